@@ -1,0 +1,33 @@
+import importlib.util
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from commerce.models import Provider
+from commerce.providers.base import PaymentProvider
+
+# Imported when used, because each SDK is an extra.
+CLASSES: dict[str, str] = {
+    Provider.TRANSFER: "commerce.providers.base.Transfer",
+    Provider.MERCADOPAGO: "commerce.providers.mercadopago.MercadoPago",
+    Provider.STRIPE: "commerce.providers.stripe.Stripe",
+}
+NEEDS: dict[str, list[str]] = {
+    Provider.MERCADOPAGO: ["MERCADOPAGO_ACCESS_TOKEN", "MERCADOPAGO_WEBHOOK_SECRET"],
+    Provider.STRIPE: ["STRIPE_SECRET_KEY", "STRIPE_WEBHOOK_SECRET"],
+}
+
+
+def named(name: str) -> PaymentProvider:
+    provider: PaymentProvider = import_string(CLASSES[name])()
+    return provider
+
+
+def problem(name: str) -> str:
+    """What is missing before this provider can be used, or nothing."""
+    if missing := [setting for setting in NEEDS.get(name, []) if not getattr(settings, setting)]:
+        return _("Set %(names)s on the server first.") % {"names": ", ".join(missing)}
+    if name in NEEDS and not importlib.util.find_spec(name):
+        return _("Install the %(name)s package on the server first.") % {"name": name}
+    return ""

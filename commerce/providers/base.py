@@ -1,0 +1,58 @@
+"""What the product needs from a way of being paid."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Protocol
+
+from django.http import HttpRequest
+
+from commerce.models import Payment
+
+TIMEOUT = 6
+
+
+class ProviderError(Exception):
+    pass
+
+
+class Forged(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Link:
+    external_id: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """A payment as its provider has it now."""
+
+    status: str  # pending, paid or expired
+    reference: str = ""
+    amount: Decimal | None = None
+    currency: str = ""
+
+
+class PaymentProvider(Protocol):
+    def create_link(self, payment: Payment, title: str) -> Link:
+        """The same link for the same payment, however often it is asked."""
+
+    def fetch(self, payment: Payment) -> Report: ...
+
+    def notified_id(self, request: HttpRequest) -> str:
+        """The external id that a webhook is about. Raises Forged."""
+
+
+class Transfer:
+    """No account and no link: the customer gets the bank details, and staff confirm the money."""
+
+    def create_link(self, payment: Payment, title: str) -> Link:
+        return Link()
+
+    def fetch(self, payment: Payment) -> Report:
+        return Report(Payment.Status.PENDING)
+
+    def notified_id(self, request: HttpRequest) -> str:
+        raise Forged

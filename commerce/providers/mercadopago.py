@@ -1,0 +1,82 @@
+"""Mercado Pago Checkout Pro, on its Orders API."""
+
+import contextlib
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+import mercadopago
+from django.conf import settings
+from django.http import HttpRequest
+from mercadopago.config import RequestOptions
+from mercadopago.errors.exceptions import MPServerError
+from mercadopago.http import HttpClient
+from mercadopago.webhook import InvalidWebhookSignatureError, WebhookSignatureValidator
+from requests import RequestException
+
+from commerce.models import Payment
+from commerce.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
+from conversations.money import rounded
+
+API = "https://api.mercadopago.com"
+
+
+class _Http(HttpClient):  # type: ignore[misc]
+    """The SDK's own address is fixed."""
+
+    def request(self, method: str, url: str, *args: Any, **kwargs: Any) -> Any:
+        return super().request(method, url.replace(API, settings.MERCADOPAGO_API_BASE_URL), *args, **kwargs)
+
+
+class MercadoPago:
+    def create_link(self, payment: Payment, title: str) -> Link:
+        amount = str(rounded(payment.amount, payment.currency))
+        body = {
+            "type": "online",
+            "processing_mode": "manual",
+            "external_reference": str(payment.reference),
+            "total_amount": amount,
+            "currency": payment.currency,
+            "items": [{"title": title, "quantity": 1, "unit_price": amount}],
+            "config": {"online": {"success_url": f"{settings.PUBLIC_BASE_URL}/paid"}},
+        }
+        options = _options(custom_headers={"x-idempotency-key": str(payment.reference)})
+        made = _answer(lambda: _orders().create(body, options))
+        return Link(str(made["id"]), made["checkout_url"])
+
+    def fetch(self, payment: Payment) -> Report:
+        found = _answer(lambda: _orders().get(payment.external_id, _options()))
+        # A refunded order stays `processed`.
+        if (found.get("status"), found.get("status_detail")) != ("processed", "accredited"):
+            over = found.get("status") in ("canceled", "expired", "failed")
+            return Report(Payment.Status.EXPIRED if over else Payment.Status.PENDING)
+        amount = Decimal(str(found.get("total_paid_amount") or found.get("total_amount") or 0))
+        return Report(Payment.Status.PAID, found.get("external_reference") or "", amount, found.get("currency") or "")
+
+    def notified_id(self, request: HttpRequest) -> str:
+        """The body is not signed, so only the id in the query string is used. A replay just causes a re-fetch."""
+        given = request.GET.get("data.id", "")
+        signature, request_id = request.headers.get("X-Signature"), request.headers.get("X-Request-Id")
+        for signed in (given, given.lower()):  # its own SDKs disagree on the case
+            with contextlib.suppress(InvalidWebhookSignatureError, TypeError):
+                WebhookSignatureValidator.validate(signature, request_id, signed, settings.MERCADOPAGO_WEBHOOK_SECRET)
+                return given
+        raise Forged
+
+
+def _orders() -> Any:
+    return mercadopago.SDK(settings.MERCADOPAGO_ACCESS_TOKEN, http_client=_Http()).order()
+
+
+def _options(**more: Any) -> Any:
+    return RequestOptions(connection_timeout=float(TIMEOUT), max_retries=1, **more)
+
+
+def _answer(call: Callable[[], Any]) -> dict[str, Any]:
+    try:
+        answer = call()
+    except (MPServerError, RequestException) as error:
+        raise ProviderError(type(error).__name__) from error
+    if answer["status"] not in (200, 201):  # the SDK does not raise for these
+        raise ProviderError(f"HTTP {answer['status']}")
+    return dict(answer["response"])

@@ -1,0 +1,73 @@
+"""Stripe Checkout Sessions."""
+
+from decimal import Decimal
+
+import stripe
+from django.conf import settings
+from django.http import HttpRequest
+
+from commerce.models import Payment
+from commerce.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
+
+ZERO_DECIMAL = {"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
+THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
+
+
+class Stripe:
+    def create_link(self, payment: Payment, title: str) -> Link:
+        amount = int(payment.amount * _minor_units(payment.currency))
+        try:
+            session = _client().v1.checkout.sessions.create(
+                {
+                    "mode": "payment",
+                    "client_reference_id": str(payment.reference),
+                    "success_url": f"{settings.PUBLIC_BASE_URL}/paid",
+                    "line_items": [
+                        {
+                            "quantity": 1,
+                            "price_data": {
+                                "currency": payment.currency.lower(),
+                                "unit_amount": amount,
+                                "product_data": {"name": title},
+                            },
+                        }
+                    ],
+                },
+                {"idempotency_key": str(payment.reference)},
+            )
+        except stripe.StripeError as error:
+            raise ProviderError(type(error).__name__) from error
+        return Link(session.id, session.url or "")
+
+    def fetch(self, payment: Payment) -> Report:
+        try:
+            session = _client().v1.checkout.sessions.retrieve(payment.external_id).to_dict()
+        except stripe.StripeError as error:
+            raise ProviderError(type(error).__name__) from error
+        # A voucher or a bank debit completes the session while it is still unpaid.
+        if session.get("payment_status") != "paid":
+            return Report(Payment.Status.EXPIRED if session.get("status") == "expired" else Payment.Status.PENDING)
+        currency = (session.get("currency") or "").upper()
+        amount = Decimal(session.get("amount_total") or 0) / _minor_units(currency)
+        return Report(Payment.Status.PAID, session.get("client_reference_id") or "", amount, currency)
+
+    def notified_id(self, request: HttpRequest) -> str:
+        try:
+            header = request.headers.get("Stripe-Signature", "")
+            event = stripe.Webhook.construct_event(request.body, header, settings.STRIPE_WEBHOOK_SECRET)
+        except (ValueError, stripe.SignatureVerificationError) as error:
+            raise Forged from error
+        return str(event.to_dict().get("data", {}).get("object", {}).get("id", ""))
+
+
+def _minor_units(currency: str) -> int:
+    return 1 if currency in ZERO_DECIMAL else 1000 if currency in THREE_DECIMAL else 100
+
+
+def _client() -> stripe.StripeClient:
+    return stripe.StripeClient(
+        settings.STRIPE_SECRET_KEY,
+        base_addresses={"api": settings.STRIPE_API_BASE_URL},
+        http_client=stripe.RequestsClient(timeout=TIMEOUT),
+        max_network_retries=1,
+    )

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate
+
+
+class ProjectConfig(AppConfig):
+    name = "config"
+
+    def ready(self) -> None:
+        # The last app with models, so that every app's permissions exist by then.
+        last = [app for app in apps.get_app_configs() if app.models_module][-1]
+        post_migrate.connect(_after_migrating, sender=last)
+
+
+def _after_migrating(**_signal: Any) -> None:
+    from config import groups
+
+    groups.ensure()

@@ -1,0 +1,138 @@
+"""The checks behind `doctor`. Each returns what it found, or raises."""
+
+import anthropic
+import apprise
+import psycopg
+from django.conf import settings
+from django.core import checks
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from commerce import providers
+from commerce.models import Shop
+from config import health
+from conversations import alerts
+from conversations.channels import twilio_client, twilio_webhooks
+from skills_app.backends import messages_api
+
+SANDBOX = "whatsapp:+14155238886"
+
+
+class Problem(Exception):
+    pass
+
+
+class Doubt(Exception):
+    """Not set up, or could not be verified. The product runs all the same."""
+
+
+def database() -> str:
+    try:
+        psycopg.connect(**connection.get_connection_params()).close()
+    except psycopg.OperationalError as error:
+        raise Problem(f"Cannot connect: {str(error).splitlines()[0]}") from error
+    if problem := health.locale_problem():
+        raise Problem(problem)
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise Problem("It needs migrating. Start `serve`.")
+    return f"Postgres {connection.pg_version // 10000}, UTF-8 locale, up to date."  # type: ignore[attr-defined]
+
+
+def system_checks() -> str:
+    found = [
+        message for message in checks.run_checks(include_deployment_checks=settings.HTTPS) if not message.is_silenced()
+    ]
+    if found:
+        raise (Problem if any(message.is_serious() for message in found) else Doubt)("\n".join(map(str, found)))
+    return "Django's system checks pass."
+
+
+def workers() -> str:
+    if not health.worker_is_alive():
+        raise Problem("No worker has reported in the last few seconds. Is `serve` running?")
+    return "A worker is running."
+
+
+def public_address() -> str:
+    if not settings.HTTPS:
+        kind = Problem if twilio_client.connected() else Doubt
+        raise kind(f"PUBLIC_BASE_URL is {settings.PUBLIC_BASE_URL}. Set it to the https address that Twilio calls.")
+    return str(settings.PUBLIC_BASE_URL)
+
+
+def twilio_account() -> str:
+    if not twilio_client.connected():
+        raise Doubt("Not set up, so only the simulator works.")
+    try:
+        twilio_client.client().messages.list(limit=1)
+    except twilio_client.ERRORS as error:
+        refused = "401" in str(error) or "20003" in str(error)
+        raise Problem(
+            "It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN." if refused else "It cannot be reached."
+        ) from error
+    return "The credentials work."
+
+
+def twilio_sender() -> str:
+    sender = settings.TWILIO_WHATSAPP_FROM
+    if not twilio_client.connected():
+        raise Doubt("Not set up.")
+    if sender == SANDBOX:
+        raise Doubt("This is Twilio's sandbox: each phone must join it, and again after three days.")
+    try:
+        listed = twilio_client.client().messaging.v2.channels_senders.list(channel="whatsapp")
+    except twilio_client.ERRORS as error:
+        raise Doubt(f"Twilio's list of senders could not be read, so {sender} is unverified.") from error
+    status = next((str(row.status) for row in listed if row.sender_id == sender), None)
+    if status is None or not status.upper().startswith("ONLINE"):
+        raise Problem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
+    return f"{sender} is online."
+
+
+def signatures() -> str:
+    if problem := twilio_webhooks.signature_problem():
+        raise Problem(problem)
+    return "None was refused since the last message."
+
+
+def claude() -> str:
+    if not settings.ANTHROPIC_API_KEY:
+        raise Doubt(f"No ANTHROPIC_API_KEY, so the {settings.AGENT_BACKEND} backend answers.")
+    name = settings.ANTHROPIC_MODEL
+    try:
+        model = messages_api.client().models.retrieve(name).to_dict()
+    except anthropic.NotFoundError as error:
+        raise Problem(f"There is no model {name}. Check ANTHROPIC_MODEL.") from error
+    except anthropic.APIStatusError as error:
+        raise Problem(f"The API answered {error.status_code}. Check ANTHROPIC_API_KEY.") from error
+    except anthropic.APIConnectionError as error:
+        raise Problem(f"{settings.ANTHROPIC_BASE_URL} cannot be reached.") from error
+    if model.get("lifecycle") == "retired":
+        raise Problem(f"{name} is retired. Change ANTHROPIC_MODEL.")
+    if model.get("retires_at"):
+        raise Doubt(f"{name} retires on {model['retires_at']}.")
+    return f"{name} is available."
+
+
+def alert_urls(*, send: bool) -> str:
+    if not settings.HANDOFF_NOTIFY_URLS:
+        raise Doubt("No HANDOFF_NOTIFY_URLS, so staff see escalations only in the inbox.")
+    for number, url in enumerate(settings.HANDOFF_NOTIFY_URLS, 1):
+        which = f"URL {number} ({url.partition(':')[0][:20]})"  # the rest is a secret
+        if not apprise.Apprise().add(url):
+            raise Problem(f"{which} is not one that Apprise understands.")
+        if send and not alerts.send(url, "Mostrador", "Test alert. Alerta de prueba."):
+            raise Problem(f"{which} did not take the test alert.")
+    return "A test alert was delivered to each URL." if send else "The URLs are well formed."
+
+
+def payments() -> str:
+    shop = Shop.current()
+    if problem := providers.problem(shop.provider):
+        raise Problem(problem)
+    if shop.provider in providers.NEEDS:
+        return f"{shop.get_provider_display()}. Its webhook is {settings.PUBLIC_BASE_URL}/webhook/{shop.provider}"
+    if not shop.bank_details:
+        raise Doubt("No bank details, so a customer who wants to pay goes to a person.")
+    return "Bank transfer."

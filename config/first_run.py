@@ -1,0 +1,43 @@
+"""Brings the database up to date before serving. Safe to repeat, and from several machines at once."""
+
+import secrets
+
+import psycopg
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from config import health, sample_data
+from conversations import backfill
+from conversations.models import Marker
+from skills_app import guides
+
+
+def prepare(*, demo: bool) -> list[str]:
+    """Returns what to tell whoever started it."""
+    try:
+        lock = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+    except psycopg.OperationalError as error:
+        raise CommandError(f"Cannot connect to the database: {error}") from error
+    with lock:
+        lock.execute("SELECT pg_advisory_lock(hashtext('mostrador_first_run'))")
+        if problem := health.locale_problem():
+            raise CommandError(problem)
+        call_command("migrate", interactive=False, verbosity=0)
+        guides.sync_from_disk()
+        backfill.floor()
+        Marker.objects.filter(name__startswith="chore:").delete()  # so that each runs at once, the backfill above all
+        notes = [_login()]
+        if demo and not sample_data.load_once() and not sample_data.is_loaded():
+            notes.append("The sample business was not loaded: this database has had a business already.")
+        return notes
+
+
+def _login() -> str:
+    if User.objects.exists():
+        return "Login: as before. `changepassword admin` sets a new password."
+    password = settings.ADMIN_PASSWORD or secrets.token_urlsafe(12)
+    User.objects.create_superuser("admin", password=password)
+    shown = "the one in ADMIN_PASSWORD" if settings.ADMIN_PASSWORD else f"{password}  (shown only this once)"
+    return f"Login: admin\nPassword: {shown}"

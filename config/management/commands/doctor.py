@@ -1,0 +1,45 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import translation
+
+from config import checklist, diagnosis
+
+
+class Command(BaseCommand):
+    help = "Tests the database, the workers, Twilio, Claude, alerts and payments, and prints the webhook URL."
+    requires_system_checks: list[str] = []  # they are one of its findings
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--no-alert", action="store_true", help="check the alert URLs without sending to them")
+
+    @translation.override("en")
+    def handle(self, no_alert: bool, **options: Any) -> None:
+        has_database = self._run("Database", diagnosis.database)
+        checks: dict[str, Callable[[], str]] = {
+            "Settings": diagnosis.system_checks,
+            "Address": diagnosis.public_address,
+            "Twilio": diagnosis.twilio_account,
+            "Sender": diagnosis.twilio_sender,
+            "Claude": diagnosis.claude,
+            "Alerts": lambda: diagnosis.alert_urls(send=not no_alert),
+        }
+        if has_database:
+            checks |= {"Workers": diagnosis.workers, "Signatures": diagnosis.signatures, "Payments": diagnosis.payments}
+        passed = [has_database, *(self._run(name, check) for name, check in checks.items())]
+        self.stdout.write(
+            f"\nPaste this in Twilio as the webhook for incoming messages (POST):\n{checklist.webhook_url()}"
+        )
+        if not all(passed):
+            raise CommandError(f"{passed.count(False)} of {len(passed)} checks failed.")
+
+    def _run(self, name: str, check: Callable[[], str]) -> bool:
+        try:
+            verdict, text = "ok", check()
+        except diagnosis.Doubt as doubt:
+            verdict, text = "note", str(doubt)
+        except diagnosis.Problem as problem:
+            verdict, text = "FAIL", str(problem)
+        self.stdout.write(f"{verdict:<5}{name:<11}{text}")
+        return verdict != "FAIL"

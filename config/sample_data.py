@@ -1,0 +1,111 @@
+"""Loads a business from a folder of data. The demo's is config/sample; docs/going-live.md gives the format."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from django.db import transaction
+from django.db.models import Model
+
+from commerce.importing import running
+from commerce.models import DeliveryOption, Product, Shop
+from config import sample_history
+from conversations import privacy
+from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario
+from escalations.models import SavedReply
+from knowledge import documents
+from knowledge.models import Document, SynonymGroup
+from knowledge.text import UnreadableFile, decode
+
+FOLDER = Path(__file__).parent / "sample"
+MARKER = "sample"
+# The lists in business.yaml, with the field that identifies a row.
+LISTS: dict[str, tuple[type[Model], str]] = {
+    "delivery": (DeliveryOption, "code"),
+    "menu": (MenuItem, "title"),
+    "fixed_replies": (FixedReply, "key"),
+    "saved_replies": (SavedReply, "title"),
+    "synonyms": (SynonymGroup, "words"),
+    "scenarios": (Scenario, "name"),
+}
+SINGLES: dict[str, type[Business] | type[Shop]] = {"business": Business, "shop": Shop}
+
+
+def is_loaded() -> bool:
+    return Marker.objects.filter(name=MARKER, data__loaded=True).exists()
+
+
+@transaction.atomic
+def load_once() -> bool:
+    """Never over a business that somebody set up, and never again after it was removed."""
+    if Marker.objects.filter(name=MARKER).exists() or Business.objects.exists():
+        return False
+    load(FOLDER, sample=True)
+    sample_history.load(yaml.safe_load((FOLDER / "history.yaml").read_bytes()))
+    Marker.put(MARKER, loaded=True, categories=list(ClientCategory.objects.values_list("pk", flat=True)))
+    return True
+
+
+@transaction.atomic
+def load(folder: Path, *, sample: bool = False) -> None:
+    """Raises ValidationError, UnreadableFile or YAMLError, and then nothing has changed."""
+    data = _read(folder / "business.yaml") | _read(folder / "scenarios.yaml")
+    if unknown := set(data) - set(LISTS) - set(SINGLES):
+        raise UnreadableFile(f"Unknown sections: {', '.join(sorted(unknown))}.")
+    for name, single in SINGLES.items():
+        _save(single.current(), data.get(name, {}))
+    for name, (model, key) in LISTS.items():
+        for fields in data.get(name, []):
+            row = model._default_manager.filter(**{key: fields.get(key)}).first() or model()
+            _save(row, {**fields, "sample": sample})
+    for path in sorted(folder.glob("documents/[!.]*")):
+        documents.import_file(path.name, path.read_bytes(), sample=sample)
+    for path in folder.glob("products.*"):
+        before = list(Product.objects.values_list("pk", flat=True))
+        if errors := running.run(
+            "products", path.read_bytes(), apply=True, decimal=None, progress=lambda _done: None
+        ).errors:
+            raise UnreadableFile("\n".join(errors))
+        Product.objects.exclude(pk__in=before).update(sample=sample)
+
+
+def remove_history() -> None:
+    for client in Client.objects.filter(conversation__sample=True):
+        privacy.erase(client)
+
+
+@transaction.atomic
+def remove() -> None:
+    """Whatever staff have edited stays. So do the profile's values that they changed."""
+    if not is_loaded():
+        return
+    remove_history()
+    for client in Client.objects.filter(conversation__sandbox=True):
+        privacy.erase(client)
+    for document in Document.objects.filter(sample=True):
+        documents.delete(document)
+    for model in [Product, *(model for model, _key in LISTS.values())]:
+        model._default_manager.filter(sample=True).delete()
+    ClientCategory.objects.filter(
+        pk__in=Marker.objects.get(name=MARKER).data["categories"], client=None, price=None
+    ).delete()
+    data = _read(FOLDER / "business.yaml")
+    for name, single in SINGLES.items():
+        row, blank = single.current(), single()
+        for field, value in data[name].items():
+            if str(getattr(row, field)).split() == str(value).split():
+                setattr(row, field, getattr(blank, field))
+        row.save()
+    Marker.put(MARKER, loaded=False)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return dict(yaml.safe_load(decode(path.read_bytes())) or {}) if path.exists() else {}
+
+
+def _save(row: Model, fields: dict[str, Any]) -> None:
+    for field, value in fields.items():
+        row._meta.get_field(field)
+        setattr(row, field, "\n".join(map(str, value)) if isinstance(value, list) else value)
+    row.full_clean()
+    row.save()

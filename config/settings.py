@@ -1,0 +1,251 @@
+"""Operator settings, all documented in docs/settings.md. What the owner changes lives in admin."""
+
+import os
+import re
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from config import environment, logs, postgres
+from config.environment import env, number, origin, text
+
+django_stubs_ext.monkeypatch()
+environment.read_env_file()
+
+DATA_DIR = environment.data_dir(Path(__file__).resolve().parents[1])
+SECRET_KEY = text("SECRET_KEY") or environment.generated_secret_key(DATA_DIR)
+DEBUG = env.bool("DEBUG", default=False)
+ADMIN_PASSWORD = text("ADMIN_PASSWORD")
+
+PUBLIC_BASE_URL = origin("PUBLIC_BASE_URL", "http://127.0.0.1:8000")
+HTTPS = PUBLIC_BASE_URL.startswith("https://")
+ALLOWED_HOSTS = [urlsplit(PUBLIC_BASE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_BASE_URL).netloc
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
+SECURE_REDIRECT_EXEMPT = [r"^webhook/", r"^health$", r"^files/"]
+SECURE_HSTS_SECONDS = 31_536_000 if HTTPS else 0
+# HSTS for subdomains and browser preload lists binds hosts that are not this product's to decide for.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+TWILIO_ACCOUNT_SID = text("TWILIO_ACCOUNT_SID")
+TWILIO_AUTH_TOKEN = text("TWILIO_AUTH_TOKEN")
+TWILIO_WHATSAPP_FROM = re.sub(r"^(?=\+)", "whatsapp:", re.sub(r"[\s()-]", "", text("TWILIO_WHATSAPP_FROM")))
+TWILIO_API_BASE_URL = origin("TWILIO_API_BASE_URL")
+
+ANTHROPIC_API_KEY = text("ANTHROPIC_API_KEY")
+ANTHROPIC_BASE_URL = text("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+ANTHROPIC_MODEL = text("ANTHROPIC_MODEL", "claude-sonnet-5-6")
+ANTHROPIC_EFFORT = text("ANTHROPIC_EFFORT", "low")
+AGENT_BACKEND = text("AGENT_BACKEND", "messages_api" if ANTHROPIC_API_KEY else "menu")
+DEFER_TOOLS = env.bool("DEFER_TOOLS", default=False)
+CLAUDE_CLI = text("CLAUDE_CLI", "claude")
+SKILLS_DIRS = [Path(p.strip()).expanduser() for p in re.split(f"[,{os.pathsep}]", text("SKILLS_DIRS")) if p.strip()]
+
+BURST_SECONDS = number("BURST_SECONDS", 2.5)
+TURN_LEASE_SECONDS = number("TURN_LEASE_SECONDS", 30, least=1)
+# An Apprise URL may hold commas of its own, so only one that precedes a scheme separates.
+HANDOFF_NOTIFY_URLS = [url for url in re.split(r"\s*,\s*(?=\w+://)", text("HANDOFF_NOTIFY_URLS").strip(",")) if url]
+TRANSCRIPTION_URL = text("TRANSCRIPTION_URL")
+TRANSCRIPTION_API_KEY = text("TRANSCRIPTION_API_KEY")
+TRANSCRIPTION_MODEL = text("TRANSCRIPTION_MODEL", "whisper-1")
+
+STRIPE_SECRET_KEY = text("STRIPE_SECRET_KEY")
+STRIPE_WEBHOOK_SECRET = text("STRIPE_WEBHOOK_SECRET")
+STRIPE_API_BASE_URL = origin("STRIPE_API_BASE_URL", "https://api.stripe.com")
+MERCADOPAGO_ACCESS_TOKEN = text("MERCADOPAGO_ACCESS_TOKEN")
+MERCADOPAGO_WEBHOOK_SECRET = text("MERCADOPAGO_WEBHOOK_SECRET")
+MERCADOPAGO_API_BASE_URL = origin("MERCADOPAGO_API_BASE_URL", "https://api.mercadopago.com")
+
+PRIVATE_POSTGRES = not text("DATABASE_URL")
+_database: dict[str, Any] = (
+    {"HOST": postgres.PrivateCluster(DATA_DIR).host, "PORT": 5432, "USER": postgres.USER, "NAME": postgres.DATABASE}
+    if PRIVATE_POSTGRES
+    else environment.database(text("DATABASE_URL"))
+)
+_pool = {
+    "min_size": 0,
+    "max_size": int(number("DATABASE_POOL_SIZE", 7, least=2)),
+    "timeout": 10,
+    "max_idle": 120,
+    "reconnect_timeout": 2,  # a longer one would back off for minutes after an outage
+}
+DATABASES = {
+    "default": {
+        **_database,
+        "ENGINE": "config.db",
+        "DISABLE_SERVER_SIDE_CURSORS": True,
+        "OPTIONS": {"connect_timeout": 5, "keepalives_idle": 30, "pool": _pool, **_database.get("OPTIONS", {})},
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+Q_CLUSTER = {
+    "name": "mostrador",
+    "broker_class": "config.broker.Broker",
+    "orm": "default",
+    # Long jobs take at most two workers (conversations.jobs), so one is always free for wake-ups.
+    "workers": 3,
+    "queue_limit": 1,
+    "bulk": 1,
+    "save_limit": -1,
+    "scheduler": False,
+    # A worker's threads outlive its tasks, so it is never recycled.
+    "recycle": 2**62,
+    "timeout": 4 * 3600,
+    "retry": 9 * 3600,
+    "ack_failures": True,
+    "guard_cycle": 1,
+    "log_level": "WARNING",
+}
+# What the workers do by the clock: function, seconds between runs.
+CHORES = {
+    "conversations.alerts.deliver_due": 5,
+    "conversations.backfill.recover_missed": 180,
+    "conversations.jobs.resume": 30,
+    "conversations.privacy.apply_retention": 3600,
+    "conversations.approved_templates.sync_if_connected": 3600,
+    "commerce.payments.poll_pending": 60,
+    "escalations.reminders.check": 20,
+}
+
+INSTALLED_APPS = [
+    "config",
+    "escalations",
+    "commerce",
+    "conversations",
+    "knowledge",
+    "skills_app",
+    "unfold.apps.BasicAppConfig",
+    "config.site.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.postgres",
+    "rest_framework",
+    "rest_framework.authtoken",
+    "drf_spectacular",
+    "django_q",
+    "axes",
+]
+MIDDLEWARE = [
+    "config.middleware.refuse_bad_requests",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.middleware.business_time_zone",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+# Behind a proxy everybody shares an address, so it alone must not lock anyone out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
+AXES_ENABLE_ADMIN = False
+
+LANGUAGE_CODE = "es"
+LANGUAGES = [("es", "Español"), ("en", "English")]
+LOCALE_PATHS = [Path(__file__).resolve().parent / "locale"]
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # served from the packages, so there is no collectstatic step
+MEDIA_ROOT = DATA_DIR / "media"
+STORAGES = {
+    "default": env.json("MEDIA_STORAGE", default={"BACKEND": "django.core.files.storage.FileSystemStorage"}),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["config.api.ModelPermissions"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "config.api.Pages",
+    "DEFAULT_FILTER_BACKENDS": ["config.api.Filters"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "config.api.handle_exception",
+    "PAGE_SIZE": 50,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Mostrador",
+    "VERSION": "1",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
+}
+
+UNFOLD = {
+    "SITE_TITLE": "Mostrador",
+    "SITE_HEADER": "Mostrador",
+    "SITE_SYMBOL": "storefront",
+    "SITE_URL": None,
+    "SHOW_LANGUAGES": True,
+    "STYLES": [f"{STATIC_URL}mostrador/admin.css"],
+    "SIDEBAR": {"navigation": "config.navigation.sidebar"},
+    "DASHBOARD_CALLBACK": "config.home.dashboard",
+    "GLOBAL_CALLBACK": "config.home.banners",
+    "COLORS": {
+        "primary": {
+            "50": "#ecfdf5", "100": "#d1fae5", "200": "#a7f3d0", "300": "#6ee7b7", "400": "#34d399", "500": "#10b981",
+            "600": "#047857", "700": "#065f46", "800": "#064e3b", "900": "#053d2f", "950": "#022c22",
+        }
+    },
+}  # fmt: skip
+
+LOGGING = logs.configure(
+    as_json=text("LOG_FORMAT", "console" if DEBUG else "json") == "json",
+    level=text("LOG_LEVEL", "INFO").upper(),
+    secrets=[
+        SECRET_KEY,
+        ADMIN_PASSWORD,
+        TWILIO_AUTH_TOKEN,
+        ANTHROPIC_API_KEY,
+        TRANSCRIPTION_API_KEY,
+        STRIPE_SECRET_KEY,
+        STRIPE_WEBHOOK_SECRET,
+        MERCADOPAGO_ACCESS_TOKEN,
+        MERCADOPAGO_WEBHOOK_SECRET,
+        _database.get("PASSWORD") or "",
+        *HANDOFF_NOTIFY_URLS,
+    ],
+)

@@ -1,0 +1,63 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.routers import DefaultRouter
+
+import commerce.api
+import commerce.views
+import commerce.webhooks
+import conversations.api
+import escalations.api
+import knowledge.api
+from config import health, home
+from conversations import files, simulator, threads
+from conversations.channels import twilio_webhooks
+from escalations import actions, gaps, inbox
+
+api = DefaultRouter()
+api.include_format_suffixes = False
+api.register("conversations", escalations.api.Conversations)
+api.register("escalations", escalations.api.Escalations)
+api.register("clients", conversations.api.Clients)
+api.register("tickets", conversations.api.Tickets)
+api.register("documents", knowledge.api.Documents)
+api.register("products", commerce.api.Products)
+api.register("quotes", commerce.api.Quotes)
+api.register("orders", commerce.api.Orders)
+api.register("payments", commerce.api.Payments)
+
+staff = admin.site.admin_view
+staff_pages = [
+    path("inbox/", staff(inbox.page), name="inbox"),
+    path("inbox/poll/", staff(inbox.poll), name="inbox_poll"),
+    path("inbox/<int:pk>/", staff(inbox.page), name="inbox"),
+    path("inbox/<int:pk>/templates/", staff(actions.template_form), name="inbox_template"),
+    path("inbox/<int:pk>/<slug:action>/", staff(actions.act), name="inbox_action"),
+    path("attachments/<int:pk>/", staff(files.for_staff, cacheable=True), name="attachment"),
+    path("why/<int:pk>/", staff(threads.why), name="why"),
+    path("simulator/", staff(simulator.page), name="simulator"),
+    path("simulator/chat/", staff(simulator.chat), name="simulator_chat"),
+    path("gaps/", staff(gaps.page), name="gaps"),
+    path("gaps/from-reply/<int:pk>/", staff(gaps.draft_from_reply), name="draft_from_reply"),
+    path("import/<slug:kind>/", staff(commerce.views.import_page), name="import"),
+    path("import/<slug:kind>/<int:pk>/", staff(commerce.views.import_page), name="import"),
+    path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
+]
+
+urlpatterns = [
+    path("webhook/whatsapp", twilio_webhooks.message, name="whatsapp"),
+    path("webhook/whatsapp/status", twilio_webhooks.status, name="whatsapp_status"),
+    path("webhook/whatsapp/", twilio_webhooks.misaddressed),
+    path("webhook/stripe", commerce.webhooks.notification, {"provider": "stripe"}),
+    path("webhook/mercadopago", commerce.webhooks.notification, {"provider": "mercadopago"}),
+    path("health", health.view),
+    path("paid", commerce.webhooks.paid),
+    path("files/<token>", files.for_twilio, name="outbound_file"),
+    path("api/v1/schema/", SpectacularAPIView.as_view()),
+    path("api/v1/", include(api.urls)),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/", include(staff_pages)),
+    path("admin/", admin.site.urls),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+]

@@ -1,0 +1,1 @@
+from conversations.admin import business, clients, scenarios, tickets  # noqa: F401

@@ -1,0 +1,77 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+from unfold.widgets import UnfoldAdminSelectWidget
+
+from conversations import approved_templates, phrases
+from conversations.admin.base import SampleAdmin, SingletonAdmin
+from conversations.channels import twilio_client
+from conversations.models import Business, FixedReply, MenuItem, Template
+from skills_app import audit
+
+
+@admin.register(Business)
+class BusinessAdmin(SingletonAdmin):
+    fieldsets = [
+        (None, {"fields": ["name", "persona", ("language", "time_zone"), ("currency", "locale")]}),
+        (
+            _("Opening hours"),
+            {
+                "description": _("Like 09:00-13:00, 15:00-19:00. An empty day is closed; all empty means always open."),
+                "fields": [
+                    ("monday", "tuesday"),
+                    ("wednesday", "thursday"),
+                    ("friday", "saturday"),
+                    "sunday",
+                    "closed_dates",
+                ],
+            },
+        ),
+        (_("Handoffs"), {"fields": [("reminder_minutes", "idle_minutes")]}),
+        (_("Limits"), {"fields": ["paused", ("daily_cap", "retention_days")]}),
+    ]
+
+
+@admin.register(MenuItem)
+class MenuItemAdmin(SampleAdmin):
+    list_display = ["title", "action", "position"]
+
+
+@admin.register(FixedReply)
+class FixedReplyAdmin(SampleAdmin):
+    list_display = ["key", "text"]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "key":
+            language = Business.current().language
+            choices = [(key, f"{phrases.default(key, language)[:110]} ({key})") for key in phrases.catalogue()]
+            kwargs |= {"widget": UnfoldAdminSelectWidget(choices=choices), "help_text": _("The reply to reword.")}
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+
+@admin.register(Template)
+class TemplateAdmin(ModelAdmin):
+    list_display = fields = ["name", "language", "status", "body"]
+    actions_list = ["sync"]
+
+    def has_add_permission(self, request: HttpRequest, obj: Template | None = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+    @action(description=_("Sync from Twilio"), permissions=["view"])
+    def sync(self, request: HttpRequest) -> HttpResponse:
+        audit.require(request)
+        if not twilio_client.connected():
+            messages.error(request, _("Twilio is not connected."))
+        else:
+            try:
+                messages.success(request, _("Approved templates: %(count)s.") % {"count": approved_templates.sync()})
+            except twilio_client.ERRORS:
+                messages.error(request, _("Twilio did not answer. Try again in a moment."))
+        return redirect("admin:conversations_template_changelist")

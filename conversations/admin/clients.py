@@ -1,0 +1,79 @@
+import tempfile
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+
+from conversations import identity, privacy
+from conversations.admin.base import SandboxFilter, chat_link
+from conversations.models import Business, Client, ClientCategory
+from knowledge.text import fold
+from skills_app import audit
+
+
+class ClientForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_phone(self) -> str | None:
+        typed = self.cleaned_data["phone"]
+        try:
+            unchanged = typed == self.instance.phone
+            return typed if unchanged or not typed else identity.typed_phone_key(typed, Business.current().region)
+        except ValueError as problem:
+            raise forms.ValidationError(str(problem)) from problem
+
+
+@admin.register(Client)
+class ClientAdmin(ModelAdmin):
+    form = ClientForm
+    list_display = ["__str__", "phone", "company", "category", "blocked", "chat"]
+    list_filter = ["category", "blocked", SandboxFilter]
+    list_select_related = ["category", "conversation"]
+    search_fields = ["search_text"]
+    fields = [("name", "company"), ("phone", "email"), ("tax_id", "category"), "delivery_address", "blocked"]
+    actions = None
+    actions_list = ["import_file"]
+    actions_detail = ["export"]
+
+    @admin.display(description=_("conversation"))
+    def chat(self, client: Client) -> str:
+        return chat_link(client.conversation) if hasattr(client, "conversation") else ""
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Client | None = None) -> list[str]:
+        # Changing it would hand this chat's history to whoever has the other number.
+        return ["phone"] if obj and hasattr(obj, "conversation") else []
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Client], search_term: str) -> Any:
+        return super().get_search_results(request, queryset, fold(search_term))
+
+    def has_delete_permission(self, request: HttpRequest, obj: Client | None = None) -> bool:
+        return request.user.has_perm("conversations.erase_client")
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        everything = _("%(client)s, with every message, file, ticket, quote, order and payment. This cannot be undone.")
+        return [everything % {"client": client} for client in objs], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Client) -> None:
+        privacy.erase(obj)
+
+    @action(description=_("Import"), permissions=["add", "change"], url_path="import")
+    def import_file(self, request: HttpRequest) -> HttpResponse:
+        return redirect("import", "clients")
+
+    @action(description=_("Export their data"), permissions=["delete"])
+    def export(self, request: HttpRequest, object_id: str) -> FileResponse:
+        client = get_object_or_404(Client, pk=object_id if object_id.isdecimal() else None)
+        archive = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        privacy.export(client, archive)
+        archive.seek(0)
+        audit.record(audit.require(request), client, "Exported")
+        return FileResponse(archive, as_attachment=True, filename=f"client-{client.pk}.zip")
+
+
+@admin.register(ClientCategory)
+class ClientCategoryAdmin(ModelAdmin):
+    pass

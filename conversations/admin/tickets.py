@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from unfold.admin import TabularInline
+
+from conversations.admin.base import OwnedByConversation
+from conversations.models import Ticket, TicketNote
+
+
+class NoteInline(TabularInline):
+    model = TicketNote
+    fields = ["text", "created_at"]
+    readonly_fields = ["created_at"]
+    extra = 0
+
+    def has_change_permission(self, request: HttpRequest, obj: Ticket | None = None) -> bool:
+        return False
+
+    has_delete_permission = has_change_permission
+
+
+@admin.register(Ticket)
+class TicketAdmin(OwnedByConversation):
+    list_display = ["ref", "subject", "client", "kind", "status", "created_at"]
+    list_display_links = ["ref", "subject"]
+    list_filter = ["status", "kind", *OwnedByConversation.list_filter]
+    search_fields = ["subject", *OwnedByConversation.search_fields]
+    fields = ["client", "subject", "description", ("kind", "status"), "created_at"]
+    readonly_fields = ["client", "created_at"]
+    inlines = [NoteInline]
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        for note in formset.save(commit=False):
+            note.user = request.user
+            note.save()

@@ -1,0 +1,7 @@
+from conversations.channels.base import Channel, Sandbox
+from conversations.channels.twilio import Twilio
+from conversations.models import Conversation
+
+
+def of(conversation: Conversation) -> Channel:
+    return Sandbox() if conversation.sandbox else Twilio()

@@ -1,0 +1,35 @@
+"""Twilio's error codes in plain words, whether they come in an answer or in a callback."""
+
+from django.utils.translation import gettext_lazy as _
+
+OUTSIDE_WINDOW = 63016
+OPTED_OUT = 21610
+BAD_CREDENTIALS = 20003
+TOO_FAST = (20429, 63018)
+CAUSES = {
+    BAD_CREDENTIALS: _("Twilio refused the credentials, or they are not set."),
+    20429: _("Twilio kept asking us to slow down."),
+    21211: _("The customer's number is not valid."),
+    OPTED_OUT: _("The customer has opted out of messages."),
+    21617: _("The message is too long."),
+    21654: _("The template is missing."),
+    21655: _("The template no longer exists in Twilio."),
+    21656: _("The template's variables were refused."),
+    30036: _("It expired in Twilio's queue."),
+    63003: _("This number is not on WhatsApp."),
+    63005: _("WhatsApp refused the content."),
+    63007: _("Our number is not set up as a WhatsApp sender in Twilio."),
+    63014: _("The customer has blocked this number."),
+    63015: _("The customer has not joined the Twilio sandbox, or joined more than three days ago."),
+    OUTSIDE_WINDOW: _("More than 24 hours have passed since the customer's last message. Send a template."),
+    63018: _("WhatsApp's sending limit was reached. Try again later."),
+    63024: _("This number cannot receive WhatsApp messages."),
+    63032: _("WhatsApp is holding back messages to this customer. Try another day."),
+    63049: _("WhatsApp withheld this marketing message. Try another day."),
+}
+
+
+def explain(code: int | None) -> str:
+    if code is None:
+        return str(_("Twilio did not confirm it. It may not have left."))
+    return f"{CAUSES.get(code, _('Twilio could not deliver it.'))} ({code})"

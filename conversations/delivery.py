@@ -1,0 +1,51 @@
+"""What became of a message that we sent. Its status only moves forward."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from conversations import outbox, wakeups
+from conversations.channels import twilio_errors
+from conversations.models import Business, Conversation, Message, Reason
+
+Status = Message.Status
+# A failure may follow `sent`. Delivery is proof, so it outranks a failure.
+ORDER = [*Message.IN_OUTBOX, Status.ACCEPTED, Status.SENT, Status.FAILED, Status.DELIVERED, Status.READ]
+
+
+def report(*, pk: int | None, sid: str | None, status: str, code: int | None = None) -> None:
+    """From a send's own answer or from a callback, which may come first. `pk` finds a row that has no SID yet."""
+    if not (pk or sid):
+        return
+    which = Q(pk=pk, attempts__gt=0) & (Q(sid=None) | Q(sid=sid)) if pk else Q(sid=sid)
+    # With no SID we had only given up on it ourselves, and now we know better.
+    behind = Q(status__in=ORDER[: ORDER.index(status)]) | Q(sid=None)
+    messages = Message.objects.filter(which, behind, direction=Message.Direction.OUT)
+    if status != Status.FAILED:
+        messages.update(status=status, sid=sid, error_code=None, lease=None, lease_until=None)
+    elif conversation_id := messages.values_list("conversation_id", flat=True).first():
+        with transaction.atomic():
+            conversation = Conversation.lock(conversation_id)
+            if message := messages.first():
+                message.sid = sid
+                fail(conversation, message, code)
+
+
+def fail(conversation: Conversation, message: Message, code: int | None) -> None:
+    """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock."""
+    Message.objects.filter(pk=message.pk).update(status=Status.FAILED, error_code=code, sid=message.sid, lease=None)
+    outbox.cancel_bot_replies(conversation)
+    if code == twilio_errors.OPTED_OUT:
+        conversation.set(opted_out_at=timezone.now())
+    with translation.override(Business.current().language):
+        tried = _("A message could not be sent: %(cause)s") % {"cause": twilio_errors.explain(code)}
+    call_staff(conversation, Reason.TOOL_FAILURE, tried)
+
+
+def call_staff(conversation: Conversation, reason: Reason, tried: str) -> None:
+    """Stored with the caller's transaction, so it cannot be lost. The next turn makes the handoff."""
+    told = conversation.trouble.get("tried", "")
+    trouble = {"reason": reason, "tried": told if tried in told else f"{told}\n{tried}".strip()}
+    conversation.set(trouble=trouble, ready_at=conversation.ready_at or timezone.now())
+    wakeups.conversations()

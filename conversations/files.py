@@ -1,0 +1,47 @@
+"""Serves attachments: to permitted staff, and for an hour to Twilio. Never as active content."""
+
+import mimetypes
+
+from django.conf import settings
+from django.core import signing
+from django.http import FileResponse, Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from conversations.models import Attachment
+from skills_app import audit
+
+LINK_SECONDS = 3600
+SALT = "outbound-file"
+
+
+def public_url(attachment: Attachment) -> str:
+    return settings.PUBLIC_BASE_URL + reverse("outbound_file", args=[signing.dumps(attachment.pk, salt=SALT)])
+
+
+def for_staff(request: HttpRequest, pk: int) -> FileResponse:
+    audit.require(request, "conversations.view_conversation")
+    attachment = get_object_or_404(Attachment, pk=pk, status=Attachment.Status.STORED)
+    return _respond(attachment, inline=attachment.is_image or attachment.is_audio)
+
+
+def for_twilio(request: HttpRequest, token: str) -> FileResponse:
+    try:
+        pk = signing.loads(token, salt=SALT, max_age=LINK_SECONDS)
+    except signing.BadSignature as error:
+        raise Http404 from error
+    return _respond(get_object_or_404(Attachment, pk=pk, message__direction="out"), inline=True)
+
+
+def _respond(attachment: Attachment, *, inline: bool) -> FileResponse:
+    try:
+        file = attachment.file.open("rb")
+    except FileNotFoundError as error:
+        raise Http404 from error
+    return FileResponse(
+        file,
+        as_attachment=not inline,
+        filename=attachment.name or f"{attachment.pk}{mimetypes.guess_extension(attachment.content_type) or ''}",
+        content_type=attachment.content_type if inline else "application/octet-stream",
+        headers={"Content-Security-Policy": "sandbox; default-src 'none'", "Cache-Control": "private, max-age=3600"},
+    )

@@ -1,0 +1,69 @@
+import dataclasses
+import json
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from conversations import prompt
+from conversations.models import Business
+from skills_app import costs, guides, registry
+from skills_app.backends import messages_api
+from skills_app.backends.base import Budget, Prompt
+from skills_app.backends.definitions import definitions
+from skills_app.tools import Json, ToolContext
+
+
+class Command(BaseCommand):
+    help = "Prices one message under four ways of giving Claude the skills. With a key, it makes four real calls."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("message", nargs="?", default="Hola, ¿qué productos tienen?")
+
+    def handle(self, message: str, **options: Any) -> None:
+        requests = _requests(message)
+        if not settings.ANTHROPIC_API_KEY:
+            self.stdout.write("ANTHROPIC_API_KEY is not set, so these are request sizes in bytes, not tokens.")
+            for name, request in requests.items():
+                self.stdout.write(f"{name:<18} {len(json.dumps(request, ensure_ascii=False).encode()):>7} bytes")
+            self.stdout.write("Deferred definitions still travel in the request; only tokens show what they save.")
+            return
+        if urlsplit(settings.ANTHROPIC_BASE_URL).hostname != "api.anthropic.com":
+            self.stdout.write("ANTHROPIC_BASE_URL is not Anthropic's: a stand-in's counts are not Claude's.")
+        for name, request in requests.items():
+            self._measure(name, request)
+
+    def _measure(self, name: str, request: Json) -> None:
+        budget, model = Budget(), settings.ANTHROPIC_MODEL
+        try:
+            # From a real call's usage, because the counting endpoint may refuse the tool search tool.
+            messages_api.create({**request, "max_tokens": 1}, budget)
+        except messages_api.CallFailed as error:
+            raise CommandError(f"The API did not answer ({error.failure}). Run `doctor`.") from error
+        usage = budget.usage
+        total = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens
+        cold = costs.Usage(input_tokens=total).cost(model)
+        warm = costs.Usage(input_tokens=usage.input_tokens, cache_read_tokens=total - usage.input_tokens).cost(model)
+        self.stdout.write(f"{name:<18} {total:>7} input tokens   USD {cold} uncached   USD {warm} cached")
+        if total == usage.input_tokens:
+            least = costs.shortest_cached_prefix(model)
+            self.stdout.write(f"  Warning: nothing was cached. The static prefix is too short if under {least} tokens.")
+
+
+def _requests(message: str) -> dict[str, Json]:
+    business, active = Business.current(), guides.active()
+    tools = registry.tools(ToolContext(scope="measure", guides=active))
+    own = [tool for tool in tools.values() if tool is not registry.load_skill_guide]
+    inline = {name: dataclasses.replace(g, description=f"{g.description}\n{g.body}") for name, g in active.items()}
+    ways = {
+        "guides inline": (inline, definitions(own)),
+        "descriptions only": (active, definitions(tools.values())),
+        "deferred": (active, definitions(tools.values(), defer=True)),
+        "no skill layer": ({}, definitions(own)),
+    }
+    said = [{"role": "user", "content": message}]
+    return {
+        name: messages_api.build_request(Prompt(prompt.static_block(business, shown), "A new customer.", said), offered)
+        for name, (shown, offered) in ways.items()
+    }

@@ -1,0 +1,173 @@
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from conversations import hours, money, phrases
+
+
+def _day(name: Any) -> "models.CharField[str, str]":
+    return models.CharField(name, max_length=100, blank=True, validators=[hours.parse_shifts])
+
+
+class Business(models.Model):
+    """One row: everything that the owner decides."""
+
+    name = models.CharField(_("name"), max_length=120)
+    persona = models.TextField(
+        _("persona"), blank=True, max_length=4000, help_text=_("What the business does and how the agent should speak.")
+    )
+    language = models.CharField(
+        _("language"),
+        max_length=2,
+        choices=[("es", "Español"), ("en", "English")],
+        default="es",
+        help_text=_("Of fixed replies and alerts."),
+    )
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[hours.validate_zone])
+    currency = models.CharField(
+        _("currency"), max_length=3, default="USD", validators=[money.validate_currency], help_text="USD, EUR, MXN…"
+    )
+    locale = models.CharField(
+        _("regional format"),
+        max_length=12,
+        default="es_US",
+        validators=[money.validate_locale],
+        help_text=_("Language and country, such as es_MX or en_GB. For amounts and local phone numbers."),
+    )
+    monday = _day(_("Monday"))
+    tuesday = _day(_("Tuesday"))
+    wednesday = _day(_("Wednesday"))
+    thursday = _day(_("Thursday"))
+    friday = _day(_("Friday"))
+    saturday = _day(_("Saturday"))
+    sunday = _day(_("Sunday"))
+    closed_dates = models.TextField(
+        _("closed dates"),
+        blank=True,
+        validators=[hours.parse_closed],
+        help_text=_("One a line: 2027-03-24, 2027-01-04..2027-01-15, or 12-25 for every year."),
+    )
+    reminder_minutes = models.PositiveIntegerField(
+        _("alert again after (minutes)"), default=15, validators=[MinValueValidator(1)]
+    )
+    idle_minutes = models.PositiveIntegerField(
+        _("return idle chats to the bot after (minutes)"),
+        null=True,
+        blank=True,
+        default=240,
+        validators=[MinValueValidator(1)],
+        help_text=_("Empty: never."),
+    )
+    paused = models.BooleanField(
+        _("pause the bot"), default=False, help_text=_("Every customer who writes goes to the inbox.")
+    )
+    daily_cap = models.DecimalField(
+        _("daily spending cap (USD)"),
+        max_digits=8,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal(0))],
+        help_text=_("Past it, customers are answered without the model until midnight. Empty: no cap."),
+    )
+    retention_days = models.PositiveIntegerField(
+        _("delete messages after (days)"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(7)],
+        help_text=_("Empty: keep them."),
+    )
+
+    class Meta:
+        verbose_name = _("business")
+        verbose_name_plural = _("business")
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_business")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Business":
+        return cls.objects.first() or cls(pk=1)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def region(self) -> str:
+        return self.locale.partition("_")[2]
+
+    @property
+    def schedule(self) -> hours.Schedule:
+        week = [self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday]
+        return hours.Schedule(
+            self.zone, [hours.parse_shifts(day) for day in week], hours.parse_closed(self.closed_dates)
+        )
+
+    def now(self) -> datetime:
+        return timezone.now().astimezone(self.zone)
+
+    def money(self, amount: Decimal) -> str:
+        return money.show(amount, self.currency, self.locale)
+
+    def say(self, key: str, **values: object) -> str:
+        """A fixed reply, in the owner's words where they changed it."""
+        own = FixedReply.objects.filter(key=key).values_list("text", flat=True).first()
+        return phrases.fill(own or phrases.default(key, self.language), {"business": self.name, **values})
+
+
+class FixedReply(models.Model):
+    key = models.CharField(_("reply"), max_length=60, unique=True)
+    text = models.TextField(_("text"), max_length=1000)
+    sample = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        verbose_name = _("fixed reply")
+        verbose_name_plural = _("fixed replies")
+        ordering = ["key"]
+
+    def __str__(self) -> str:
+        return self.key
+
+    def clean(self) -> None:
+        if self.key in phrases.catalogue():
+            needed = phrases.placeholders(phrases.default(self.key, "en")) | {"business"}
+            if phrases.placeholders(self.text) | {"business"} != needed:
+                names = " ".join(f"{{{name}}}" for name in sorted(needed - {"business"})) or "—"
+                raise ValidationError({"text": _("It must use exactly these placeholders: %s") % names})
+
+
+class MenuItem(models.Model):
+    class Action(models.TextChoices):
+        PRODUCTS = "products", _("Show products and prices")
+        ORDERS = "orders", _("Show the customer's orders")
+        TICKETS = "tickets", _("Show the customer's tickets")
+        PERSON = "person", _("Call a person")
+        ASK = "ask", _("Ask the agent the text below")
+        SAY = "say", _("Reply with the text below")
+
+    title = models.CharField(_("title"), max_length=24, unique=True)
+    action = models.CharField(_("action"), max_length=10, choices=Action)
+    text = models.TextField(_("text"), blank=True, max_length=1500)
+    position = models.PositiveIntegerField(_("position"), default=0)
+    sample = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        verbose_name = _("menu item")
+        verbose_name_plural = _("main menu")
+        ordering = ["position", "id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def clean(self) -> None:
+        if self.action in (self.Action.ASK, self.Action.SAY) and not self.text.strip():
+            raise ValidationError({"text": _("This action needs a text.")})

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from knowledge.text import fold
+
+
+class ClientCategory(models.Model):
+    name = models.CharField(_("name"), max_length=60, unique=True)
+
+    class Meta:
+        verbose_name = _("client category")
+        verbose_name_plural = _("client categories")
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Client(models.Model):
+    # A lookup key that is the same for every spelling of the number (identity.phone_key). Never an address.
+    phone = models.CharField(_("phone"), max_length=20, unique=True, null=True, blank=True)
+    user_id = models.CharField(
+        _("WhatsApp user id"), max_length=200, unique=True, null=True, blank=True, editable=False
+    )
+    profile_name = models.CharField(_("WhatsApp name"), max_length=200, blank=True, editable=False)
+    name = models.CharField(_("name"), max_length=200, blank=True)
+    company = models.CharField(_("company"), max_length=200, blank=True)
+    email = models.EmailField(_("email"), blank=True)
+    tax_id = models.CharField(_("tax id"), max_length=40, blank=True)
+    delivery_address = models.CharField(_("delivery address"), max_length=300, blank=True)
+    category = models.ForeignKey(ClientCategory, models.PROTECT, verbose_name=_("category"), null=True, blank=True)
+    blocked = models.BooleanField(
+        _("blocked"), default=False, help_text=_("Their messages are kept, but nothing is sent to them.")
+    )
+    search_text = models.TextField(editable=False, blank=True)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("client")
+        verbose_name_plural = _("clients")
+        permissions = [("erase_client", _("Can export and erase a client's data"))]
+
+    def __str__(self) -> str:
+        return self.name or self.profile_name or self.company or self.phone or self.user_id or f"#{self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.refresh_search_text()
+        super().save(*args, **kwargs)
+
+    def refresh_search_text(self) -> None:
+        self.search_text = fold(f"{self.name} {self.company} {self.profile_name} {self.phone or ''}")

@@ -1,0 +1,62 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from conversations.models.chat import Conversation
+
+
+class Reason(models.TextChoices):
+    """Why a person was called."""
+
+    CLIENT_REQUESTED = "client_requested", _("Asked for a person")
+    CLIENT_LOOKUP_FAILED = "client_lookup_failed", _("Client lookup failed")
+    TOOL_FAILURE = "tool_failure", _("Technical failure")
+    ANGRY_CUSTOMER = "angry_customer", _("Angry customer")
+    OUT_OF_SCOPE = "out_of_scope", _("Out of scope")
+    COMMERCIAL_EXCEPTION = "commercial_exception", _("Commercial exception")
+    NO_PROGRESS = "no_progress", _("No progress")
+
+
+class Ticket(models.Model):
+    class Kind(models.TextChoices):
+        QUESTION = "question", _("Question")
+        QUOTATION = "quotation", _("Quotation")
+        COMPLAINT = "complaint", _("Complaint")
+        HANDOFF = "handoff", _("Handoff")
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        IN_PROGRESS = "in_progress", _("In progress")
+        CLOSED = "closed", _("Closed")
+
+    ref = models.AutoField(_("number"), primary_key=True)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tickets", verbose_name=_("client"))
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.QUESTION)
+    subject = models.CharField(_("subject"), max_length=200)
+    description = models.TextField(_("description"), blank=True)
+    status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.OPEN)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("ticket")
+        verbose_name_plural = _("tickets")
+        ordering = ["-ref"]
+
+    def __str__(self) -> str:
+        return f"#{self.ref}"
+
+
+class TicketNote(models.Model):
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="notes")
+    text = models.TextField(_("text"))
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("note")
+        verbose_name_plural = _("notes")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.user or "Bot")

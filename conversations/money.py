@@ -1,0 +1,33 @@
+"""Amounts as the business's customers read them."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+
+from babel import Locale, UnknownLocaleError, numbers
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+# Where shops write a space after the sign although Babel's data has none.
+PATTERNS = {"es_AR": "¤ #,##0.00"}
+
+
+def show(amount: Decimal, currency: str, locale: str) -> str:
+    text = numbers.format_currency(rounded(amount, currency), currency, PATTERNS.get(locale), locale=locale)
+    return re.sub(r"\s", " ", text)
+
+
+def rounded(amount: Decimal, currency: str) -> Decimal:
+    """To the currency's smallest unit, and never finer than the two decimals that are stored."""
+    return amount.quantize(Decimal(10) ** -min(2, numbers.get_currency_precision(currency)), ROUND_HALF_UP)
+
+
+def validate_currency(code: str) -> None:
+    if not numbers.is_currency(code):
+        raise ValidationError(_("Unknown currency. Use its three capital letters, such as USD."))
+
+
+def validate_locale(name: str) -> None:
+    try:
+        Locale.parse(name)
+    except (UnknownLocaleError, ValueError):
+        raise ValidationError(_("Unknown format. Write it like es_MX or en_GB.")) from None

@@ -1,0 +1,29 @@
+"""The default fixed replies, from each app's phrases.yaml. Business.say applies the owner's changes."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import yaml
+from django.apps import apps
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+@functools.cache
+def catalogue() -> dict[str, dict[str, str]]:
+    files = [Path(app.path, "phrases.yaml") for app in apps.get_app_configs()]
+    return {key: texts for file in files if file.exists() for key, texts in yaml.safe_load(file.read_bytes()).items()}
+
+
+def default(key: str, language: str) -> str:
+    return catalogue()[key][language]
+
+
+def placeholders(text: str) -> set[str]:
+    return set(PLACEHOLDER.findall(text))
+
+
+def fill(text: str, values: Mapping[str, object]) -> str:
+    return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text).strip()

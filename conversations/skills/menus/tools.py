@@ -1,0 +1,27 @@
+from conversations import formatting
+from conversations.context import TurnContext
+from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
+
+OPTION = {
+    "type": "object",
+    "properties": {
+        "id": text_parameter("What you will be given when it is chosen, such as a SKU.", 500),
+        "title": text_parameter("What the customer sees. Up to 20 characters fit on a button.", 500),
+    },
+    "required": ["id", "title"],
+    "additionalProperties": False,
+}
+
+
+@skill_tool(
+    {
+        "text": text_parameter("The question that goes above the options.", 4000),
+        "options": {"type": "array", "items": OPTION, "minItems": 1, "maxItems": 100},
+    }
+)
+def show_options(ctx: TurnContext, text: str, options: list[Json]) -> Json:
+    """Sends a question with options to tap: buttons for up to 3, a list for up to 10, numbered text otherwise."""
+    if len({option["id"] for option in options}) < len(options):
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "Each option needs an id of its own.")
+    ctx.stage(Staged(formatting.to_whatsapp(text), options, topic="options", by_model=True))
+    return {"sent": True, "note": "The question and its options go out with this turn. Do not repeat them."}

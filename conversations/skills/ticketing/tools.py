@@ -1,0 +1,75 @@
+from django.utils import timezone
+
+from conversations import episode, tickets
+from conversations.context import TurnContext
+from conversations.models import Ticket
+from conversations.prompt import quoted
+from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
+
+MOST_LISTED = 10
+KINDS = [Ticket.Kind.QUESTION.value, Ticket.Kind.QUOTATION.value, Ticket.Kind.COMPLAINT.value]
+
+
+@skill_tool(
+    {
+        "subject": text_parameter("One line that staff will recognise.", 200),
+        "description": {"type": "string", "maxLength": 4000, "description": "The details that the customer gave."},
+        "kind": {"type": "string", "enum": KINDS},
+    },
+    writes=True,
+    per_minute=10,
+)
+def create_ticket(ctx: TurnContext, subject: str, description: str = "", kind: str = KINDS[0]) -> Json:
+    """Records something for staff to follow up later. It does not call a person into the chat."""
+    ticket = ctx.lock().tickets.create(subject=subject, description=description, kind=kind)
+    return {"ticket_ref": ticket.ref, "status": ticket.status}
+
+
+@skill_tool()
+def find_open_tickets(ctx: TurnContext) -> Json:
+    """Lists this customer's open tickets, newest first."""
+    found = list(tickets.open_for(ctx.conversation)[:MOST_LISTED])
+    if ctx.direct:
+        lines = [f"{ticket} · {_shown_subject(ticket)} · {ticket.get_status_display()}" for ticket in found]
+        ctx.stage(Staged("\n".join([ctx.business.say("tickets_open" if found else "tickets_none"), *lines])))
+    return {"tickets": [_describe(ticket) | {"description": ticket.description[:500]} for ticket in found]}
+
+
+@skill_tool(
+    {
+        "ticket_ref": {"type": "integer"},
+        "note": text_parameter("What the customer added.", 4000),
+        "close": {"type": "boolean", "description": "Only when the customer says that it is solved."},
+    },
+    writes=True,
+)
+def update_ticket(ctx: TurnContext, ticket_ref: int, note: str, close: bool = False) -> Json:
+    """Adds a note to one of this customer's tickets. A closed one is opened again."""
+    ticket = ctx.lock().tickets.filter(ref=ticket_ref).first()
+    if ticket is None:
+        raise ToolError(ErrorType.NOT_FOUND, "This customer has no such ticket. Call find_open_tickets.")
+    if close and ticket.kind == Ticket.Kind.HANDOFF:
+        raise ToolError(ErrorType.NOT_ALLOWED, "Only staff close a handoff. Add the note without `close`.")
+    ticket.notes.create(text=note)
+    if close or ticket.status == Ticket.Status.CLOSED:
+        ticket.status = Ticket.Status.CLOSED if close else Ticket.Status.OPEN
+        ticket.save(update_fields=["status"])
+    return _describe(ticket)
+
+
+def context(ctx: TurnContext) -> str:
+    found = [_describe(ticket) for ticket in tickets.open_for(ctx.conversation)[:5]]
+    return f"Their open tickets: {quoted(found)}" if found else ""
+
+
+def unfinished(ctx: TurnContext) -> bool:
+    return tickets.open_for(ctx.conversation).filter(created_at__gte=timezone.now() - episode.LENGTH).exists()
+
+
+def _describe(ticket: Ticket) -> Json:
+    return {"ticket_ref": ticket.ref, "subject": ticket.subject, "kind": ticket.kind, "status": ticket.status}
+
+
+def _shown_subject(ticket: Ticket) -> str:
+    """A handoff's subject is written for staff."""
+    return ticket.get_kind_display() if ticket.kind == Ticket.Kind.HANDOFF else ticket.subject

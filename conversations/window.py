@@ -1,0 +1,24 @@
+"""WhatsApp's 24 hours for free text, and the opt-out."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from conversations.models import Conversation
+
+LENGTH = timedelta(hours=24)
+
+
+def closes_at(conversation: Conversation) -> datetime | None:
+    return conversation.last_inbound_at + LENGTH if conversation.last_inbound_at else None
+
+
+def is_open(conversation: Conversation) -> bool:
+    end = closes_at(conversation)
+    return end is not None and timezone.now() < end
+
+
+def wants_silence(conversation: Conversation) -> bool:
+    """They opted out and have not written since, so even a person's message would be unprompted."""
+    opted_out, wrote = conversation.opted_out_at, conversation.last_inbound_at
+    return opted_out is not None and (wrote is None or wrote <= opted_out)

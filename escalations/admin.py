@@ -1,0 +1,9 @@
+from django.contrib import admin
+
+from conversations.admin.base import SampleAdmin
+from escalations.models import SavedReply
+
+
+@admin.register(SavedReply)
+class SavedReplyAdmin(SampleAdmin):
+    list_display = search_fields = ["title", "text"]

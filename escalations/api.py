@@ -1,0 +1,121 @@
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conversations import window
+from conversations.api import Conflict, Refusal
+from conversations.models import Conversation, Message
+from escalations import handoff, replies
+from escalations.models import Escalation
+from skills_app import audit
+
+KEY = "Idempotency-Key"
+
+
+class ConversationSerializer(serializers.ModelSerializer[Conversation]):
+    opted_out = serializers.BooleanField()
+    assignee = serializers.CharField(source="assignee.username", default=None, allow_null=True)
+    window_open = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Conversation
+        fields = [
+            "id",
+            "client",
+            "address",
+            "state",
+            "opted_out",
+            "assignee",
+            "window_open",
+            "waiting_since",
+            "last_message_at",
+        ]
+
+    def get_window_open(self, conversation: Conversation) -> bool:
+        return window.is_open(conversation)
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    class Meta:
+        model = Message
+        fields = ["id", "direction", "author", "kind", "text", "status", "error_code", "created_at"]
+
+
+class EscalationSerializer(serializers.ModelSerializer[Escalation]):
+    ticket_ref = serializers.IntegerField(source="ticket_id")
+    documents = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Escalation
+        fields = [
+            "id",
+            "conversation",
+            "ticket_ref",
+            "reason",
+            "wants",
+            "tried",
+            "next_step",
+            "documents",
+            "created_at",
+            "resolved_at",
+        ]
+
+
+class ReplySerializer(serializers.Serializer[Any]):
+    text = serializers.CharField(max_length=replies.LONGEST)
+    hold = serializers.BooleanField(default=False, help_text="If the window is closed, send it when they next write.")
+
+
+class ReleaseSerializer(serializers.Serializer[Any]):
+    note = serializers.CharField(max_length=handoff.LONGEST_NOTE, allow_blank=True, default="")
+
+
+class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
+    queryset = Conversation.objects.filter(sandbox=False).select_related("assignee")
+    serializer_class = ConversationSerializer
+    client_path = "client__"
+    filters = {"state": "state"}
+
+    @extend_schema(responses=MessageSerializer(many=True), filters=False)
+    @action(detail=True)
+    def messages(self, request: Request, pk: str) -> Response:
+        """Private notes are not messages, and never appear here."""
+        rows = self.get_object().messages.exclude(direction=Message.Direction.NOTE).order_by("-pk")
+        return self.get_paginated_response(MessageSerializer(self.paginate_queryset(rows), many=True).data)
+
+    @extend_schema(
+        request=ReplySerializer,
+        responses={201: MessageSerializer, 409: Refusal},
+        parameters=[OpenApiParameter(KEY, str, OpenApiParameter.HEADER)],
+    )
+    @action(methods=["post"], detail=True)
+    def reply(self, request: Request, pk: str) -> Response:
+        """Sends as the token's user, and takes the chat from the bot."""
+        conversation, given = self.get_object(), ReplySerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        key = serializers.CharField(max_length=255, allow_blank=True).run_validation(request.headers.get(KEY, ""))
+        try:
+            message = replies.send_text(conversation.pk, user=audit.require(request), key=key, **given.validated_data)
+        except replies.Refused as refusal:
+            raise Conflict(str(refusal), refusal.reason) from refusal
+        return Response(MessageSerializer(message).data, status=201)
+
+    @extend_schema(request=ReleaseSerializer, responses=ConversationSerializer)
+    @action(methods=["post"], detail=True)
+    def release(self, request: Request, pk: str) -> Response:
+        """Hands the chat back to the bot, which reads the note."""
+        conversation, given = self.get_object(), ReleaseSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        released = handoff.hand_back(conversation.pk, user=audit.require(request), **given.validated_data)
+        return Response(ConversationSerializer(released).data)
+
+
+class Escalations(viewsets.ReadOnlyModelViewSet[Escalation]):
+    queryset = Escalation.objects.filter(conversation__sandbox=False)
+    serializer_class = EscalationSerializer
+    client_path = "conversation__client__"
+    filters = {"reason": "reason"}

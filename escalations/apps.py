@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class EscalationsConfig(AppConfig):
+    name = "escalations"
+    verbose_name = _("Support")
+
+    def ready(self) -> None:
+        from conversations import privacy
+        from escalations import gaps
+
+        privacy.expired.connect(gaps.forget_before)

@@ -1,0 +1,106 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+
+from knowledge import documents, passages, readers, tables
+from knowledge.models import MAX_CHARACTERS, Document, DocumentVersion, SynonymGroup
+from knowledge.search import search
+from knowledge.text import UnreadableFile
+from skills_app import audit
+from skills_app.diffs import changed_lines
+
+
+@admin.register(Document)
+class DocumentAdmin(ModelAdmin):
+    list_display = ["title", "name", "published", "updated_at"]
+    list_filter = ["published"]
+    search_fields = ["title", "name", "body"]
+    fields = ["title", "body", "published", "name"]
+    actions_list = ["import_files", "try_question"]
+    change_form_after_template = "knowledge/document_extras.html"
+
+    def get_form(self, request: HttpRequest, obj: Document | None = None, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, **kwargs)
+        if "name" in form.base_fields:
+            form.base_fields["name"].required = False
+            form.base_fields["body"].widget = forms.Textarea({"class": "m-input m-code", "rows": 20})
+        return form
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        versions = list(context["original"].versions.select_related("author")[:11]) if context["original"] else []
+        older = [*(version.body for version in versions[1:]), ""]
+        context["versions"] = [
+            (version, changed_lines(before[:100_000], version.body[:100_000])[:200])
+            for version, before in zip(versions[:10], older, strict=False)
+        ]
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
+        obj.sample = False
+        documents.save(obj, user=audit.require(request))
+
+    def delete_model(self, request: HttpRequest, obj: Document) -> None:
+        documents.delete(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Document]) -> None:
+        for document in queryset:
+            documents.delete(document)
+
+    def get_urls(self) -> list[URLPattern]:
+        wrap = self.admin_site.admin_view
+        return [
+            path("preview/", wrap(self.preview), name="knowledge_preview"),
+            path("restore/<int:pk>/", wrap(self.restore), name="knowledge_restore"),
+            *super().get_urls(),
+        ]
+
+    def preview(self, request: HttpRequest) -> HttpResponse:
+        audit.require(request, "knowledge.view_document")
+        return HttpResponse(passages.markdown.render(request.POST.get("body", "")[:MAX_CHARACTERS]))
+
+    def restore(self, request: HttpRequest, pk: int) -> HttpResponse:
+        user = audit.require(request, "knowledge.change_document")
+        version = get_object_or_404(DocumentVersion, pk=pk)
+        if request.method == "POST":
+            version.document.body = version.body
+            audit.record(user, documents.save(version.document, user=user), "Restored an earlier version")
+            messages.success(request, _("That version is the current text again."))
+        return HttpResponse(headers={"HX-Refresh": "true"})
+
+    @action(description=_("Import files"), permissions=["add", "change"], url_path="import")
+    def import_files(self, request: HttpRequest) -> HttpResponse:
+        user = audit.require(request)
+        for upload in request.FILES.getlist("files"):
+            try:
+                document = documents.import_file(upload.name or "", upload.read(), user=user)
+            except UnreadableFile as error:
+                messages.error(request, f"{upload.name}: {error}")
+            else:
+                audit.record(user, document, "Imported")
+                messages.success(request, _("Imported %(name)s.") % {"name": document.name})
+        if request.FILES:
+            return redirect("admin:knowledge_document_changelist")
+        accepted = {"kinds": list(readers.READERS), "megabytes": tables.MAX_MEGABYTES}
+        return self._page(request, "knowledge/import.html", title=_("Import files"), **accepted)
+
+    @action(description=_("Try a question"), permissions=["view"], url_path="try")
+    def try_question(self, request: HttpRequest) -> HttpResponse:
+        found = search(request.GET.get("q", ""))
+        return self._page(request, "knowledge/try.html", title=_("Try a question"), found=found, best=found.best())
+
+    def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        return TemplateResponse(request, template, self.admin_site.each_context(request) | context)
+
+
+@admin.register(SynonymGroup)
+class SynonymGroupAdmin(ModelAdmin):
+    search_fields = ["words"]

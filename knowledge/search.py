@@ -1,0 +1,147 @@
+"""Finds passages: Postgres full-text for the candidates, BM25 for their order."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import connection
+
+from knowledge import language, vocabulary
+from knowledge.text import words
+from knowledge.vocabulary import Vocabulary
+
+MOST_TERMS = 32
+CANDIDATES = 500  # passages ranked for holding a rare term, and as many for holding all terms
+GUESS_WEIGHT = 0.85  # a synonym or a correction counts for a little less than the word itself
+
+RANK = """
+    WITH candidate AS (
+        (SELECT id FROM knowledge_passage WHERE vector @@ %(every)s::tsquery LIMIT %(candidates)s)
+        UNION (SELECT id FROM knowledge_passage WHERE vector @@ %(rare)s::tsquery LIMIT %(candidates)s)
+    ), hit AS (
+        SELECT passage.id, wanted.term, max(
+            wanted.weight * cardinality(found.positions) * 2.2
+            / (cardinality(found.positions) + 1.2 * (0.25 + 0.75 * passage.length / %(mean)s::float))
+        ) AS score
+        FROM knowledge_passage AS passage
+        CROSS JOIN unnest(ts_filter(setweight(passage.vector, 'A', %(stems)s::text[]), '{a}')) AS found
+        JOIN unnest(%(stems)s::text[], %(terms)s::int[], %(weights)s::float[]) AS wanted(stem, term, weight)
+            ON wanted.stem = found.lexeme
+        WHERE passage.id = ANY (ARRAY(SELECT id FROM candidate))
+        GROUP BY passage.id, wanted.term
+    ), best AS (
+        SELECT id, sum(score) AS score, count(*) AS terms FROM hit GROUP BY id
+        ORDER BY count(*) = %(wanted)s DESC, score DESC, id LIMIT %(limit)s
+    )
+    SELECT document.name, document.title, passage.heading, passage.text, passage.cut, best.score, best.terms
+    FROM best JOIN knowledge_passage AS passage USING (id)
+    JOIN knowledge_document AS document ON document.id = passage.document_id
+    ORDER BY best.terms = %(wanted)s DESC, best.score DESC, best.id
+"""
+
+
+@dataclass(frozen=True)
+class Hit:
+    document: str
+    title: str
+    heading: str
+    text: str
+    cut: bool
+    score: float
+    coverage: float  # the share of the query's terms that it holds
+
+    def as_json(self) -> dict[str, Any]:
+        shown = {"document": self.document, "title": self.title, "heading": self.heading, "text": self.text}
+        return shown | {"all_terms": self.coverage == 1, "cut": self.cut}
+
+
+@dataclass(frozen=True)
+class Found:
+    hits: list[Hit] = field(default_factory=list)
+    more: bool = False
+    terms: int = 0
+
+    @property
+    def match(self) -> str:
+        return "none" if not self.hits else "all_terms" if self.hits[0].coverage == 1 else "any_term"
+
+    @property
+    def is_gap(self) -> bool:
+        """Nothing, or only a passage that shares less than half of the question."""
+        return self.terms > 0 and (not self.hits or self.hits[0].coverage < 0.5)
+
+    def best(self, *, characters: int = 2500, most: int = 3) -> list[Hit]:
+        """Those worth putting in a prompt unasked."""
+        chosen: list[Hit] = []
+        for hit in self.hits[:most]:
+            characters -= len(hit.text)
+            if characters >= 0 and hit.score >= self.hits[0].score / 2:
+                chosen.append(hit)
+        return chosen
+
+    def as_json(self) -> dict[str, Any]:
+        return {"match": self.match, "results": [hit.as_json() for hit in self.hits], "more": self.more}
+
+
+def search(query: str, *, limit: int = 5) -> Found:
+    known = vocabulary.current()
+    terms = _terms(query, known)
+    rows = [
+        (stem, number, weight * known.idf(stem))
+        for number, term in enumerate(terms)
+        for stem, weight in term.items()
+        if stem in known.frequency
+    ]
+    if not rows:
+        return Found(terms=len(terms))
+    stems, numbers, weights = (list(column) for column in zip(*rows, strict=True))
+    every = " & ".join(f"({_any([s for s, n, _ in rows if n == number])})" for number in sorted(set(numbers)))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            RANK,
+            {"every": every, "rare": _any(_rarest(stems, known)), "candidates": CANDIDATES, "limit": limit + 1}
+            | {"stems": stems, "terms": numbers, "weights": weights, "mean": known.mean_length, "wanted": len(terms)},
+        )
+        hits = [Hit(*row[:6], coverage=row[6] / len(terms)) for row in cursor]  # type: ignore[misc]
+    return Found(hits[:limit], more=len(hits) > limit, terms=len(terms))
+
+
+def _terms(query: str, known: Vocabulary) -> list[dict[str, float]]:
+    """For each word of the query, the stems that may stand for it, with their weights."""
+    languages = known.languages or list(language.STOP_WORDS)
+    spellings = list(dict.fromkeys(language.content_words(query, language.detect(words(query), languages))))
+    # In a long message the words that the documents know are the ones to keep.
+    spellings = sorted(spellings, key=lambda word: word not in known.stems_of)[:MOST_TERMS]
+    stemmed = {word: known.stems_of[word] for word in spellings if word in known.stems_of and len(languages) == 1}
+    stemmed |= language.stems(set(spellings) - set(stemmed), languages)
+    terms: list[dict[str, float]] = []
+    for word in spellings:
+        term = dict.fromkeys(stemmed.get(word, ()), 1.0)
+        if term and not known.known & set(term):
+            term |= dict.fromkeys(known.corrections(word), GUESS_WEIGHT)
+        if term and term not in terms:
+            terms.append(term)
+    typed = [set(term) for term in terms]
+    for group in known.synonyms:
+        for entry in group:
+            if all(any(stems & term for term in typed) for stems in entry):
+                others = {stem for other in group if other is not entry for stems in other for stem in stems}
+                for term, own in zip(terms, typed, strict=True):
+                    if any(stems & own for stems in entry):
+                        term.update(dict.fromkeys(others - set(term), GUESS_WEIGHT))
+    return terms
+
+
+def _rarest(stems: list[str], known: Vocabulary) -> list[str]:
+    """As many as keep the candidates within bounds. A passage with only commoner terms would rank low anyway."""
+    chosen: list[str] = []
+    total = 0
+    for stem in sorted(set(stems), key=lambda stem: (known.frequency[stem], stem)):
+        total += known.frequency[stem]
+        if chosen and total > CANDIDATES < known.passages:
+            break
+        chosen.append(stem)
+    return chosen
+
+
+def _any(stems: list[str]) -> str:
+    return " | ".join(f"'{stem}'" for stem in stems)  # letters and digits only, by text.words

@@ -1,0 +1,77 @@
+"""What each process remembers of the index: frequencies, spellings and synonyms."""
+
+import math
+import re
+import threading
+from collections import defaultdict
+from uuid import UUID
+
+from django.db.models import Count, Sum
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from knowledge import language
+from knowledge.models import IndexState, Passage, Stem, SynonymGroup, Word
+
+SHORTEST_CORRECTED = 5
+TWO_SLIPS_FROM = 9
+
+
+class Vocabulary:
+    def __init__(self, version: UUID | None) -> None:
+        self.version = version
+        totals = list(Passage.objects.values("language").annotate(n=Count("id"), words=Sum("length")).order_by("-n"))
+        self.languages = [row["language"] for row in totals]
+        self.passages = sum(row["n"] for row in totals)
+        self.mean_length = max(1.0, sum(row["words"] for row in totals) / max(1, self.passages))
+        self.frequency = dict(Stem.objects.filter(passages__gt=0).values_list("stem", "passages"))
+        self.stems_of: dict[str, set[str]] = defaultdict(set)
+        for word, stem in Word.objects.values_list("word", "stem"):
+            if stem in self.frequency:
+                self.stems_of[word].add(stem)
+        self.synonyms = [self._entries(text) for text in SynonymGroup.objects.values_list("words", flat=True)]
+        self.known = set(self.frequency).union(*self.stems_of.values())
+        self.by_length: dict[int, list[str]] = defaultdict(list)
+        for word in sorted(self.stems_of):
+            self.by_length[len(word)].append(word)
+
+    def idf(self, stem: str) -> float:
+        held_by = self.frequency[stem]
+        return math.log(1 + (self.passages - held_by + 0.5) / (held_by + 0.5))
+
+    def corrections(self, word: str) -> set[str]:
+        """The stems of the known words nearest to `word`."""
+        if len(word) < SHORTEST_CORRECTED or not word.isalpha():
+            return set()
+        slips = 2 if len(word) >= TWO_SLIPS_FROM else 1
+        near = [
+            (distance, spelling)
+            for length in range(len(word) - slips, len(word) + slips + 1)
+            for spelling, distance, _ in process.extract(
+                word, self.by_length.get(length, []), scorer=OSA.distance, score_cutoff=slips, limit=3
+            )
+        ]
+        return {stem for distance, spelling in near if distance == min(near)[0] for stem in self.stems_of[spelling]}
+
+    def _entries(self, group: str) -> list[list[set[str]]]:
+        """For each entry of a synonym group, the stems of each of its words."""
+        if not self.languages:
+            return []
+        entries = [language.content_words(entry, self.languages[0]) for entry in re.split(r"[,;]", group)]
+        stemmed = language.stems({word for entry in entries for word in entry}, self.languages)
+        for word, stems in stemmed.items():
+            self.stems_of[word] |= stems
+        return [stems for entry in entries if (stems := [stemmed[word] for word in entry if word in stemmed])]
+
+
+_loaded: Vocabulary | None = None
+_loading = threading.Lock()
+
+
+def current() -> Vocabulary:
+    global _loaded
+    version = IndexState.objects.values_list("version", flat=True).first()
+    with _loading:
+        if _loaded is None or _loaded.version != version:
+            _loaded = Vocabulary(version)
+        return _loaded

@@ -1,0 +1,150 @@
+"""`claude -p` on a developer's subscription. Customer text must reach it as text and nothing else."""
+
+import contextlib
+import functools
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+import structlog
+from django.conf import settings
+
+from skills_app import mcp_relay, mcp_server, registry
+from skills_app.backends.base import Budget, Failure, Prompt, Result
+from skills_app.tools import Json, ToolContext
+from skills_app.waiting import in_thread, release_connection
+
+OLDEST_VERSION = (2, 1, 248)  # older ones ignore `client_composed` and would expand @path
+# No API key, which would override the subscription, and none of the product's secrets.
+INHERITED = ("PATH", "HOME", "USER", "LOGNAME", "LANG", "TMPDIR", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN")
+SWITCHES = {
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
+    "ENABLE_TOOL_SEARCH": "false",
+}
+log = structlog.get_logger()
+
+
+class Cli:
+    def run(self, prompt: Prompt, ctx: ToolContext, budget: Budget) -> Result:
+        release_connection()
+        if budget.iterations <= 0:
+            return Result(failure=Failure.CAP)
+        if _version(settings.CLAUDE_CLI) < OLDEST_VERSION:
+            log.error("cli_missing_or_too_old", needs=".".join(map(str, OLDEST_VERSION)))
+            return Result(failure=Failure.OUTAGE)
+        with tempfile.TemporaryDirectory() as name, socket.socket(socket.AF_UNIX) as listener:
+            folder = Path(name)
+            (folder / "empty").mkdir()
+            (folder / "system").write_text(f"{prompt.static}\n\n{prompt.dynamic}", encoding="utf-8")
+            (folder / "input").write_text(json.dumps(_input_line(prompt)) + "\n")
+            listener.bind(str(folder / "mcp"))
+            listener.listen()
+            listener.settimeout(max(budget.seconds, 1))
+            in_thread(lambda: mcp_server.serve(listener.accept()[0], ctx))
+            with (
+                (folder / "input").open() as stdin,
+                subprocess.Popen(
+                    _command(folder, budget),
+                    cwd=folder / "empty",
+                    env=_environment(),
+                    stdin=stdin,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    encoding="utf-8",
+                    start_new_session=True,
+                ) as process,
+            ):
+                timer = threading.Timer(budget.seconds, _kill, [process.pid])
+                timer.start()
+                try:
+                    return _read(process.stdout or [], ctx, budget)
+                finally:
+                    timer.cancel()
+                    _kill(process.pid)
+
+
+def _command(folder: Path, budget: Budget) -> list[str]:
+    relay = {"command": sys.executable, "args": ["-I", mcp_relay.__file__, str(folder / "mcp")]}
+    effort = [] if settings.ANTHROPIC_EFFORT == "none" else ["--effort", settings.ANTHROPIC_EFFORT]
+    return [
+        settings.CLAUDE_CLI, "-p", "--tools=", "--setting-sources=",
+        "--disable-slash-commands", "--no-session-persistence",
+        "--permission-mode", "dontAsk", "--allowedTools", f"mcp__{mcp_server.NAME}__*",
+        "--strict-mcp-config", "--mcp-config", json.dumps({"mcpServers": {mcp_server.NAME: relay}}),
+        "--system-prompt-file", str(folder / "system"),
+        "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+        "--max-turns", str(budget.iterations), "--model", settings.ANTHROPIC_MODEL, *effort,
+    ]  # fmt: skip
+
+
+def _environment() -> dict[str, str]:
+    return {name: os.environ[name] for name in INHERITED if name in os.environ} | SWITCHES
+
+
+def _input_line(prompt: Prompt) -> Json:
+    """The CLI takes one user message, so the episode travels as a transcript inside it."""
+    blocks = [(message["role"], block) for message in prompt.messages for block in message["content"]]
+    transcript = [{"role": role, "text": block["text"]} for role, block in blocks if block["type"] == "text"]
+    text = "Write the assistant's next message in this conversation:\n" + json.dumps(transcript, ensure_ascii=False)
+    content = [*(block for _, block in blocks if block["type"] != "text"), {"type": "text", "text": text}]
+    return {
+        "type": "user",
+        "message": {"role": "user", "content": content},
+        "session_id": "",
+        "parent_tool_use_id": None,
+        "client_composed": True,
+    }
+
+
+def _read(lines: Iterable[str], ctx: ToolContext, budget: Budget) -> Result:
+    declared = {f"mcp__{mcp_server.NAME}__{name}" for name in registry.tools(ctx)}
+    verified = False
+    for line in lines:
+        try:
+            event = dict(json.loads(line))
+        except (ValueError, TypeError):
+            continue
+        if (event.get("type"), event.get("subtype")) == ("system", "init"):
+            listed = set(event.get("tools", []))
+            if listed != declared:
+                problem = "unexpected_tools_available" if listed - declared else "declared_tools_missing"
+                log.error(problem, tools=sorted(listed ^ declared))
+                return Result(failure=Failure.REJECTED)
+            verified = True
+        elif event.get("type") == "result":
+            budget.usage.count(event.get("usage") or {}, calls=event.get("num_turns") or 1)
+            if event.get("subtype") == "error_max_turns":
+                return Result(failure=Failure.CAP)
+            if event.get("stop_reason") == "refusal":
+                return Result(failure=Failure.REFUSAL)
+            # A missing login comes back as the text of a "success".
+            if verified and event.get("subtype") == "success" and not event.get("is_error"):
+                return Result(registry.storable(event.get("result") or "").strip())
+            log.error("cli_failed", subtype=event.get("subtype"), verified=verified)
+            break
+    return Result(failure=Failure.OUTAGE)
+
+
+@functools.cache
+def _version(program: str) -> tuple[int, ...]:
+    try:
+        done = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=20, env=_environment())
+    except (OSError, subprocess.TimeoutExpired):
+        return ()
+    match = re.search(r"(\d+)\.(\d+)\.(\d+)", done.stdout)
+    return tuple(map(int, match.groups())) if match else ()
+
+
+def _kill(group: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)

@@ -1,0 +1,58 @@
+"""Circuit breakers and rate limits, kept in Postgres so that every process shares them."""
+
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from skills_app.models import Breaker
+
+COOL_DOWN = timedelta(seconds=30)
+
+
+def allows(name: str) -> bool:
+    """False while open. After each cool-down one caller is let through to try."""
+    retry_at = Breaker.objects.filter(name=name, opened_at__isnull=False).values_list("retry_at", flat=True).first()
+    if retry_at is None:
+        return True
+    now = timezone.now()
+    return retry_at <= now and bool(
+        Breaker.objects.filter(name=name, retry_at=retry_at).update(retry_at=now + COOL_DOWN)
+    )
+
+
+def succeeded(name: str) -> None:
+    Breaker.objects.filter(name=name, failures__gt=0).update(failures=0, opened_at=None, retry_at=None)
+
+
+@transaction.atomic
+def failed(name: str, *, threshold: int) -> Breaker:
+    breaker, _ = Breaker.objects.select_for_update().get_or_create(name=name)
+    breaker.failures += 1
+    if breaker.failures >= threshold:
+        breaker.opened_at = breaker.opened_at or timezone.now()
+        breaker.retry_at = timezone.now() + COOL_DOWN
+    breaker.save()
+    return breaker
+
+
+def open_names() -> list[str]:
+    return list(Breaker.objects.filter(opened_at__isnull=False).order_by("name").values_list("name", flat=True))
+
+
+def reset_all() -> None:
+    Breaker.objects.all().delete()
+
+
+def within_limit(key: str, per_minute: int) -> bool:
+    """Counts a call in the key's current minute."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """INSERT INTO skills_app_ratewindow AS w (key, started_at, calls) VALUES (%(key)s, %(now)s, 1)
+               ON CONFLICT (key) DO UPDATE SET
+                 calls = CASE WHEN w.started_at <= %(expired)s THEN 1 ELSE w.calls + 1 END,
+                 started_at = CASE WHEN w.started_at <= %(expired)s THEN %(now)s ELSE w.started_at END
+               RETURNING calls""",
+            {"key": key, "now": timezone.now(), "expired": timezone.now() - timedelta(minutes=1)},
+        )
+        return bool(cursor.fetchone()[0] <= per_minute)

@@ -1,0 +1,43 @@
+import importlib.util
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.checks import CheckMessage, Error, register
+from django.utils import translation
+
+from skills_app import loader
+
+BACKENDS = ("messages_api", "menu", "cli")
+EFFORTS = ("low", "medium", "high", "xhigh", "max", "none")
+
+
+@register()
+def skills_are_well_formed(**_: Any) -> list[CheckMessage]:
+    with translation.override("en"):
+        problems = loader.installed().problems
+    return [Error(f"{path}: {problem}", hint="See docs/skills.md.", id="skills.E001") for path, problem in problems]
+
+
+@register()
+def backend_is_usable(**_: Any) -> list[CheckMessage]:
+    backend = settings.AGENT_BACKEND
+    errors: list[CheckMessage] = []
+    if backend not in BACKENDS:
+        errors.append(Error(f"AGENT_BACKEND is {backend!r}.", hint=f"Use one of {BACKENDS}.", id="skills.E002"))
+    if backend == "messages_api" and not settings.ANTHROPIC_API_KEY:
+        errors.append(Error("AGENT_BACKEND=messages_api has no key.", hint="Set ANTHROPIC_API_KEY.", id="skills.E003"))
+    if settings.ANTHROPIC_EFFORT not in EFFORTS:
+        errors.append(Error("ANTHROPIC_EFFORT is not valid.", hint=f"Use one of {EFFORTS}.", id="skills.E004"))
+    public = urlsplit(settings.PUBLIC_BASE_URL).hostname not in ("127.0.0.1", "localhost", "::1")
+    if backend == "cli" and not settings.DEBUG and (public or settings.TWILIO_AUTH_TOKEN):
+        errors.append(
+            Error(
+                "AGENT_BACKEND=cli is for development: a subscription may not serve customers.",
+                hint="Use messages_api. On a development machine with Twilio or a public address, set DEBUG=true.",
+                id="skills.E005",
+            )
+        )
+    if backend == "cli" and not importlib.util.find_spec("mcp"):
+        errors.append(Error("AGENT_BACKEND=cli needs the mcp package.", hint="pip install mcp", id="skills.E006"))
+    return errors

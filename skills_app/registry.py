@@ -1,0 +1,178 @@
+"""The one way to a tool, for every backend, button and failure path."""
+
+import dataclasses
+import functools
+import json
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import structlog
+from jsonschema import Draft202012Validator
+
+from skills_app import breakers, execution, loader
+from skills_app.models import Write
+from skills_app.tools import Call, Effects, ErrorType, Json, Outcome, Tool, ToolContext, ToolError, skill_tool
+from skills_app.waiting import in_thread, release_connection
+
+BREAKER_THRESHOLD = 5
+PARALLEL_CALLS = 8
+FAULTS = (ErrorType.TIMEOUT, ErrorType.TOOL_FAILURE)
+log = structlog.get_logger()
+_merging = threading.Lock()
+
+
+@skill_tool({"skill": {"type": "string", "description": "The skill's name, as listed in the system prompt."}})
+def load_skill_guide(ctx: ToolContext, skill: str) -> Json:
+    """Returns the business's own instructions for a skill. Load it when unsure how to proceed, or after an error."""
+    if skill not in ctx.guides:
+        raise ToolError(ErrorType.NOT_FOUND, "There is no such skill.", skills=list(ctx.guides))
+    return {"guide": ctx.guides[skill].body}
+
+
+def tools(ctx: ToolContext) -> dict[str, Tool]:
+    """The tools of the skills that are on, always in the same order."""
+    return {tool.name: tool for tool in [load_skill_guide, *(t for skill in _active(ctx) for t in skill.tools)]}
+
+
+def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
+    """Never raises for a tool's sake: every failure is a result with an `error_type`."""
+    started = time.monotonic()
+    arguments = storable(arguments)
+    # The tool gets effects of its own, so that one that failed or timed out leaves nothing on the turn.
+    own = dataclasses.replace(ctx, effects=Effects(), noted=ctx.noted | ctx.effects.notes)
+    error, replayed = None, False
+    try:
+        result, replayed = _guarded(name, arguments, own, ctx)
+    except ToolError as failure:
+        result, error = failure.result, failure.error_type
+    outcome = Outcome(storable(name), arguments, result, bool(error), int((time.monotonic() - started) * 1e3), replayed)
+    with _merging:
+        if error not in FAULTS:
+            ctx.effects.add(own.effects)
+        ctx.calls.append(outcome)
+    known = name if error != ErrorType.UNKNOWN_TOOL else "?"
+    log.info("tool_call", tool=known, error_type=error, ms=outcome.ms, replayed=replayed)
+    return outcome
+
+
+def dispatch_all(calls: list[Call], ctx: ToolContext) -> list[Outcome]:
+    """Reads run side by side. A write waits for the calls before it, and those after it wait for the write."""
+    known = tools(ctx)
+    outcomes: list[Outcome] = []
+    reads: list[Call] = []
+
+    def finish_reads() -> None:
+        release_connection()
+        running = [in_thread(functools.partial(dispatch, call.tool, call.arguments, ctx)) for call in reads]
+        outcomes.extend(future.result() for future in running)
+        reads.clear()
+
+    for call in calls:
+        if call.tool in known and known[call.tool].writes:
+            finish_reads()
+            outcomes.append(dispatch(call.tool, call.arguments, ctx))
+        else:
+            reads.append(call)
+            if len(reads) == PARALLEL_CALLS:
+                finish_reads()
+    finish_reads()
+    return outcomes
+
+
+def as_text(outcome: Outcome) -> str:
+    return json.dumps(outcome.result, ensure_ascii=False)
+
+
+def context_blocks(ctx: ToolContext) -> list[str]:
+    """Each skill's part of the dynamic prompt block."""
+    return [text for text in _hooks(ctx, "context") if text]
+
+
+def interception(ctx: ToolContext) -> Call | None:
+    """A call that a skill wants made, with no model, for the messages being answered."""
+    return next((call for call in _hooks(ctx, "intercept") if call), None)
+
+
+def anything_unfinished(ctx: ToolContext) -> bool:
+    """Whether some skill has business open with this customer."""
+    return any(_hooks(ctx, "unfinished"))
+
+
+def resume(ctx: ToolContext) -> list[Write]:
+    """The writes of earlier runs of this turn. What they still owe the customer is staged again."""
+    writes = list(Write.objects.filter(scope=ctx.scope).order_by("id"))
+    for write in writes:
+        effects = execution.effects_of(write)
+        effects.staged = [message for message in effects.staged if message.durable]
+        ctx.effects.add(effects)
+    return writes
+
+
+def forget_writes(scope: str) -> None:
+    """Call in the transaction that commits the turn."""
+    Write.objects.filter(scope=scope).delete()
+
+
+def storable(value: Any) -> Any:
+    """Without what Postgres refuses (NUL, lone surrogates), and with 3.0 as the integer that JSON Schema says it is."""
+    if isinstance(value, str):
+        return value.replace("\0", "").encode(errors="replace").decode()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, dict):
+        return {storable(key): storable(item) for key, item in value.items()}
+    return [storable(item) for item in value] if isinstance(value, list) else value
+
+
+def _active(ctx: ToolContext) -> list[loader.Skill]:
+    skills = loader.installed().skills
+    return [skills[name] for name in sorted(skills) if name in ctx.guides or skills[name].essential]
+
+
+def _hooks(ctx: ToolContext, name: str) -> Iterator[Any]:
+    for skill in _active(ctx):
+        if hook := skill.hooks.get(name):
+            try:
+                yield hook(ctx)
+            except Exception:
+                log.exception("skill_hook_failed", skill=skill.name, hook=name)
+
+
+def _guarded(name: str, arguments: Any, own: ToolContext, ctx: ToolContext) -> tuple[Json, bool]:
+    tool = tools(ctx).get(name)
+    if tool is None:
+        raise ToolError(ErrorType.UNKNOWN_TOOL, "There is no such tool. Use only those that you were given.")
+    problems = [
+        f"{error.json_path}: {error.message[-200:]}"
+        for error in Draft202012Validator(tool.schema).iter_errors(arguments)
+    ]
+    if problems:
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "Fix the arguments, or load the skill's guide.", problems=problems[:5])
+    if tool.writes and (write := execution.earlier_write(tool, arguments, ctx.scope)):
+        own.effects = execution.effects_of(write)
+        return write.result, True
+    if not tool.essential:
+        _admit(tool, ctx)
+    try:
+        result = execution.run(tool, arguments, own)
+    except Exception as error:
+        if not isinstance(error, ToolError):
+            log.exception("tool_crashed", tool=name)
+            error = ToolError(ErrorType.TOOL_FAILURE, "The tool failed. Try once more, then hand off.")
+        if error.error_type in FAULTS and not tool.essential:
+            breakers.failed(name, threshold=BREAKER_THRESHOLD)
+        raise error from None
+    breakers.succeeded(name)
+    return result, False
+
+
+def _admit(tool: Tool, ctx: ToolContext) -> None:
+    # The conversation's own limit comes first, so one that is over it spends nothing of the shared one.
+    if not breakers.within_limit(f"{ctx.scope}:{tool.name}", tool.per_minute) or (
+        tool.global_per_minute and not breakers.within_limit(f"all:{tool.name}", tool.global_per_minute)
+    ):
+        raise ToolError(ErrorType.RATE_LIMITED, "Too many calls this minute. Answer with what you have.")
+    if not breakers.allows(tool.name):
+        raise ToolError(ErrorType.CIRCUIT_OPEN, "This tool is down for now. Do not retry; hand off if it is needed.")

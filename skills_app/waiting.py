@@ -1,0 +1,36 @@
+"""Threads that wait must not sit on pooled database connections."""
+
+import contextvars
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from django.db import connection
+
+T = TypeVar("T")
+
+
+def release_connection() -> None:
+    """Call before any network call or sleep. The next query takes a connection again."""
+    if connection.in_atomic_block:
+        raise RuntimeError("A transaction must not be held across a wait.")
+    connection.close()
+
+
+def in_thread(work: Callable[[], T]) -> Future[T]:
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            try:
+                result = work()
+            finally:
+                connection.close()
+        except BaseException as error:
+            future.set_exception(error)
+        else:
+            future.set_result(result)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    return future
