@@ -27,7 +27,7 @@ class NotAllowed(Exception):
 def create(conversation: Conversation, quote: Quote, business: Business) -> Order:
     # In one order for everybody, so that two orders cannot deadlock.
     for line in quote.lines.order_by("product_id"):
-        product = Product.objects.select_for_update(no_key=True).filter(pk=line.product_id, active=True).first()
+        product = Product.objects.select_for_update(no_key=True).filter(pk__in=[line.product_id], active=True).first()
         if product is None or (product.stock is not None and product.stock < line.quantity):
             raise OutOfStock(line.name)
         if product.stock is not None and not conversation.sandbox:
@@ -77,7 +77,7 @@ def _set_status(conversation: Conversation, order: Order, status: str, business:
     if status != Status.CANCELLED:
         return
     for line in order.quote.lines.filter(took_stock=True).order_by("product_id"):
-        Product.objects.filter(pk=line.product_id).update(stock=F("stock") + line.quantity)
+        Product.objects.filter(pk__in=[line.product_id]).update(stock=F("stock") + line.quantity)
     if order.paid_at:
         flag_refund(conversation, order, business)
 

@@ -117,7 +117,7 @@ def _run(program: str, *arguments: str, connect: bool = True) -> None:
     where = {key: value for key, value in given.items() if isinstance(value, str | int) and key != "password"}
     command = [str(find_client(program, connection.pg_version // 10000)), *arguments]  # type: ignore[attr-defined]
     done = subprocess.run(
-        [*command, f"--dbname={make_conninfo(**where)}"] if connect else command,
+        [*command, f"--dbname={make_conninfo('', **where)}"] if connect else command,
         env={**os.environ, "PGPASSWORD": given.get("password", "")},
         capture_output=True,
         text=True,

@@ -84,7 +84,8 @@ def remove() -> None:
         privacy.erase(client)
     for document in Document.objects.filter(sample=True):
         documents.delete(document)
-    for model in [Product, *(model for model, _key in LISTS.values())]:
+    Product.objects.filter(sample=True).delete()
+    for model, _key in LISTS.values():
         model._default_manager.filter(sample=True).delete()
     ClientCategory.objects.filter(
         pk__in=Marker.objects.get(name=MARKER).data["categories"], client=None, price=None

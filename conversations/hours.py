@@ -65,6 +65,14 @@ def parse_closed(text: str) -> list[Closed]:
     return ranges
 
 
+def validate_shifts(text: str) -> None:
+    parse_shifts(text)
+
+
+def validate_closed(text: str) -> None:
+    parse_closed(text)
+
+
 def validate_zone(name: str) -> None:
     if name not in available_timezones():
         raise ValidationError(_("Unknown time zone. Write it like Europe/Madrid."))

@@ -92,4 +92,4 @@ def _delete_messages(messages: QuerySet[Message]) -> None:
 def _records(client: Client) -> dict[type[Model], set[Model]]:
     collector = NestedObjects(using="default")
     collector.collect([client])
-    return dict(collector.model_objs)
+    return {type(next(iter(rows))): rows for rows in collector.model_objs.values() if rows}

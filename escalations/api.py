@@ -84,7 +84,7 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
     @action(detail=True)
     def messages(self, request: Request, pk: str) -> Response:
         """Private notes are not messages, and never appear here."""
-        rows = self.get_object().messages.exclude(direction=Message.Direction.NOTE).order_by("-pk")
+        rows: Any = self.get_object().messages.exclude(direction=Message.Direction.NOTE).order_by("-pk")
         return self.get_paginated_response(MessageSerializer(self.paginate_queryset(rows), many=True).data)
 
     @extend_schema(

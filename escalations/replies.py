@@ -68,7 +68,7 @@ def send_template(
     return _send(conversation_id, user, key, lambda _conversation: [message], needs_window=False)
 
 
-def send_file(conversation_id: int, *, user: User, upload: UploadedFile, key: str = "") -> Message:
+def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], key: str = "") -> Message:
     start = upload.read(16)
     content_type = next((kind for (at, magic), kind in SIGNATURES.items() if start[at:].startswith(magic)), None)
     if content_type is None:

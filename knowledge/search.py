@@ -95,12 +95,10 @@ def search(query: str, *, limit: int = 5) -> Found:
         return Found(terms=len(terms))
     stems, numbers, weights = (list(column) for column in zip(*rows, strict=True))
     every = " & ".join(f"({_any([s for s, n, _ in rows if n == number])})" for number in sorted(set(numbers)))
+    values: dict[str, Any] = {"every": every, "rare": _any(_rarest(stems, known)), "candidates": CANDIDATES}
+    values |= {"stems": stems, "terms": numbers, "weights": weights, "wanted": len(terms)}
     with connection.cursor() as cursor:
-        cursor.execute(
-            RANK,
-            {"every": every, "rare": _any(_rarest(stems, known)), "candidates": CANDIDATES, "limit": limit + 1}
-            | {"stems": stems, "terms": numbers, "weights": weights, "mean": known.mean_length, "wanted": len(terms)},
-        )
+        cursor.execute(RANK, values | {"mean": known.mean_length, "limit": limit + 1})
         hits = [Hit(*row[:6], coverage=row[6] / len(terms)) for row in cursor]  # type: ignore[misc]
     return Found(hits[:limit], more=len(hits) > limit, terms=len(terms))
 

@@ -61,7 +61,7 @@ class Vocabulary:
         stemmed = language.stems({word for entry in entries for word in entry}, self.languages)
         for word, stems in stemmed.items():
             self.stems_of[word] |= stems
-        return [stems for entry in entries if (stems := [stemmed[word] for word in entry if word in stemmed])]
+        return list(filter(None, ([stemmed[word] for word in entry if word in stemmed] for entry in entries)))
 
 
 _loaded: Vocabulary | None = None

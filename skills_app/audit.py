@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 
 def record(user: User, target: Model, action: str) -> None:
-    LogEntry.objects.log_actions(user.pk, [target], CHANGE, action, single_object=True)  # type: ignore[call-overload]
+    LogEntry.objects.log_actions(user.pk, [target], CHANGE, action, single_object=True)
 
 
 def require(request: HttpRequest, *permissions: str) -> User:

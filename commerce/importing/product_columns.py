@@ -28,7 +28,8 @@ PRICE = re.compile(
     r"(?: (?P<tier>desde |from |x ?|por |a partir de )?(?P<quantity>\d{1,7})(?: u| unidades| units| o mas)?)?"
 )
 JUST_THE_PRICE = re.compile(
-    r"\b(?:de|del|por|per|unitario|unit|unidad|lista|list|venta|sale|selling|final|base|actual|con iva|c iva|iva incluido"
+    r"\b(?:de|del|por|per|unitario|unit|unidad|lista|list|venta|sale|selling|final|base|actual"
+    r"|con iva|c iva|iva incluido"
     r"|iva inc|inc vat|pesos|en|in)\b"
 )
 NOT_FOR_CUSTOMERS = re.compile(

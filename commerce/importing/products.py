@@ -186,7 +186,7 @@ def _write_alike(entries: list[tuple[int | None, Entry]], category_ids: dict[str
         tier = {"category_id": category_ids.get(name), "from_quantity": quantity}
         Price.objects.filter(product__in=[pk for pk, _entry in entries if pk], **tier).delete()
         Price.objects.bulk_create(
-            Price(product_id=product.pk, amount=entry.tiers[field], **tier)
+            Price(product_id=product.pk, amount=amount, **tier)
             for product, (_pk, entry) in zip(products, entries, strict=True)
-            if entry.tiers[field] is not None
+            if (amount := entry.tiers[field]) is not None
         )

@@ -25,7 +25,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 def close_pools() -> None:
     for connection in connections.all(initialized_only=True):
         connection.close()
-    pools = DatabaseWrapper._connection_pools
+    pools = DatabaseWrapper._connection_pools  # type: ignore[attr-defined]
     while pools:
         pools.popitem()[1].close()
 

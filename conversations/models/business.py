@@ -13,7 +13,7 @@ from conversations import hours, money, phrases
 
 
 def _day(name: Any) -> "models.CharField[str, str]":
-    return models.CharField(name, max_length=100, blank=True, validators=[hours.parse_shifts])
+    return models.CharField(name, max_length=100, blank=True, validators=[hours.validate_shifts])
 
 
 class Business(models.Model):
@@ -51,7 +51,7 @@ class Business(models.Model):
     closed_dates = models.TextField(
         _("closed dates"),
         blank=True,
-        validators=[hours.parse_closed],
+        validators=[hours.validate_closed],
         help_text=_("One a line: 2027-03-24, 2027-01-04..2027-01-15, or 12-25 for every year."),
     )
     reminder_minutes = models.PositiveIntegerField(

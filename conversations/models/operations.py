@@ -26,7 +26,9 @@ class Marker(models.Model):
     @classmethod
     def put(cls, name: str, at: datetime | None = None, **data: Any) -> None:
         marker = cls(name=name, at=at or timezone.now(), data=data)
-        cls.objects.bulk_create([marker], update_conflicts=True, unique_fields=["name"], update_fields=["at", "data"])
+        Marker.objects.bulk_create(
+            [marker], update_conflicts=True, unique_fields=["name"], update_fields=["at", "data"]
+        )
 
     @classmethod
     def time_of(cls, name: str) -> datetime | None:

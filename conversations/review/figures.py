@@ -52,7 +52,8 @@ PER_UNIT_AFTER = re.compile(
 PRICE_WORD = re.compile(
     r"\b(?:sal(?:e|en|dria|dra)|cuestan?|costaria|val(?:e|en|dria)|valor|precios?|(?:sub)?total|costos?"
     r"|importe|monto|saldo"
-    r"|tarifa|(?:cobr|pag|abon|transfer|ahorr)\w+|quedaria|(?:te|le) quedan?|queda en|dej(?:o|amos|as|ar)|descuento|rebaja"
+    r"|tarifa|(?:cobr|pag|abon|transfer|ahorr)\w+|quedaria|(?:te|le) quedan?|queda en|dej(?:o|amos"
+    r"|as|ar)|descuento|rebaja"
     r"|costs?|prices?|priced|fee|pay|charge|comes to|discount|save)\b"
 )
 LEADS_TO_AMOUNT = re.compile(

@@ -16,12 +16,14 @@ from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_too
 RECENT = timedelta(days=30)
 SAYS_PAID = re.compile(
     r"\b(?<!no )(?<!no te )(?<!no lo )(?<!not )(?<!haven t )(?:"
-    r"(?:ya|recien|listo|ahi) (?:te |les |le |lo )?(?:pague|pagamos|abone|transferi|deposite|he pagado|esta pag(?:ad)?o)"
+    r"(?:ya|recien|listo|ahi) (?:te |les |le |lo )?(?:pague|pagamos|abone|transferi|deposite"
+    r"|he pagado|esta pag(?:ad)?o)"
     r"|transferi|deposite|acabo de (?:pagar|abonar|transferir|depositar)|(?:hice|realice) "
     r"(?:el pago|la transferencia)"
     r"|(?:pago|transferencia) (?:hech[oa]|realizad[oa]|enviad[oa])"
     r"|(?:adjunto|mando|envio|paso|va) (?:el )?comprobante"
-    r"|(?:i|we) (?:ve |have )?(?:already |just )?(?:paid|transferred|sent the (?:money|payment))|payment (?:sent|made|done)"
+    r"|(?:i|we) (?:ve |have )?(?:already |just )?(?:paid|transferred|sent the (?:money|payment))"
+    r"|payment (?:sent|made|done)"
     r")\b|^(?:pague|pagado|paid)$"
 )
 RECEIPT_CAPTION = re.compile(
