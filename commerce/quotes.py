@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from commerce import pricing
 from commerce.models import MOST_UNITS, DeliveryOption, Line, Product, Quote, Shop
-from conversations import money, options
+from conversations import hot_path, money, options
 from conversations.models import Business, Conversation
 from skills_app.tools import ErrorType, Staged, ToolError
 
@@ -45,7 +45,8 @@ def create(
 
 
 def current(conversation: Conversation) -> Quote | None:
-    return conversation.quotes.filter(status=Quote.Status.OPEN, expires_at__gt=timezone.now()).first()
+    found = hot_path.select(Quote, "conversation_id = %s AND status = 'open'", conversation.pk)
+    return next((quote for quote in found if quote.is_current), None)
 
 
 def shown(quote: Quote, amount: Decimal, business: Business) -> str:

@@ -69,7 +69,7 @@ _database: dict[str, Any] = (
 )
 _pool = {
     "min_size": 0,
-    "max_size": int(number("DATABASE_POOL_SIZE", 7, least=2)),
+    "max_size": int(number("DATABASE_POOL_SIZE", 4, least=2)),
     "timeout": 10,
     "max_idle": 120,
     "reconnect_timeout": 2,  # a longer one would back off for minutes after an outage

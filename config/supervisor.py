@@ -1,18 +1,25 @@
-"""Keeps the web server and the worker cluster running, and stops them together."""
+"""The rest of `serve`: keeps the web server, the workers and the private Postgres running, and stops them together."""
 
 import contextlib
 import ctypes
+import logging.config
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import structlog
 
+from config import logs
+from config.postgres import PostgresError, PrivateCluster
+
+PYTHON = [sys.executable, "-P", "-m"]  # with -P, a `config` in the current folder cannot stand in for ours
 PR_SET_PDEATHSIG = 1
+STOPPING_SECONDS = 15
 STARTING_SECONDS = 60
 STALLED_SECONDS = 15  # longer than a tick can wait for a database connection
 log = structlog.get_logger()
@@ -71,3 +78,64 @@ class Child:
 def _stop_with_parent() -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def main(address: str, only: str, data_dir: str) -> None:
+    logging.config.dictConfig(
+        logs.configure(as_json=os.environ.get("LOG_FORMAT") != "console", level="INFO", secrets=[])
+    )
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    postgres = PrivateCluster(Path(data_dir)) if data_dir else None
+    with postgres.in_use() if postgres else contextlib.nullcontext(), tempfile.TemporaryDirectory() as folder:
+        children = [child for child in _children(address, Path(folder, "pulse")) if only in ("", child.name)]
+        try:
+            for child in children:
+                child.start()
+            _supervise(children, postgres)
+        except KeyboardInterrupt:
+            pass
+        finally:
+            _stop(children)
+
+
+def _children(address: str, pulse: Path) -> list[Child]:
+    env = {
+        "MALLOC_ARENA_MAX": "2",  # glibc would keep a heap for every few threads
+        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",  # macOS would crash a forked worker's first HTTP call
+        **os.environ,
+        "MOSTRADOR_PULSE_FILE": str(pulse),
+    }
+    web = [*PYTHON, "gunicorn", "config.wsgi", "--config", "python:config.gunicorn", "--bind", address]
+    return [Child("web", web, env), Child("worker", [*PYTHON, "config", "qcluster"], env, pulse)]
+
+
+def _supervise(children: list[Child], postgres: PrivateCluster | None) -> None:
+    while True:
+        time.sleep(0.5)
+        if postgres and not postgres.is_running():
+            log.error("restarting", child="postgres")
+            try:
+                postgres.start()
+            except PostgresError as error:
+                log.error("postgres_did_not_start", error=str(error))
+        for child in children:
+            child.keep_running()
+
+
+def _stop(children: list[Child]) -> None:
+    """Turns in flight get a moment to finish. Any that are cut off run again at the next start."""
+    until = time.monotonic() + STOPPING_SECONDS
+    with contextlib.suppress(KeyboardInterrupt):  # a second Ctrl-C
+        for child in children:
+            child.ask_to_stop()
+        for child in children:
+            child.wait(until)
+    for child in children:
+        child.kill()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -11,7 +11,6 @@ from conversations.menu_backend import Menu
 from conversations.models import Conversation, Reason
 from conversations.review import grounding, promises
 from skills_app.backends.base import Backend, Budget, Failure, Prompt, Result
-from skills_app.models import Write
 from skills_app.tools import Json
 
 CORRECTION = (
@@ -41,12 +40,12 @@ def backend(name: str) -> Backend[TurnContext]:
     return MessagesApi()
 
 
-def answer(ctx: TurnContext, *, writes: list[Write], media: dict[int, list[Json]]) -> Draft:
+def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
     draft = Draft(backend=availability.backend_name(ctx.business))
     if draft.backend == "menu":
         return _without_model(ctx, draft)
     channels.of(ctx.conversation).show_typing(ctx.pending[-1])
-    model, given = backend(draft.backend), prompt.build(ctx, writes=writes, media=media)
+    model, given = backend(draft.backend), prompt.build(ctx, media=media)
     result = model.run(given, ctx, draft.budget)
     if result.failure == Failure.REJECTED and media:  # most likely a file that the API cannot read
         given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))

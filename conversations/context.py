@@ -4,6 +4,7 @@ import uuid
 from dataclasses import dataclass, field
 
 from conversations.models import Business, Client, Conversation, Message
+from skills_app.models import Write
 from skills_app.tools import ErrorType, Staged, ToolContext, ToolError
 
 
@@ -13,6 +14,7 @@ class TurnContext(ToolContext):
     business: Business
     earlier: list[Message] = field(default_factory=list)  # the episode before this turn
     pending: list[Message] = field(default_factory=list)  # what this turn answers
+    writes: list[Write] = field(default_factory=list)  # made by earlier runs of this turn
     last_message_id: int = 0
     lease: uuid.UUID | None = None
     for_staff: bool = False  # it calls staff and says nothing, so it may run in a chat that a person has

@@ -1,11 +1,12 @@
 """What became of a message that we sent. Its status only moves forward."""
 
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from conversations import outbox, wakeups
+from conversations import hot_path, outbox, wakeups
 from conversations.channels import twilio_errors
 from conversations.models import Business, Conversation, Message, Reason
 
@@ -16,20 +17,28 @@ ORDER = [*Message.IN_OUTBOX, Status.ACCEPTED, Status.SENT, Status.FAILED, Status
 
 def report(*, pk: int | None, sid: str | None, status: str, code: int | None = None) -> None:
     """From a send's own answer or from a callback, which may come first. `pk` finds a row that has no SID yet."""
-    if not (pk or sid):
-        return
-    which = Q(pk=pk, attempts__gt=0) & (Q(sid=None) | Q(sid=sid)) if pk else Q(sid=sid)
+    if status == Status.FAILED:
+        _report_failure(pk, sid, code)
+    else:
+        changes = {"status": status, "sid": sid, "error_code": None, "lease": None, "lease_until": None}
+        hot_path.update(Message, changes, *_behind(status, pk, sid))
+
+
+def _behind(status: str, pk: int | None, sid: str | None) -> tuple[Any, ...]:
+    """A WHERE clause and its parameters: the message, if this status is news for it."""
+    which = "id = %s AND attempts > 0 AND (sid IS NULL OR sid = %s)" if pk else "id <> %s AND sid = %s"
     # With no SID we had only given up on it ourselves, and now we know better.
-    behind = Q(status__in=ORDER[: ORDER.index(status)]) | Q(sid=None)
-    messages = Message.objects.filter(which, behind, direction=Message.Direction.OUT)
-    if status != Status.FAILED:
-        messages.update(status=status, sid=sid, error_code=None, lease=None, lease_until=None)
-    elif conversation_id := messages.values_list("conversation_id", flat=True).first():
-        with transaction.atomic():
-            conversation = Conversation.lock(conversation_id)
-            if message := messages.first():
-                message.sid = sid
-                fail(conversation, message, code)
+    behind = "direction = 'out' AND (status = ANY(%s) OR sid IS NULL)"
+    return f"{which} AND {behind}", pk or 0, sid, [str(one) for one in ORDER[: ORDER.index(status)]]
+
+
+@transaction.atomic
+def _report_failure(pk: int | None, sid: str | None, code: int | None) -> None:
+    for unlocked in hot_path.select(Message, *_behind(Status.FAILED, pk, sid)):
+        conversation = Conversation.lock(unlocked.conversation_id)
+        for message in hot_path.select(Message, *_behind(Status.FAILED, pk, sid)):
+            message.sid = sid
+            fail(conversation, message, code)
 
 
 def fail(conversation: Conversation, message: Message, code: int | None) -> None:

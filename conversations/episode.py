@@ -3,9 +3,9 @@
 import json
 from datetime import timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
+from conversations import hot_path
 from conversations.models import Conversation, Message
 from skills_app.tools import Json
 
@@ -18,8 +18,8 @@ Kind = Message.Kind
 
 def load(conversation: Conversation) -> tuple[list[Message], list[Message], int]:
     """The earlier messages and the pending ones, oldest first, and the id of the newest message of any kind."""
-    rows = conversation.messages.filter(Q(pending=True) | Q(pk__gt=conversation.episode_after)).order_by("-pk")
-    latest = list(rows[: MOST_MESSAGES * 2])
+    clauses = "conversation_id = %s AND (pending OR id > %s) ORDER BY id DESC LIMIT %s"
+    latest = hot_path.select(Message, clauses, conversation.pk, conversation.episode_after, MOST_MESSAGES * 2)
     seen = [message for message in latest if message.pending or _is_seen(message)][:MOST_MESSAGES][::-1]
     newest = max([conversation.episode_after, *(message.pk for message in latest)])
     return [m for m in seen if not m.pending], [m for m in seen if m.pending], newest

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from conversations import hot_path
 from conversations.models import Client, Conversation
 
 USER_ID = re.compile(r"[A-Z]{2}\.[\w.]{1,190}")
@@ -56,7 +57,7 @@ def client_at(address: str, prefix: str = "") -> Q:
 def conversation_for(*, address: str, phone: str | None, user: str | None, profile_name: str) -> Conversation:
     """The sender's conversation, locked, and made if this is their first message."""
     keys = {name: value for name, value in (("phone", phone), ("user_id", user)) if value} or {"user_id": address}
-    clients = list(Client.objects.filter(Q(*keys.items(), _connector=Q.OR)).select_related("conversation"))
+    clients = hot_path.select(Client, "phone = %s OR user_id = %s", phone, keys.get("user_id"))
     if not clients:
         return Conversation.objects.create(
             client=Client.objects.create(profile_name=profile_name, **keys), address=address
@@ -65,13 +66,12 @@ def conversation_for(*, address: str, phone: str | None, user: str | None, profi
     client = clients[0]
     if len(clients) > 1:
         if _merged(clients[0], into=clients[1]):
-            client = Client.objects.select_related("conversation").get(pk=clients[1].pk)
+            client = Client.objects.get(pk=clients[1].pk)
         else:
             keys = {}
-    if not hasattr(client, "conversation"):
-        Conversation.objects.create(client=client, address=address)
-    conversation = Conversation.lock(client.conversation.pk)
-    client = conversation.client
+    found = hot_path.select(Conversation, "client_id = %s FOR NO KEY UPDATE", client.pk)
+    conversation = found[0] if found else Conversation.objects.create(client=client, address=address)
+    conversation.client = client
     learned = {**keys, "profile_name": profile_name or client.profile_name}
     if any(getattr(client, name) != value for name, value in learned.items()):
         for name, value in learned.items():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -40,7 +41,7 @@ def receive(inbound: Inbound) -> Message | None:
                     profile_name=inbound.profile_name,
                 )
                 return add(conversation, inbound)
-        except (IntegrityError, Conversation.DoesNotExist):
+        except (IntegrityError, ObjectDoesNotExist):
             if inbound.sid and Message.objects.filter(sid=inbound.sid).exists():
                 break
             if last_try:  # otherwise another request made or merged this client first

@@ -76,7 +76,7 @@ def of(text: str) -> Intent:
     for intent, core, whole in RULES:
         if _matches(said, core, whole):
             doubts = intent != Intent.GREETING and re.search(r"[?¿]", text)
-            return Intent.OTHER if intent != Intent.OPT_OUT and (doubts or REFUSALS.search(text)) else intent
+            return Intent.OTHER if doubts or (intent != Intent.OPT_OUT and REFUSALS.search(text)) else intent
     return Intent.OTHER
 
 

@@ -6,7 +6,7 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 import structlog
@@ -25,6 +25,7 @@ class Lease:
     model: Leased
     pk: int
     token: uuid.UUID
+    claimed_at: float = field(default_factory=time.monotonic, compare=False)
 
 
 def expiry() -> datetime:

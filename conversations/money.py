@@ -1,5 +1,6 @@
 """Amounts as the business's customers read them."""
 
+import functools
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 PATTERNS = {"es_AR": "¤ #,##0.00"}
 
 
+@functools.lru_cache(maxsize=1024)
 def show(amount: Decimal, currency: str, locale: str) -> str:
     text = numbers.format_currency(rounded(amount, currency), currency, PATTERNS.get(locale), locale=locale)
     return re.sub(r"\s", " ", text)

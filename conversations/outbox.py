@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from conversations import formatting, options, wakeups
+from conversations import formatting, hot_path, options, wakeups
 from conversations.models import Business, Conversation, Message
 from conversations.options import Option
 from knowledge.text import clean
@@ -53,7 +53,7 @@ def notify(conversation_id: int, text: str, *, topic: str, author: str = Author.
 
 def release_held(conversation: Conversation) -> None:
     """The rules are checked again as each one is sent."""
-    conversation.messages.filter(status=Status.HELD).update(status=Status.QUEUED)
+    hot_path.update(Message, {"status": Status.QUEUED}, "conversation_id = %s AND status = 'held'", conversation.pk)
 
 
 def cancel_bot_replies(conversation: Conversation) -> None:

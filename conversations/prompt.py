@@ -7,7 +7,6 @@ from conversations.context import TurnContext
 from conversations.models import Business
 from skills_app import guides, registry
 from skills_app.backends.base import Prompt
-from skills_app.models import Write
 from skills_app.tools import ActiveGuide, Json
 
 LANGUAGES = {"es": "Spanish", "en": "English"}
@@ -39,8 +38,8 @@ def static_block(business: Business, active: dict[str, ActiveGuide]) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def build(ctx: TurnContext, *, writes: list[Write], media: dict[int, list[Json]]) -> Prompt:
-    parts = [_now(ctx.business), _client(ctx), *registry.context_blocks(ctx), _already_done(ctx, writes)]
+def build(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Prompt:
+    parts = [_now(ctx.business), _client(ctx), *registry.context_blocks(ctx), _already_done(ctx)]
     return Prompt(
         static=static_block(ctx.business, ctx.guides),
         dynamic="\n\n".join(filter(None, parts)),
@@ -66,14 +65,14 @@ def _client(ctx: TurnContext) -> str:
     return f"The customer: {quoted({key: value for key, value in known.items() if value})}"
 
 
-def _already_done(ctx: TurnContext, writes: list[Write]) -> str:
-    lines = [f"- {write.tool}({quoted(write.arguments)}) returned {quoted(write.result)}" for write in writes]
+def _already_done(ctx: TurnContext) -> str:
+    lines = [f"- {write.tool}({quoted(write.arguments)}) returned {quoted(write.result)}" for write in ctx.writes]
     lines += [f"- {call.tool}({quoted(call.arguments)}) returned {quoted(call.result)}" for call in ctx.calls]
     if lines:
         lines.insert(0, "These calls were already made for the messages that you are answering. They stand:")
         lines.append("An identical call changes nothing and returns the same result.")
     if ctx.effects.staged:
         lines.append(f"These messages will be sent with yours: {quoted([m.text for m in ctx.effects.staged])}")
-    elif writes:
+    elif ctx.writes:
         lines.append("No message from those calls has been sent. To send one, make the identical call again.")
     return "\n".join(lines)

@@ -1,13 +1,14 @@
 """Empties a conversation's outbox: in order, one at a time, and never twice."""
 
 import uuid
+from dataclasses import dataclass
 from datetime import timedelta
 
 import structlog
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
-from conversations import channels, delivery, leases, window
+from conversations import channels, delivery, hot_path, leases, window
 from conversations.channels import twilio_errors
 from conversations.channels.base import Channel, OutcomeUnknown, SendFailed
 from conversations.models import Conversation, Message
@@ -20,58 +21,66 @@ GIVE_UP_CHECKING = timedelta(minutes=10)
 log = structlog.get_logger()
 
 
+@dataclass(frozen=True)
+class Claim:
+    channel: Channel
+    message: Message
+    more: bool  # others wait behind it
+
+
 def due(most: int) -> list[int]:
     """Conversations whose next message may be worked on now."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            """SELECT conversation_id FROM (
-                 SELECT DISTINCT ON (conversation_id) conversation_id, id, lease_until FROM conversations_message
-                 WHERE status IN ('queued', 'sending', 'unknown') ORDER BY conversation_id, status = 'queued', id
-               ) AS next WHERE lease_until IS NULL OR lease_until <= %s ORDER BY id LIMIT %s""",
-            [timezone.now(), most],
-        )
-        return [pk for (pk,) in cursor]
+    found = hot_path.values(
+        """SELECT conversation_id FROM (
+             SELECT DISTINCT ON (conversation_id) conversation_id, id, lease_until FROM conversations_message
+             WHERE status IN ('queued', 'sending', 'unknown') ORDER BY conversation_id, status = 'queued', id
+           ) AS next WHERE lease_until IS NULL OR lease_until <= %s ORDER BY id LIMIT %s""",
+        timezone.now(),
+        most,
+    )
+    return [pk for (pk,) in found]
 
 
 def flush(conversation_id: int) -> None:
-    more = True
-    while more:
-        with transaction.atomic():
-            conversation = Conversation.lock(conversation_id)
-            message, more = claim(conversation)
-        if message:
-            more = (
-                work_on(conversation, message)
-                and Message.objects.filter(conversation_id=conversation_id, status__in=Message.IN_OUTBOX).exists()
-            )
+    with transaction.atomic():
+        claimed = claim(Conversation.lock(conversation_id))
+    carry_on(claimed)
 
 
-def claim(conversation: Conversation) -> tuple[Message | None, bool]:
-    """The next message, leased, and whether to look again. Under the lock that a takeover also needs."""
-    waiting = list(conversation.messages.filter(status__in=Message.IN_OUTBOX).order_by("id"))
+def claim(conversation: Conversation) -> Claim | None:
+    """The next message that may leave, leased. The caller holds the lock that a takeover also needs."""
     # One that may be on its way goes before an older one that was just released.
-    message = min(waiting, key=lambda one: one.status == Status.QUEUED, default=None)
-    if message is None or (message.lease_until and message.lease_until > timezone.now()):
-        return None, False
-    if message.status == Status.QUEUED and not _may_leave(conversation, message):
-        return None, True
-    changes: dict[str, object] = {"lease": uuid.uuid4(), "lease_until": leases.expiry()}
-    if message.status == Status.QUEUED:
-        changes |= {"status": Status.SENDING, "attempts": message.attempts + 1, "checks": 0}
-        changes |= {"attempted_at": timezone.now(), "address": conversation.address}
-    else:  # its sender died, or did not hear back
-        changes["status"] = Status.UNKNOWN
-    if not Message.objects.filter(pk=message.pk, status=message.status).update(**changes):
-        return None, True  # a callback has just settled it
-    for name, value in changes.items():
-        setattr(message, name, value)
-    return message, True
+    clauses = "conversation_id = %s AND status IN ('queued', 'sending', 'unknown') ORDER BY status = 'queued', id"
+    while waiting := hot_path.select(Message, clauses, conversation.pk):
+        message = waiting[0]
+        if message.lease_until and message.lease_until > timezone.now():
+            break
+        changes: dict[str, object] = {"lease": uuid.uuid4(), "lease_until": leases.expiry()}
+        if message.status != Status.QUEUED:  # its sender died, or did not hear back
+            changes["status"] = Status.UNKNOWN
+        elif _may_leave(conversation, message):
+            changes |= {"status": Status.SENDING, "attempts": message.attempts + 1, "checks": 0}
+            changes |= {"attempted_at": timezone.now(), "address": conversation.address}
+        else:
+            continue
+        # A callback may have settled it meanwhile.
+        if hot_path.update(Message, changes, "id = %s AND status = %s", message.pk, message.status):
+            for name, value in changes.items():
+                setattr(message, name, value)
+            return Claim(channels.of(conversation), message, more=len(waiting) > 1)
+    return None
 
 
-def work_on(conversation: Conversation, message: Message) -> bool:
-    """Whether the messages behind it may follow at once."""
+def carry_on(claimed: Claim | None) -> None:
+    """Sends the claimed message and those behind it. One queued meanwhile is found by the next tick."""
+    while claimed and _work_on(claimed.channel, claimed.message) and claimed.more:
+        with transaction.atomic():
+            claimed = claim(Conversation.lock(claimed.message.conversation_id))
+
+
+def _work_on(channel: Channel, message: Message) -> bool:
+    """Whether it has left."""
     assert message.lease
-    channel = channels.of(conversation)
     with leases.kept(leases.Lease(Message, message.pk, message.lease)):
         found = _send(channel, message) if message.status == Status.SENDING else _check(channel, message)
         if found:
@@ -88,11 +97,11 @@ def _may_leave(conversation: Conversation, message: Message) -> bool:
     )
     talks_over = message.author == Message.Author.BOT and conversation.state == Conversation.State.HUMAN
     too_late = message.kind != Message.Kind.TEMPLATE and not window.is_open(conversation)
-    row = Message.objects.filter(pk=message.pk)
-    if conversation.client.blocked or unwanted or (talks_over and not message.unprompted):
-        row.update(status=Status.CANCELLED)
+    blocked = hot_path.values("SELECT 1 FROM conversations_client WHERE id = %s AND blocked", conversation.client_id)
+    if blocked or unwanted or (talks_over and not message.unprompted):
+        Message.objects.filter(pk=message.pk).update(status=Status.CANCELLED)
     elif (talks_over or too_late) and message.unprompted:
-        row.update(status=Status.HELD)
+        Message.objects.filter(pk=message.pk).update(status=Status.HELD)
     elif too_late:
         delivery.fail(conversation, message, twilio_errors.OUTSIDE_WINDOW)
     else:

@@ -11,18 +11,22 @@ from django.db import Error, connection
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 
-from conversations import leases, sending, turn
+from conversations import leases, sending, turn, wakeups
 from conversations.crew import Crew
 from conversations.models import Business, Marker
 
 HEARTBEAT, HEARTBEAT_SECONDS = "heartbeat", 2
+CLAIMED_AT_ONCE = 10  # the rest go to whichever worker is free next, which spreads a burst over the cores
 log = structlog.get_logger()
 turns, sends, chores = Crew("turn", 100), Crew("send", 16), Crew("chore", 8)
 
 
 def wake() -> None:
     try:
-        for lease in leases.claim_conversations(turns.room):
+        claimed = leases.claim_conversations(min(turns.room, CLAIMED_AT_ONCE))
+        if len(claimed) == CLAIMED_AT_ONCE:
+            wakeups.conversations()
+        for lease in claimed:
             turns.start(lease, functools.partial(turn.run, lease))
         for conversation_id in sending.due(sends.size * 8) if sends.room > 0 else []:
             sends.start(conversation_id, functools.partial(sending.flush, conversation_id))

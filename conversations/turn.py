@@ -1,30 +1,40 @@
 """One run over a conversation's unanswered messages, from its claim to its commit."""
 
 import dataclasses
+import itertools
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import structlog
 from django.conf import settings
-from django.db import Error, transaction
-from django.db.models import Q
+from django.db import Error
 from django.utils import timezone, translation
 
-from conversations import agent, downloads, episode, leases, outbox, router, sending, staff_calls, vision, wakeups
+from conversations import (
+    agent,
+    downloads,
+    episode,
+    hot_path,
+    leases,
+    router,
+    sending,
+    staff_calls,
+    vision,
+)
 from conversations.agent import Draft
+from conversations.commit import commit
 from conversations.context import TurnContext, scope_of
-from conversations.models import Business, Conversation, Message, Reason, Turn
-from conversations.review import grounding, promises
+from conversations.models import Business, Client, Conversation, Message, Reason, Turn
+from conversations.review import grounding
 from conversations.router import Route
-from skills_app import guides, registry
-from skills_app.tools import Staged
+from skills_app import guides, registry, shared_reads
 from skills_app.waiting import release_connection
 
 # A customer who never stops typing is answered once this many drafts were overtaken and this long has passed.
 MOST_OVERTAKEN, LONGEST_BURST = 2, timedelta(seconds=8)
 LONGEST_STORED_RESULT = 6000
-Outcome = Turn.Outcome
 log = structlog.get_logger()
+_business = shared_reads.shared(Business.current)
 
 
 def run(lease: leases.Lease) -> None:
@@ -32,17 +42,18 @@ def run(lease: leases.Lease) -> None:
     with structlog.contextvars.bound_contextvars(conversation=lease.pk):
         try:
             with leases.kept(lease):
-                overtaken = 0
-                while (outcome := _attempt(lease, overtaken)) == Outcome.OVERTAKEN:
-                    overtaken += 1
+                for overtaken in itertools.count():
+                    turn = Turn(conversation_id=lease.pk)
+                    first_reply = _attempt(turn, lease, overtaken)
+                    if turn.outcome != Turn.Outcome.OVERTAKEN:
+                        break
         except Error:
             raise
         except Exception:
             log.exception("turn_crashed")
             Conversation.objects.filter(pk=lease.pk, lease=lease.token).update(lease=None, lease_until=timezone.now())
             return
-        if outcome == Outcome.ANSWERED:
-            sending.flush(lease.pk)
+        sending.carry_on(first_reply)
 
 
 def load(conversation: Conversation) -> TurnContext:
@@ -53,7 +64,7 @@ def load(conversation: Conversation) -> TurnContext:
         guides=guides.active(pinned=conversation.guide_versions if under_way else None, drafts=conversation.use_drafts),
         sandbox=conversation.sandbox,
         conversation=conversation,
-        business=Business.current(),
+        business=_business(),
         earlier=earlier,
         pending=pending,
         last_message_id=newest,
@@ -61,24 +72,32 @@ def load(conversation: Conversation) -> TurnContext:
     )
 
 
-def _attempt(lease: leases.Lease, overtaken: int) -> str | None:
-    turn = Turn(conversation_id=lease.pk)
-    conversation = Conversation.objects.select_related("client").filter(pk=lease.pk, lease=lease.token).first()
-    if conversation is None:
+def _attempt(turn: Turn, lease: leases.Lease, overtaken: int) -> sending.Claim | None:
+    held = hot_path.select(Conversation, "id = %s AND lease = %s", lease.pk, lease.token)
+    if not held:
         return None
-    ctx = load(conversation)
-    with structlog.contextvars.bound_contextvars(turn=str(turn.uuid)), translation.override(ctx.business.language):
+    conversation = held[0]
+    (conversation.client,) = hot_path.select(Client, "id = %s", conversation.client_id)
+    with (
+        shared_reads.since(time.monotonic() if overtaken else lease.claimed_at),
+        structlog.contextvars.bound_contextvars(turn=str(turn.uuid)),
+        translation.override(_business().language),
+    ):
+        ctx = load(conversation)
+        if overtaken or conversation.attempts > 1:
+            ctx.writes = registry.resume(ctx)
         draft = _decide(ctx, turn)
         if turn.route in (Route.AGENT, Route.GREETING) and conversation.channel != Conversation.Channel.SCENARIO:
             release_connection()
             waited = (timezone.now() - ctx.pending[-1].created_at).total_seconds()
             time.sleep(max(0, settings.BURST_SECONDS - max(0, waited)))
         long_burst = bool(ctx.pending) and timezone.now() - ctx.pending[0].created_at > LONGEST_BURST
-        outcome = _commit(ctx, _record(ctx, turn, draft), draft, insist=overtaken >= MOST_OVERTAKEN and long_burst)
+        _record(ctx, turn, draft)
+        first_reply = commit(ctx, turn, draft.text, insist=overtaken >= MOST_OVERTAKEN and long_burst)
         log.info(
-            "turn", route=turn.route, outcome=outcome, backend=turn.backend, failure=turn.failure, ms=turn.total_ms
+            "turn", route=turn.route, outcome=turn.outcome, backend=turn.backend, failure=turn.failure, ms=turn.total_ms
         )
-        return outcome
+        return first_reply
 
 
 def _decide(ctx: TurnContext, turn: Turn) -> Draft:
@@ -91,7 +110,6 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
         downloads.fetch_pending(conversation.pk, ctx.business.language)
         for message in ctx.pending:
             message.refresh_from_db(fields=["details"])
-    writes = registry.resume(ctx)
     if reason := router.stopped(ctx):
         turn.route = reason
         return Draft()
@@ -102,7 +120,7 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
         return Draft()
     ctx.text = _text(ctx)  # a chosen option may stand for a question
     started = time.monotonic()
-    draft = agent.answer(ctx, writes=writes, media=media)
+    draft = agent.answer(ctx, media=media)
     turn.agent_ms = int((time.monotonic() - started) * 1000)
     return draft
 
@@ -112,7 +130,7 @@ def _text(ctx: TurnContext) -> str:
     return "\n".join(filter(None, said))
 
 
-def _record(ctx: TurnContext, turn: Turn, draft: Draft) -> Turn:
+def _record(ctx: TurnContext, turn: Turn, draft: Draft) -> None:
     usage, notes = draft.budget.usage, ctx.effects.notes
     for name, value in dataclasses.asdict(usage).items():
         setattr(turn, name, value)
@@ -131,81 +149,3 @@ def _record(ctx: TurnContext, turn: Turn, draft: Draft) -> Turn:
         turn.unanswered_question = ctx.text[:500]
     since = min([turn.started_at, *(message.created_at for message in ctx.pending)])
     turn.total_ms = int((timezone.now() - since).total_seconds() * 1000)
-    return turn
-
-
-def _replies(ctx: TurnContext, draft: Draft) -> list[Message]:
-    staged, text = list(ctx.effects.staged), draft.text
-    notice = next((message for message in staged if message.topic.startswith("handoff")), None)
-    if notice:  # one message tells the customer, and only once
-        staged.remove(notice)
-        rest = promises.without(text, ref=notice.topic.partition(":")[2]) or ctx.effects.notes.get("handoff_lead", "")
-        staged.insert(0, dataclasses.replace(notice, text=f"{rest}\n\n{notice.text}".strip()))
-    elif text and all(text != message.text for message in staged):
-        staged.insert(0, Staged(text))
-    return [
-        row
-        for one in staged
-        for row in outbox.rows(
-            ctx.conversation,
-            one.text,
-            business=ctx.business,
-            offered=one.options,
-            author=Message.Author.BOT,
-            topic=one.topic,
-        )
-    ]
-
-
-def _commit(ctx: TurnContext, turn: Turn, draft: Draft, *, insist: bool) -> str | None:
-    replies = _replies(ctx, draft)
-    with transaction.atomic():
-        conversation = Conversation.objects.select_for_update(no_key=True).filter(pk=turn.conversation_id).first()
-        if conversation is None or conversation.lease != ctx.lease:
-            return None
-        news = Q(pending=True) | Q(author=Message.Author.STAFF, direction="out") | Q(kind=Message.Kind.HANDBACK)
-        newer = list(conversation.messages.filter(news, pk__gt=ctx.last_message_id).values_list("pending", "kind"))
-        customer_wrote = any(pending and kind != Message.Kind.REACTION for pending, kind in newer)
-        staff_acted = not all(pending for pending, _ in newer)
-        taken = conversation.state == Conversation.State.HUMAN
-        released = turn.route == Route.STAFF and not taken
-        if released or (replies and not taken and (staff_acted or (customer_wrote and not insist))):
-            turn.outcome = Outcome.OVERTAKEN
-            turn.save()
-            conversation.set(attempts=1)
-            return turn.outcome
-        turn.outcome = Outcome.ANSWERED if replies and not taken else Outcome.SILENT
-        turn.save()
-        answered = conversation.messages.filter(pending=True, pk__lte=ctx.last_message_id).update(
-            pending=False, turn=turn
-        )
-        changes = _carried_over(ctx)
-        if turn.outcome == Outcome.ANSWERED:
-            for reply in replies:
-                reply.turn = turn
-            Message.objects.bulk_create(replies)
-            changes |= outbox.as_latest(replies[-1])
-        if conversation.state == Conversation.State.BOT:
-            changes["unread"] = 0
-        elif answered and not conversation.waiting_since and router.needs_a_reply(ctx.pending):
-            changes |= {"waiting_since": ctx.pending[0].created_at, "reminded_at": None}
-        if conversation.trouble == ctx.conversation.trouble:
-            changes["trouble"] = {}
-        more = any(pending for pending, _ in newer) or "trouble" not in changes
-        conversation.set(**changes, ready_at=timezone.now() if more else None, lease=None, lease_until=None, attempts=0)
-        registry.forget_writes(ctx.scope)
-        if more:
-            wakeups.conversations()
-    return turn.outcome
-
-
-def _carried_over(ctx: TurnContext) -> dict[str, object]:
-    """What this turn leaves on the conversation for the next."""
-    notes = ctx.effects.notes
-    versions = {name: guide.version_id for name, guide in ctx.guides.items() if guide.version_id}
-    changes: dict[str, object] = {"guide_versions": versions}
-    if "episode_after" in notes:
-        changes = {"guide_versions": {}, "episode_after": notes["episode_after"]}
-    if "muted_until" in notes:
-        changes["muted_until"] = datetime.fromisoformat(notes["muted_until"])
-    return changes

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 from knowledge import language
 from knowledge.models import IndexState, Passage, Stem, SynonymGroup, Word
+from skills_app.shared_reads import shared
 
 SHORTEST_CORRECTED = 5
 TWO_SLIPS_FROM = 9
@@ -68,6 +69,7 @@ _loaded: Vocabulary | None = None
 _loading = threading.Lock()
 
 
+@shared
 def current() -> Vocabulary:
     global _loaded
     version = IndexState.objects.values_list("version", flat=True).first()

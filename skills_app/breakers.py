@@ -1,18 +1,24 @@
 """Circuit breakers and rate limits, kept in Postgres so that every process shares them."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import connection, transaction
 from django.utils import timezone
 
 from skills_app.models import Breaker
+from skills_app.shared_reads import shared
 
 COOL_DOWN = timedelta(seconds=30)
 
 
+@shared
+def _failing() -> dict[str, datetime | None]:
+    return dict(Breaker.objects.filter(failures__gt=0).values_list("name", "retry_at"))
+
+
 def allows(name: str) -> bool:
     """False while open. After each cool-down one caller is let through to try."""
-    retry_at = Breaker.objects.filter(name=name, opened_at__isnull=False).values_list("retry_at", flat=True).first()
+    retry_at = _failing().get(name)
     if retry_at is None:
         return True
     now = timezone.now()
@@ -22,7 +28,8 @@ def allows(name: str) -> bool:
 
 
 def succeeded(name: str) -> None:
-    Breaker.objects.filter(name=name, failures__gt=0).update(failures=0, opened_at=None, retry_at=None)
+    if name in _failing():
+        Breaker.objects.filter(name=name).update(failures=0, opened_at=None, retry_at=None)
 
 
 @transaction.atomic

@@ -1,18 +1,27 @@
 """Runs one tool under its timeout, so that a call given up on can never commit."""
 
+import contextlib
 import dataclasses
 import hashlib
 import json
 import threading
+from collections.abc import Iterator
 from concurrent import futures
+from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import OperationalError, connection, transaction
+from django.db import Error, OperationalError, connection
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 from psycopg.errors import QueryCanceled
 
 from skills_app.models import Write
 from skills_app.tools import Effects, ErrorType, Json, Staged, Tool, ToolContext, ToolError
 from skills_app.waiting import in_thread, release_connection
+
+
+_limit = threading.local()  # in a tool's thread, its timeout
+_resizing = threading.Lock()
 
 
 def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
@@ -22,8 +31,7 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
 
     def work() -> Json:
         result = _call(tool, arguments, ctx) if tool.external else None
-        with transaction.atomic():
-            _limit_transaction(tool.timeout)
+        with _transaction(tool.timeout):
             if result is None:
                 result = _call(tool, arguments, ctx)
             if tool.writes:
@@ -36,6 +44,9 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     release_connection()
     future = in_thread(work)
     if not futures.wait([future], tool.timeout).done and verdict.acquire(blocking=False):
+        # A thread cannot be killed. The server ends its session, and the pool gets a place for the one that it holds.
+        _resize_pool(+1)
+        future.add_done_callback(lambda _: _resize_pool(-1))
         raise timed_out
     try:
         return future.result()
@@ -60,14 +71,39 @@ def _call(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     return dict(json.loads(json.dumps(result, cls=DjangoJSONEncoder)))
 
 
-def _limit_transaction(seconds: float) -> None:
+@contextlib.contextmanager
+def _transaction(seconds: float) -> Iterator[None]:
+    """It begins at the first query, so a tool that is slow at something else holds no connection meanwhile."""
+    connection.close()
+    _limit.milliseconds = str(int(seconds * 1000))
+    try:
+        yield
+        if connection.connection is not None:
+            connection.commit()
+            connection.set_autocommit(True)
+    finally:
+        if connection.connection is not None:
+            with contextlib.suppress(Error):
+                connection.rollback()
+
+
+@receiver(connection_created)
+def _begin(**_signal: Any) -> None:
     """The server ends a slow statement, and a transaction whose thread is stuck, with their locks."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT set_config('statement_timeout', %(ms)s, true),"
-            " set_config('idle_in_transaction_session_timeout', %(ms)s, true)",
-            {"ms": str(int(seconds * 1000))},
-        )
+    if milliseconds := getattr(_limit, "milliseconds", None):
+        connection.set_autocommit(False)
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT set_config('statement_timeout', %(ms)s, true),"
+                " set_config('idle_in_transaction_session_timeout', %(ms)s, true)",
+                {"ms": milliseconds},
+            )
+
+
+def _resize_pool(by: int) -> None:
+    with _resizing:
+        pool = connection.pool  # type: ignore[attr-defined]
+        pool.resize(pool.min_size, max(2, pool.max_size + by))
 
 
 def _record(tool: Tool, arguments: Json, result: Json, ctx: ToolContext) -> None:

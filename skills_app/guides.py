@@ -11,22 +11,19 @@ from django.utils.translation import gettext as _
 
 from skills_app import loader, skillfile
 from skills_app.models import Guide, GuideVersion
+from skills_app.shared_reads import shared
 from skills_app.skillfile import InvalidSkill
 from skills_app.tools import ActiveGuide
 
 Source = GuideVersion.Source
+_ROWS = Guide.objects.values_list("name", "enabled", "published_id", "on_disk_id", "draft")
 
 
 def active(*, pinned: dict[str, int] | None = None, drafts: bool = False) -> dict[str, ActiveGuide]:
     """The guides that are on. `pinned` holds the versions that an episode began with."""
     skills = loader.installed().skills
-    columns = ("name", "enabled", "published_id", "on_disk_id", "draft")
-    rows = list(Guide.objects.values_list(*columns))
-    if set(skills) - {row[0] for row in rows}:
-        sync_from_disk()
-        rows = list(Guide.objects.values_list(*columns))
     found = {}
-    for name, enabled, published_id, on_disk_id, draft in sorted(rows):
+    for name, enabled, published_id, on_disk_id, draft in _rows():
         if not enabled or (on_disk_id and name not in skills):
             continue
         if drafts and draft:
@@ -115,6 +112,15 @@ def exported() -> dict[Path, str]:
     """The published guides by their path in a folder of skills."""
     rows = Guide.objects.filter(published__isnull=False).values_list("name", "published__text")
     return {Path(name, "SKILL.md"): text for name, text in rows}
+
+
+@shared
+def _rows() -> list[tuple[str, bool, int | None, int | None, str]]:
+    rows = list(_ROWS.all())
+    if set(loader.installed().skills) - {row[0] for row in rows}:
+        sync_from_disk()
+        return list(_ROWS.all())
+    return rows
 
 
 @functools.lru_cache(maxsize=256)

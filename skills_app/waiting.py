@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def release_connection() -> None:
     """Call before any network call or sleep. The next query takes a connection again."""
-    if connection.in_atomic_block:
+    if connection.connection is not None and not connection.get_autocommit():
         raise RuntimeError("A transaction must not be held across a wait.")
     connection.close()
 

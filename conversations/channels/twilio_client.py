@@ -2,7 +2,6 @@
 
 import copy
 import functools
-import os
 import re
 from typing import Any
 
@@ -38,12 +37,22 @@ class _Http(TwilioHttpClient):  # type: ignore[misc]
 
 
 def client() -> Any:
-    return _client(os.getpid(), settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN)
+    """It may be made before a fork, but not used."""
+    return _client(settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN, rebased(f"{API}/"))
+
+
+def warm_up() -> None:
+    """The SDK imports each part on first use."""
+    if connected():
+        client().messages, client().messaging.v2.typing_indicator, client().content.v1.contents
 
 
 @functools.cache
-def _client(_pid: int, account: str, token: str) -> Any:
+def _client(account: str, token: str, api: str) -> Any:
     http = _Http(timeout=TIMEOUT)
+    # Proxies and certificates are read from the environment once, where requests would read them at every call.
+    found = http.session.merge_environment_settings(api, {}, None, None, None)
+    http.session.proxies, http.session.verify, http.session.trust_env = found["proxies"], found["verify"], False
     for scheme in ("https://", "http://"):
         http.session.mount(scheme, HTTPAdapter(pool_maxsize=50))
     return Client(account, token, http_client=http)

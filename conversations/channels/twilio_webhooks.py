@@ -103,9 +103,8 @@ def _near_misses(request: HttpRequest) -> Iterator[tuple[str, str]]:
     path = request.get_full_path()
     yield "scheme", f"{'http' if scheme == 'https' else 'https'}://{host}{path}"
     yield "slash", f"{settings.PUBLIC_BASE_URL}{request.path}/"
-    for header in ("X-Forwarded-Host", "Host"):
-        for other in ("https", "http"):
-            yield "host", f"{other}://{request.headers.get(header, '')}{path}"
+    for other in ("https", "http"):
+        yield "host", f"{other}://{request.headers.get('X-Forwarded-Host', '')}{path}"
 
 
 @csrf_exempt

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from conversations import hot_path
 from conversations.models.clients import Client
 
 # A message's words with no accents or punctuation. The inbox's search must use this very expression to get its index.
@@ -80,13 +81,17 @@ class Conversation(models.Model):
     @classmethod
     def lock(cls, pk: int) -> "Conversation":
         """Whoever changes a conversation, or adds to it, takes this lock before any other."""
-        return cls.objects.select_for_update(no_key=True, of=["self"]).select_related("client").get(pk=pk)
+        for conversation in hot_path.select(cls, "id = %s FOR NO KEY UPDATE", pk):
+            return conversation
+        raise cls.DoesNotExist
 
     def set(self, **values: Any) -> None:
         """Writes only these fields."""
         for name, value in values.items():
             setattr(self, name, value)
-        Conversation.objects.filter(pk=self.pk).update(**values)
+        ids = {name: value.pk for name, value in values.items() if isinstance(value, models.Model)}
+        if values:
+            hot_path.update(Conversation, values | ids, "id = %s", self.pk)
 
     @property
     def opted_out(self) -> bool:

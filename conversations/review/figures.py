@@ -37,7 +37,7 @@ LINK = re.compile(
 ALSO_WORDS = "ALL TOP TRY CUP MAD BOB GEL SOS MOP BAM RUB PEN RON SIT STD XXX ANG ROL ILS LAK MUR SAR ARA ARM ARL"
 CODES = "|".join(sorted(list_currencies() - set(ALSO_WORDS.split()))).lower()
 SIGN = r"[$€£¥₡₲]"
-SIGN_BEFORE = re.compile(rf"(?:{SIGN}|\bu\$[sd]|\bs/\.?|\bbs\.?|\b(?:{CODES}))\s*-?\s*$")
+SIGN_BEFORE = re.compile(rf"(?:{SIGN}|\bu\$[sd]|\bs/\.?|\b[bg]s\.?|\b(?:{CODES}))\s*-?\s*$")
 CURRENCY_AFTER = re.compile(
     rf"\s*(?:de )?(?:{SIGN}(?!\s*\d)|\.-"
     r"|(?:pesos?|pesitos|mangos|dolar(?:es)?|dollars?|bucks|euros?|soles|reales|guaranies"
@@ -131,10 +131,11 @@ def _classify(digits: str, before: str, after: str) -> Figure | None:
         return None if value == 100 and CERTAINTY.match(after) else Figure(Kind.PERCENT, value, f"{digits}%")
     if (slang := SLANG.match(after)) and (signed or slang[1] != "k" or not re.match(r" ?k de\b", after)):
         return Figure(Kind.MONEY, value * (1000 if slang[1] else 10**6), digits + slang[0])
-    if signed or CURRENCY_AFTER.match(after):
+    lettered = re.search(r"\b[lq] ?$", before) and re.search(r"[.,]\d\d", digits)  # lempiras and quetzales
+    if signed or lettered or CURRENCY_AFTER.match(after):
         return Figure(Kind.MONEY, value, digits)
     if before[-1:].isalpha() or re.search(r"\w-$", before) or ID_BEFORE.search(before):
-        return Figure(Kind.NUMBER, value, digits) if before.endswith(" x") else None
+        return Figure(Kind.NUMBER, value, digits) if re.search(r"\bx$", before) else None
     alone = ENDS_AMOUNT.match(after)
     if digits.isdigit() and (before.endswith("#") or (REF_BEFORE.search(before) and len(digits) > 2)):
         return Figure(Kind.REF, value, f"#{digits}")

@@ -13,8 +13,9 @@ REACH = r"(?:contact|llam|escrib|respond|contest|atend|atiend|ayud|comunic|confi
 PROMISE = re.compile(
     "|".join(
         [
-            r"\b(?:te|le|lo|la|los) (?:(?:voy a|vamos a|estoy) )?(?:deriv|transfi|transfer)\w+",
-            rf"\b(?:te|le|lo|la) (?:(?:voy a|vamos a|estoy) )?(?:pas|comuni|conect|pong|pon)\w* "
+            r"\b(?:te|le|lo|la|los) (?:(?:voy a|vamos a|estoy) )?deriv\w+",
+            r"\bte (?:transfiero|voy a transferir|estoy transfiriendo)\b(?! (?:el|la|los|las|tu|hoy|manana)\b)",
+            rf"\b(?:te|le|lo|la) (?:(?:voy a|vamos a|estoy) )?(?:pas|comuni|conect|pon|transf)\w* "
             rf"(?:en contacto )?con\b.{{0,25}}\b{PERSON}\b",
             rf"\b(?:voy a|paso a|ya) (?:derivar|transferir|pasar|comunicar)(?:te|le|lo|la)\b.{{0,30}}\b{PERSON}\b",
             rf"\b(?:deriv|escal)(?:e|o|amos|ado|ada|ando|are|ar)\b.{{0,40}}\b(?:{PERSON}|caso|consulta|reclamo)\b",

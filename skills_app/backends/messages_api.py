@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import os
 import random
 import time
 from typing import Any
@@ -110,12 +109,20 @@ def create(request: Json, budget: Budget) -> Message:
 
 
 def client() -> anthropic.Anthropic:
-    return _client(os.getpid(), settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL)
+    """It may be made before a fork, but not used: the processes would share its connections."""
+    return _client(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL)
+
+
+def warm_up() -> None:
+    """The SDK imports its resources, and builds the parsers for a response, on first use."""
+    if settings.ANTHROPIC_API_KEY:
+        client().messages  # noqa: B018
+        blocks: Any = [{"type": "thinking"}, {"type": "text", "text": ""}, {"type": "tool_use", "input": {}}]
+        Message.construct(content=blocks, usage={"input_tokens": 0, "output_tokens": 0}).to_param()
 
 
 @functools.cache
-def _client(_pid: int, key: str, base_url: str) -> anthropic.Anthropic:
-    """One per process: a client that has been used does not survive a fork."""
+def _client(key: str, base_url: str) -> anthropic.Anthropic:
     return anthropic.Anthropic(api_key=key, base_url=base_url, max_retries=0, timeout=30)
 
 

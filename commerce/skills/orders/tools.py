@@ -5,9 +5,10 @@ from django.utils import timezone
 
 from commerce import catalogue, consent, orders, pricing, quotes
 from commerce.models import MOST_UNITS, DeliveryOption, Order, Product, Quote
-from conversations import options
+from conversations import hot_path, options
 from conversations.context import TurnContext
 from conversations.prompt import quoted
+from skills_app.shared_reads import shared
 from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 
 MOST_PRODUCTS, MOST_ORDERS = 10, 30
@@ -123,7 +124,7 @@ def cancel_order(ctx: TurnContext, order_ref: int) -> Json:
 
 def context(ctx: TurnContext) -> str:
     money, ways = ctx.business.money, []
-    for option in DeliveryOption.objects.all():
+    for option in _delivery_options():
         free = f", free from {money(option.free_from)}" if option.free_from else ""
         ways.append(
             f"- {option.code}: {option.name}, {money(option.price)}{free}" + ", needs an address" * option.needs_address
@@ -132,14 +133,20 @@ def context(ctx: TurnContext) -> str:
     parts = ["Delivery options:", *ways] if ways else []
     if quote := quotes.current(ctx.conversation):
         parts.append(f"Their open quote: {quoted(_quote(ctx, quote))}")
-    under_way = ctx.conversation.orders.filter(created_at__gte=timezone.now() - LISTED_FOR, status__in=orders.FLOW[:-1])
-    if latest := under_way.first():
+    under_way = """conversation_id = %s AND status NOT IN ('delivered', 'cancelled') AND created_at >= %s
+                   ORDER BY ref DESC LIMIT 1"""
+    for latest in hot_path.select(Order, under_way, ctx.conversation.pk, timezone.now() - LISTED_FOR):
         parts.append(f"Their latest open order: {quoted(_order(ctx, latest))}")
     return "\n".join(parts)
 
 
 def unfinished(ctx: TurnContext) -> bool:
     return quotes.current(ctx.conversation) is not None
+
+
+@shared
+def _delivery_options() -> list[DeliveryOption]:
+    return list(DeliveryOption.objects.all())
 
 
 def _product(ctx: TurnContext, product: Product) -> Json:

@@ -1,22 +1,27 @@
 import gc
-import importlib
+import sys
 from typing import Any
 
 from django.conf import settings
 from django.urls import get_resolver
+from django.utils.module_loading import import_string
 from django_q.management.commands import qcluster
 
+from conversations.channels import twilio_client
 from skills_app import loader
+from skills_app.backends import messages_api
 
 
 class Command(qcluster.Command):  # type: ignore[misc]
     def handle(self, *args: Any, **options: Any) -> None:
-        # Imported and frozen before the fork, so that workers share the memory and the first turn is not slow.
-        modules = ["conversations.tasks", "skills_app.backends.messages_api", "anthropic.resources.messages"]
-        modules += ["twilio.rest.api.v2010", "twilio.rest.messaging.v2", "twilio.rest.content.v1"]
-        for module in modules + [function.rpartition(".")[0] for function in settings.CHORES]:
-            importlib.import_module(module)
+        # Loaded and frozen before the fork, so that workers share the memory and their first turn is not slow.
+        for function in ["conversations.tasks.tick", *settings.CHORES]:
+            import_string(function)
         loader.installed()
         get_resolver().reverse_dict  # noqa: B018
+        messages_api.warm_up()
+        twilio_client.warm_up()
         gc.freeze()
+        # Threads that wait for the interpreter wake at this interval to ask for it, and a worker has a hundred.
+        sys.setswitchinterval(0.05)
         super().handle(*args, **options)

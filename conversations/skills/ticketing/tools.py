@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from conversations import episode, tickets
+from conversations import episode, hot_path, tickets
 from conversations.context import TurnContext
 from conversations.models import Ticket
 from conversations.prompt import quoted
@@ -58,7 +58,8 @@ def update_ticket(ctx: TurnContext, ticket_ref: int, note: str, close: bool = Fa
 
 
 def context(ctx: TurnContext) -> str:
-    found = [_describe(ticket) for ticket in tickets.open_for(ctx.conversation)[:5]]
+    clauses = "conversation_id = %s AND status <> 'closed' ORDER BY ref DESC LIMIT 5"
+    found = [_describe(ticket) for ticket in hot_path.select(Ticket, clauses, ctx.conversation.pk)]
     return f"Their open tickets: {quoted(found)}" if found else ""
 
 

@@ -1,0 +1,105 @@
+import base64
+import io
+
+import pypdf
+import pytest
+from PIL import Image
+
+from conversations import downloads
+from conversations.models import Attachment
+from tests.customers import work
+from tests.fakes.claude import fails, says
+from tests.fakes.http import Response, Sink
+from tests.fakes.twilio import error
+
+
+def picture(size=(40, 30), kind="PNG"):
+    Image.new("RGB", size, "teal").save(packed := io.BytesIO(), kind)
+    return packed.getvalue()
+
+
+def pdf(pages=1, password=None):
+    writer = pypdf.PdfWriter()
+    for _ in range(pages):
+        writer.add_blank_page(100, 100)
+    if password:
+        writer.encrypt(password)
+    writer.write(packed := io.BytesIO())
+    return packed.getvalue()
+
+
+def kinds(request):
+    return [block["type"] for message in request.messages for block in message["content"] if block["type"] != "text"]
+
+
+def test_an_album_is_one_turn_and_is_shown_only_once(customer, claude):
+    customer.send(**customer.file_fields(picture((9000, 30)), "image/jpeg"))  # really a PNG, and too wide
+    customer.send("lista.pdf", **customer.file_fields(pdf(), "application/pdf"))
+    work()
+    assert (kinds(claude.last), len(customer.texts)) == (["image", "document"], 1)
+    sent = Image.open(io.BytesIO(base64.b64decode(claude.last.messages[0]["content"][0]["source"]["data"])))
+    assert (sent.format, sent.width) == ("JPEG", 1568)
+    customer.ask("Otra consulta")
+    assert kinds(claude.last) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "content_type"),
+    [
+        (picture()[:60], "image/png"),
+        (b"%PDF-1.4 no", "application/pdf"),
+        (pdf(password="x"), "application/pdf"),
+        (pdf(101), "application/pdf"),
+    ],
+    ids=["cut", "corrupt", "encrypted", "long"],
+)
+def test_a_file_that_claude_cannot_take_poisons_nothing(customer, claude, content, content_type):
+    assert "No pude abrir" in customer.ask(**customer.file_fields(content, content_type))
+    assert customer.ask("¿Y esto?", **customer.file_fields(content, content_type)) == "Con gusto."
+    assert kinds(claude.last) == []
+
+
+def test_a_file_that_the_api_rejects_is_left_out(customer, claude):
+    claude.will(fails(400, "media_processing_failed"), says("No pude verla."))
+    assert customer.ask(**customer.file_fields(picture(), "image/png")) == "No pude verla."
+    assert [kinds(request) for request in claude.seen] == [["image"], []]
+
+
+def test_credentials_do_not_follow_a_redirect(customer):
+    store = Sink()
+    store.responses = [Response(picture())]
+    answers = [error(20404, 404), Response(b"", 307, {"Location": f"{store.url}/file"})]
+    customer.ask(**customer.file_fields(answers, "image/png"))
+    assert Attachment.objects.get().file.read() == picture()
+    assert "Authorization" not in store.requests[0].headers
+
+
+def test_a_file_over_the_cap_is_not_stored(customer):
+    assert customer.ask(**customer.file_fields(b"x" * (downloads.MAX_BYTES + 1), "video/mp4"))
+    assert Attachment.objects.get().status == "too_large"
+
+
+@pytest.mark.parametrize(
+    ("answer", "heard"),
+    [(Response({"text": "quiero yerba"}), True), (Response(b"", 500), False), (Response([]), False)],
+)
+def test_a_voice_note_is_transcribed_or_gets_the_fixed_reply(customer, claude, settings, owner, answer, heard):
+    service = Sink()
+    service.responses, settings.TRANSCRIPTION_URL = [answer], f"{service.url}/audio/transcriptions"
+    reply = customer.ask(**customer.file_fields(b"OggS sound", "audio/ogg; codecs=opus"))
+    assert b"OggS sound" in service.requests[0].body
+    if heard:
+        assert "automatic transcript" in claude.last.chat
+        assert "quiero yerba" in owner.get(f"/admin/inbox/{customer.conversation.pk}/").text
+    else:
+        assert "audio" in reply
+
+
+def test_files_go_only_to_permitted_staff_and_never_as_active_content(customer, owner, client, member, signed_in):
+    customer.ask(**customer.file_fields(b"<svg onload='alert(1)'/>", "image/svg+xml"))
+    url = f"/admin/attachments/{Attachment.objects.get().pk}/"
+    response = owner.get(url)
+    assert response["Content-Type"] == "application/octet-stream"
+    assert response["Content-Disposition"].startswith("attachment")
+    assert "sandbox" in response["Content-Security-Policy"]
+    assert (client.get(url).status_code, signed_in(member("Editors")).get(url).status_code) == (302, 403)

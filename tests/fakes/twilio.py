@@ -1,0 +1,169 @@
+"""Twilio's REST API for WhatsApp, with the limits of the real one."""
+
+import base64
+import json
+import re
+import time
+import uuid
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import format_datetime
+from urllib.parse import urlencode
+
+from tests.fakes.http import DropLine, Response, StandIn
+
+ACCOUNT, TOKEN, SENDER = "AC" + "7" * 32, "test-twilio-token", "whatsapp:+14155550123"
+ROOT = f"/2010-04-01/Accounts/{ACCOUNT}"
+AUTHORIZATION = "Basic " + base64.b64encode(f"{ACCOUNT}:{TOKEN}".encode()).decode()
+# Faults for the next sends, besides a Response that refuses one.
+ACCEPT_AND_DROP, DROP, ACCEPT_AND_500 = "accept and drop", "drop", "accept and 500"
+
+
+def sid(prefix="SM"):
+    return prefix + uuid.uuid4().hex
+
+
+def error(code, status=400):
+    return Response({"code": code, "message": "Refused by the stand-in", "status": status}, status)
+
+
+@dataclass
+class Record:
+    to: str
+    text: str
+    sender: str = SENDER
+    form: dict = field(default_factory=dict)
+    options: list = field(default_factory=list)
+    is_list: bool = False
+    media: list = field(default_factory=list)
+    sid: str = field(default_factory=sid)
+    date: datetime = field(default_factory=lambda: datetime.now(UTC))
+    at: float = field(default_factory=time.monotonic)
+
+    def as_json(self):
+        outbound = self.sender == SENDER
+        return {
+            "sid": self.sid,
+            "account_sid": ACCOUNT,
+            "to": self.to,
+            "from": self.sender,
+            "body": self.text,
+            "num_media": str(len(self.media)),
+            "status": "queued" if outbound else "received",
+            "direction": "outbound-api" if outbound else "inbound",
+            "date_created": format_datetime(self.date),
+            "date_sent": None if outbound else format_datetime(self.date),
+        }
+
+
+class Refusal(Exception):
+    pass
+
+
+class Twilio(StandIn):
+    def reset(self):
+        self.records, self.faults, self.refused, self.typing = [], [], [], []
+        self.contents, self.files = {}, {}
+        self.lists, self.makes_content, self.page_size, self.on_send = True, True, 3, None
+
+    def to(self, address):
+        return [record for record in self.records if record.to == address]
+
+    def add_template(self, name, body, status="approved"):
+        content = {"sid": sid("HX"), "friendly_name": name, "language": "es", "types": {"twilio/text": {"body": body}}}
+        self.contents[content["sid"]] = {**content, "approval_requests": {"status": status}}
+
+    def respond(self, request):
+        if request.headers.get("Authorization") != AUTHORIZATION:
+            return error(20003, 401)
+        path = request.path.removeprefix(ROOT)
+        if path in self.files:
+            return self.files[path].pop(0) if len(self.files[path]) > 1 else self.files[path][0]
+        if path == "/Messages.json":
+            return self._send(request.form) if request.method == "POST" else self._list(request.query)
+        if listed := re.fullmatch(r"/Messages/(\w+)/Media.json", path):
+            (record,) = (record for record in self.records if record.sid == listed[1])
+            media = [{"sid": sid("ME"), "uri": f"{uri}.json", "content_type": kind} for uri, kind in record.media]
+            return Response({"media_list": media, "next_page_uri": None})
+        if path == "/v1/Content" and self.makes_content:
+            content = {**request.json, "sid": sid("HX")}
+            self.contents[content["sid"]] = content
+            return Response(content, 201)
+        if path == "/v1/ContentAndApprovals":
+            return Response(
+                {"contents": list(self.contents.values()), "meta": {"key": "contents", "next_page_url": None}}
+            )
+        if path == "/v2/Channels/Senders":
+            senders = [{"sid": sid("XE"), "sender_id": SENDER, "status": "ONLINE"}]
+            return Response({"senders": senders, "meta": {"key": "senders", "next_page_url": None}})
+        if path == "/v2/Indicators/Typing.json":
+            self.typing.append(request.form["messageId"])
+            return Response({"success": True})
+        return error(20404, 404)
+
+    def _list(self, query):
+        if not self.lists:
+            return Response(b"Service Unavailable", 503)
+        rows = [
+            r for r in self.records[::-1] if r.to == query.get("To", r.to) and r.sender == query.get("From", r.sender)
+        ]
+        if "DateSent>" in query:  # it works in whole days, and a queued message has no such date
+            rows = [r for r in rows if r.sender != SENDER and f"{r.date:%Y-%m-%d}" >= query["DateSent>"][:10]]
+        start = int(query.get("Start", 0))
+        end = start + self.page_size
+        following = f"{ROOT}/Messages.json?{urlencode({**query, 'Start': end})}" if end < len(rows) else None
+        return Response({"messages": [row.as_json() for row in rows[start:end]], "next_page_uri": following})
+
+    def _send(self, form):
+        try:
+            record = self._checked(form)
+        except Refusal as refusal:
+            self.refused.append(refusal.args)
+            return error(refusal.args[0])
+        fault = self.faults.pop(0) if self.faults else None
+        if isinstance(fault, Response):
+            return fault
+        if fault != DROP:
+            self.records.append(record)
+            if self.on_send:
+                self.on_send(record)
+        if fault in (DROP, ACCEPT_AND_DROP):
+            raise DropLine
+        return Response(b"Oops", 500) if fault else Response(record.as_json(), 201)
+
+    def _checked(self, form):
+        record = Record(form["To"], form.get("Body", ""), form=form)
+        _require(re.fullmatch(r"whatsapp:(\+[0-9]{8,15}|[A-Z]{2}\.[\w.]+)", record.to), 21211, "To")
+        _require(form["From"] == SENDER, 63007, "From")
+        if "ContentSid" in form:
+            self._render(record, form)
+        _require(record.text.strip() or "MediaUrl" in form, 21602, "empty")
+        _require(_units(record.text) <= 1600, 21617, "too long")
+        return record
+
+    def _render(self, record, form):
+        _require(form["ContentSid"] in self.contents and "Body" not in form, 21655, "ContentSid")
+        values = json.loads(form["ContentVariables"])
+        _require(all(value and not re.search(r"\n|\t| {5}", value) for value in values.values()), 21656, "a variable")
+        ((kind, content),) = self.contents[form["ContentSid"]]["types"].items()
+        _require(set(re.findall(r"\{\{(\w+)", json.dumps(content))) <= set(values), 21656, "a missing variable")
+
+        def filled(text):
+            return re.sub(r"\{\{(\w+)\}\}", lambda slot: values[slot[1]], text)
+
+        record.text, record.is_list = filled(content["body"]), kind == "twilio/list-picker"
+        rows = content.get("actions", []) + content.get("items", [])
+        record.options = [(filled(row["id"]), filled(row.get("title") or row["item"])) for row in rows]
+        titles = [title for _, title in record.options]
+        count, length = (10, 24) if record.is_list else (3, 20)
+        _require(len(set(titles)) == len(titles) <= count and _units(record.text) <= 1024, 21656, "options")
+        _require(all(_units(title) <= length for title in titles), 21656, "a title")
+
+
+def _units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _require(condition, code, what):
+    if not condition:
+        raise Refusal(code, what)

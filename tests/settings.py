@@ -1,0 +1,41 @@
+"""Each test process gets a private Postgres of its own, and nothing from the developer's environment."""
+
+import os
+import tempfile
+
+from tests.fakes import claude, twilio
+
+for _name in list(os.environ):
+    if _name.startswith(("TWILIO_", "ANTHROPIC_", "STRIPE_", "MERCADOPAGO_", "TRANSCRIPTION_", "DATABASE_", "AGENT_")):
+        del os.environ[_name]
+for _name in (
+    "SKILLS_DIRS",
+    "HANDOFF_NOTIFY_URLS",
+    "DEFER_TOOLS",
+    "MEDIA_STORAGE",
+    "DEBUG",
+    "SECRET_KEY",
+    "LOG_FORMAT",
+):
+    os.environ.pop(_name, None)
+os.environ |= {
+    "ENV_FILE": os.devnull,
+    "DATA_DIR": tempfile.mkdtemp(prefix="mostrador-test-"),
+    "PUBLIC_BASE_URL": "http://testserver",
+    "BURST_SECONDS": "0",
+    "TWILIO_ACCOUNT_SID": twilio.ACCOUNT,
+    "TWILIO_AUTH_TOKEN": twilio.TOKEN,
+    "TWILIO_WHATSAPP_FROM": twilio.SENDER,
+    "ANTHROPIC_API_KEY": claude.KEY,
+    "CLAUDE_CLI": "/no/real/claude/in/tests",
+    # Until the fixtures put the stand-ins here, a call has nowhere to go.
+    **dict.fromkeys(
+        ["TWILIO_API_BASE_URL", "ANTHROPIC_BASE_URL", "STRIPE_API_BASE_URL", "MERCADOPAGO_API_BASE_URL"],
+        "http://127.0.0.1:0",
+    ),
+    "DJANGO_ALLOW_ASYNC_UNSAFE": "1",  # Playwright keeps an event loop in the tests' thread
+}
+
+from config.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]

@@ -1,0 +1,131 @@
+import re
+
+import pytest
+from django.core import checks
+from django.core.management import call_command
+
+from skills_app import guides, loader, registry, skillfile
+from skills_app.backends.definitions import definitions
+from skills_app.models import Guide
+from skills_app.skillfile import InvalidSkill
+from tests.fakes.claude import calls, says
+
+
+def guide_text(body, name="extra"):
+    return f"---\nname: {name}\ndescription: Does things.\n---\n{body}\n"
+
+
+def publish(name, body, user):
+    guide = Guide.objects.get(name=name)
+    guides.save_draft(guide, text=guide_text(body, name), user=user)
+    guides.publish(guide, user=user)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("just text", "must start with a header"),
+        ("---\nname: [\n---\nx", "not valid YAML"),
+        ("---\nname: other\ndescription: d\n---\nx", "must be extra"),
+        ("---\nname: Extra_1\ndescription: d\n---\nx", "lowercase"),
+        ("---\nname: extra\n---\nx", "description"),
+        ("---\nname: extra\ndescription: d\nversion: 2\n---\nx", "Unknown header fields: version"),
+        ("---\nname: extra\ndescription: d\nmetadata: {v: 2}\n---\nx", "metadata"),
+        ("---\nname: extra\ndescription: d\n---\n", "no instructions"),
+    ],
+)
+def test_a_malformed_skill_fails_a_check_that_names_the_file(add_skill, text, cause):
+    folder = add_skill(guide=text)
+    (error,) = checks.run_checks()
+    assert str(folder / "SKILL.md") in error.msg
+    assert cause in error.msg
+    assert "ticketing" in loader.installed().skills
+
+
+@pytest.mark.parametrize("code", ["import nothing_here", '@skill_tool()\ndef find_client(ctx):\n    """Taken."""'])
+def test_broken_tools_name_their_file(add_skill, code):
+    folder = add_skill(tools=code)
+    assert str(folder / "tools.py") in checks.run_checks()[0].msg
+
+
+def test_a_guide_saved_on_windows_reads_the_same():
+    assert skillfile.parse("\ufeff" + guide_text("a\nb").replace("\n", "\r\n")) == skillfile.parse(guide_text("a\nb"))
+
+
+def test_only_descriptions_are_in_the_prompt_until_the_guide_is_loaded(add_skill, claude, customer):
+    add_skill()
+    claude.will(calls("load_skill_guide", skill="extra"), says("Listo."))
+    customer.ask("Una consulta")
+    assert "- extra: Does things." in claude.seen[0].static
+    assert "Secret steps" not in claude.seen[0].everything
+    assert claude.result == {"guide": "Secret steps."}
+
+
+def test_a_skill_whose_context_fails_leaves_the_rest_working(add_skill, customer):
+    add_skill(tools="def context(ctx):\n    raise ValueError")
+    assert customer.ask("Una consulta") == "Con gusto."
+
+
+def test_every_shipped_guide_covers_the_errors_that_any_tool_can_give():
+    for skill in loader.installed().skills.values():
+        assert {"bad_arguments", "timeout", "tool_failure"} <= set(re.findall(r"\w+", skill.text)), skill.name
+
+
+def test_every_shipped_tool_is_strict_and_extra_ones_stay_within_the_caps(add_skill, context, customer):
+    assert all(tool["strict"] for tool in definitions(registry.tools(context()).values()))
+    add_skill("zzz", "\n".join(f'@skill_tool()\ndef extra_{n}(ctx):\n    """Extra."""' for n in range(10)))
+    assert customer.ask("Una consulta") == "Con gusto."
+
+
+def test_an_episode_keeps_its_versions_and_turns_record_them(claude, customer, other, agent):
+    customer.ask("Una consulta")
+    publish("ticketing", "New steps.", agent)
+    for who, sees_new, label in ((customer, False, "v1"), (other, True, "v2")):
+        claude.will(calls("load_skill_guide", skill="ticketing"), says("Listo."))
+        who.ask("Otra consulta")
+        assert (claude.result["guide"] == "New steps.") is sees_new
+        assert who.conversation.turns.last().guides["ticketing"] == label
+
+
+def test_rolling_back_adds_a_version_and_changes_none(agent):
+    guides.sync_from_disk()
+    publish("ticketing", "New steps.", agent)
+    first = Guide.objects.get(name="ticketing").versions.get(number=1)
+    guides.roll_back(first, user=agent)
+    published = Guide.objects.get(name="ticketing").published
+    assert (published.number, published.text, published.author) == (3, first.text, agent)
+    with pytest.raises(ValueError, match="never changes"):
+        first.save()
+
+
+def test_a_changed_file_is_published_unless_staff_edited_the_guide(add_skill, agent):
+    for body in ("One.", "Two."):
+        add_skill(guide=guide_text(body))
+        guides.sync_from_disk()
+    assert guides.active()["extra"].body == "Two."
+    publish("extra", "Ours.", agent)
+    add_skill(guide=guide_text("Three."))
+    guides.sync_from_disk()
+    guide = Guide.objects.get(name="extra")
+    assert (guides.active()["extra"].body, guide.disk_conflict, guide.on_disk.text) == (
+        "Ours.",
+        True,
+        guide_text("Three."),
+    )
+
+
+def test_a_skill_that_is_off_has_no_tools_and_the_handoff_cannot_be_off(context):
+    guides.sync_from_disk()
+    guides.switch(Guide.objects.get(name="orders"), on=False)
+    assert registry.dispatch("list_orders", {}, context()).result["error_type"] == "unknown_tool"
+    with pytest.raises(InvalidSkill, match="cannot be switched off"):
+        guides.switch(Guide.objects.get(name="human-handoff"), on=False)
+
+
+def test_a_guide_only_skill_is_a_draft_until_published_and_can_be_exported(agent, tmp_path):
+    guide = guides.create(text=guide_text("Be kind.", "tone"), user=agent)
+    assert "tone" not in guides.active()
+    assert guides.active(drafts=True)["tone"].body == "Be kind."
+    guides.publish(guide, user=agent)
+    call_command("export_guides", tmp_path)
+    assert (tmp_path / "tone/SKILL.md").read_text() == guide_text("Be kind.", "tone")
