@@ -30,7 +30,7 @@ lint: install
 # Needs GNU gettext. Running the product does not, because the compiled catalogue is committed.
 messages: install
 	$(BIN)/python manage.py makemessages -l es --no-location --no-wrap --no-obsolete -i tests -i benchmarks -i build -i data
-	msgfmt --check -o config/locale/es/LC_MESSAGES/django.mo config/locale/es/LC_MESSAGES/django.po
+	msgfmt --check-format -o config/locale/es/LC_MESSAGES/django.mo config/locale/es/LC_MESSAGES/django.po
 
 # Needs uv.
 requirements:

@@ -12,17 +12,9 @@ from rapidfuzz.distance import OSA
 
 from commerce.models import Product
 from knowledge.language import STOP_WORDS
-from knowledge.text import fold
+from knowledge.text import fold, sound
 
 MOST_TERMS = 12
-SOUNDS = [
-    ("v", "b"),
-    ("z|c(?=[ei])", "s"),
-    ("qu|c(?!h)", "k"),
-    ("ll", "y"),
-    ("(?<!c)h", ""),
-    ("(?<=...)e?s$|(?<=...)e$", ""),
-]
 IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with"}) - {"te", "sin"}
 
 
@@ -45,12 +37,12 @@ class _Index:
             self.order[pk] = position
             self.by_sku["".join(_tokens(sku))].append(pk)
             for word in set(_tokens(f"{sku} {name} {brand}")):
-                self.by_word[keys.get(word) or keys.setdefault(word, _sound(word))].append(pk)
+                self.by_word[keys.get(word) or keys.setdefault(word, sound(word))].append(pk)
         self.words = sorted(word for word in self.by_word if word.isalpha())
 
     def holding(self, term: str) -> dict[int, float]:
         """How well each product matches one word: itself, else its beginning, else with a slip or two."""
-        key = _sound(term)
+        key = sound(term)
         near = {key: 1.0}
         if term.isalpha() and len(term) > 3:
             start = bisect.bisect_right(self.words, key)
@@ -99,10 +91,3 @@ def _current() -> _Index:
 
 def _tokens(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", fold(text))
-
-
-def _sound(word: str) -> str:
-    """The same for spellings that sound alike in Spanish, and for singular and plural."""
-    for letters, sound in SOUNDS if word.isalpha() else ():
-        word = re.sub(letters, sound, word) or word
-    return word

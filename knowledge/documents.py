@@ -30,7 +30,8 @@ def import_file(name: str, data: bytes, *, user: User | None = None, sample: boo
     with transaction.atomic():
         index.touch()
         document = Document.objects.filter(name=name).first() or Document(name=name)
-        document.title = passages.title_of(body) or document.title or PurePath(name).stem.replace("_", " ")
+        given_by_staff = document.title != passages.title_of(document.body) and document.title
+        document.title = passages.title_of(body) or given_by_staff or PurePath(name).stem.replace("_", " ")
         document.body, document.sample = body, sample
         return save(document, user=user)
 

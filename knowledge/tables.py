@@ -1,5 +1,6 @@
 """Reads CSV files and spreadsheets as people save them: any separator, title rows, empty rows."""
 
+import contextlib
 import csv
 import io
 import re
@@ -17,6 +18,7 @@ MAX_MEGABYTES = 20
 MAX_UNPACKED_MEGABYTES = 300
 MAX_ROWS = 100_000
 HEADER_WITHIN = 50
+END = "\x03"
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 Cell = str | float  # a spreadsheet's own numbers stay numbers, because they are never ambiguous
 Grid = list[list[Any]]
@@ -129,12 +131,13 @@ def _cell(value: Any) -> Cell:
 def _csv_readings(text: str) -> Iterator[tuple[str, Grid]]:
     for separator in ";\t|,":
         if separator in text or separator == ",":
-            reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            try:
-                grid = list(reader)
-            except csv.Error as error:
-                message = _("A quote opened near line %(line)s is never closed.") % {"line": reader.line_num}
-                raise UnreadableFile(message) from error
+            # An open quote swallows the rest of the file, and with it this last line.
+            reader = csv.reader(io.StringIO(f"{text}\n{END}"), delimiter=separator, skipinitialspace=True)
+            grid: Grid = []
+            with contextlib.suppress(csv.Error):
+                grid.extend(reader)
+            if not grid or grid.pop() != [END]:
+                raise UnreadableFile(_("A quote opened near line %(line)s is never closed.") % {"line": len(grid) + 1})
             yield "", grid
 
 

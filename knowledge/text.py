@@ -6,7 +6,20 @@ import unicodedata
 import charset_normalizer
 from django.utils.translation import gettext as _
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman", "cp850"]
+UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+CODE_PAGES = ["cp1252", "mac_roman", "cp850"]
+EXPECTED = re.compile(
+    r"(?<=[a-zA-Z])[áéíóúñü](?![A-Z])|[áéíóúñ](?=[a-z])|(?<![a-z])[ÁÉÍÓÚÑ]|(?<!\w)[¿¡€“]|(?<=\w)[”°º](?![a-z])|(?<=[a-z])’(?=s\b|t\b)"
+)
+SOUNDS = [
+    ("nv", "mb"),
+    ("v", "b"),
+    ("z|c(?=[ei])", "s"),
+    ("qu|c(?!h)", "k"),
+    ("g(?=[ei])", "j"),
+    ("ll", "y"),
+    ("(?<!c)h", ""),
+]
 CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 MARKS = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\ufe0f\u20e3]")
 
@@ -16,10 +29,15 @@ class UnreadableFile(Exception):
 
 
 def decode(data: bytes) -> str:
-    best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=0.8).best()
-    if best is None or "\0" in str(best):
+    best = charset_normalizer.from_bytes(data, cp_isolation=UNICODE, threshold=0.8).best()
+    readings = [str(best)] if best and (best.bom or best.encoding == "utf_8" or b"\0" in data) else []
+    # On a short file the library cannot tell the code pages apart. Only one of them gives Spanish letters.
+    text = max(
+        readings or [data.decode(page, "replace") for page in CODE_PAGES], key=lambda t: len(EXPECTED.findall(t))
+    )
+    if "\0" in text:
         raise UnreadableFile(_("It is not a text file, or its encoding is unknown. Save it as UTF-8."))
-    return clean(str(best))
+    return clean(text)
 
 
 def clean(text: str) -> str:
@@ -39,3 +57,10 @@ def words(text: str) -> list[str]:
 def plain(text: str) -> str:
     """For comparing whole phrases, ignoring case, accents, punctuation and emoji."""
     return " ".join(words(text))
+
+
+def sound(word: str) -> str:
+    """The same for folded spellings that sound alike in Spanish, and for singular and plural."""
+    for letters, heard in [*SOUNDS, ("(?<=...)e?s$|(?<=...)e$", "")] if word.isalpha() else ():
+        word = re.sub(letters, heard, word) or word
+    return word

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 from knowledge import language
 from knowledge.models import IndexState, Passage, Stem, SynonymGroup, Word
+from knowledge.text import sound
 from skills_app.shared_reads import shared
 
 SHORTEST_CORRECTED = 5
@@ -33,17 +34,21 @@ class Vocabulary:
         self.synonyms = [self._entries(text) for text in SynonymGroup.objects.values_list("words", flat=True)]
         self.known = set(self.frequency).union(*self.stems_of.values())
         self.by_length: dict[int, list[str]] = defaultdict(list)
+        self.by_sound: dict[str, list[str]] = defaultdict(list)
         for word in sorted(self.stems_of):
             self.by_length[len(word)].append(word)
+            self.by_sound[sound(word)] += self.stems_of[word]
 
     def idf(self, stem: str) -> float:
         held_by = self.frequency[stem]
         return math.log(1 + (self.passages - held_by + 0.5) / (held_by + 0.5))
 
     def corrections(self, word: str) -> set[str]:
-        """The stems of the known words nearest to `word`."""
+        """The stems of the known words that sound like `word`, or else are nearest to it."""
         if len(word) < SHORTEST_CORRECTED or not word.isalpha():
             return set()
+        if alike := self.by_sound.get(sound(word)):
+            return set(alike)
         slips = 2 if len(word) >= TWO_SLIPS_FROM else 1
         near = [
             (distance, spelling)

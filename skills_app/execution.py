@@ -19,7 +19,6 @@ from skills_app.models import Write
 from skills_app.tools import Effects, ErrorType, Json, Staged, Tool, ToolContext, ToolError
 from skills_app.waiting import in_thread, release_connection
 
-
 _limit = threading.local()  # in a tool's thread, its timeout
 _resizing = threading.Lock()
 

@@ -37,7 +37,7 @@ LINK = re.compile(
 ALSO_WORDS = "ALL TOP TRY CUP MAD BOB GEL SOS MOP BAM RUB PEN RON SIT STD XXX ANG ROL ILS LAK MUR SAR ARA ARM ARL"
 CODES = "|".join(sorted(list_currencies() - set(ALSO_WORDS.split()))).lower()
 SIGN = r"[$€£¥₡₲]"
-SIGN_BEFORE = re.compile(rf"(?:{SIGN}|\bu\$[sd]|\bs/\.?|\b[bg]s\.?|\b(?:{CODES}))\s*-?\s*$")
+SIGN_BEFORE = re.compile(rf"(?:{SIGN}|\bu\$[sd]|\bs/\.?|\b[bg]s|\b(?:{CODES}))\s*-?\s*$")
 CURRENCY_AFTER = re.compile(
     rf"\s*(?:de )?(?:{SIGN}(?!\s*\d)|\.-"
     r"|(?:pesos?|pesitos|mangos|dolar(?:es)?|dollars?|bucks|euros?|soles|reales|guaranies"
@@ -93,7 +93,7 @@ def links(text: str) -> list[str]:
 @functools.lru_cache(maxsize=512)  # the same passages come up again and again
 def find(text: str) -> tuple[Figure, ...]:
     folded = re.sub(r"[*_~`]", "", fold(re.sub(r"\S+@\S+", " ", LINK.sub(" ", text))))
-    folded = numerals.in_digits(re.sub(r"[^\S\n]+", " ", folded))
+    folded = numerals.in_digits(re.sub(r"[^\S\n]+|(?<=\b[bg]s)\. ?", " ", folded))
     folded = re.sub(
         rf"(?<={SIGN}) ?\d{{1,3}}(?: \d{{3}})+\b|\b\d{{1,3}}(?: \d{{3}})+(?=(?:,\d\d)? ?(?:pesos|{SIGN}(?! ?\d)))",
         _joined,

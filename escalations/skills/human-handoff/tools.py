@@ -1,4 +1,4 @@
-from babel.dates import format_skeleton
+from babel.dates import format_date, format_skeleton
 
 from conversations.context import TurnContext
 from conversations.models import Business, Conversation, Message, Reason
@@ -73,7 +73,8 @@ def _notice(business: Business, ref: int) -> str:
     opening = business.schedule.next_opening(business.now())
     if opening is None:
         return business.say("handoff", ref=ref)
-    day = format_skeleton("MMMMEEEEd", opening.date(), locale=business.language)
+    date, locale = opening.date(), business.language
+    day = f"{format_date(date, 'EEEE', locale)}, {format_skeleton('MMMMd', date, locale=locale)}"
     return business.say("handoff_closed", ref=ref, day=day, time=f"{opening:%H:%M}")
 
 

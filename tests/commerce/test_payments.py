@@ -1,0 +1,179 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from commerce import orders, payments
+from commerce.models import Order, Payment, Product, Shop
+from tests.conversations.test_media import picture
+from tests.customers import work
+from tests.fakes.claude import calls, says
+from tests.fakes.payments import MercadoPago, Stripe
+
+
+@pytest.fixture(params=[Stripe, MercadoPago])
+def gateway(request, settings):
+    stand_in = request.param()
+    stand_in.configure(settings)
+    Shop(pk=1, provider=stand_in.name).save()
+    return stand_in
+
+
+@pytest.fixture
+def link(gateway, order, customer):
+    return customer.tap(customer.received[-1])
+
+
+def settle():
+    payments.poll_pending()
+    work()
+
+
+def thanks(customer):
+    return sum("Recibimos tu pago" in text for text in customer.texts)
+
+
+def paid():
+    return Order.objects.get().paid_at is not None
+
+
+def test_the_amount_is_the_orders_and_asking_twice_gives_the_same_link(link, gateway, order, customer, claude):
+    claude.will(calls("create_payment_link", order_ref=order.ref), says(""))
+    assert customer.ask("Pasámelo de nuevo") == link
+    assert link.endswith(gateway.latest["id"])
+    assert (gateway.amount, len(gateway.by_key)) == (order.total, 1)
+
+
+def test_repeated_and_late_webhooks_thank_once(link, gateway, client, customer):
+    gateway.pay()
+    for event in ("completed", "completed", "expired"):
+        assert gateway.notify(client, event=event) == 200
+        settle()
+    assert (paid(), thanks(customer), Payment.objects.get().status) == (True, 1, "paid")
+
+
+def test_a_forged_webhook_is_refused(link, gateway, client, settings):
+    assert gateway.notify(client, secret="guess") == 403
+    settings.STRIPE_WEBHOOK_SECRET = settings.MERCADOPAGO_WEBHOOK_SECRET = ""
+    assert gateway.notify(client, secret="") == 403
+
+
+def test_a_signed_webhook_proves_nothing_until_the_provider_agrees(link, gateway, client):
+    gateway.half_pay()
+    gateway.notify(client)
+    settle()
+    assert not paid()
+
+
+def test_polling_finds_a_payment_whose_webhook_was_lost(link, gateway, customer):
+    gateway.pay()
+    with time_machine.travel(timezone.now() + timedelta(minutes=2)):
+        settle()
+    assert (paid(), thanks(customer)) == (True, 1)
+
+
+@pytest.mark.parametrize("wrong", ["amount", "currency", "reference"])
+def test_a_mismatch_escalates(link, gateway, client, customer, wrong):
+    gateway.pay(wrong)
+    gateway.notify(client)
+    settle()
+    assert (paid(), thanks(customer), customer.conversation.state) == (False, 0, "waiting")
+
+
+def test_money_for_a_cancelled_order_escalates(link, gateway, client, customer, order):
+    orders.move(order, "cancelled")
+    gateway.pay()
+    gateway.notify(client)
+    settle()
+    assert (thanks(customer), customer.conversation.state) == (0, "waiting")
+
+
+def test_an_expired_link_is_replaced(link, gateway, client, customer):
+    gateway.expire()
+    gateway.notify(client)
+    settle()
+    assert customer.tap(customer.received[1]) not in ("", link)
+
+
+def test_when_the_provider_is_down_a_person_takes_over(gateway, order, customer):
+    gateway.down = True
+    assert "seguimiento" in customer.tap(customer.received[-1])
+
+
+def test_saying_so_when_the_provider_agrees_is_thanked_once(link, gateway, customer):
+    gateway.pay()
+    customer.ask("ya pagué")
+    assert (thanks(customer), len(customer.texts), customer.conversation.state) == (1, 4, "bot")
+
+
+@pytest.mark.parametrize("claim", ["Ya pagué!", "listo, te transferí recién", "I already paid", None])
+def test_a_claim_or_a_receipt_goes_to_staff_and_marks_nothing_paid(order, customer, claude, claim):
+    reply = customer.ask(claim) if claim else customer.ask(**customer.file_fields(picture(), "image/png"))
+    assert "verificar el pago" in reply
+    assert (paid(), customer.conversation.state, len(claude.seen)) == (False, "waiting", 2)
+
+
+@pytest.mark.parametrize("said", ["todavía no transferí", "¿cómo pago?"])
+def test_talk_of_paying_is_not_a_claim(order, customer, said):
+    assert customer.ask(said) == "Bien."
+
+
+def test_a_transfer_needs_no_account_and_staff_confirm_it(order, customer, owner):
+    Shop(pk=1, bank_details="Alias: la.tienda").save()
+    assert "$ 3.703,50" in customer.tap(customer.received[-1])
+    assert "Alias: la.tienda" in customer.texts[-1]
+    for _ in range(2):
+        owner.post(f"/admin/commerce/order/{order.ref}/change/", {"status": "new", "transfer_received": "on"})
+        work()
+    assert (paid(), thanks(customer)) == (True, 1)
+
+
+def test_the_simulator_touches_no_stock_money_or_person(gateway, yerba, owner, claude, twilio, alerts):
+    def say(**data):
+        owner.post("/admin/simulator/chat/", data)
+        work()
+        return owner.get("/admin/simulator/chat/").context["thread"][-1]
+
+    claude.will(calls("quote_order", items=[{"sku": "Y-1", "quantity": 3}], delivery="pickup"), says(""))
+    confirmation = say(tap=f"{say(text='Quiero yerba').pk}:0")
+    assert "pay.example/sandbox" in say(tap=f"{confirmation.pk}:0").text
+    assert "seguimiento" in say(text="ya pagué").text
+    assert (Product.objects.get().stock, gateway.by_key, twilio.records, twilio.typing, alerts.requests) == (
+        20,
+        {},
+        [],
+        [],
+        [],
+    )
+
+
+def test_from_hello_to_paid(demo, gateway, customer, claude, alerts, client):
+    Shop.objects.update(provider=gateway.name)
+    assert "Distribuidora El Ceibo" in customer.ask("Hola")
+
+    claude.will(
+        calls("create_client", name="Almacén Sur"), calls("search_products", query=""), says("El arroz sale $ 14.500.")
+    )
+    assert customer.ask("Soy de Almacén Sur, ¿qué productos hay?") == "El arroz sale $ 14.500."
+    assert customer.conversation.client.name == "Almacén Sur"
+
+    claude.will(calls("quote_order", items=[{"sku": "ALM-140", "quantity": 15}], delivery="pickup"), says(""))
+    assert "$ 206.625,00" in customer.ask("Cotizame 15 de arroz, retiro yo")
+    summary = customer.received[-1]
+
+    exception = {"wants": "Descuento en 2 cajas", "tried": "Expliqué la escala", "next_step": "Decidir"}
+    claude.will(calls("escalate_to_human", reason="commercial_exception", **exception), says(""))
+    assert customer.ask("¿Me hacés un descuento especial sin volumen, por 2 cajas?").endswith(
+        f"#{customer.conversation.tickets.get().ref}."
+    )
+    assert "commercial_exception" in alerts.requests[0].json["message"]
+    assert "precios-por-volumen.md" in alerts.requests[0].json["message"]
+
+    assert "confirmado" in customer.tap(summary)
+    assert "https://checkout.example/" in customer.tap(customer.received[-1])
+    gateway.pay()
+    gateway.notify(client)
+    settle()
+    assert customer.texts[-1].startswith("Recibimos tu pago de $ 206.625,00")
+    assert Product.objects.get(sku="ALM-140").stock == 335

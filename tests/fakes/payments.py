@@ -1,0 +1,128 @@
+"""Stripe's Checkout Sessions and Mercado Pago's Orders, each with its way of signing a webhook."""
+
+import hashlib
+import hmac
+import json
+import time
+import uuid
+from decimal import Decimal
+
+from tests.fakes.http import Response, StandIn
+
+KEY, SECRET = "test-payments-key", "test-webhook-secret"
+
+
+def _digest(secret, text):
+    return hmac.new(secret.encode(), text.encode(), hashlib.sha256).hexdigest()
+
+
+class Gateway(StandIn):
+    def reset(self):
+        self.by_key, self.down = {}, False
+
+    @property
+    def latest(self):
+        return list(self.by_key.values())[-1]
+
+    def respond(self, request):
+        if request.headers.get("Authorization") != f"Bearer {KEY}" or self.down:
+            return Response({"error": {"message": "Refused"}}, 400 if self.down else 401)
+        if request.method == "POST":
+            assert request.path == self.path
+            return Response(
+                self.by_key.setdefault(request.headers[self.key_header], self.create(request)), self.created
+            )
+        return Response(next(made for made in self.by_key.values() if request.path == f"{self.path}/{made['id']}"))
+
+
+class Stripe(Gateway):
+    name, path, key_header, created = "stripe", "/v1/checkout/sessions", "Idempotency-Key", 200
+
+    def configure(self, settings):
+        settings.STRIPE_SECRET_KEY, settings.STRIPE_WEBHOOK_SECRET, settings.STRIPE_API_BASE_URL = KEY, SECRET, self.url
+
+    def create(self, request):
+        form, name = request.form, f"cs_test_{uuid.uuid4().hex}"
+        assert form["mode"] == "payment"
+        return {
+            "id": name,
+            "object": "checkout.session",
+            "url": f"https://checkout.example/{name}",
+            "status": "open",
+            "payment_status": "unpaid",
+            "client_reference_id": form["client_reference_id"],
+            "amount_total": int(form["line_items[0][price_data][unit_amount]"]) * int(form["line_items[0][quantity]"]),
+            "currency": form["line_items[0][price_data][currency]"],
+        }
+
+    @property
+    def amount(self):
+        return Decimal(self.latest["amount_total"]) / 100
+
+    def pay(self, wrong=None):
+        changes = {
+            "amount": {"amount_total": 1},
+            "currency": {"currency": "usd"},
+            "reference": {"client_reference_id": "x"},
+        }
+        self.latest.update(status="complete", payment_status="paid", **changes.get(wrong, {}))
+
+    def half_pay(self):
+        self.latest.update(status="complete")
+
+    def expire(self):
+        self.latest.update(status="expired")
+
+    def notify(self, client, secret=SECRET, event="completed"):
+        claimed = {**self.latest, "payment_status": "paid"}
+        body = json.dumps(
+            {"id": "evt_1", "object": "event", "type": f"checkout.session.{event}", "data": {"object": claimed}}
+        )
+        now = int(time.time())
+        headers = {"Stripe-Signature": f"t={now},v1={_digest(secret, f'{now}.{body}')}"}
+        return client.post("/webhook/stripe", body, "application/json", headers=headers).status_code
+
+
+class MercadoPago(Gateway):
+    name, path, key_header, created = "mercadopago", "/v1/orders", "X-Idempotency-Key", 201
+
+    def configure(self, settings):
+        settings.MERCADOPAGO_ACCESS_TOKEN, settings.MERCADOPAGO_WEBHOOK_SECRET = KEY, SECRET
+        settings.MERCADOPAGO_API_BASE_URL = self.url
+
+    def create(self, request):
+        body, name = request.json, f"ORD{uuid.uuid4().hex.upper()}"
+        assert (body["type"], body["processing_mode"]) == ("online", "manual")
+        assert Decimal(body["total_amount"]) == sum(
+            Decimal(item["unit_price"]) * item["quantity"] for item in body["items"]
+        )
+        return {**body, "id": name, "checkout_url": f"https://checkout.example/{name}", "status": "created"}
+
+    @property
+    def amount(self):
+        return Decimal(self.latest["total_amount"])
+
+    def pay(self, wrong=None):
+        changes = {
+            "amount": {"total_amount": "1.00"},
+            "currency": {"currency": "BRL"},
+            "reference": {"external_reference": "x"},
+        }
+        self.latest.update(status="processed", status_detail="accredited", **changes.get(wrong, {}))
+
+    def half_pay(self):
+        self.latest.update(status="processed", status_detail="refunded")
+
+    def expire(self):
+        self.latest.update(status="canceled")
+
+    def notify(self, client, secret=SECRET, event="processed"):
+        name, now = self.latest["id"], int(time.time() * 1000)
+        headers = {
+            "X-Request-Id": "r1",
+            "X-Signature": f"ts={now},v1={_digest(secret, f'id:{name.lower()};request-id:r1;ts:{now};')}",
+        }
+        body = {"type": "order", "action": f"order.{event}", "data": {"id": name}}
+        return client.post(
+            f"/webhook/mercadopago?data.id={name}", body, "application/json", headers=headers
+        ).status_code

@@ -1,0 +1,119 @@
+"""The whole product as its own processes, for end-to-end tests and benchmarks."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import requests
+from twilio.request_validator import RequestValidator
+
+from tests.fakes.claude import KEY
+from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
+
+MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+
+
+def eventually(probe, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < deadline, f"it did not happen in {seconds} s"
+        time.sleep(0.05)
+    return found
+
+
+def is_alive(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    return False
+
+
+def descendants(pid):
+    found = []
+    with contextlib.suppress(OSError):
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in map(int, children.read_text().split()):
+                found += [child, *descendants(child)]
+    return found
+
+
+class Server:
+    def __init__(self, data_dir, claude, twilio, *arguments, **env):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url, self.arguments, self.process = f"http://127.0.0.1:{self.port}", arguments, None
+        self.log = Path(data_dir).parent / f"{Path(data_dir).name}-{self.port}.log"
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "ENV_FILE": os.devnull,
+            "DATA_DIR": str(data_dir),
+            "PUBLIC_BASE_URL": self.url,
+            "BURST_SECONDS": "0",
+            "TURN_LEASE_SECONDS": "3",
+            "ANTHROPIC_API_KEY": KEY,
+            "ANTHROPIC_BASE_URL": claude.url,
+            "TWILIO_ACCOUNT_SID": ACCOUNT,
+            "TWILIO_AUTH_TOKEN": TOKEN,
+            "TWILIO_WHATSAPP_FROM": SENDER,
+            "TWILIO_API_BASE_URL": twilio.url,
+            **env,
+        }
+
+    def start(self):
+        with self.log.open("a") as log:
+            command = [*MANAGE, "serve", "--port", str(self.port), *self.arguments]
+            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+        return self
+
+    def __enter__(self):
+        self.start()
+        if "worker" not in self.arguments:
+            eventually(self.is_healthy, 90)
+        return self
+
+    def __exit__(self, *_):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(40)
+
+    def is_healthy(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with contextlib.suppress(requests.RequestException):
+            return requests.get(f"{self.url}/health", timeout=15).ok
+
+    def pids(self, named=""):
+        def matches(pid):
+            with contextlib.suppress(OSError):
+                return named.encode() in Path(f"/proc/{pid}/cmdline").read_bytes()
+
+        return [pid for pid in [self.process.pid, *descendants(self.process.pid)] if matches(pid)]
+
+    def kill(self, pids=None):
+        for pid in self.pids() if pids is None else pids:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        if pids is None:
+            self.process.wait()
+
+    def postgres_pid(self):
+        return int(Path(self.env["DATA_DIR"], "postgres/data/postmaster.pid").read_text().split()[0])
+
+    def manage(self, *arguments):
+        return subprocess.run(
+            [*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True, timeout=300
+        )
+
+    def post(self, url, form):
+        """As Twilio would. False if it was not taken."""
+        headers = {"X-Twilio-Signature": RequestValidator(TOKEN).compute_signature(url, form)}
+        with contextlib.suppress(requests.RequestException), requests.Session() as session:
+            session.trust_env = False
+            return session.post(url, form, headers=headers, timeout=15).ok
+        return False
+
+    def deliver(self, address, text, **fields):
+        form = {"AccountSid": ACCOUNT, "MessageSid": sid(), "From": address, "To": SENDER, "Body": text, **fields}
+        return self.post(f"{self.url}/webhook/whatsapp", form)
