@@ -7,10 +7,14 @@ import sys
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import DatabaseError
+from psycopg.errors import UndefinedTable
+from psycopg_pool import PoolTimeout
 
 from config.postgres import PostgresError, PrivateCluster
 
 WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "collectstatic", "spectacular"}
+WITHOUT_TABLES = {"serve", "migrate", "makemigrations", "makemessages", "backup", "restore"}
 
 
 def main() -> None:
@@ -19,11 +23,21 @@ def main() -> None:
     try:
         with contextlib.ExitStack() as stack:
             if settings.PRIVATE_POSTGRES and command not in WITHOUT_DATABASE and "--help" not in sys.argv:
-                stack.enter_context(PrivateCluster(settings.DATA_DIR).in_use())
+                cluster = PrivateCluster(settings.DATA_DIR)
+                is_new = not cluster.exists
+                stack.enter_context(cluster.in_use())
                 stack.callback(_disconnect)
+                if is_new and command not in WITHOUT_TABLES:
+                    execute_from_command_line([sys.argv[0], "migrate", "--verbosity=0"])
             execute_from_command_line(sys.argv)
     except (PostgresError, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
+    except DatabaseError as error:
+        if isinstance(error.__cause__, UndefinedTable):
+            sys.exit("Error: the database is not set up, or is from an older version. Run `migrate` or `serve`.")
+        if isinstance(error.__cause__, PoolTimeout):
+            sys.exit("Error: the database does not answer. `doctor` says why.")
+        raise
 
 
 def _disconnect() -> None:

@@ -40,6 +40,10 @@ class PrivateCluster:
         self.folder = data_dir / "postgres"
 
     @property
+    def exists(self) -> bool:
+        return (self.folder / "data").exists()
+
+    @property
     def host(self) -> str:
         """The socket's folder, through a short link when its own path is one that libpq cannot use."""
         path = os.fsencode(self.folder)
@@ -68,7 +72,7 @@ class PrivateCluster:
     def start(self) -> None:
         with (self.data_dir / "postgres-start.lock").open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (self.folder / "data").exists():
+            if not self.exists:
                 self._create()
             deadline = time.monotonic() + START_SECONDS
             while not self._answers():

@@ -29,7 +29,10 @@ def _play(conversation: Conversation, script: list[dict[str, Any]], at: datetime
         if "escalate" in step:
             summary = step["escalate"]
             ticket = conversation.tickets.create(kind=Ticket.Kind.HANDOFF, subject=summary["wants"], created_at=at)
-            escalation, ref = conversation.escalations.create(ticket=ticket, created_at=at, **summary), str(ticket.ref)
+            escalation, ref = (
+                conversation.escalations.create(ticket=ticket, announced=True, created_at=at, **summary),
+                str(ticket.ref),
+            )
             conversation.state, conversation.waiting_since, conversation.unread = Conversation.State.WAITING, at, 1
         author = next(author for author in Message.Author.values if author in step)
         inbound = author == Message.Author.CUSTOMER

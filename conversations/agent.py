@@ -113,7 +113,8 @@ def _give_up(ctx: TurnContext, draft: Draft, failure: str, reason: Reason, tried
     _drop_models_messages(ctx)
     draft.failure = failure
     if not staff_calls.handed_off(ctx):
-        draft.text = ctx.business.say("apology")
+        asked_for_one = failure == "empty" and any(call.tool == staff_calls.TOOL for call in ctx.calls)
+        draft.text = "" if asked_for_one else ctx.business.say("apology")
         staff_calls.hand_off(ctx, reason, tried)
     return draft
 

@@ -103,8 +103,9 @@ def _typed(text: str, offer: Message, *, by_number: bool) -> Option | None:
     if not lines or (re.search(r"[?¿]", lines[-1]) and lines[-1] not in [o["title"] for o in offer.options]):
         return None
     # Old phones send the whole message that they answer, with the title as its last line.
-    above = plain(" ".join(lines[:-1]))
-    if above and not (lines[0].lstrip().startswith(">") or above[:40] in plain(offer.text)):
+    above = [start for line in lines[:-1] if len(start := plain(line)[:30]) > 8]
+    quotes_it = lines[0].lstrip().startswith(">") or any(start in plain(offer.text) for start in above)
+    if len(lines) > 1 and not (quotes_it or plain(" ".join(lines[:-1])) == plain(offer.text)):
         return None
     said = plain(lines[-1])
     titled = [o for o in offer.options if (plain(o["title"]) == said if said else o["title"] == lines[-1].strip())]

@@ -64,6 +64,9 @@ def erase(client: Client) -> None:
 def apply_retention() -> None:
     """Clients, orders and open tickets stay: they are the business's records, not the chat."""
     Alert.objects.filter(created_at__lt=timezone.now() - timedelta(days=30)).delete()
+    left_by_a_crash = {"conversation__channel": "scenario", "created_at__lt": timezone.now() - timedelta(hours=1)}
+    for client in Client.objects.filter(**left_by_a_crash):
+        erase(client)
     days = Business.current().retention_days
     if days is None:
         return

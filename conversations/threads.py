@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from conversations.models import Conversation, Message, Turn
 from skills_app import audit
 
-PAGE = 50
+PAGE = 30
 MOST = 5000
 
 

@@ -16,21 +16,25 @@ from knowledge.text import words
 
 VIEWS = {"waiting": _("Waiting"), "mine": _("Mine"), "unassigned": _("Unassigned"), "all": _("All")}
 WITH_STAFF = ~Q(state=Conversation.State.BOT)
+SHOWN = [
+    *("state", "waiting_since", "last_message_at", "preview", "unread", "sandbox", "sample", "assignee__username"),
+    *(f"client__{field}" for field in ("name", "profile_name", "company", "phone", "user_id")),
+]
 MOST_MATCHES = 300
-RECENT_MESSAGES = 5000
+RECENT_MESSAGES, COMMON = 1500, 20
 
 
 def rows(view: str, *, user: User, query: str, count: int) -> list[Conversation]:
     """Longest wait first, then the most recent. A search looks in every view."""
-    shown = _shown().select_related("client", "assignee").defer("guide_versions", "trouble")
+    shown = _shown().select_related("client", "assignee").only(*SHOWN)
     order = (F("waiting_since").asc(nulls_last=True), "-last_message_at")
     if words(query):
         return list(shown.filter(pk__in=_matches(query)).order_by(*order)[:count])
     if view != "all":
         return list(shown.filter(WITH_STAFF, _conditions(user)[view]).order_by(*order)[:count])
     # Two reads of an index, where one query would sort every conversation.
-    waiting = shown.filter(WITH_STAFF, waiting_since__isnull=False).order_by("waiting_since")[:count]
-    return [*waiting, *shown.filter(waiting_since=None).order_by("-last_message_at")[:count]][:count]
+    waiting = list(shown.filter(WITH_STAFF, waiting_since__isnull=False).order_by("waiting_since")[:count])
+    return waiting + list(shown.filter(waiting_since=None).order_by("-last_message_at")[: count - len(waiting)])
 
 
 def counts(user: User) -> dict[str, int]:
@@ -68,14 +72,15 @@ def _matches(query: str) -> set[int]:
 
 @transaction.atomic
 def _said(terms: list[str]) -> set[int]:
-    """A common word is looked for among recent messages only, so that the matches kept are the recent ones."""
+    """A word that is common among the latest messages is not looked for further back."""
     words_query = SearchQuery(
         " & ".join(f"'{t}':*" if len(t) > 3 else f"'{t}'" for t in terms), config="simple", search_type="raw"
     )
     saying = Message.objects.alias(words=MESSAGE_WORDS).filter(words=words_query).values_list("conversation", flat=True)
     newest = Message.objects.aggregate(last=Max("pk", default=0))["last"]
     with connection.cursor() as cursor:
-        # Under a LIMIT the planner would bet on reading the table, and lose on a rare word.
-        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL max_parallel_workers_per_gather = 0")
-    found = set(saying.filter(pk__gt=newest - RECENT_MESSAGES)[:MOST_MATCHES])
-    return found if len(found) >= 50 else found | set(saying[:MOST_MATCHES])
+        # The plans are forced, because under a LIMIT the planner bets on how common the word is, and loses.
+        cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off")
+        found = set(saying.filter(pk__gt=newest - RECENT_MESSAGES).order_by("-pk")[:MOST_MATCHES])
+        cursor.execute("SET LOCAL enable_bitmapscan = on; SET LOCAL max_parallel_workers_per_gather = 0")
+    return found if len(found) >= COMMON else found | set(saying[:MOST_MATCHES])

@@ -8,18 +8,14 @@ from django.utils.translation import gettext as _
 
 UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 CODE_PAGES = ["cp1252", "mac_roman", "cp850"]
-EXPECTED = re.compile(
-    r"(?<=[a-zA-Z])[áéíóúñü](?![A-Z])|[áéíóúñ](?=[a-z])|(?<![a-z])[ÁÉÍÓÚÑ]|(?<!\w)[¿¡€“]|(?<=\w)[”°º](?![a-z])|(?<=[a-z])’(?=s\b|t\b)"
-)
+SPANISH = re.compile(r"(?<=[a-zA-Z])[áéíóúñü](?![A-Z])|[áéíóúñ](?=[a-z])|(?<![a-z])[ÁÉÍÓÚÑ]|(?<!\w)[¿¡]")
 SOUNDS = [
-    ("nv", "mb"),
-    ("v", "b"),
-    ("z|c(?=[ei])", "s"),
-    ("qu|c(?!h)", "k"),
-    ("g(?=[ei])", "j"),
-    ("ll", "y"),
-    ("(?<!c)h", ""),
-]
+    (re.compile(letters), heard)
+    for letters, heard in {
+        "nv": "mb", "v": "b", "z|c(?=[ei])": "s", "qu|c(?!h)": "k", "g(?=[ei])": "j", "ll": "y",
+        "(?<!c)h|(?<=...)e?s$|(?<=...)e$": "",
+    }.items()
+]  # fmt: skip
 CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 MARKS = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\ufe0f\u20e3]")
 
@@ -29,15 +25,25 @@ class UnreadableFile(Exception):
 
 
 def decode(data: bytes) -> str:
-    best = charset_normalizer.from_bytes(data, cp_isolation=UNICODE, threshold=0.8).best()
-    readings = [str(best)] if best and (best.bom or best.encoding == "utf_8" or b"\0" in data) else []
-    # On a short file the library cannot tell the code pages apart. Only one of them gives Spanish letters.
-    text = max(
-        readings or [data.decode(page, "replace") for page in CODE_PAGES], key=lambda t: len(EXPECTED.findall(t))
-    )
+    best = charset_normalizer.from_bytes(data, cp_isolation=UNICODE, threshold=1).best()
+    text = str(best) if best and (best.bom or best.encoding == "utf_8" or b"\0" in data) else _from_code_page(data)
     if "\0" in text:
         raise UnreadableFile(_("It is not a text file, or its encoding is unknown. Save it as UTF-8."))
     return clean(text)
+
+
+def _from_code_page(data: bytes) -> str:
+    """The library cannot tell them apart in a short file. It is Windows's unless another gives more Spanish."""
+
+    def spanish_letters(text: str) -> int:
+        return len(set(SPANISH.findall(text)))
+
+    usual, *others = (data.decode(page, "replace") for page in CODE_PAGES)
+    other = max(others, key=spanish_letters)
+    # Windows's apostrophes and dashes are Spanish letters on a Mac, so they prove nothing.
+    doubtful = {"í", "ó", "ñ"} if other is others[0] else {"á"}
+    proven = set(SPANISH.findall(other)) - doubtful
+    return other if proven and spanish_letters(other) > spanish_letters(usual) else usual
 
 
 def clean(text: str) -> str:
@@ -61,6 +67,6 @@ def plain(text: str) -> str:
 
 def sound(word: str) -> str:
     """The same for folded spellings that sound alike in Spanish, and for singular and plural."""
-    for letters, heard in [*SOUNDS, ("(?<=...)e?s$|(?<=...)e$", "")] if word.isalpha() else ():
-        word = re.sub(letters, heard, word) or word
+    for letters, heard in SOUNDS if word.isalpha() else ():
+        word = letters.sub(heard, word) or word
     return word

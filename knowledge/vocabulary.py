@@ -2,6 +2,7 @@
 
 import math
 import re
+import string
 import threading
 from collections import defaultdict
 from uuid import UUID
@@ -33,10 +34,10 @@ class Vocabulary:
                 self.stems_of[word].add(stem)
         self.synonyms = [self._entries(text) for text in SynonymGroup.objects.values_list("words", flat=True)]
         self.known = set(self.frequency).union(*self.stems_of.values())
-        self.by_length: dict[int, list[str]] = defaultdict(list)
+        self.by_initial: dict[str, list[str]] = defaultdict(list)
         self.by_sound: dict[str, list[str]] = defaultdict(list)
         for word in sorted(self.stems_of):
-            self.by_length[len(word)].append(word)
+            self.by_initial[word[0]].append(word)
             self.by_sound[sound(word)] += self.stems_of[word]
 
     def idf(self, stem: str) -> float:
@@ -49,15 +50,13 @@ class Vocabulary:
             return set()
         if alike := self.by_sound.get(sound(word)):
             return set(alike)
-        slips = 2 if len(word) >= TWO_SLIPS_FROM else 1
-        near = [
-            (distance, spelling)
-            for length in range(len(word) - slips, len(word) + slips + 1)
-            for spelling, distance, _ in process.extract(
-                word, self.by_length.get(length, []), scorer=OSA.distance, score_cutoff=slips, limit=3
+        near = _one_slip_from(word) & self.stems_of.keys()
+        if not near and len(word) >= TWO_SLIPS_FROM:
+            found = process.extract(
+                word, self.by_initial.get(word[0], []), scorer=OSA.distance, score_cutoff=2, limit=3
             )
-        ]
-        return {stem for distance, spelling in near if distance == min(near)[0] for stem in self.stems_of[spelling]}
+            near = {spelling for spelling, _, _ in found}
+        return {stem for spelling in near for stem in self.stems_of[spelling]}
 
     def _entries(self, group: str) -> list[list[set[str]]]:
         """For each entry of a synonym group, the stems of each of its words."""
@@ -68,6 +67,16 @@ class Vocabulary:
         for word, stems in stemmed.items():
             self.stems_of[word] |= stems
         return list(filter(None, ([stemmed[word] for word in entry if word in stemmed] for entry in entries)))
+
+
+def _one_slip_from(word: str) -> set[str]:
+    """With a letter dropped, swapped with the next, changed or added."""
+    halves = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
+    return {
+        *(start + end[1:] for start, end in halves),
+        *(start + end[1::-1] + end[2:] for start, end in halves),
+        *(start + letter + end[skip:] for start, end in halves for letter in string.ascii_lowercase for skip in (0, 1)),
+    }
 
 
 _loaded: Vocabulary | None = None

@@ -20,7 +20,10 @@ _numbers = itertools.count(5491144440000)
 def post(path, form, *, token=TOKEN, signed_for=None, **headers):
     signature = RequestValidator(token).compute_signature(signed_for or settings.PUBLIC_BASE_URL + path, form)
     return Client(raise_request_exception=False).post(
-        path, urlencode(form), "application/x-www-form-urlencoded", headers={"X-Twilio-Signature": signature, **headers}
+        path,
+        urlencode(form),
+        "application/x-www-form-urlencoded",
+        headers={"X-Twilio-Signature": signature, "Accept-Language": "en", **headers},
     )
 
 

@@ -182,7 +182,10 @@ class Migration(migrations.Migration):
                 (
                     "monday",
                     models.CharField(
-                        blank=True, max_length=100, validators=[conversations.hours.parse_shifts], verbose_name="Monday"
+                        blank=True,
+                        max_length=100,
+                        validators=[conversations.hours.validate_shifts],
+                        verbose_name="Monday",
                     ),
                 ),
                 (
@@ -190,7 +193,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         max_length=100,
-                        validators=[conversations.hours.parse_shifts],
+                        validators=[conversations.hours.validate_shifts],
                         verbose_name="Tuesday",
                     ),
                 ),
@@ -199,7 +202,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         max_length=100,
-                        validators=[conversations.hours.parse_shifts],
+                        validators=[conversations.hours.validate_shifts],
                         verbose_name="Wednesday",
                     ),
                 ),
@@ -208,14 +211,17 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         max_length=100,
-                        validators=[conversations.hours.parse_shifts],
+                        validators=[conversations.hours.validate_shifts],
                         verbose_name="Thursday",
                     ),
                 ),
                 (
                     "friday",
                     models.CharField(
-                        blank=True, max_length=100, validators=[conversations.hours.parse_shifts], verbose_name="Friday"
+                        blank=True,
+                        max_length=100,
+                        validators=[conversations.hours.validate_shifts],
+                        verbose_name="Friday",
                     ),
                 ),
                 (
@@ -223,14 +229,17 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         max_length=100,
-                        validators=[conversations.hours.parse_shifts],
+                        validators=[conversations.hours.validate_shifts],
                         verbose_name="Saturday",
                     ),
                 ),
                 (
                     "sunday",
                     models.CharField(
-                        blank=True, max_length=100, validators=[conversations.hours.parse_shifts], verbose_name="Sunday"
+                        blank=True,
+                        max_length=100,
+                        validators=[conversations.hours.validate_shifts],
+                        verbose_name="Sunday",
                     ),
                 ),
                 (
@@ -238,7 +247,7 @@ class Migration(migrations.Migration):
                     models.TextField(
                         blank=True,
                         help_text="One a line: 2027-03-24, 2027-01-04..2027-01-15, or 12-25 for every year.",
-                        validators=[conversations.hours.parse_closed],
+                        validators=[conversations.hours.validate_closed],
                         verbose_name="closed dates",
                     ),
                 ),
@@ -306,7 +315,12 @@ class Migration(migrations.Migration):
                 (
                     "user_id",
                     models.CharField(
-                        editable=False, max_length=200, null=True, unique=True, verbose_name="WhatsApp user id"
+                        blank=True,
+                        editable=False,
+                        max_length=200,
+                        null=True,
+                        unique=True,
+                        verbose_name="WhatsApp user id",
                     ),
                 ),
                 (

@@ -70,7 +70,10 @@ REF_BEFORE = re.compile(
     r"(?:#|\b(?:pedido|orden|ticket|reclamo|cotizacion|presupuesto|seguimiento|referencia|ref|caso|order|quote|tracking"
     r"|reference|case)\b\.?(?: (?:n[°o]|nro|num|numero|number|es|is|el)\.?)*:?)\s*$"
 )
-ID_BEFORE = re.compile(r"\b(?:dni|cuit|cuil|ruc|rut|nif|cbu|cvu|cp|tel|telefono|phone|whatsapp|ley|stock|al)\b[.:\s]*$")
+ID_BEFORE = re.compile(
+    r"\b(?:dni|cuit|cuil|ruc|rut|nif|cbu|cvu|cp|tel|telefono|phone|whatsapp|ley|stock|al"
+    r"|cantidad|quantity|unidades|codigo postal|postcode|zip)\b[.:\s]*$"
+)
 NOT_FIGURES = re.compile(
     r"\+\d[\d ()-]{7,}\d|\(\d{2,5}\) ?\d[\d -]{5,}\d|\b\d{2,4} \d{3,4}-\d{4}\b"  # phones
     r"|\b\d{1,2}:\d\d\b|\b\d+(?:[/-]\d+)+\b(?![.,]\d|\s*%)|\b\d{1,2}\.\d{1,2}\.\d{2,4}\b"  # hours, dates, ids
@@ -135,7 +138,7 @@ def _classify(digits: str, before: str, after: str) -> Figure | None:
     if signed or lettered or CURRENCY_AFTER.match(after):
         return Figure(Kind.MONEY, value, digits)
     if before[-1:].isalpha() or re.search(r"\w-$", before) or ID_BEFORE.search(before):
-        return Figure(Kind.NUMBER, value, digits) if re.search(r"\bx$", before) else None
+        return Figure(Kind.NUMBER, value, digits) if re.search(r"\b(?:x|cantidad|quantity)[: ]*$", before) else None
     alone = ENDS_AMOUNT.match(after)
     if digits.isdigit() and (before.endswith("#") or (REF_BEFORE.search(before) and len(digits) > 2)):
         return Figure(Kind.REF, value, f"#{digits}")

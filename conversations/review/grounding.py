@@ -41,10 +41,9 @@ def unfounded(reply: str, ctx: TurnContext, prompt: Prompt) -> list[str]:
             return figure.value in numbers
         if figure.kind not in AMOUNTS:
             return (figure.kind, figure.value) in known
-        # It may be a stock level or a postcode, unless the customer offered it as a price.
-        innocent = (
-            figure.kind == Kind.MAYBE_MONEY and figure.value in numbers and (Kind.MONEY, figure.value) not in theirs
-        )
+        # It may be a stock level or a postcode that we gave the model, but not a number of the customer's.
+        ours = figure.value in numbers and all(figure.value != one.value for one in said)
+        innocent = figure.kind == Kind.MAYBE_MONEY and ours
         return innocent or figure.value in prices or figure.value in totals
 
     seen = {_bare(link) for link in figures.links(given)}

@@ -2,6 +2,7 @@ import re
 from datetime import datetime
 
 from django import template
+from django.template.defaultfilters import floatformat
 from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
@@ -34,4 +35,4 @@ def duration(seconds: float) -> str:
     hours, minutes = divmod(int(seconds // 60), 60)
     if hours >= 48:
         return f"{hours // 24} d"
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else f"{seconds:.1f} s"
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else f"{floatformat(seconds, 1)} s"

@@ -92,6 +92,7 @@ class Migration(migrations.Migration):
                 ("next_step", models.TextField()),
                 ("question", models.TextField(blank=True)),
                 ("documents", models.JSONField(default=list)),
+                ("announced", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("first_reply_at", models.DateTimeField(null=True)),
                 ("resolved_at", models.DateTimeField(null=True)),

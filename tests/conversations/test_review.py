@@ -15,7 +15,7 @@ from tests.fakes.claude import calls, says
 AMOUNTS = {
     "Sale $ 7.319.": 7319, "son $7,319.50": "7319.5", "ARS 7319": 7319, "7319 pesos": 7319, "US$ 12": 12, "u$s12": 12,
     "cuesta 7319": 7319, "El precio de la yerba es 7319.": 7319, "te lo dejo en 850": 850, "850 c/u": 850,
-    "7 lucas": 7000, "son $7k": 7000, "7 mil pesos": 7000, "$ 7 319,50": "7319.5", "**$**7.319": 7319, 
+    "7 lucas": 7000, "son $7k": 7000, "7 mil pesos": 7000, "$ 7 319,50": "7319.5", "**$**7.319": 7319,
     "７３１９ €": 7319, "siete mil trescientos diecinueve pesos": 7319,
     "mil quinientos pesos": 1500, "treinta y cinco dólares": 35,
     "1,5 millones de pesos": 1_500_000, "it costs two hundred and five dollars": 205, "un peso": 1, "7319$": 7319,

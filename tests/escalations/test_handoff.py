@@ -68,6 +68,15 @@ def test_while_waiting_the_bot_helps_and_opens_no_second_escalation(waiting, cus
     assert (Escalation.objects.count(), len(alerts.requests)) == (1, 1)
 
 
+def test_a_silent_escalation_is_announced_when_the_customer_asks_for_a_person(customer, claude, twilio):
+    twilio.faults = [fake.error(63005)]
+    customer.ask("Una consulta")
+    claude.will(ESCALATE, says(""), ESCALATE, says(""))
+    assert customer.ask("Quiero una persona").startswith("Ya avisé")
+    assert customer.ask("Insisto").startswith("Lo sumé")
+    assert Escalation.objects.count() == 1
+
+
 def test_a_promise_of_a_person_is_made_true(customer, claude):
     claude.will(says("Abrimos a las 9. Un asesor te va a escribir."))
     assert customer.ask("Una consulta").startswith("Abrimos a las 9.\n\nYa avisé")

@@ -62,6 +62,13 @@ def test_each_kind_of_file_gives_its_text(name):
     assert "oculto" not in document.body
 
 
+@pytest.mark.parametrize(
+    "text", ["We’re open—always. I’ll call, 9–5.", "Bolsa de 5\xa0kg", "Promoção de açúcar", "AÑO 1°"]
+)
+def test_windows_punctuation_is_not_taken_for_another_code_page(text):
+    assert documents.import_file("a.txt", text.encode("cp1252")).body == text.replace("\xa0", " ")
+
+
 def test_a_word_table_keeps_its_header():
     assert "| Zona | Costo |\n| --- | --- |\n| Sur | 5 |" in documents.import_file("a.docx", word_file()).body
 

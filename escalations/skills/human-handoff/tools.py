@@ -29,23 +29,22 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
     wants, tried, next_step = (text.strip()[:LONGEST] or "—" for text in (wants, tried, next_step))
     if escalation := handoff.open_escalation(conversation):
         handoff.add_to(escalation, conversation, wants=wants, tried=tried, urgent=ctx.for_staff)
-        ref = escalation.ticket_id
-        if ctx.direct and not ctx.for_staff and not ctx.noted.get("handoff_announced"):
-            ctx.stage(Staged(ctx.business.say("handoff_pending", ref=ref), topic=f"handoff:{ref}"))
-        return {"ticket_ref": ref, "already_called": True, "note": "It was added to the case that staff already have."}
-    ref = handoff.escalate(
-        conversation,
-        reason=reason,
-        wants=wants,
-        tried=tried,
-        next_step=next_step,
-        question="" if ctx.direct else ctx.text[:500],
-        documents=_documents(ctx),
-    ).ticket_id
-    if not ctx.for_staff:
+    else:
+        question = "" if ctx.direct else ctx.text[:500]
+        summary = {"reason": reason, "wants": wants, "tried": tried, "next_step": next_step}
+        escalation = handoff.escalate(conversation, **summary, question=question, documents=_documents(ctx))
+    ref = escalation.ticket_id
+    if ctx.for_staff:
+        return {"ticket_ref": ref}
+    if not escalation.announced:
+        escalation.announced = True
+        escalation.save(update_fields=["announced"])
         ctx.note("handoff_announced", True)
         ctx.stage(Staged(_notice(ctx.business, ref), topic=f"handoff:{ref}", durable=True))
-    return {"ticket_ref": ref, "note": "The notice goes out with this turn. Do not tell the customer again."}
+        return {"ticket_ref": ref, "note": "The notice goes out with this turn. Do not tell the customer again."}
+    if ctx.direct and not ctx.noted.get("handoff_announced"):
+        ctx.stage(Staged(ctx.business.say("handoff_pending", ref=ref), topic=f"handoff:{ref}"))
+    return {"ticket_ref": ref, "already_called": True, "note": "It was added to the case that staff already have."}
 
 
 def context(ctx: TurnContext) -> str:
@@ -59,8 +58,9 @@ def context(ctx: TurnContext) -> str:
         escalation := handoff.open_escalation(ctx.conversation)
     ):
         parts.append(
-            f"A person has been called (tracking number {escalation.ticket_id}) about {quoted(escalation.wants)}, and "
-            "the customer knows. Do not call again or decide that matter. Keep helping with anything else."
+            f"A person has been called (tracking number {escalation.ticket_id}) about {quoted(escalation.wants)}. "
+            "Do not decide that matter, and keep helping with anything else. "
+            + ("Do not call again." if escalation.announced else "The customer does not know; escalate if they ask.")
         )
     return "\n".join(parts)
 

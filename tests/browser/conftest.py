@@ -1,0 +1,64 @@
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.live import Server, eventually
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def server(stand_ins):
+    """A real `serve`, with its cluster, on the tests' database."""
+    claude, twilio, _ = stand_ins
+    with Server(settings.DATA_DIR, claude, twilio, ADMIN_PASSWORD="unused") as running:
+        yield running
+    running.log.unlink()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not program and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on PATH. Install it, or name it in CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def open_as(browser, server, signed_in):
+    """Call it with a user and an admin path for a page. A script error on any page fails the test."""
+    contexts, errors = [], []
+
+    def open_page(user, path, width=1500):
+        contexts.append(
+            context := browser.new_context(base_url=server.url, locale="en", viewport={"width": width, "height": 800})
+        )
+        context.add_cookies(
+            [{"name": "sessionid", "value": signed_in(user).cookies["sessionid"].value, "url": server.url}]
+        )
+        page = context.new_page()
+        page.on("pageerror", errors.append)
+        page.goto(f"/admin/{path}")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def write(server, customer):
+    """Call it to send a message to the running server and wait for the turn to end."""
+
+    def send(text, who=customer, **fields):
+        assert server.deliver(who.address, text, **fields)
+        eventually(lambda: not who.conversation.ready_at)
+
+    return send

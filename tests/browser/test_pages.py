@@ -1,0 +1,169 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from conversations import approved_templates
+from conversations.models import Message
+from skills_app import guides
+from skills_app.models import Guide
+from tests.conversations.test_turn import ESCALATE
+from tests.escalations.test_handoff import close_window
+from tests.fakes.claude import calls, says
+from tests.live import eventually
+
+
+def reply_box(page):
+    return page.locator("#reply textarea")
+
+
+def test_escalate_see_it_arrive_reply_and_hand_back(open_as, agent, write, customer, claude):
+    page = open_as(agent, "inbox/")
+    claude.will(ESCALATE, says(""), says("De vuelta."))
+    write("Quiero una persona", ProfileName="Kiosco Sur")
+    expect(page).to_have_title(re.compile(r"^\(1\) Inbox"))
+    page.keyboard.press("j")
+    expect(page.locator("#summary")).to_contain_text("Asked for a person")
+    page.get_by_role("button", name="Why?").click()
+    expect(page.locator("#dialog")).to_contain_text("escalate_to_human")
+    page.keyboard.press("Escape")
+    page.keyboard.press("r")
+    page.keyboard.type("Te atiendo yo.")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.locator(".m-staff .m-ticks")).to_have_text("✓")
+    expect(reply_box(page)).to_have_value("")
+    page.get_by_label("Hand back", exact=True).check()
+    page.get_by_label("Note for the bot").fill("Ya está resuelto")
+    page.get_by_role("button", name="Hand back to the bot").click()
+    expect(page.locator("#summary")).to_have_count(0)
+    write("Otra consulta")
+    eventually(lambda: customer.texts[1:] == ["Te atiendo yo.", "De vuelta."])
+    assert "Ya está resuelto" in claude.last.dynamic
+
+
+def test_a_draft_and_the_scroll_survive_an_update(open_as, agent, member, write, customer, other):
+    write("Una consulta")
+    write("Otra", who=other)
+    conversation = customer.conversation
+    Message.objects.bulk_create(
+        Message(conversation=conversation, direction="in", author="customer", text=f"Renglón {n}") for n in range(60)
+    )
+    page = open_as(agent, f"inbox/{conversation.pk}/?view=all")
+    reply_box(page).fill("A medio escribir")
+    page.locator(".m-thread").evaluate("thread => thread.scrollTop = 300")
+    reading = page.get_by_text("Renglón 40", exact=True)
+    place = reading.bounding_box()["y"]
+    write("Algo nuevo")
+    expect(page.locator(".m-thread")).to_contain_text("Algo nuevo")
+    assert reading.bounding_box()["y"] == pytest.approx(place, abs=2)
+    expect(reply_box(page)).to_be_focused()
+    open_as(member("Agents", "colleague"), f"inbox/{conversation.pk}/")
+    expect(page.locator("#others")).to_contain_text("colleague")
+    for who, draft in ((other, ""), (customer, "A medio escribir")):
+        page.locator(f"#c{who.conversation.pk}").click()
+        expect(page.locator(f"[data-chat='{who.conversation.pk}'] #reply textarea")).to_have_value(draft)
+
+
+def test_a_closed_window_keeps_the_draft_and_offers_a_template_or_a_hold(open_as, agent, write, customer, twilio):
+    write("Una consulta")
+    twilio.add_template("aviso", "Hola {{1}}, tenemos novedades.")
+    approved_templates.sync()
+    page = open_as(agent, f"inbox/{customer.conversation.pk}/", width=390)
+    expect(page.locator("#countdown")).to_contain_text("23 h")
+    close_window()
+    reply_box(page).fill("Llego tarde")
+    page.get_by_role("button", name="Send", exact=True).click()
+    expect(page.locator(".m-composer [data-refusal]")).to_contain_text("More than 24 hours")
+    expect(reply_box(page)).to_have_value("Llego tarde")
+    page.get_by_role("button", name="Send a template").click()
+    page.get_by_label("Variable 1").fill("Kiosco")
+    expect(page.locator("#template-preview")).to_have_text("Hola Kiosco, tenemos novedades.")
+    page.locator("#dialog").get_by_role("button", name="Send").click()
+    page.get_by_role("button", name="Hold until they write").click()
+    expect(page.locator(".m-thread")).to_contain_text("Held until")
+    write("Volví")
+    eventually(lambda: customer.texts[1:] == ["Hola Kiosco, tenemos novedades.", "Llego tarde"])
+
+
+def test_markup_in_a_customers_name_and_text_stays_text(open_as, member, write, customer, claude):
+    markup = '<img src=x onerror="window.broken=1"> *<script>window.broken=1</script>* {{ 7 }}'
+    claude.will(
+        calls("escalate_to_human", reason="no_progress", wants=markup, tried=markup, next_step=markup), says("")
+    )
+    page = open_as(member("Owners"), "inbox/")
+    write(markup, ProfileName=markup)
+    page.locator("#rows a").click()
+    expect(page.locator("#who")).to_contain_text(markup)
+    expect(page.locator("[data-inbound]")).to_contain_text("<script>window.broken=1</script>")
+    client, ticket = customer.conversation.client_id, customer.conversation.tickets.get().pk
+    for path in (
+        "gaps/",
+        "conversations/client/",
+        f"conversations/client/{client}/change/",
+        f"conversations/ticket/{ticket}/change/",
+        None,
+    ):
+        assert (page.locator("img[src=x]").count(), page.evaluate("window.broken")) == (0, None)
+        page.goto(f"/admin/{path or ''}")
+
+
+@pytest.mark.parametrize(
+    ("group", "allowed"),
+    [
+        ("Agents", {"Inbox", "Clients"}),
+        ("Editors", {"Guides", "Products"}),
+        ("Owners", {"Inbox", "Clients", "Guides", "Products", "Business", "Users"}),
+    ],
+)
+def test_each_group_sees_and_opens_only_its_pages(open_as, member, group, allowed):
+    pages = {
+        "Inbox": "inbox/",
+        "Clients": "conversations/client/",
+        "Guides": "skills_app/guide/",
+        "Products": "commerce/product/",
+        "Business": "conversations/business/",
+        "Users": "auth/user/",
+    }
+    page = open_as(member(group), "")
+    assert {
+        name for name, path in pages.items() if page.locator(f"#nav-sidebar-apps a[href='/admin/{path}']").count()
+    } == allowed
+    assert {name for name, path in pages.items() if page.goto(f"/admin/{path}").status != 403} == allowed
+
+
+def test_edit_try_publish_and_roll_back_a_guide_while_an_episode_keeps_its_own(
+    open_as, member, write, claude, customer, other
+):
+    def is_new():
+        return "Ofrece siempre botones" in claude.last.static
+
+    write("Una consulta")
+    guides.sync_from_disk()
+    editor = f"skills_app/guide/{Guide.objects.get(name='menus').pk}/change/"
+    page = open_as(member("Editors"), editor)
+    page.get_by_label("SKILL.md").fill("sin encabezado")
+    page.get_by_role("button", name="Save draft").click()
+    expect(page.get_by_role("alert")).to_contain_text("must start with a header")
+    page.get_by_label("SKILL.md").fill("---\nname: menus\ndescription: Ofrece siempre botones.\n---\nPasos.")
+    page.get_by_role("button", name="Try in the simulator").click()
+    page.get_by_label("Message").fill("Una prueba")
+    page.keyboard.press("Enter")
+    expect(page.locator("#thread aside")).to_contain_text("tokens")
+    assert is_new()
+
+    page.goto(f"/admin/{editor}")
+    expect(page.locator(".m-diff .added:visible").first).to_contain_text("Ofrece siempre botones")
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_text("published v2")).to_be_visible()
+    write("Sigo acá")
+    assert not is_new()
+    write("Recién llego", who=other)
+    assert is_new()
+
+    page.locator("summary", has_text="v1").click()
+    page.get_by_role("button", name="Roll back to this version").click()
+    expect(page.get_by_text("published v3")).to_be_visible()
+    write("Sigo acá", who=other)
+    assert is_new()
+    assert "Ofrece siempre" not in guides.active()["menus"].description

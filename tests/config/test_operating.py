@@ -1,0 +1,137 @@
+import io
+import json
+import logging
+from pathlib import Path
+
+import pytest
+import structlog
+from babel.messages import mofile, pofile
+from babel.messages.extract import extract_python
+from django.conf import settings as django_settings
+from django.core.management import CommandError, call_command
+from django.utils.translation import template as template_translation
+
+from commerce.models import Product
+from config import checklist, sample_data
+from conversations import phrases
+from conversations.models import Business, Client, Conversation, FixedReply, Marker
+from knowledge.models import Document
+from skills_app.models import Guide
+from tests.fakes.http import Response
+
+ROOT = Path(__file__).parents[2]
+APPS = ["config", "skills_app", "knowledge", "conversations", "commerce", "escalations"]
+
+
+def doctor():
+    out = io.StringIO()
+    try:
+        call_command("doctor", stdout=out)
+    except CommandError:
+        out.write("failed")
+    return out.getvalue()
+
+
+def test_health_needs_a_worker_and_shows_details_only_to_staff(client, owner, customer):
+    customer.send("Una consulta")
+    assert (client.get("/health").status_code, client.get("/health").json()) == (503, {"ok": False})
+    Marker.put("heartbeat")
+    assert client.get("/health").json() == {"ok": True}
+    assert owner.get("/health").json()["oldest_unanswered_seconds"] >= 0
+
+
+def test_doctor_passes_a_sound_setup_and_prints_the_webhook(settings, alerts):
+    settings.HTTPS, settings.PUBLIC_BASE_URL = True, "https://shop.example"
+    settings.SILENCED_SYSTEM_CHECKS = ["async.E001"]  # the browser tests' doing
+    Marker.put("heartbeat")
+    report = doctor()
+    assert "FAIL" not in report
+    assert "https://shop.example/webhook/whatsapp#rc=3&rp=ct,rt,5xx&rt=4000" in report
+    assert len(alerts.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "finding"),
+    [
+        ("TWILIO_AUTH_TOKEN", "wrong", "It refused TWILIO_ACCOUNT_SID"),
+        ("TWILIO_WHATSAPP_FROM", "whatsapp:+14155550199", "not a WhatsApp sender"),
+        ("ANTHROPIC_MODEL", "claude-old", "There is no model claude-old"),
+        ("ANTHROPIC_API_KEY", "wrong", "Check ANTHROPIC_API_KEY"),
+        ("HANDOFF_NOTIFY_URLS", ["nonsense://secret"], "URL 1 (nonsense) is not one"),
+    ],
+)
+def test_doctor_names_what_is_wrong(settings, alerts, setting, value, finding):
+    alerts.responses = [Response(b"", 500)]
+    setattr(settings, setting, value)
+    report = doctor()
+    assert all(text in report for text in (finding, "No worker has reported", "failed"))
+
+
+def test_the_checklist_shows_until_everything_is_done(owner, customer):
+    assert [step.title for step in checklist.steps() if not step.done] == ["Documents", "Catalogue", "Twilio"]
+    assert "Before your first customer" in owner.get("/admin/").text
+    customer.ask("Una consulta")
+    Guide.objects.filter(name="orders").update(enabled=False)
+    Document.objects.create(name="a", title="a", body="a")
+    assert "Before your first customer" not in owner.get("/admin/").text
+
+
+def test_logs_hold_no_secret_text_or_whole_number():
+    config = dict(django_settings.LOGGING["formatters"]["structured"])
+    handler = logging.StreamHandler(out := io.StringIO())
+    handler.setFormatter(config.pop("()")(**config))
+    logging.getLogger().addHandler(handler)
+    try:
+        raise ValueError("what the customer " + "wrote")
+    except ValueError:
+        structlog.get_logger().exception("failed", url=f"/x?To=%2B5491155550101&k={django_settings.TWILIO_AUTH_TOKEN}")
+    finally:
+        logging.getLogger().removeHandler(handler)
+    line = json.loads(out.getvalue())
+    assert (line["url"], line["exception"]) == ("/x?To=…0101&k=[secret]", "builtins.ValueError")
+    assert "wrote" not in out.getvalue()
+
+
+def test_removing_the_sample_keeps_what_staff_edited_and_it_never_returns(demo, owner):
+    document = Document.objects.first()
+    owner.post(f"/admin/knowledge/document/{document.pk}/change/", {"title": "Mío", "name": "mio.md", "body": "x"})
+    owner.post("/admin/sample/remove/")
+    assert (Conversation.objects.count(), Product.objects.exists()) == (0, True)
+    owner.post("/admin/sample/remove/", {"everything": "1"})
+    assert not sample_data.load_once()
+    assert [model.objects.count() for model in (Document, Product, FixedReply, Client)] == [1, 0, 0, 0]
+    assert (Business.current().name, Business.current().currency, Business.current().closed_dates) == ("", "USD", "")
+
+
+def test_another_business_replaces_the_sample_with_no_code(demo, tmp_path, customer, claude):
+    (tmp_path / "business.yaml").write_text("business: {name: Spoke & Chain, language: en, colour: red}")
+    with pytest.raises(CommandError, match="colour"):
+        call_command("load_business", tmp_path)
+    assert Product.objects.exists()
+    (tmp_path / "business.yaml").write_text("business: {name: Spoke & Chain, language: en}")
+    call_command("load_business", tmp_path)
+    assert "I'm the assistant at Spoke & Chain" in customer.ask("hello")
+    customer.ask("Do you fix brakes?")
+    assert not any(word in claude.last.everything for word in ("Ceibo", "Argentin", "mayorista", "pickup"))
+
+
+def test_every_text_has_its_spanish_and_the_compiled_catalogue_is_current():
+    folder = ROOT / "config/locale/es/LC_MESSAGES"
+    with (folder / "django.po").open("rb") as source, (folder / "django.mo").open("rb") as compiled:
+        spanish = {message.id: message.string for message in pofile.read_po(source) if message.id}
+        assert {message.id: message.string for message in mofile.read_mo(compiled) if message.id} == spanish
+    used = set()
+    for path in (path for app in APPS for path in (ROOT / app).rglob("*") if path.suffix in (".py", ".html")):
+        text = path.read_text()
+        if path.suffix == ".html":
+            text = "\n".join(line.strip() for line in template_translation.templatize(text).splitlines())
+        used |= {
+            found[2] for found in extract_python(io.BytesIO(text.encode()), ["_", "gettext", "gettext_noop"], [], {})
+        }
+    assert len(used) > 500
+    assert {text for text in used if text and not spanish.get(text)} == set()
+
+
+def test_every_fixed_reply_has_both_languages_with_the_same_placeholders():
+    for key, texts in phrases.catalogue().items():
+        assert phrases.placeholders(texts["es"]) == phrases.placeholders(texts["en"]), key

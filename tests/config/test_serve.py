@@ -1,0 +1,92 @@
+"""Through real processes, each test on a data folder of its own."""
+
+import os
+import re
+import stat
+import threading
+
+import psycopg
+import pytest
+import requests
+
+from config.postgres import DATABASE, USER, PrivateCluster
+from tests.conversations.test_media import picture
+from tests.fakes.claude import calls, says
+from tests.live import Server, eventually, is_alive
+
+TICKET = calls("create_ticket", subject="Falta una caja")
+
+
+def query(data_dir, sql):
+    cluster = PrivateCluster(data_dir)
+    with cluster.in_use(), psycopg.connect(host=cluster.host, user=USER, dbname=DATABASE) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def test_the_private_postgres_in_an_awkward_place_and_after_a_kill(tmp_path):
+    closed = tmp_path / "closed"
+    data = closed / "a folder with spaces, a comma and a 'quote'" / ("long" * 30)
+    data.mkdir(parents=True)
+    closed.chmod(0o700)
+    cluster = PrivateCluster(data)
+    with cluster.in_use():
+        os.kill(int((data / "postgres/data/postmaster.pid").read_text().split()[0]), 9)
+        found = query(data, "SELECT lower('ÁÑ'), current_setting('fsync'), current_setting('listen_addresses')")
+        assert cluster.is_running()
+    assert found == [("áñ", "on", "")]
+    assert (stat.S_IMODE(closed.stat().st_mode), cluster.is_running()) == (0o700, False)
+
+
+def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_path, claude, twilio, customer):
+    thinking, dead = threading.Event(), threading.Event()
+
+    def hang(_request):
+        thinking.set()
+        dead.wait(60)
+        return says("Nunca llega.")
+
+    claude.will(TICKET, hang, TICKET, says("Anotado."))
+    with Server(tmp_path / "data", claude, twilio, "--demo") as server:
+        assert re.search(r"Password: \S{16} ", server.log.read_text())
+        assert requests.get(f"{server.url}/health", timeout=5).json() == {"ok": True}
+        assert server.deliver(customer.address, "Me falta una caja", **customer.file_fields(picture(), "image/png"))
+        assert thinking.wait(30)
+        server.kill([*server.pids("qcluster"), server.postgres_pid()])
+        dead.set()
+        eventually(lambda: customer.texts, 90)
+        assert server.manage("backup", tmp_path / "backup.tar").returncode == 0
+        assert "already has data" in server.manage("restore", tmp_path / "backup.tar").stderr
+        started = [*server.pids(), server.postgres_pid()]
+    eventually(lambda: not any(map(is_alive, started)))
+    assert customer.texts == ["Anotado."]
+    assert not re.search(f"falta una|{customer.address[-10:]}", server.log.read_text())
+
+    restored = Server(tmp_path / "restored", claude, twilio)
+    for arguments in ([], ["--overwrite"]):
+        done = restored.manage("restore", tmp_path / "backup.tar", *arguments)
+        assert done.returncode == 0, done.stderr
+    tickets = "SELECT ref, subject FROM conversations_ticket WHERE kind <> 'handoff'"
+    assert len(query(tmp_path / "restored", tickets)) == 1
+    assert [file.read_bytes() for file in (tmp_path / "restored/media").rglob("*") if file.is_file()] == [picture()]
+    floor = "SELECT at FROM conversations_marker WHERE name LIKE 'backfill:floor%'"
+    assert query(tmp_path / "restored", floor)[0][0] > twilio.records[-1].date
+
+
+@pytest.mark.parametrize(
+    ("env", "message"),
+    [
+        ({"BURST_SECONDS": "soon"}, "BURST_SECONDS must be a number"),
+        ({"PUBLIC_BASE_URL": "shop.example/x"}, "PUBLIC_BASE_URL must be an origin"),
+        ({"DATABASE_URL": "sqlite:///x"}, "must start with postgres"),
+    ],
+)
+def test_a_bad_setting_is_named(tmp_path, claude, twilio, env, message):
+    done = Server(tmp_path, claude, twilio, **env).manage("check")
+    assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_behind_https_the_deploy_checks_are_clean(tmp_path, claude, twilio):
+    done = Server(tmp_path, claude, twilio, PUBLIC_BASE_URL="https://shop.example").manage(
+        "check", "--deploy", "--fail-level=WARNING"
+    )
+    assert done.returncode == 0, done.stderr
