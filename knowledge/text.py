@@ -16,7 +16,7 @@ SOUNDS = [
         "(?<!c)h|(?<=...)e?s$|(?<=...)e$": "",
     }.items()
 ]  # fmt: skip
-CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 MARKS = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\ufe0f\u20e3]")
 
 
@@ -27,7 +27,7 @@ class UnreadableFile(Exception):
 def decode(data: bytes) -> str:
     best = charset_normalizer.from_bytes(data, cp_isolation=UNICODE, threshold=1).best()
     text = str(best) if best and (best.bom or best.encoding == "utf_8" or b"\0" in data) else _from_code_page(data)
-    if "\0" in text:
+    if text.count("\0") > max(1, len(text) / 100):
         raise UnreadableFile(_("It is not a text file, or its encoding is unknown. Save it as UTF-8."))
     return clean(text)
 

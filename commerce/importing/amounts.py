@@ -34,6 +34,8 @@ def number(cell: Cell, *, mark: str | None, currency: str | None = None) -> Deci
     """`currency` is the one that a sign, if there is one, must stand for."""
     if isinstance(cell, float):
         return Decimal(repr(cell))
+    if re.fullmatch(r"\d([.,]\d{1,15})?[eE][+-]?\d\d?", cell):
+        return Decimal(cell.replace(",", "."))
     parts = _parts(cell)
     readings = _readings(parts[1]) if parts else {}
     if not parts or not readings or (parts[0] and not currency):

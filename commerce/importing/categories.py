@@ -2,9 +2,13 @@ from conversations.models import ClientCategory
 from knowledge.text import plain
 
 
+def existing() -> dict[str, int]:
+    return {plain(name): pk for pk, name in ClientCategory.objects.values_list("pk", "name")}
+
+
 def ids_of(names: set[str]) -> dict[str, int]:
     """Matches ignoring case and accents, and makes the categories that do not exist."""
-    known = {plain(name): pk for pk, name in ClientCategory.objects.values_list("pk", "name")}
+    known = existing()
     for name in sorted(filter(None, names)):
         if plain(name) not in known:
             known[plain(name)] = ClientCategory.objects.create(name=name[0].upper() + name[1:]).pk

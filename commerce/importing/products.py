@@ -55,6 +55,9 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Callable[[float
                 problem = _("This SKU is also in row %(row)s, with other values.") % {"row": first.row.number}
                 report.refuse(row, _first(row, SKU_FROM), problem)
     reader.add_notes()
+    named = {product_columns.tier_of(field)[0] for entry in entries.values() for field in entry.tiers}
+    if new := sorted(name for name in named if name and plain(name) not in reader.categories):
+        report.notes.append(_("New client categories: %(names)s.") % {"names": ", ".join(new)})
     if not entries and not report.errors:
         report.errors.append(_("There are no rows under the header."))
     report.updated = len(entries.keys() & known.keys())
@@ -70,11 +73,14 @@ class _Reader:
         self.report, self.mark, self.currency = report, mark, currency
         self.skipped: list[str] = []
         self.rounded = 0
+        self.categories = categories.existing()
 
     def entry(self, row: Row, known: dict[str, int]) -> Entry | None:
         sku = _first(row, SKU_FROM)
         columns = {"sku": sku, "name": _first(row, tuple(field for field in NAME_FROM if field != sku))}
         columns |= {field: field for field in row.cells if field not in (*SKU_FROM, *NAME_FROM)}
+        if lone := self._lone_price(row):
+            columns["price"] = columns.pop(lone)
         if _is_caption(row, sku):
             self.skipped.append(str(row.number))
             return None
@@ -99,6 +105,12 @@ class _Reader:
             )
         if self.rounded:
             self.report.notes.append(_("Prices rounded to two decimals: %(count)s.") % {"count": self.rounded})
+
+    def _lone_price(self, row: Row) -> str | None:
+        """A list's only price, headed "Precio diciembre" say, is the price, unless it names a known category."""
+        plain_prices = [field for field in row.cells if field == "price" or field.endswith(":1")]
+        lone = plain_prices[0] if len(plain_prices) == 1 and plain_prices != ["price"] else None
+        return lone if lone and plain(product_columns.tier_of(lone)[0]) not in self.categories else None
 
     def _value(self, field: str, row: Row, column: str) -> Any:
         text = " ".join(row.text(column).split())

@@ -49,7 +49,7 @@ class ImportCommand(BaseCommand):
         self.shown = 0.0 if len(data) > 2**18 else 1.0  # a small file needs no progress
         report = run(self.kind, data, apply=not dry_run, decimal=decimal, progress=self._progress)
         if report.errors:
-            raise CommandError("\n".join([f"Nothing was imported from {file}.", *report.errors]))
+            raise CommandError("\n".join([f"Nothing was imported from {file}.", *report.errors, *report.notes]))
         shown = [" | ".join(row) for row in report.sample] if dry_run else []
         verb = "Would import" if dry_run else "Imported"
         self.stdout.write(

@@ -49,6 +49,8 @@ SAVED = {
     "signs": CLEAN.replace("1.234,50", "$ 1\xa0234,50")
     .replace("980,00", "ARS 980.-")
     .replace("Precio", " PRECIO ($) "),
+    "a dated price": CLEAN.replace("Precio", "Precio Diciembre"),
+    "exponent": CLEAN.replace("980,00", "9,8E+02"),
     "guarded zeros": CLEAN.replace("007", '="007"'),
     "repeated header": CLEAN + CLEAN,
     "xlsx": workbook(
@@ -131,6 +133,7 @@ def test_an_amount_with_cents_is_read_exactly_whatever_the_files_mark(amount, ma
 def test_a_partial_file_leaves_the_other_columns():
     load("sku;name;price;stock;precio desde 10;Precio Mayorista;costo\nA;Sal;100;1.200;90;80;1")
     report = load("sku;precio\na;110")
+    assert load("sku;precio mayorista\nA;80").errors == []
     product = Product.objects.get()
     assert (report.updated, product.sku, product.name, product.price, product.stock) == (1, "A", "Sal", 110, 1200)
     assert set(Price.objects.values_list("category__name", "from_quantity", "amount")) == {
