@@ -52,7 +52,9 @@ def view(request: HttpRequest) -> JsonResponse:
         shown = details() if _is_staff(request) else {}
     except Error:
         ok, shown = False, {}
-    return JsonResponse({"ok": ok, **shown}, status=200 if ok else 503)
+    response = JsonResponse({"ok": ok, **shown}, status=200 if ok else 503)
+    response._has_been_logged = True  # type: ignore[attr-defined]  # or every probe during a start logs an error
+    return response
 
 
 def _is_staff(request: HttpRequest) -> bool:

@@ -219,6 +219,7 @@ UNFOLD = {
     "SITE_HEADER": "Mostrador",
     "SITE_SYMBOL": "storefront",
     "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}mostrador/icon.svg"}],
     "SHOW_LANGUAGES": True,
     "STYLES": [f"{STATIC_URL}mostrador/admin.css"],
     "SIDEBAR": {"navigation": "config.navigation.sidebar"},

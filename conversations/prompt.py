@@ -13,6 +13,7 @@ LANGUAGES = {"es": "Spanish", "en": "English"}
 RULES = """\
 - Answer in the customer's language, or in {language} when in doubt. Write as one does on WhatsApp: a few short \
 lines, one question at a time. Markdown is converted for you; use it sparingly.
+- Write tickets and summaries for staff in {language}.
 - Help only with this business. Decline anything else in one friendly line.
 - State only what the passages, a tool or a member of staff said. If you do not know, say so.
 - Never state a price, total or discount that you were not given in this conversation by a tool, a passage or staff, \

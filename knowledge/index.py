@@ -40,7 +40,8 @@ def rebuild(document: Document) -> None:
     rows, seen = [], set()
     for piece in passages.pieces(document.body):
         title = "" if piece.heading.startswith(document.title) else document.title
-        terms = language.content_words(f"{title} {piece.heading} {piece.text}", tongue)
+        subject = piece.heading.rpartition(" › ")[2]  # its own heading counts twice
+        terms = language.content_words(f"{title} {piece.heading} {subject} {piece.text}", tongue)
         seen.update(terms)
         rows.append((piece.heading, piece.text, piece.cut, len(terms), language.stemmable(" ".join(terms), tongue)))
     if not rows:

@@ -19,8 +19,8 @@ STOP_WORDS = {
     ),
     "english": frozenset(
         """a about am an and any are as at be been but by can could did do does for from had has have he hello hi how i
-        if in is it its me my no not of on or our please s she so t than thanks that the their them there these they
-        this to was we were what when where which who why will with would you your""".split()  # noqa: SIM905
+        if in is it its many me much my no not of on or our please s she so t than thanks that the their them
+        there these they this to was we were what when where which who why will with would you your""".split()  # noqa: SIM905
     ),
 }
 

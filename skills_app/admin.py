@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
@@ -42,7 +43,8 @@ class GuideAdmin(ModelAdmin):
 
     @admin.display(description=_("description"))
     def description(self, guide: Guide) -> str:
-        return skillfile.parse(guide.published.text if guide.published else guide.draft).description[:140]
+        parsed = skillfile.parse(guide.published.text if guide.published else guide.draft)
+        return Truncator(parsed.description).chars(55)
 
     @admin.display(description=_("status"))
     def status(self, guide: Guide) -> str:

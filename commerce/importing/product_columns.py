@@ -10,10 +10,13 @@ NAMED = tables.by_alias(
         "sku": "sku, codigo sku",
         "code": "codigo, cod, code, clave, ref, referencia, reference, codigo de producto, codigo producto,"
         " cod producto, codigo de articulo, codigo articulo, cod articulo, cod art,"
-        " codigo interno, product code, item code",
+        " codigo interno, product code, item code,"
+        " codigo del producto, codigo del articulo, part number, item no",
         "item": "articulo, art, item",
-        "name": "nombre, name, producto, product, nombre del producto, nombre producto, product name, item name",
-        "description": "descripcion, description, detalle, descripcion del producto, product description, title",
+        "name": "nombre, name, producto, product, nombre del producto, nombre producto, product name, item name,"
+        " nombre del articulo, nombre de producto",
+        "description": "descripcion, description, detalle, descripcion del producto, product description, title,"
+        " descripcion del articulo, item description, desc, concepto",
         "brand": "marca, brand, fabricante",
         "unit": "unidad, unit, unidad de medida, unidad de venta, presentacion, u m, um, uom",
         "minimum": "minimo, minimum, min, cantidad minima, cant minima, cant min, compra minima, pedido minimo,"

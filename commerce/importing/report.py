@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from knowledge.tables import Row, Table
 
 MOST_ERRORS = 50
-SHOWN_ROWS = 15
+SHOWN_ROWS = 10
 
 
 @dataclass

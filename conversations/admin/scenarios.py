@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from unfold.decorators import action
+from unfold.widgets import UnfoldAdminTextareaWidget
 
 from conversations import jobs, scenarios
 from conversations.admin.base import SampleAdmin
@@ -20,7 +21,8 @@ REPEATS = 3
 
 @admin.register(Scenario)
 class ScenarioAdmin(SampleAdmin):
-    list_display = ["name", "messages", "escalation"]
+    list_display = ["name", "escalation"]
+    formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 4})}}
     search_fields = ["name", "messages"]
     fields = ["name", "messages", ("tools_called", "tools_not_called"), ("text_present", "text_absent"), "escalation"]
     actions = ["run_chosen"]

@@ -87,6 +87,9 @@ OFFER = re.compile(
 )
 HALF = re.compile(r"\b(?:mitad de(?:l)? precio|half[ -](?:price|off|the price))\b")
 CERTAINTY = re.compile(r"\s*%\s*(?!de desc|de reb|off|bonif|gratis|discount)\w")  # "100% cotton"
+COMPOSITION = re.compile(
+    r" ?% ?(?:de |of )?(?:alcohol|algodon|cacao|grasa|humedad|lana|vol|cotton|cocoa|fat|wool|abv)\b"
+)
 
 
 def links(text: str) -> list[str]:
@@ -131,7 +134,8 @@ def _classify(digits: str, before: str, after: str) -> Figure | None:
         # Not a number that we can read, so no source can match it.
         return Figure(Kind.MONEY, Decimal(-1), digits) if signed else None
     if PERCENT_AFTER.match(after) or before.endswith("%"):
-        return None if value == 100 and CERTAINTY.match(after) else Figure(Kind.PERCENT, value, f"{digits}%")
+        harmless = COMPOSITION.match(after) or (value == 100 and CERTAINTY.match(after))
+        return None if harmless else Figure(Kind.PERCENT, value, f"{digits}%")
     if (slang := SLANG.match(after)) and (signed or slang[1] != "k" or not re.match(r" ?k de\b", after)):
         return Figure(Kind.MONEY, value * (1000 if slang[1] else 10**6), digits + slang[0])
     lettered = re.search(r"\b[lq] ?$", before) and re.search(r"[.,]\d\d", digits)  # lempiras and quetzales

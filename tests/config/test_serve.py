@@ -2,8 +2,11 @@
 
 import os
 import re
+import signal
 import stat
+import subprocess
 import threading
+import time
 
 import psycopg
 import pytest
@@ -12,7 +15,7 @@ import requests
 from config.postgres import DATABASE, USER, PrivateCluster
 from tests.conversations.test_media import picture
 from tests.fakes.claude import calls, says
-from tests.live import Server, eventually, is_alive
+from tests.live import MANAGE, Server, descendants, eventually, is_alive
 
 TICKET = calls("create_ticket", subject="Falta una caja")
 
@@ -70,6 +73,21 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
     assert [file.read_bytes() for file in (tmp_path / "restored/media").rglob("*") if file.is_file()] == [picture()]
     floor = "SELECT at FROM conversations_marker WHERE name LIKE 'backfill:floor%'"
     assert query(tmp_path / "restored", floor)[0][0] > twilio.records[-1].date
+
+
+def test_a_stalled_cluster_is_restarted_and_a_bare_qcluster_keeps_its_postgres(tmp_path, claude, twilio, customer):
+    with Server(tmp_path / "data", claude, twilio) as server:
+        for pid in server.pids("qcluster"):
+            os.kill(pid, signal.SIGSTOP)
+        assert server.deliver(customer.address, "Una consulta")
+        eventually(lambda: customer.texts == ["Con gusto."], 90)
+    with subprocess.Popen([*MANAGE, "qcluster"], env=server.env, stderr=subprocess.DEVNULL) as cluster:
+        try:
+            eventually(lambda: len(descendants(cluster.pid)) > 5, 60)
+            time.sleep(1)
+            assert PrivateCluster(tmp_path / "data").is_running()
+        finally:
+            cluster.terminate()
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ HARMLESS = [
     "Estamos en Av. Roca 1450, CP 1870.", "CUIT 30-71234567-8", "El ALM-101 viene en 10 x 1 kg.", "Es 100% algodón.",
     "Mil gracias, te mando una.", "El reparto sale de 9 a 13.", "Quedan 120 en stock.", "El total es de 3 bultos.",
     "Tu pedido sale el 28.", "It ships in 2 days, at 10.30 am.", "Harina 000, bolsa de 25 kg.", "Vale por 48 hs.",
-    "Tel: 44445555", "Sale mañana entre 9 y 17.", "El envío sale el 28-12.",
+    "Tel: 44445555", "Tiene 70% de cacao.", "Sale mañana entre 9 y 17.", "El envío sale el 28-12.",
 ]  # fmt: skip
 
 

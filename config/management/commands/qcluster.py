@@ -1,5 +1,7 @@
 import gc
+import multiprocessing
 import sys
+import time
 from typing import Any
 
 from django.conf import settings
@@ -25,3 +27,6 @@ class Command(qcluster.Command):  # type: ignore[misc]
         # Threads that wait for the interpreter wake at this interval to ask for it, and a worker has a hundred.
         sys.setswitchinterval(0.05)
         super().handle(*args, **options)
+        # django-q2 returns at once, and leaving the command would stop a private Postgres under the workers.
+        while multiprocessing.active_children():
+            time.sleep(0.5)

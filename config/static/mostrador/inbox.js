@@ -79,7 +79,7 @@
   document.addEventListener("click", ({ target }) => {
     const more = target.closest("[data-more]");
     if (more) grow(more.dataset.more, 50), refresh();
-    if (target.closest("[data-attach]")) $("#file input").click();
+    if (target.closest("[data-attach]")) $("#file [type=file]").click();
     if (target.closest("[data-panel]")) $("#chat").classList.toggle("m-with-panel");
     if (target.closest("#sound")) (localStorage.sound = localStorage.sound ? "" : "1"), showState(), ring();
   });
