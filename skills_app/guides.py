@@ -1,6 +1,7 @@
 """Versions of each SKILL.md: from disk, from staff, and which ones a run uses."""
 
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -115,7 +116,7 @@ def exported() -> dict[Path, str]:
 
 
 @shared
-def _rows() -> list[tuple[str, bool, int | None, int | None, str]]:
+def _rows() -> Sequence[tuple[str, bool, int | None, int | None, str]]:
     rows = list(_ROWS.all())
     if set(loader.installed().skills) - {row[0] for row in rows}:
         sync_from_disk()
