@@ -60,7 +60,7 @@ def measure(server, twilio):
             while not finished.wait(0.25):
                 others = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
                 connections.append(database.execute(others).fetchone()[0])
-                if len(connections) % 8 == 1:
+                if len(connections) % 40 == 0:  # rarely, because reading it stalls the process
                     memory.append(megabytes(server.pids()))
 
     with ThreadPoolExecutor(17) as pool:
@@ -79,7 +79,7 @@ def measure(server, twilio):
     first, last = statistics.median(waits[:tenth]), statistics.median(waits[-tenth:])
     print(f"median wait of the first and last tenth: {first:.2f}x, {last:.2f}x")
     print(f"webhook p95: {percentile([took for _, took in sent], 0.95) * 1000:.0f} ms")
-    print(f"PSS a third of the way and at the end: {memory[len(memory) // 3]} MB, {megabytes(server.pids())} MB")
+    print("PSS in MB, every 10 s and at the end:", *memory, megabytes(server.pids()))
     print(f"most database connections: {max(connections)}")
     return wrong
 
@@ -96,6 +96,9 @@ def main():
         before = cpu_seconds(everything)
         time.sleep(20)
         print(f"idle, with Postgres: {(cpu_seconds(everything) - before) / 20:.1%} of a core")
+        for number in range(3):  # one for each worker, which loads the search vocabulary
+            server.deliver(f"whatsapp:+549115000000{number}", "¿Hacen envíos?")
+            eventually(lambda: twilio.records and twilio.records.pop())
         claude.will(answer)
         twilio.page_size = 1000
         twilio.on_send = lambda record: callbacks.submit(

@@ -29,7 +29,7 @@ def import_page(request: HttpRequest, kind: str, pk: int | None = None) -> HttpR
         job = _start(kind, user, upload.read(), apply=False, decimal=request.POST.get("decimal", ""))
     elif request.method == "POST" and job and job.status == Job.Status.DONE:
         job = _start(kind, user, bytes(job.upload), apply=True, decimal=job.parameters["decimal"])
-        audit.record(user, job, f"Imported {kind}")
+        audit.record(user, job, title)
     if request.method == "POST" and job:
         return redirect("import", kind, job.pk)
     context = {"title": title, "kind": kind, "job": job, "megabytes": tables.MAX_MEGABYTES, "rows": tables.MAX_ROWS}

@@ -52,7 +52,7 @@ def banners(request: HttpRequest) -> dict[str, Any]:
 @require_POST
 def remove_sample(request: HttpRequest) -> HttpResponse:
     user = audit.require(request, OWNER)
-    audit.record(user, Business.current(), "Removed sample data")
+    audit.record(user, Business.current(), _("Removed sample data"))
     if "everything" in request.POST:
         sample_data.remove()
     else:

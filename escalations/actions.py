@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from conversations import approved_templates, threads
@@ -86,7 +87,7 @@ def _ticket(request: HttpRequest, conversation: Conversation, user: User) -> Non
     if request.POST.get("status") in Ticket.Status.values:
         ticket.status = request.POST["status"]
         ticket.save(update_fields=["status"])
-    audit.record(user, ticket, f"Worked on it: {ticket.status}")
+    audit.record(user, ticket, ticket.get_status_display())
 
 
 def _block(request: HttpRequest, conversation: Conversation, user: User) -> None:
@@ -96,7 +97,7 @@ def _block(request: HttpRequest, conversation: Conversation, user: User) -> None
     client.save(update_fields=["blocked"])
     if client.blocked:  # nobody owes them an answer any more
         handoff.hand_back(conversation.pk, note="", user=user)
-    audit.record(user, client, "Blocked" if client.blocked else "Unblocked")
+    audit.record(user, client, _("Blocked") if client.blocked else _("Unblocked"))
 
 
 ACTIONS: dict[str, Callable[[HttpRequest, Conversation, User], object]] = {

@@ -99,7 +99,7 @@ def forget_before(before: datetime, **_signal: Any) -> None:
 def _draft(question: str, answer: str, user: User) -> HttpResponse:
     title = " ".join(question.split())[:120] or _("New document")
     document = documents.save(Document(title=title, body=f"# {title}\n\n{answer}", published=False), user=user)
-    audit.record(user, document, "Drafted from a customer's question")
+    audit.record(user, document, _("Drafted from a customer's question"))
     return redirect("admin:knowledge_document_change", document.pk)
 
 

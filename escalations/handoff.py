@@ -86,7 +86,7 @@ def take(conversation_id: int, user: User) -> Conversation:
         if conversation.messages.filter(status="queued", author=Message.Author.BOT, unprompted=False).exists():
             _owe_a_reply(conversation, state=State.HUMAN)  # the answer that they were about to get is not coming
         outbox.cancel_bot_replies(conversation)
-        audit.record(user, conversation, "Took the chat")
+        audit.record(user, conversation, _("Took the chat"))
     return conversation
 
 
@@ -96,7 +96,7 @@ def assign(conversation_id: int, *, to: User | None, by: User) -> None:
     if to and conversation.state == State.BOT:
         conversation = take(conversation_id, by)
     conversation.set(assignee=to)
-    audit.record(by, conversation, f"Assigned to {to or 'nobody'}")
+    audit.record(by, conversation, f"{_('Assigned to')} {to or _('Nobody')}")
 
 
 @transaction.atomic
@@ -125,7 +125,7 @@ def hand_back(conversation_id: int, *, note: str, user: User | None) -> Conversa
     )
     wakeups.conversations()
     if user:
-        audit.record(user, conversation, "Handed back to the bot")
+        audit.record(user, conversation, _("Handed back to the bot"))
     return conversation
 
 

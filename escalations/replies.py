@@ -112,7 +112,7 @@ def retry(failed: Message, *, user: User) -> Message:
 def withdraw(held: Message, *, user: User) -> None:
     conversation = Conversation.lock(held.conversation_id)
     conversation.messages.filter(pk=held.pk, status=Message.Status.HELD).update(status=Message.Status.CANCELLED)
-    audit.record(user, conversation, "Withdrew a held message")
+    audit.record(user, conversation, _("Withdrew a held message"))
 
 
 @transaction.atomic
@@ -126,7 +126,7 @@ def add_note(conversation_id: int, *, user: User, text: str, key: str = "") -> N
             text=_checked(text),
             idempotency_key=key,
         )
-        audit.record(user, conversation, "Wrote a private note")
+        audit.record(user, conversation, _("Wrote a private note"))
 
 
 def _checked(text: str) -> str:
@@ -166,5 +166,5 @@ def _send(
     conversation.messages.filter(pending=True).update(pending=False)
     conversation.escalations.filter(resolved_at=None, first_reply_at=None).update(first_reply_at=timezone.now())
     conversation.set(waiting_since=None, reminded_at=None, unread=0)
-    audit.record(user, conversation, "Replied")
+    audit.record(user, conversation, _("Replied"))
     return outbox.put(conversation, messages)[0]

@@ -72,7 +72,7 @@ class DocumentAdmin(ModelAdmin):
         version = get_object_or_404(DocumentVersion, pk=pk)
         if request.method == "POST":
             version.document.body = version.body
-            audit.record(user, documents.save(version.document, user=user), "Restored an earlier version")
+            audit.record(user, documents.save(version.document, user=user), _("Restored an earlier version"))
             messages.success(request, _("That version is the current text again."))
         return HttpResponse(headers={"HX-Refresh": "true"})
 
@@ -85,7 +85,7 @@ class DocumentAdmin(ModelAdmin):
             except UnreadableFile as error:
                 messages.error(request, f"{upload.name}: {error}")
             else:
-                audit.record(user, document, "Imported")
+                audit.record(user, document, _("Imported"))
                 messages.success(request, _("Imported %(name)s.") % {"name": document.name})
         if request.FILES:
             return redirect("admin:knowledge_document_changelist")

@@ -72,7 +72,7 @@ class GuideAdmin(ModelAdmin):
             except InvalidSkill as invalid:
                 error = str(invalid)
             else:
-                audit.record(user, guide, "Created")
+                audit.record(user, guide, _("Created"))
                 messages.success(request, DONE["save"])
                 return redirect("admin:skills_app_guide_change", guide.pk)
         return self._page(request, title=_("New skill"), text=request.POST.get("text", BLANK), error=error)
@@ -122,7 +122,7 @@ class GuideAdmin(ModelAdmin):
         elif verb in ("on", "off"):
             guides.switch(guide, on=verb == "on")
         if verb in DONE:
-            audit.record(user, guide, f"{verb} {number}".strip())
+            audit.record(user, guide, f"{DONE[verb]} {number}".strip())
         # A button that tries the draft saves it first, then passes the same POST on to its own page.
         if url_has_allowed_host_and_scheme(then := request.POST.get("then", ""), allowed_hosts=None):
             return HttpResponseRedirect(then, preserve_request=True)

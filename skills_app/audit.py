@@ -7,8 +7,8 @@ from django.db.models import Model
 from django.http import HttpRequest
 
 
-def record(user: User, target: Model, action: str) -> None:
-    LogEntry.objects.log_actions(user.pk, [target], CHANGE, action, single_object=True)
+def record(user: User, target: Model, action: object) -> None:
+    LogEntry.objects.log_actions(user.pk, [target], CHANGE, str(action), single_object=True)
 
 
 def require(request: HttpRequest, *permissions: str) -> User:

@@ -7,7 +7,9 @@ import socket
 import subprocess
 import sys
 import time
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from urllib.parse import urlencode
 
 import requests
 from twilio.request_validator import RequestValidator
@@ -109,9 +111,12 @@ class Server:
     def post(self, url, form):
         """As Twilio would. False if it was not taken."""
         headers = {"X-Twilio-Signature": RequestValidator(TOKEN).compute_signature(url, form)}
-        with contextlib.suppress(requests.RequestException), requests.Session() as session:
-            session.trust_env = False
-            return session.post(url, form, headers=headers, timeout=15).ok
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        # Not `requests`, whose own CPU time would show in the benchmarks.
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=15)
+        with contextlib.closing(connection), contextlib.suppress(OSError, HTTPException):
+            connection.request("POST", url.removeprefix(self.url), urlencode(form), headers)
+            return connection.getresponse().status < 300
         return False
 
     def deliver(self, address, text, **fields):

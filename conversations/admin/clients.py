@@ -70,7 +70,7 @@ class ClientAdmin(ModelAdmin):
         archive = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         privacy.export(client, archive)
         archive.seek(0)
-        audit.record(audit.require(request), client, "Exported")
+        audit.record(audit.require(request), client, _("Exported"))
         return FileResponse(archive, as_attachment=True, filename=f"client-{client.pk}.zip")
 
 

@@ -48,7 +48,7 @@ class ScenarioAdmin(SampleAdmin):
         repeats = min(max(int(asked[:3]), 1), scenarios.MOST_REPEATS) if asked.isdecimal() else REPEATS
         ids = list(queryset.values_list("pk", flat=True))
         job = jobs.start(Job.Lane.SCENARIOS, scenarios.run_as_job, user=user, ids=ids, repeats=repeats)
-        audit.record(user, job, "Ran scenarios")
+        audit.record(user, job, _("Ran scenarios"))
         return redirect("admin:scenario_runs", job.pk)
 
     def runs(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -69,5 +69,5 @@ class ScenarioAdmin(SampleAdmin):
         user = audit.require(request, "conversations.add_scenario")
         conversation: Conversation = get_object_or_404(visible_to(user), pk=pk)
         scenario = scenarios.from_conversation(conversation)
-        audit.record(user, scenario, "Saved from a conversation")
+        audit.record(user, scenario, _("Saved from a conversation"))
         return redirect("admin:conversations_scenario_change", scenario.pk)
