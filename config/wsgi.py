@@ -10,4 +10,3 @@ application = get_wsgi_application()
 # Loaded and frozen before gunicorn forks, so that its workers share the memory.
 get_resolver().url_patterns  # noqa: B018
 gc.freeze()
-gc.set_threshold(20_000)  # the default collects a few times in every query

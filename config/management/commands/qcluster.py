@@ -24,7 +24,6 @@ class Command(qcluster.Command):  # type: ignore[misc]
         messages_api.warm_up()
         twilio_client.warm_up()
         gc.freeze()
-        gc.set_threshold(20_000)  # the default collects a few times in every query
         # Threads that wait for the interpreter wake at this interval to ask for it, and a worker has a hundred.
         sys.setswitchinterval(0.05)
         super().handle(*args, **options)
