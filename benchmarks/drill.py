@@ -119,12 +119,16 @@ def verdict(customers, database):
                   JOIN conversations_turn AS turn ON turn.id = turn_id
                   WHERE direction = 'in' AND (route = 'crashed' OR failure <> '') AND outcome = 'answered'""")
     )
+    chats = "SELECT address FROM conversations_conversation AS chat WHERE NOT sandbox AND "
+    with_order = column(chats + "EXISTS (SELECT FROM commerce_order WHERE conversation_id = chat.id)")
+    with_staff = column(chats + "state <> 'bot'")
     found = collections.Counter(dict.fromkeys(["lost", "doubled", "out of order"], 0))
     for customer in customers:
         texts = customer.texts()
         answered = TOKEN.findall(" ".join(text for text in texts if text.startswith("Visto")))
         found["lost"] += len(set(customer.said) - set(answered) - handed)
-        found["lost"] += "Cotización" in str(texts) and "confirmado" not in str(texts) and "#1" not in str(texts)
+        ordered = customer.address in with_order
+        found["lost"] += ordered != ("confirmado" in str(texts)) or not (ordered or customer.address in with_staff)
         found["doubled"] += len(answered) - len(set(answered)) + max(0, sum("confirmado" in text for text in texts) - 1)
         found["out of order"] += answered != sorted(answered, key=customer.said.index)
     subjects = column("SELECT subject FROM conversations_ticket WHERE subject LIKE 'reclamo%' AND kind <> 'handoff'")
@@ -135,7 +139,7 @@ def verdict(customers, database):
     )
     (stored,) = column("SELECT count(*) FROM conversations_message WHERE direction = 'in' AND sid IS NOT NULL")
     print(f"{stored} messages from {len(customers)} customers; {len(subjects)} tickets, {len(buyers)} orders")
-    print(f"handed to a person after three crashes or model failures: {len(handed)}")
+    print(f"chats that went to a person: {len(with_staff)}")
     print("faults:", ", ".join(f"{count} {name}" for name, count in sorted(faults.items())))
     print("result:", ", ".join(f"{count} {name}" for name, count in found.items()))
     return sum(found.values()) or not (subjects and buyers)
