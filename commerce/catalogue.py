@@ -11,8 +11,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from commerce.models import Product
+from common.text import fold, sound
 from knowledge.language import STOP_WORDS
-from knowledge.text import fold, sound
 
 MOST_TERMS = 12
 IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with"}) - {"te", "sin"}

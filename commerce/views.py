@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from commerce.importing import running
+from common import audit, tables
+from common.permissions import require_user
 from conversations import jobs
 from conversations.models import Job
-from knowledge import tables
-from skills_app import audit
 
 KINDS = {
     "products": (_("Import products"), ["commerce.add_product", "commerce.change_product"]),
@@ -22,7 +22,7 @@ def import_page(request: HttpRequest, kind: str, pk: int | None = None) -> HttpR
     if kind not in KINDS:
         raise Http404
     title, permissions = KINDS[kind]
-    user = audit.require(request, *permissions)
+    user = require_user(request, *permissions)
     mine = Job.objects.filter(lane=Job.Lane.IMPORT, user=user, parameters__kind=kind).defer("upload")
     job = get_object_or_404(mine, pk=pk) if pk else None
     if upload := request.FILES.get("file"):

@@ -9,12 +9,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common import audit
+from common.permissions import require_user
 from config import checklist, health, sample_data
 from conversations import availability
 from conversations.channels import twilio_webhooks
 from conversations.models import Business, Conversation
 from escalations.dashboard import figures
-from skills_app import audit, breakers
+from skills_app import breakers
 
 OWNER = "conversations.change_business"
 
@@ -51,7 +53,7 @@ def banners(request: HttpRequest) -> dict[str, Any]:
 
 @require_POST
 def remove_sample(request: HttpRequest) -> HttpResponse:
-    user = audit.require(request, OWNER)
+    user = require_user(request, OWNER)
     audit.record(user, Business.current(), _("Removed sample data"))
     if "everything" in request.POST:
         sample_data.remove()

@@ -3,8 +3,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from common.tables import MAX_MEGABYTES
 from conversations.models import Business
-from knowledge.tables import MAX_MEGABYTES
 
 View = Callable[[HttpRequest], HttpResponse]
 WEBHOOK_KILOBYTES = 256

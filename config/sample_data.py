@@ -9,13 +9,13 @@ from django.db.models import Model
 
 from commerce.importing import running
 from commerce.models import DeliveryOption, Product, Shop
+from common.text import UnreadableFile, decode
 from config import sample_history
 from conversations import privacy
 from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario
 from escalations.models import SavedReply
 from knowledge import documents
 from knowledge.models import Document, SynonymGroup
-from knowledge.text import UnreadableFile, decode
 
 FOLDER = Path(__file__).parent / "sample"
 MARKER = "sample"

@@ -1,0 +1,3 @@
+from common import old_names
+
+old_names.install()

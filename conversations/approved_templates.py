@@ -6,11 +6,11 @@ import re
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from common.text import clean
 from conversations.channels import twilio_client
 from conversations.channels.twilio_content import NAME_PREFIX
 from conversations.formatting import BODY_LIMIT, size
 from conversations.models import Template
-from knowledge.text import clean
 
 VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 

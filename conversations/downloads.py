@@ -11,9 +11,9 @@ import urllib3
 from django.conf import settings
 from django.core.files.base import ContentFile
 
+from common.text import clean
 from conversations.channels import twilio_client
 from conversations.models import Attachment, Message
-from knowledge.text import clean
 from skills_app.waiting import release_connection
 
 MAX_BYTES = 20 * 2**20

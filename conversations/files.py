@@ -8,8 +8,8 @@ from django.http import FileResponse, Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
+from common.permissions import require_user
 from conversations.models import Attachment
-from skills_app import audit
 
 LINK_SECONDS = 3600
 SALT = "outbound-file"
@@ -20,7 +20,7 @@ def public_url(attachment: Attachment) -> str:
 
 
 def for_staff(request: HttpRequest, pk: int) -> FileResponse:
-    audit.require(request, "conversations.view_conversation")
+    require_user(request, "conversations.view_conversation")
     attachment = get_object_or_404(Attachment, pk=pk, status=Attachment.Status.STORED)
     return _respond(attachment, inline=attachment.is_image or attachment.is_audio)
 

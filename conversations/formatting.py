@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-from knowledge.splitting import split
+from common.splitting import split
 
 BODY_LIMIT = 1600
 MARKS = {"strong": "*", "em": "_", "s": "~"}

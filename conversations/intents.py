@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from knowledge.text import fold, plain
+from common.text import fold, plain
 
 
 class Intent(StrEnum):

@@ -5,10 +5,10 @@ It knows nothing about any business: every fact in its replies comes from a tool
 
 import re
 
+from common.text import plain
 from conversations import formatting, intents, menu, options, router, staff_calls
 from conversations.context import TurnContext
 from conversations.models import Reason
-from knowledge.text import plain
 from skills_app import registry
 from skills_app.backends.base import Budget, Prompt, Result
 from skills_app.tools import Call, Staged

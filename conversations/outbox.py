@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from common.text import clean
 from conversations import formatting, hot_path, options, wakeups
 from conversations.models import Business, Conversation, Message
 from conversations.options import Option
-from knowledge.text import clean
 
 Author, Status = Message.Author, Message.Status
 

@@ -12,10 +12,10 @@ from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from common.text import fold
 from conversations import leases, privacy, sandbox, sending, staff_calls, turn
 from conversations.jobs import Progress
 from conversations.models import Conversation, Job, Message, Scenario, Turn
-from knowledge.text import fold
 from skills_app.models import Guide
 from skills_app.tools import Json
 

@@ -8,17 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from common.permissions import require_user
+from common.text import clean
 from conversations import privacy, sandbox, threads
 from conversations.models import Business, Conversation
-from knowledge.text import clean
-from skills_app import audit
 
 LONGEST = 4096  # as in WhatsApp
 PERMISSION = "conversations.use_simulator"
 
 
 def page(request: HttpRequest) -> HttpResponse:
-    user = audit.require(request, PERMISSION)
+    user = require_user(request, PERMISSION)
     if request.method == "POST":
         _restart(user, drafts=bool(request.POST.get("drafts")))
         return redirect("simulator")
@@ -27,7 +27,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def chat(request: HttpRequest) -> HttpResponse:
-    user = audit.require(request, PERMISSION)
+    user = require_user(request, PERMISSION)
     text = clean(request.POST.get("text", "")).strip()[:LONGEST]
     offer_id, _colon, position = request.POST.get("tap", "").partition(":")
     conversation = _current(user)

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from common.permissions import require_user
 from conversations.models import Conversation, Message, Turn
-from skills_app import audit
 
 PAGE = 30
 MOST = 5000
@@ -32,7 +32,7 @@ def latest(conversation: Conversation, count: int = PAGE) -> tuple[list[Message]
 
 
 def why(request: HttpRequest, pk: int) -> HttpResponse:
-    turn = get_object_or_404(Turn, pk=pk, conversation__in=visible_to(audit.require(request)))
+    turn = get_object_or_404(Turn, pk=pk, conversation__in=visible_to(require_user(request)))
     # Drafts that a newer message overtook led to this reply too, and may have made its writes.
     before = turn.conversation.turns.filter(pk__lt=turn.pk, started_at__lte=turn.started_at).order_by("-pk")[:10]
     turns = [turn]

@@ -8,16 +8,17 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common import audit
+from common.permissions import require_user
+from common.text import clean
 from conversations import approved_templates, threads
 from conversations.models import Conversation, Message, Template, Ticket
 from escalations import handoff, inbox, replies
-from knowledge.text import clean
-from skills_app import audit
 
 
 @require_POST
 def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
-    user = audit.require(request, inbox.VIEW, inbox.ANSWER)
+    user = require_user(request, inbox.VIEW, inbox.ANSWER)
     if action not in ACTIONS:
         raise Http404
     try:
@@ -28,7 +29,7 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
 
 
 def template_form(request: HttpRequest, pk: int) -> HttpResponse:
-    audit.require(request, inbox.VIEW, inbox.ANSWER)
+    require_user(request, inbox.VIEW, inbox.ANSWER)
     templates = approved_templates.approved()
     chosen = next(
         (t for t in templates if str(t.pk) == request.POST.get("template")), templates[0] if templates else None
@@ -80,7 +81,7 @@ def _outbound(request: HttpRequest, conversation: Conversation, status: str) -> 
 
 
 def _ticket(request: HttpRequest, conversation: Conversation, user: User) -> None:
-    audit.require(request, "conversations.change_ticket")
+    require_user(request, "conversations.change_ticket")
     ticket = get_object_or_404(conversation.tickets, pk=_id(request, "ticket"))
     if note := _text(request).strip()[: replies.LONGEST]:
         ticket.notes.create(text=note, user=user)
@@ -91,7 +92,7 @@ def _ticket(request: HttpRequest, conversation: Conversation, user: User) -> Non
 
 
 def _block(request: HttpRequest, conversation: Conversation, user: User) -> None:
-    audit.require(request, "conversations.change_client")
+    require_user(request, "conversations.change_client")
     client = conversation.client
     client.blocked = request.POST.get("blocked") == "1"
     client.save(update_fields=["blocked"])

@@ -6,12 +6,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.permissions import require_user
 from conversations import window
 from conversations.api import Conflict, Refusal
 from conversations.models import Conversation, Message
 from escalations import handoff, replies
 from escalations.models import Escalation
-from skills_app import audit
 
 KEY = "Idempotency-Key"
 
@@ -99,7 +99,7 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
         given.is_valid(raise_exception=True)
         key = serializers.CharField(max_length=255, allow_blank=True).run_validation(request.headers.get(KEY, ""))
         try:
-            message = replies.send_text(conversation.pk, user=audit.require(request), key=key, **given.validated_data)
+            message = replies.send_text(conversation.pk, user=require_user(request), key=key, **given.validated_data)
         except replies.Refused as refusal:
             raise Conflict(str(refusal), refusal.reason) from refusal
         return Response(MessageSerializer(message).data, status=201)
@@ -110,7 +110,7 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
         """Hands the chat back to the bot, which reads the note."""
         conversation, given = self.get_object(), ReleaseSerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        released = handoff.hand_back(conversation.pk, user=audit.require(request), **given.validated_data)
+        released = handoff.hand_back(conversation.pk, user=require_user(request), **given.validated_data)
         return Response(ConversationSerializer(released).data)
 
 

@@ -13,13 +13,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common import audit
+from common.permissions import require_user
+from common.text import clean, words
 from conversations import intents
 from conversations.models import Business, Message, Turn
 from escalations.models import Escalation, HandledGap
 from knowledge import documents, language
 from knowledge.models import Document
-from knowledge.text import clean, words
-from skills_app import audit
 
 PERIOD = timedelta(days=30)
 MOST_QUESTIONS = 2000
@@ -71,9 +72,9 @@ def find() -> list[Gap]:
 
 
 def page(request: HttpRequest) -> HttpResponse:
-    user = audit.require(request, "knowledge.view_document")
+    user = require_user(request, "knowledge.view_document")
     if request.method == "POST":
-        audit.require(request, "knowledge.add_document")
+        require_user(request, "knowledge.add_document")
         question = clean(request.POST.get("question", ""))[:500]
         HandledGap.objects.create(stems=sorted(_stems([question])[question]))
         return redirect("gaps") if "dismiss" in request.POST else _draft(question, _("Write the answer here."), user)
@@ -83,7 +84,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def draft_from_reply(request: HttpRequest, pk: int) -> HttpResponse:
-    user = audit.require(request, "knowledge.add_document", "conversations.view_conversation")
+    user = require_user(request, "knowledge.add_document", "conversations.view_conversation")
     reply = get_object_or_404(Message, pk=pk, direction=Message.Direction.OUT, author=Message.Author.STAFF)
     before = reply.conversation.messages.filter(direction=Message.Direction.IN, pk__lt=pk).order_by("-pk")[:5]
     questions = (

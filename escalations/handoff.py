@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common import audit
+from common.text import clean
 from conversations import alerts, outbox, router, wakeups, window
 from conversations.models import Conversation, Message, Reason, Ticket
 from escalations.models import Escalation
-from knowledge.text import clean
-from skills_app import audit
 
 State = Conversation.State
 LONGEST_NOTE = 4000

@@ -11,18 +11,18 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.permissions import require_user
 from conversations import phrases, threads, tickets, window
 from conversations.models import Conversation
 from escalations import handoff, listing
 from escalations.models import Presence, SavedReply
-from skills_app import audit
 
 VIEW, ANSWER = "conversations.view_conversation", "conversations.change_conversation"
 PRESENT_FOR = timedelta(seconds=8)
 
 
 def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    user = audit.require(request, VIEW)
+    user = require_user(request, VIEW)
     context = _chat(request, user, get_object_or_404(_conversations(user), pk=pk)) if pk else {}
     if context:
         client = context["conversation"].client
@@ -35,7 +35,7 @@ def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 
 def poll(request: HttpRequest) -> HttpResponse:
-    user, pk = audit.require(request, VIEW), request.GET.get("chat", "")
+    user, pk = require_user(request, VIEW), request.GET.get("chat", "")
     conversation = _conversations(user).filter(pk=pk).first() if pk.isdecimal() else None
     context = _chat(request, user, conversation) if conversation else {}
     return render(request, "escalations/poll.html", context | _list(request, user))

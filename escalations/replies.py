@@ -8,11 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common import audit
+from common.text import clean
 from conversations import approved_templates, outbox, window
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from escalations import handoff
-from knowledge.text import clean
-from skills_app import audit
 
 LONGEST = 8000
 IMAGE_MEGABYTES, FILE_MEGABYTES = 5, 16

@@ -11,12 +11,13 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from knowledge import documents, passages, readers, tables
+from common import audit, tables
+from common.diffs import changed_lines
+from common.permissions import require_user
+from common.text import UnreadableFile
+from knowledge import documents, passages, readers
 from knowledge.models import MAX_CHARACTERS, Document, DocumentVersion, SynonymGroup
 from knowledge.search import search
-from knowledge.text import UnreadableFile
-from skills_app import audit
-from skills_app.diffs import changed_lines
 
 
 @admin.register(Document)
@@ -46,7 +47,7 @@ class DocumentAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
         obj.sample = False
-        documents.save(obj, user=audit.require(request))
+        documents.save(obj, user=require_user(request))
 
     def delete_model(self, request: HttpRequest, obj: Document) -> None:
         documents.delete(obj)
@@ -64,11 +65,11 @@ class DocumentAdmin(ModelAdmin):
         ]
 
     def preview(self, request: HttpRequest) -> HttpResponse:
-        audit.require(request, "knowledge.view_document")
+        require_user(request, "knowledge.view_document")
         return HttpResponse(passages.markdown.render(request.POST.get("body", "")[:MAX_CHARACTERS]))
 
     def restore(self, request: HttpRequest, pk: int) -> HttpResponse:
-        user = audit.require(request, "knowledge.change_document")
+        user = require_user(request, "knowledge.change_document")
         version = get_object_or_404(DocumentVersion, pk=pk)
         if request.method == "POST":
             version.document.body = version.body
@@ -78,7 +79,7 @@ class DocumentAdmin(ModelAdmin):
 
     @action(description=_("Import files"), permissions=["add", "change"], url_path="import")
     def import_files(self, request: HttpRequest) -> HttpResponse:
-        user = audit.require(request)
+        user = require_user(request)
         for upload in request.FILES.getlist("files"):
             try:
                 document = documents.import_file(upload.name or "", upload.read(), user=user)

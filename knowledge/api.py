@@ -2,9 +2,9 @@ from typing import Any
 
 from rest_framework import serializers, viewsets
 
+from common.permissions import require_user
 from knowledge import documents
 from knowledge.models import Document
-from skills_app import audit
 
 
 class DocumentSerializer(serializers.ModelSerializer[Document]):
@@ -23,7 +23,7 @@ class Documents(viewsets.ModelViewSet[Document]):
         document = serializer.instance or Document()
         for field, value in {**serializer.validated_data, "sample": False}.items():
             setattr(document, field, value)
-        serializer.instance = documents.save(document, user=audit.require(self.request))
+        serializer.instance = documents.save(document, user=require_user(self.request))
 
     perform_update = perform_create
 

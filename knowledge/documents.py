@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
 
+from common.text import clean
 from knowledge import index, passages, readers
 from knowledge.models import Document
-from knowledge.text import clean
 
 
 @transaction.atomic

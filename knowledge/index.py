@@ -4,9 +4,9 @@ import uuid
 
 from django.db import connection, transaction
 
+from common.text import words
 from knowledge import language, passages
 from knowledge.models import Document, IndexState, Word
-from knowledge.text import words
 
 COUNT_STEMS = """
     INSERT INTO knowledge_stem AS known (stem, passages)

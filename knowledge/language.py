@@ -4,7 +4,7 @@ import re
 
 from django.db import connection
 
-from knowledge.text import words
+from common.text import words
 
 LONGEST_WORD = 60
 # Without accents, as Postgres's own lists miss them once folded, and with the courtesies that open a chat.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-from knowledge.splitting import split
+from common.splitting import split
 
 LIMIT = 1500
 LONGEST_HEADING = 200

@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 
-from knowledge import tables
+from common import tables
+from common.text import UnreadableFile, clean, decode
 from knowledge.models import MAX_CHARACTERS
-from knowledge.text import UnreadableFile, clean, decode
 
 MAX_PDF_PAGES = 500
 QUESTION_COLUMNS = tables.by_alias(

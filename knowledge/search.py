@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import connection
 
+from common.text import words
 from knowledge import language, vocabulary
-from knowledge.text import words
 from knowledge.vocabulary import Vocabulary
 
 MOST_TERMS = 32

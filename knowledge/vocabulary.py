@@ -11,9 +11,9 @@ from django.db.models import Count, Sum
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from common.text import sound
 from knowledge import language
 from knowledge.models import IndexState, Passage, Stem, SynonymGroup, Word
-from knowledge.text import sound
 from skills_app.shared_reads import shared
 
 SHORTEST_CORRECTED = 5

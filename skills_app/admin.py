@@ -14,8 +14,10 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from skills_app import audit, guides, loader, skillfile
-from skills_app.diffs import changed_lines
+from common import audit
+from common.diffs import changed_lines
+from common.permissions import require_user
+from skills_app import guides, loader, skillfile
 from skills_app.models import Guide
 from skills_app.skillfile import InvalidSkill
 
@@ -64,7 +66,7 @@ class GuideAdmin(ModelAdmin):
         return HttpResponse(packed.getvalue(), content_type="application/zip", headers=headers)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        user = audit.require(request, "skills_app.add_guide")
+        user = require_user(request, "skills_app.add_guide")
         error = ""
         if request.method == "POST":
             try:
@@ -80,7 +82,7 @@ class GuideAdmin(ModelAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        audit.require(request, "skills_app.view_guide")
+        require_user(request, "skills_app.view_guide")
         guide = get_object_or_404(Guide, pk=object_id if object_id.isdecimal() else None)
         error = ""
         if request.method == "POST":
@@ -107,7 +109,7 @@ class GuideAdmin(ModelAdmin):
         )
 
     def _act(self, request: HttpRequest, guide: Guide) -> HttpResponse:
-        user = audit.require(request, "skills_app.change_guide")
+        user = require_user(request, "skills_app.change_guide")
         verb, _sep, number = request.POST.get("do", "save").partition(":")
         if verb in ("save", "publish"):
             guides.save_draft(guide, text=request.POST.get("text", ""), user=user)

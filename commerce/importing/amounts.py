@@ -7,8 +7,8 @@ from decimal import Decimal
 from babel.numbers import get_currency_symbol
 from django.utils.translation import gettext as _
 
-from knowledge.tables import Cell
-from knowledge.text import fold
+from common.tables import Cell
+from common.text import fold
 
 SIGNED = re.compile(r"([^\d.,-]*)(-?[\d.,][\d.,'’ ]*?)(?:[.,]-)?([^\d.,][^\d]*)?")
 READINGS = {

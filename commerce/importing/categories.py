@@ -1,5 +1,5 @@
+from common.text import plain
 from conversations.models import ClientCategory
-from knowledge.text import plain
 
 
 def existing() -> dict[str, int]:

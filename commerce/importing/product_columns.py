@@ -2,8 +2,8 @@
 
 import re
 
-from knowledge import tables
-from knowledge.text import plain
+from common import tables
+from common.text import plain
 
 NAMED = tables.by_alias(
     {

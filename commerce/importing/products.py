@@ -13,10 +13,10 @@ from commerce.importing import amounts, categories, product_columns
 from commerce.importing.amounts import BadCell
 from commerce.importing.report import SHOWN_ROWS, Report
 from commerce.models import CENT, Price, Product
+from common import tables
+from common.tables import Row
+from common.text import plain
 from conversations.models import Business
-from knowledge import tables
-from knowledge.tables import Row
-from knowledge.text import plain
 
 BATCH = 2000
 SKU_FROM, NAME_FROM = ("sku", "code", "item"), ("name", "description", "item")

@@ -9,10 +9,10 @@ from django.utils import translation
 
 from commerce.importing import clients, products
 from commerce.importing.report import Report
+from common import tables
+from common.text import UnreadableFile
 from conversations.jobs import Progress
 from conversations.models import Job
-from knowledge import tables
-from knowledge.text import UnreadableFile
 from skills_app.tools import Json
 
 IMPORTERS = {"products": products.run, "clients": clients.run}

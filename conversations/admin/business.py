@@ -8,11 +8,11 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget
 
+from common.permissions import require_user
 from conversations import approved_templates, phrases
 from conversations.admin.base import SampleAdmin, SingletonAdmin
 from conversations.channels import twilio_client
 from conversations.models import Business, FixedReply, MenuItem, Template
-from skills_app import audit
 
 
 @admin.register(Business)
@@ -66,7 +66,7 @@ class TemplateAdmin(ModelAdmin):
 
     @action(description=_("Sync from Twilio"), permissions=["view"])
     def sync(self, request: HttpRequest) -> HttpResponse:
-        audit.require(request)
+        require_user(request)
         if not twilio_client.connected():
             messages.error(request, _("Twilio is not connected."))
         else:

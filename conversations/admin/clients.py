@@ -10,11 +10,12 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
+from common import audit
+from common.permissions import require_user
+from common.text import fold
 from conversations import identity, privacy
 from conversations.admin.base import SandboxFilter, chat_link
 from conversations.models import Business, Client, ClientCategory
-from knowledge.text import fold
-from skills_app import audit
 
 
 class ClientForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -70,7 +71,7 @@ class ClientAdmin(ModelAdmin):
         archive = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         privacy.export(client, archive)
         archive.seek(0)
-        audit.record(audit.require(request), client, _("Exported"))
+        audit.record(require_user(request), client, _("Exported"))
         return FileResponse(archive, as_attachment=True, filename=f"client-{client.pk}.zip")
 
 

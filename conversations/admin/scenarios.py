@@ -10,11 +10,12 @@ from django.views.decorators.http import require_POST
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from common import audit
+from common.permissions import require_user
 from conversations import jobs, scenarios
 from conversations.admin.base import SampleAdmin
 from conversations.models import Conversation, Job, Scenario
 from conversations.threads import visible_to
-from skills_app import audit
 
 REPEATS = 3
 
@@ -43,7 +44,7 @@ class ScenarioAdmin(SampleAdmin):
 
     @admin.action(description=_("Run scenarios"), permissions=["change"])
     def run_chosen(self, request: HttpRequest, queryset: QuerySet[Scenario]) -> HttpResponse:
-        user = audit.require(request, "conversations.change_scenario")
+        user = require_user(request, "conversations.change_scenario")
         asked = request.POST.get("repeats", "")
         repeats = min(max(int(asked[:3]), 1), scenarios.MOST_REPEATS) if asked.isdecimal() else REPEATS
         ids = list(queryset.values_list("pk", flat=True))
@@ -52,7 +53,7 @@ class ScenarioAdmin(SampleAdmin):
         return redirect("admin:scenario_runs", job.pk)
 
     def runs(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
-        audit.require(request, "conversations.view_scenario")
+        require_user(request, "conversations.view_scenario")
         if request.method == "POST":
             response: HttpResponse = self.run_chosen(request, Scenario.objects.all())
             return response
@@ -66,7 +67,7 @@ class ScenarioAdmin(SampleAdmin):
         return render(request, "conversations/scenario_run.html", self.admin_site.each_context(request) | context)
 
     def save_conversation(self, request: HttpRequest, pk: int) -> HttpResponse:
-        user = audit.require(request, "conversations.add_scenario")
+        user = require_user(request, "conversations.add_scenario")
         conversation: Conversation = get_object_or_404(visible_to(user), pk=pk)
         scenario = scenarios.from_conversation(conversation)
         audit.record(user, scenario, _("Saved from a conversation"))

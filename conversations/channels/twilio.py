@@ -12,12 +12,12 @@ from django.urls import reverse
 from requests import ConnectTimeout
 from twilio.base.exceptions import TwilioRestException
 
+from common.text import plain
 from conversations import files, options
 from conversations.channels import twilio_content, twilio_errors
 from conversations.channels.base import OutcomeUnknown, SendFailed
 from conversations.channels.twilio_client import ERRORS, client, connected
 from conversations.models import Business, Message
-from knowledge.text import plain
 from skills_app.waiting import in_thread
 
 Status = Message.Status

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from common.text import clean
 from conversations import identity
 from conversations.inbound import Inbound
 from conversations.intents import Intent
 from conversations.models import Message
-from knowledge.text import clean
 
 Kind = Message.Kind
 CONSENT = {"STOP": Intent.OPT_OUT, "START": Intent.OPT_IN}

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.text import fold
+from common.text import fold
 
 
 class ClientCategory(models.Model):

@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from babel.numbers import list_currencies
 
+from common.text import fold
 from conversations.review import numerals
-from knowledge.text import fold
 
 
 class Kind(StrEnum):

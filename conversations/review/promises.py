@@ -2,7 +2,7 @@
 
 import re
 
-from knowledge.text import fold
+from common.text import fold
 
 PERSON = (
     r"(?:persona|alguien|asesor\w*|agente|operador\w*|vendedor\w*|companer\w+|colega|equipo|encargad\w+|responsable|humano"

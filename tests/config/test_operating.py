@@ -20,7 +20,7 @@ from skills_app.models import Guide
 from tests.fakes.http import Response
 
 ROOT = Path(__file__).parents[2]
-APPS = ["config", "skills_app", "knowledge", "conversations", "commerce", "escalations"]
+APPS = ["common", "templates", "config", "skills_app", "knowledge", "conversations", "commerce", "escalations"]
 
 
 def doctor():

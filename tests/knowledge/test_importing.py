@@ -7,10 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
+from common.text import UnreadableFile
 from knowledge import documents
 from knowledge.models import Document
 from knowledge.search import search
-from knowledge.text import UnreadableFile
 from tests.commerce.test_importing import workbook
 from tests.conversations.test_media import pdf
 

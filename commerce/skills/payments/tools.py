@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from commerce import payments, quotes
 from commerce.models import Order, Payment, Shop
 from commerce.providers.base import ProviderError
+from common.text import plain
 from conversations import staff_calls
 from conversations.context import TurnContext
 from conversations.models import Attachment, Message, Reason
-from knowledge.text import plain
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
 
 RECENT = timedelta(days=30)

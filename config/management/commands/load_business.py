@@ -7,8 +7,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 from django.utils import translation
 
+from common.text import UnreadableFile
 from config import sample_data
-from knowledge.text import UnreadableFile
 
 
 class Command(BaseCommand):

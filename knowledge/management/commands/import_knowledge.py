@@ -4,8 +4,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from knowledge import documents, readers, tables
-from knowledge.text import UnreadableFile, clean
+from common import tables
+from common.text import UnreadableFile, clean
+from knowledge import documents, readers
 
 
 class Command(BaseCommand):

@@ -12,7 +12,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from knowledge.text import UnreadableFile, clean, decode, plain
+from common.text import UnreadableFile, clean, decode, plain
 
 MAX_MEGABYTES = 20
 MAX_UNPACKED_MEGABYTES = 300

@@ -1,0 +1,76 @@
+"""Keeps the module names of earlier releases importable, each with a DeprecationWarning.
+
+Other people's skills and scripts use those names, and so do tasks that were queued before an upgrade. When you move a
+module, or a name out of one, add it to MOVED. docs/python.md says what else is promised.
+"""
+
+import importlib
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+
+class Moved:
+    """Where the contents of an old module are now.
+
+    `homes` are the modules that took them over under the same names. A module that still exists has no homes.
+    `renamed` gives the others one by one, as "module:name".
+    """
+
+    def __init__(self, *homes: str, **renamed: str) -> None:
+        self.homes = homes
+        self.renamed = renamed
+
+
+MOVED = {
+    "knowledge.text": Moved("common.text"),
+    "knowledge.tables": Moved("common.tables"),
+    "knowledge.splitting": Moved("common.splitting"),
+    "skills_app.audit": Moved("common.audit", require="common.permissions:require_user"),
+    "skills_app.diffs": Moved("common.diffs"),
+}  # end
+
+
+def install() -> None:
+    """Each app's __init__.py calls this, so that an old name works before Django is set up too."""
+    if not any(isinstance(finder, _Importer) for finder in sys.meta_path):
+        # First, because Python would take a folder that holds only a stale __pycache__ for the old package.
+        sys.meta_path.insert(0, _Importer())
+
+
+def keep_for(module_name: str) -> None:
+    """Lets a module that still exists answer for the names that have left it. Call it on its last line."""
+    renamed = MOVED[module_name].renamed
+
+    def find(name: str) -> Any:
+        if name not in renamed:
+            raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
+        warnings.warn(f"{module_name}.{name} is now {renamed[name]}.", DeprecationWarning, stacklevel=2)
+        return pkgutil.resolve_name(renamed[name])
+
+    vars(sys.modules[module_name])["__getattr__"] = find
+
+
+class _Importer(MetaPathFinder, Loader):
+    """Makes up a module for an old name, holding what its homes hold."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name not in MOVED or not MOVED[name].homes:
+            return None
+        had_submodules = any(other.startswith(f"{name}.") for other in MOVED)
+        return ModuleSpec(name, self, is_package=had_submodules)
+
+    def exec_module(self, module: ModuleType) -> None:
+        moved = MOVED[module.__name__]
+        warnings.warn(f"{module.__name__} has moved to {', '.join(moved.homes)}.", DeprecationWarning, stacklevel=2)
+        for home in moved.homes:
+            for name, value in vars(importlib.import_module(home)).items():
+                if not name.startswith("__"):
+                    vars(module).setdefault(name, value)
+        for name, target in moved.renamed.items():
+            setattr(module, name, pkgutil.resolve_name(target))
