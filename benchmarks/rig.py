@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psycopg
 
-from config.postgres import DATABASE, USER, PrivateCluster
+from config.runtime.postgres import DATABASE, USER, PrivateCluster
 
 
 def percentile(values, share):
@@ -40,7 +40,7 @@ def empty_installation():
         import django
         from django.core.management import call_command
 
-        from config.db.base import close_pools
+        from config.runtime.db.base import close_pools
 
         django.setup()
         call_command("migrate", verbosity=0)

@@ -14,6 +14,6 @@ class ProjectConfig(AppConfig):
 
 
 def _after_migrating(**_signal: Any) -> None:
-    from config import groups
+    from config.operations import groups
 
     groups.ensure()

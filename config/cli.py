@@ -11,7 +11,7 @@ from django.db import DatabaseError
 from psycopg.errors import UndefinedTable
 from psycopg_pool import PoolTimeout
 
-from config.postgres import PostgresError, PrivateCluster
+from config.runtime.postgres import PostgresError, PrivateCluster
 
 WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "collectstatic", "spectacular"}
 WITHOUT_TABLES = {"serve", "migrate", "makemigrations", "makemessages", "backup", "restore"}
@@ -41,6 +41,6 @@ def main() -> None:
 
 
 def _disconnect() -> None:
-    from config.db.base import close_pools
+    from config.runtime.db.base import close_pools
 
     close_pools()

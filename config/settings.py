@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 
-from config import environment, logs, postgres
+from config import environment, logs
 from config.environment import env, number, origin, text
+from config.runtime import postgres
 
 django_stubs_ext.monkeypatch()
 environment.read_env_file()
@@ -77,7 +78,7 @@ _pool = {
 DATABASES = {
     "default": {
         **_database,
-        "ENGINE": "config.db",
+        "ENGINE": "config.runtime.db",
         "DISABLE_SERVER_SIDE_CURSORS": True,
         "OPTIONS": {"connect_timeout": 5, "keepalives_idle": 30, "pool": _pool, **_database.get("OPTIONS", {})},
     }
@@ -86,7 +87,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 Q_CLUSTER = {
     "name": "mostrador",
-    "broker_class": "config.broker.Broker",
+    "broker_class": "config.runtime.broker.Broker",
     "orm": "default",
     # Long jobs take at most two workers (conversations.jobs), so one is always free for wake-ups.
     "workers": 3,
@@ -121,7 +122,7 @@ INSTALLED_APPS = [
     "knowledge",
     "skills_app",
     "unfold.apps.BasicAppConfig",
-    "config.site.AdminConfig",
+    "config.backoffice.site.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -222,9 +223,9 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}mostrador/icon.svg"}],
     "SHOW_LANGUAGES": True,
     "STYLES": [f"{STATIC_URL}mostrador/admin.css"],
-    "SIDEBAR": {"navigation": "config.navigation.sidebar"},
-    "DASHBOARD_CALLBACK": "config.home.dashboard",
-    "GLOBAL_CALLBACK": "config.home.banners",
+    "SIDEBAR": {"navigation": "config.backoffice.navigation.sidebar"},
+    "DASHBOARD_CALLBACK": "config.backoffice.home.dashboard",
+    "GLOBAL_CALLBACK": "config.backoffice.home.banners",
     "COLORS": {
         "primary": {
             "50": "#ecfdf5", "100": "#d1fae5", "200": "#a7f3d0", "300": "#6ee7b7", "400": "#34d399", "500": "#10b981",

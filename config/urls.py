@@ -10,7 +10,8 @@ import commerce.webhooks
 import conversations.api
 import escalations.api
 import knowledge.api
-from config import health, home
+from config.backoffice import home
+from config.operations import health
 from conversations import files, simulator, threads
 from conversations.channels import twilio_webhooks
 from escalations import actions, gaps, inbox

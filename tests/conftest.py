@@ -10,9 +10,9 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
-from config import sample_data
-from config.db.base import close_pools
-from config.postgres import PrivateCluster
+from config.demo import sample_data
+from config.runtime.db.base import close_pools
+from config.runtime.postgres import PrivateCluster
 from conversations.models import Business
 from tests.customers import Customer
 from tests.fakes.claude import Claude

@@ -12,7 +12,8 @@ from django.core.management import CommandError, call_command
 from django.utils.translation import template as template_translation
 
 from commerce.models import Product
-from config import checklist, sample_data
+from config.backoffice import checklist
+from config.demo import sample_data
 from conversations import phrases
 from conversations.models import Business, Client, Conversation, FixedReply, Marker
 from knowledge.models import Document

@@ -12,7 +12,7 @@ import psycopg
 import pytest
 import requests
 
-from config.postgres import DATABASE, USER, PrivateCluster
+from config.runtime.postgres import DATABASE, USER, PrivateCluster
 from tests.conversations.test_media import picture
 from tests.fakes.claude import calls, says
 from tests.live import MANAGE, Server, descendants, eventually, is_alive

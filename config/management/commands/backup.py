@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from config import backups
+from config.operations import backups
 
 
 class Command(BaseCommand):

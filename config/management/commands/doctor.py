@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from config import checklist, diagnosis
+from config.backoffice import checklist
+from config.operations import diagnosis
 
 
 class Command(BaseCommand):

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import translation
 
 from common.text import UnreadableFile
-from config import sample_data
+from config.demo import sample_data
 
 
 class Command(BaseCommand):

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config import backups
+from config.operations import backups
 
 
 class Command(BaseCommand):

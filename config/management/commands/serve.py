@@ -9,8 +9,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from config import environment, first_run, supervisor
-from config.db.base import close_pools
+from config import environment
+from config.operations import first_run
+from config.runtime import supervisor
+from config.runtime.db.base import close_pools
 
 
 class Command(BaseCommand):
@@ -41,7 +43,7 @@ class Command(BaseCommand):
         address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         data_dir = str(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else ""
         # The same process goes on as the supervisor, without the 70 MB of Django that it no longer needs.
-        os.execv(sys.executable, [*supervisor.PYTHON, "config.supervisor", address, only or "", data_dir])
+        os.execv(sys.executable, [*supervisor.PYTHON, "config.runtime.supervisor", address, only or "", data_dir])
 
 
 def _check_port(host: str, port: int) -> None:

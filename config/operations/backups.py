@@ -15,9 +15,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from psycopg.conninfo import make_conninfo
 
-from config import health
-from config.db.base import close_pools
-from config.postgres_binaries import find_client
+from config.operations import health
+from config.runtime.db.base import close_pools
+from config.runtime.postgres_binaries import find_client
 from conversations import backfill, delivery
 from conversations.models import Attachment, Business, Conversation, Job, Message, Reason
 

@@ -10,14 +10,14 @@ from django.db.models import Model
 from commerce.importing import running
 from commerce.models import DeliveryOption, Product, Shop
 from common.text import UnreadableFile, decode
-from config import sample_history
+from config.demo import sample_history
 from conversations import privacy
 from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario
 from escalations.models import SavedReply
 from knowledge import documents
 from knowledge.models import Document, SynonymGroup
 
-FOLDER = Path(__file__).parent / "sample"
+FOLDER = Path(__file__).parents[1] / "sample"
 MARKER = "sample"
 # The lists in business.yaml, with the field that identifies a row.
 LISTS: dict[str, tuple[type[Model], str]] = {

@@ -11,7 +11,9 @@ from django.views.decorators.http import require_POST
 
 from common import audit
 from common.permissions import require_user
-from config import checklist, health, sample_data
+from config.backoffice import checklist
+from config.demo import sample_data
+from config.operations import health
 from conversations import availability
 from conversations.channels import twilio_webhooks
 from conversations.models import Business, Conversation

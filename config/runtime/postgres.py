@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psycopg
 
-from config.postgres_binaries import PostgresError, find_binaries, own_folder
+from config.runtime.postgres_binaries import PostgresError, find_binaries, own_folder
 
 __all__ = ["DATABASE", "USER", "PostgresError", "PrivateCluster"]
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import structlog
 
 from config import logs
-from config.postgres import PostgresError, PrivateCluster
+from config.runtime.postgres import PostgresError, PrivateCluster
 
 PYTHON = [sys.executable, "-P", "-m"]  # with -P, a `config` in the current folder cannot stand in for ours
 PR_SET_PDEATHSIG = 1
@@ -108,7 +108,7 @@ def _children(address: str, pulse: Path) -> list[Child]:
         **os.environ,
         "MOSTRADOR_PULSE_FILE": str(pulse),
     }
-    web = [*PYTHON, "gunicorn", "config.wsgi", "--config", "python:config.gunicorn", "--bind", address]
+    web = [*PYTHON, "gunicorn", "config.wsgi", "--config", "python:config.runtime.gunicorn", "--bind", address]
     return [Child("web", web, env), Child("worker", [*PYTHON, "config", "qcluster"], env, pulse)]
 
 

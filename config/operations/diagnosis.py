@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from commerce import providers
 from commerce.models import Shop
-from config import health
+from config.operations import health
 from conversations import alerts
 from conversations.channels import twilio_client, twilio_webhooks
 from skills_app.backends import messages_api

@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from config import health, sample_data
+from config.demo import sample_data
+from config.operations import health
 from conversations import backfill
 from conversations.models import Marker
 from skills_app import guides
