@@ -2,10 +2,10 @@
 
 from commerce import quotes
 from commerce.models import Quote
-from conversations import intents
 from conversations.context import TurnContext
-from conversations.inbound import intent_of
 from conversations.models import Message
+from conversations.receiving import intents
+from conversations.receiving.inbound import intent_of
 
 Kind = Message.Kind
 

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from commerce import quotes
 from commerce.models import Order, Product, Quote
-from conversations import alerts, delivery, outbox
+from conversations import alerts
 from conversations.models import Business, Conversation, Reason
+from conversations.outbound import delivery, outbox
 
 Status = Order.Status
 FLOW = [Status.NEW, Status.PREPARING, Status.READY, Status.SHIPPED, Status.DELIVERED]

@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 from commerce import orders, providers, quotes
 from commerce.models import Order, Payment, Provider, Shop
 from commerce.providers.base import Link, ProviderError, Report
-from conversations import delivery, outbox, wakeups
 from conversations.models import Business, Conversation, Message, Reason
+from conversations.outbound import delivery, outbox
+from conversations.workers import wakeups
 from skills_app.waiting import release_connection
 
 Status = Payment.Status

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from commerce.importing import running
 from common import audit, tables
 from common.permissions import require_user
-from conversations import jobs
 from conversations.models import Job
+from conversations.workers import jobs
 
 KINDS = {
     "products": (_("Import products"), ["commerce.add_product", "commerce.change_product"]),

@@ -8,7 +8,7 @@ from rest_framework import exceptions, filters, pagination, permissions
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations import identity
+from conversations.receiving import identity
 
 VERBS = {"create": "add", "destroy": "delete"}
 

@@ -106,10 +106,10 @@ Q_CLUSTER = {
 # What the workers do by the clock: function, seconds between runs.
 CHORES = {
     "conversations.alerts.deliver_due": 5,
-    "conversations.backfill.recover_missed": 120,
-    "conversations.jobs.resume": 30,
+    "conversations.channels.twilio.backfill.recover_missed": 120,
+    "conversations.workers.jobs.resume": 30,
     "conversations.privacy.apply_retention": 3600,
-    "conversations.approved_templates.sync_if_connected": 3600,
+    "conversations.outbound.approved_templates.sync_if_connected": 3600,
     "commerce.payments.poll_pending": 60,
     "escalations.reminders.check": 20,
 }

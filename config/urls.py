@@ -12,8 +12,10 @@ import escalations.api
 import knowledge.api
 from config.backoffice import home
 from config.operations import health
-from conversations import files, simulator, threads
-from conversations.channels import twilio_webhooks
+from conversations import threads
+from conversations.channels.twilio import twilio_webhooks
+from conversations.outbound import files
+from conversations.simulation import simulator
 from escalations import actions, gaps, inbox
 
 api = DefaultRouter()

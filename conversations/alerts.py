@@ -9,8 +9,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from conversations import wakeups
 from conversations.models import Alert, Conversation
+from conversations.workers import wakeups
 from skills_app.waiting import release_connection
 
 MOST_ATTEMPTS = 15

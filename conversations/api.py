@@ -2,8 +2,8 @@ from typing import Any
 
 from rest_framework import exceptions, mixins, serializers, viewsets
 
-from conversations import identity
 from conversations.models import Business, Client, ClientCategory, Ticket
+from conversations.receiving import identity
 
 
 class Conflict(exceptions.APIException):

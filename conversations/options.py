@@ -11,8 +11,8 @@ from typing import Any
 from django.utils import timezone
 
 from common.text import plain
-from conversations.formatting import size
 from conversations.models import Business, Message
+from conversations.outbound.formatting import size
 
 Option = dict[str, Any]
 QUICK_REPLIES, QUICK_REPLY_TITLE = 3, 20

@@ -2,9 +2,9 @@
 
 import json
 
-from conversations import episode
 from conversations.context import TurnContext
 from conversations.models import Business
+from conversations.turns import episode
 from skills_app import guides, registry
 from skills_app.backends.base import Prompt
 from skills_app.tools import ActiveGuide, Json

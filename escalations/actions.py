@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 from common import audit
 from common.permissions import require_user
 from common.text import clean
-from conversations import approved_templates, threads
+from conversations import threads
 from conversations.models import Conversation, Message, Template, Ticket
+from conversations.outbound import approved_templates
 from escalations import handoff, inbox, replies
 
 

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.permissions import require_user
-from conversations import window
 from conversations.api import Conflict, Refusal
 from conversations.models import Conversation, Message
+from conversations.outbound import window
 from escalations import handoff, replies
 from escalations.models import Escalation
 

@@ -16,8 +16,8 @@ from django.views.decorators.http import require_POST
 from common import audit
 from common.permissions import require_user
 from common.text import clean, words
-from conversations import intents
 from conversations.models import Business, Message, Turn
+from conversations.receiving import intents
 from escalations.models import Escalation, HandledGap
 from knowledge import documents, language
 from knowledge.models import Document

@@ -10,8 +10,11 @@ from django.utils.translation import gettext as _
 
 from common import audit
 from common.text import clean
-from conversations import alerts, outbox, router, wakeups, window
+from conversations import alerts
 from conversations.models import Conversation, Message, Reason, Ticket
+from conversations.outbound import outbox, window
+from conversations.turns import router
+from conversations.workers import wakeups
 from escalations.models import Escalation
 
 State = Conversation.State

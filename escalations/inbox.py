@@ -12,8 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.permissions import require_user
-from conversations import phrases, threads, tickets, window
+from conversations import phrases, threads, tickets
 from conversations.models import Conversation
+from conversations.outbound import window
 from escalations import handoff, listing
 from escalations.models import Presence, SavedReply
 

@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from commerce.models import Order, Quote
 from common.text import words
-from conversations import identity
 from conversations.models import Client, Conversation, Message, Ticket
 from conversations.models.chat import MESSAGE_WORDS
+from conversations.receiving import identity
 
 VIEWS = {"waiting": _("Waiting"), "mine": _("Mine"), "unassigned": _("Unassigned"), "all": _("All")}
 WITH_STAFF = ~Q(state=Conversation.State.BOT)

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from common import audit
 from common.text import clean
-from conversations import approved_templates, outbox, window
 from conversations.models import Attachment, Business, Conversation, Message, Template
+from conversations.outbound import approved_templates, outbox, window
 from escalations import handoff
 
 LONGEST = 8000

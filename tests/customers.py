@@ -9,8 +9,12 @@ from django.test import Client
 from django.utils import timezone
 from twilio.request_validator import RequestValidator
 
-from conversations import alerts, identity, leases, sending, turn
+from conversations import alerts
 from conversations.models import Conversation, Message
+from conversations.outbound import sending
+from conversations.receiving import identity
+from conversations.turns import turn
+from conversations.workers import leases
 from tests.fakes.http import Response
 from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
 

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from commerce.importing import categories
 from commerce.importing.report import SHOWN_ROWS, Report
 from common import tables
-from conversations import identity
 from conversations.models import Business, Client, ClientCategory
+from conversations.receiving import identity
 
 COLUMNS = tables.by_alias(
     {

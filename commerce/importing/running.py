@@ -11,8 +11,8 @@ from commerce.importing import clients, products
 from commerce.importing.report import Report
 from common import tables
 from common.text import UnreadableFile
-from conversations.jobs import Progress
 from conversations.models import Job
+from conversations.workers.jobs import Progress
 from skills_app.tools import Json
 
 IMPORTERS = {"products": products.run, "clients": clients.run}

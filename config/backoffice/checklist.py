@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from commerce.models import DeliveryOption, Product
-from conversations.channels import twilio_client, twilio_webhooks
+from conversations.channels.twilio import twilio_client, twilio_webhooks
 from conversations.models import Business, Conversation
 from knowledge.models import Document
 from skills_app import guides

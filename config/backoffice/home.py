@@ -14,9 +14,9 @@ from common.permissions import require_user
 from config.backoffice import checklist
 from config.demo import sample_data
 from config.operations import health
-from conversations import availability
-from conversations.channels import twilio_webhooks
+from conversations.channels.twilio import twilio_webhooks
 from conversations.models import Business, Conversation
+from conversations.turns import availability
 from escalations.dashboard import figures
 from skills_app import breakers
 

@@ -6,8 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from conversations import sandbox
 from conversations.models import Conversation, Message, Ticket
+from conversations.simulation import sandbox
 from skills_app.costs import Usage
 
 PACE = timedelta(seconds=40)

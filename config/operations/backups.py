@@ -18,8 +18,9 @@ from psycopg.conninfo import make_conninfo
 from config.operations import health
 from config.runtime.db.base import close_pools
 from config.runtime.postgres_binaries import find_client
-from conversations import backfill, delivery
+from conversations.channels.twilio import backfill
 from conversations.models import Attachment, Business, Conversation, Job, Message, Reason
+from conversations.outbound import delivery
 
 DUMP = "database.dump"
 MEDIA = "media/"

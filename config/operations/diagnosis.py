@@ -12,7 +12,7 @@ from commerce import providers
 from commerce.models import Shop
 from config.operations import health
 from conversations import alerts
-from conversations.channels import twilio_client, twilio_webhooks
+from conversations.channels.twilio import twilio_client, twilio_webhooks
 from skills_app.backends import messages_api
 
 SANDBOX = "whatsapp:+14155238886"

@@ -10,7 +10,7 @@ from django.db import connection
 
 from config.demo import sample_data
 from config.operations import health
-from conversations import backfill
+from conversations.channels.twilio import backfill
 from conversations.models import Marker
 from skills_app import guides
 

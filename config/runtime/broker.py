@@ -78,5 +78,11 @@ class Broker(ORM):  # type: ignore[misc]
 
 def _tick() -> str:
     """Travels the same way as any task, so a cluster that has stopped taking tasks also stops ticking."""
-    task = {"id": uuid.uuid4().hex, "name": "tick", "func": "conversations.tasks.tick", "args": (), "kwargs": {}}
+    task = {
+        "id": uuid.uuid4().hex,
+        "name": "tick",
+        "func": "conversations.workers.tasks.tick",
+        "args": (),
+        "kwargs": {},
+    }
     return str(SignedPackage.dumps({**task, "started": timezone.now(), "ack_failure": True}))

@@ -9,10 +9,11 @@ from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from common.permissions import require_user
-from conversations import approved_templates, phrases
+from conversations import phrases
 from conversations.admin.base import SampleAdmin, SingletonAdmin
-from conversations.channels import twilio_client
+from conversations.channels.twilio import twilio_client
 from conversations.models import Business, FixedReply, MenuItem, Template
+from conversations.outbound import approved_templates
 
 
 @admin.register(Business)

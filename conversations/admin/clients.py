@@ -13,9 +13,10 @@ from unfold.decorators import action
 from common import audit
 from common.permissions import require_user
 from common.text import fold
-from conversations import identity, privacy
+from conversations import privacy
 from conversations.admin.base import SandboxFilter, chat_link
 from conversations.models import Business, Client, ClientCategory
+from conversations.receiving import identity
 
 
 class ClientForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -12,10 +12,11 @@ from unfold.widgets import UnfoldAdminTextareaWidget
 
 from common import audit
 from common.permissions import require_user
-from conversations import jobs, scenarios
 from conversations.admin.base import SampleAdmin
 from conversations.models import Conversation, Job, Scenario
+from conversations.simulation import scenarios
 from conversations.threads import visible_to
+from conversations.workers import jobs
 
 REPEATS = 3
 

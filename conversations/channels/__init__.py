@@ -1,5 +1,5 @@
 from conversations.channels.base import Channel, Sandbox
-from conversations.channels.twilio import Twilio
+from conversations.channels.twilio.channel import Twilio
 from conversations.models import Conversation
 
 

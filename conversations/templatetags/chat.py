@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from conversations.channels import twilio_errors
+from conversations.channels.twilio import twilio_errors
 
 register = template.Library()
 register.filter("send_failure", twilio_errors.explain)

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from conversations import approved_templates
 from conversations.models import Message
+from conversations.outbound import approved_templates
 from skills_app import guides
 from skills_app.models import Guide
 from tests.conversations.test_turn import ESCALATE

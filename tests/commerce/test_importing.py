@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from commerce.importing import amounts, running
 from commerce.models import Price, Product
-from conversations import jobs
 from conversations.models import Client, ClientCategory
+from conversations.workers import jobs
 
 CLEAN = "Código;Descripción;Precio\n007;Yerba Ñandú, 1 kg;1.234,50\nA-2;Azúcar común;980,00\n"
 EXPECTED = [("007", "Yerba Ñandú, 1 kg", Decimal("1234.50")), ("A-2", "Azúcar común", Decimal(980))]

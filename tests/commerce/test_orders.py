@@ -12,8 +12,9 @@ from model_bakery import baker
 
 from commerce import catalogue, pricing
 from commerce.models import Order, Price, Product, Quote
-from conversations import leases, turn
 from conversations.models import Client, ClientCategory
+from conversations.turns import turn
+from conversations.workers import leases
 from tests.conversations.test_turn import meanwhile
 from tests.customers import Customer, work
 from tests.fakes import twilio as fake

@@ -5,8 +5,8 @@ import pypdf
 import pytest
 from PIL import Image
 
-from conversations import downloads
 from conversations.models import Attachment
+from conversations.receiving import downloads
 from tests.customers import work
 from tests.fakes.claude import fails, says
 from tests.fakes.http import Response, Sink

@@ -7,7 +7,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from conversations import backfill, privacy
+from conversations import privacy
+from conversations.channels.twilio import backfill
 from conversations.models import Attachment, Client, Message, Turn
 from tests.commerce.conftest import order, quote, yerba  # noqa: F401
 from tests.conversations.test_media import picture

@@ -7,7 +7,7 @@ from model_bakery import baker
 
 from commerce.models import Product
 from conversations import money
-from conversations.review import figures, promises
+from conversations.turns.review import figures, promises
 from escalations import handoff, replies
 from knowledge import documents
 from tests.fakes.claude import calls, says

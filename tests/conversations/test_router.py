@@ -5,8 +5,8 @@ import time_machine
 from django.utils import timezone
 from model_bakery import baker
 
-from conversations import intents
 from conversations.models import FixedReply, MenuItem
+from conversations.receiving import intents
 from tests.customers import work
 from tests.fakes.claude import both, calls, says
 

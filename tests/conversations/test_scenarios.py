@@ -4,8 +4,9 @@ from django.core.management import call_command
 from model_bakery import baker
 
 from commerce.models import Order, Product
-from conversations import jobs, scenarios
 from conversations.models import Client, Job, Scenario, Ticket
+from conversations.simulation import scenarios
+from conversations.workers import jobs
 from skills_app import guides, loader
 from skills_app.models import Guide
 from tests.fakes.claude import calls, says

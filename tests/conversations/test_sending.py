@@ -8,8 +8,9 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations import backfill, formatting, outbox, sending
+from conversations.channels.twilio import backfill
 from conversations.models import Conversation, Marker, Message
+from conversations.outbound import formatting, outbox, sending
 from tests.customers import work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import says

@@ -8,8 +8,9 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from conversations import leases, turn
 from conversations.models import Conversation, Ticket
+from conversations.turns import turn
+from conversations.workers import leases
 from skills_app import breakers, shared_reads
 from tests.customers import Customer, work
 from tests.fakes.claude import calls, fails, says

@@ -12,8 +12,8 @@ from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from conversations import approved_templates
 from conversations.models import Alert, Conversation, Message, Template, Ticket
+from conversations.outbound import approved_templates
 from escalations import dashboard, gaps, handoff, listing, reminders, replies
 from escalations.models import Escalation
 from knowledge.models import Document

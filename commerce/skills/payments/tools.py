@@ -8,9 +8,9 @@ from commerce import payments, quotes
 from commerce.models import Order, Payment, Shop
 from commerce.providers.base import ProviderError
 from common.text import plain
-from conversations import staff_calls
 from conversations.context import TurnContext
 from conversations.models import Attachment, Message, Reason
+from conversations.turns import handoffs
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
 
 RECENT = timedelta(days=30)
@@ -46,7 +46,7 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         raise ToolError(ErrorType.TOOL_FAILURE, "The payment provider did not answer. Try once more.") from error
     state, details = _state(ctx, order), Shop.current().bank_details
     if not payment.url and not details:
-        staff_calls.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The customer wants to pay, and no bank details are set up."))
+        handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The customer wants to pay, and no bank details are set up."))
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
     key = "payment_link" if payment.url else "payment_transfer"
     text = business.say(key, ref=order.ref, total=state["total"], url=payment.url, details=details)
@@ -75,7 +75,7 @@ def check_payment_status(ctx: TurnContext, order_ref: int | None = None, custome
     if customer_says_paid and order.paid_at is None:
         tried = _("The customer says that order %(order)s (%(total)s) is paid. It has not been marked as paid.")
         ctx.note("handoff_lead", ctx.business.say("payment_claimed"))
-        staff_calls.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, tried % {"order": order, "total": state["total"]})
+        handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, tried % {"order": order, "total": state["total"]})
         return state | {"note": "A person was called to check it, and the customer is being told."}
     if ctx.direct:
         ctx.say("payment_not_due", ref=order.ref)

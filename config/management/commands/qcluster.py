@@ -9,7 +9,7 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 from django_q.management.commands import qcluster
 
-from conversations.channels import twilio_client
+from conversations.channels.twilio import twilio_client
 from skills_app import loader
 from skills_app.backends import messages_api
 
@@ -17,7 +17,7 @@ from skills_app.backends import messages_api
 class Command(qcluster.Command):  # type: ignore[misc]
     def handle(self, *args: Any, **options: Any) -> None:
         # Loaded and frozen before the fork, so that workers share the memory and their first turn is not slow.
-        for function in ["conversations.tasks.tick", *settings.CHORES]:
+        for function in ["conversations.workers.tasks.tick", *settings.CHORES]:
             import_string(function)
         loader.installed()
         get_resolver().reverse_dict  # noqa: B018

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from conversations import scenarios
 from conversations.models import Scenario
+from conversations.simulation import scenarios
 
 
 class Command(BaseCommand):

@@ -1,5 +1,5 @@
-from conversations import formatting
 from conversations.context import TurnContext
+from conversations.outbound import formatting
 from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 
 OPTION = {

@@ -1,9 +1,10 @@
 from django.utils import timezone
 
-from conversations import episode, hot_path, tickets
+from conversations import hot_path, tickets
 from conversations.context import TurnContext
 from conversations.models import Ticket
 from conversations.prompt import quoted
+from conversations.turns import episode
 from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 
 MOST_LISTED = 10

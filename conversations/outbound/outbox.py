@@ -1,0 +1,70 @@
+"""Puts messages in the outbox, the only way out. The caller holds the conversation's lock; sending.py sends."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from common.text import clean
+from conversations import hot_path, options
+from conversations.models import Business, Conversation, Message
+from conversations.options import Option
+from conversations.outbound import formatting
+from conversations.workers import wakeups
+
+Author, Status = Message.Author, Message.Status
+
+
+def rows(
+    conversation: Conversation, text: str, *, business: Business, offered: Sequence[Option] = (), **fields: Any
+) -> list[Message]:
+    """The unsaved messages that carry `text`, with the options under the last."""
+    text = clean(text).strip()
+    choices = [{**option, "title": " ".join(clean(option["title"]).split())} for option in offered]
+    layout = options.layout(choices) if choices else ""
+    if layout == "numbered":
+        parts = formatting.pieces(options.numbered(text, choices, business))
+    elif choices and not (text and options.fits_body(text)):
+        parts = [*formatting.pieces(text), business.say("pick_one")]
+    else:
+        parts = formatting.pieces(text)
+    fields = {"status": Status.QUEUED, **fields}
+    messages = [Message(conversation=conversation, direction=Message.Direction.OUT, text=p, **fields) for p in parts]
+    if choices:
+        messages[-1].options, messages[-1].details = choices, {"layout": layout}
+    return messages
+
+
+def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
+    Message.objects.bulk_create(messages)
+    conversation.set(**as_latest(messages[-1]))
+    wakeups.conversations()
+    return messages
+
+
+@transaction.atomic
+def notify(conversation_id: int, text: str, *, topic: str, author: str = Author.SYSTEM) -> None:
+    """News that the customer did not just ask for. It waits for the window, and replaces held news on its topic."""
+    conversation = Conversation.lock(conversation_id)
+    conversation.messages.filter(status=Status.HELD, topic=topic).update(status=Status.CANCELLED)
+    put(
+        conversation, rows(conversation, text, business=Business.current(), author=author, topic=topic, unprompted=True)
+    )
+
+
+def release_held(conversation: Conversation) -> None:
+    """The rules are checked again as each one is sent."""
+    hot_path.update(Message, {"status": Status.QUEUED}, "conversation_id = %s AND status = 'held'", conversation.pk)
+
+
+def cancel_bot_replies(conversation: Conversation) -> None:
+    conversation.messages.filter(status=Status.QUEUED, author=Author.BOT, unprompted=False).update(
+        status=Status.CANCELLED
+    )
+
+
+def as_latest(message: Message) -> dict[str, Any]:
+    """The conversation's fields that show its latest message."""
+    preview = " ".join(message.text.split())[:120] or {"location": "📍", "contact": "👤"}.get(message.kind, "📎")
+    return {"last_message_at": timezone.now(), "preview": preview}

@@ -1,0 +1,63 @@
+"""A WhatsApp-like chat in admin. It goes through the same queue, router, agent and outbox as a real one."""
+
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from common.permissions import require_user
+from common.text import clean
+from conversations import privacy, threads
+from conversations.models import Business, Conversation
+from conversations.simulation import sandbox
+
+LONGEST = 4096  # as in WhatsApp
+PERMISSION = "conversations.use_simulator"
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    user = require_user(request, PERMISSION)
+    if request.method == "POST":
+        _restart(user, drafts=bool(request.POST.get("drafts")))
+        return redirect("simulator")
+    context = {"title": _("Simulator"), "business": Business.current(), "backend": settings.AGENT_BACKEND}
+    return render(request, "conversations/simulator.html", admin.site.each_context(request) | context | _thread(user))
+
+
+def chat(request: HttpRequest) -> HttpResponse:
+    user = require_user(request, PERMISSION)
+    text = clean(request.POST.get("text", "")).strip()[:LONGEST]
+    offer_id, _colon, position = request.POST.get("tap", "").partition(":")
+    conversation = _current(user)
+    if text:
+        sandbox.write(conversation or _restart(user, drafts=False), text)
+    elif conversation and offer_id.isdecimal() and position.isdecimal():
+        offer = get_object_or_404(conversation.messages, pk=offer_id)
+        for option in offer.options[int(position) :][:1]:
+            sandbox.write(conversation, option["title"], tapped=option["id"], offer=offer)
+    return render(request, "conversations/simulator_thread.html", _thread(user))
+
+
+def _current(user: User) -> Conversation | None:
+    return Conversation.objects.filter(sandbox=True, address=threads.simulator_address(user)).order_by("-pk").first()
+
+
+def _restart(user: User, *, drafts: bool) -> Conversation:
+    """The last test chat goes, with its make-believe tickets and orders. Scenarios saved from it stay."""
+    if old := _current(user):
+        old.scenario_set.update(source=None)
+        privacy.erase(old.client)
+    name = _("%(user)s (simulator)") % {"user": user.get_username()}
+    address = threads.simulator_address(user)
+    return sandbox.create(channel=Conversation.Channel.SIMULATOR, address=address, name=name, drafts=drafts)
+
+
+def _thread(user: User) -> dict[str, object]:
+    conversation = _current(user)
+    messages = threads.latest(conversation, 200)[0] if conversation else []
+    shown = [m for m in messages if m.direction != "note" and m.status not in m.NOT_SEEN]
+    prefetch_related_objects(shown, "turn")
+    return {"conversation": conversation, "thread": shown, "typing": any(message.pending for message in shown)}

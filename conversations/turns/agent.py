@@ -1,0 +1,125 @@
+"""Gets a reply from a backend, has it reviewed, and turns every failure into a handoff."""
+
+import dataclasses
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from conversations import channels, prompt
+from conversations.context import TurnContext
+from conversations.models import Conversation, Reason
+from conversations.outbound import formatting
+from conversations.turns import availability, episode, handoffs
+from conversations.turns.menu_backend import Menu
+from conversations.turns.review import grounding, promises
+from skills_app.backends.base import Backend, Budget, Failure, Prompt, Result
+from skills_app.tools import Json
+
+CORRECTION = (
+    "[Automatic check, not from the customer. Your last message was NOT sent, nor were its options, because these have "
+    "no source in the catalogue, a quote, an order, a passage or a staff message: {figures}. Look them up with a tool, "
+    "or write the message again without them. Do not mention this check. Your calls so far: {calls}]"
+)
+
+
+@dataclass
+class Draft:
+    text: str = ""
+    backend: str = ""
+    failure: str = ""
+    budget: Budget = field(default_factory=Budget)
+    blocks: list[Json] = field(default_factory=list)
+
+
+def backend(name: str) -> Backend[TurnContext]:
+    """Imported when used: the web process needs neither SDK, and MCP is an extra."""
+    if name == "cli":
+        from skills_app.backends.cli import Cli
+
+        return Cli()
+    from skills_app.backends.messages_api import MessagesApi
+
+    return MessagesApi()
+
+
+def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
+    draft = Draft(backend=availability.backend_name(ctx.business))
+    if draft.backend == "menu":
+        return _without_model(ctx, draft)
+    channels.of(ctx.conversation).show_typing(ctx.pending[-1])
+    model, given = backend(draft.backend), prompt.build(ctx, media=media)
+    result = model.run(given, ctx, draft.budget)
+    if result.failure == Failure.REJECTED and media:  # most likely a file that the API cannot read
+        given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
+        result = model.run(given, ctx, draft.budget)
+    if not result.failure and (unfounded := _review(ctx, given, result, draft)):
+        result = model.run(_with_correction(ctx, given, result, unfounded), ctx, draft.budget)
+        if not result.failure and (unfounded := _review(ctx, given, result, draft)):
+            tried = _("The bot twice gave figures with no source: %(figures)s.") % {"figures": ", ".join(unfounded)}
+            return _give_up(ctx, draft, "ungrounded", Reason.NO_PROGRESS, tried)
+    if result.failure != Failure.OUTAGE:
+        availability.model_answered()
+    elif availability.model_failed():
+        draft.failure = result.failure
+        return _without_model(ctx, draft)
+    if result.failure or not (result.text or ctx.has_spoken):
+        failure = result.failure or "empty"
+        reasons = {"refusal": Reason.OUT_OF_SCOPE, "iteration_cap": Reason.NO_PROGRESS, "empty": Reason.NO_PROGRESS}
+        tried = _("The model gave no usable answer (%(failure)s).") % {"failure": failure}
+        return _give_up(ctx, draft, failure, reasons.get(failure, Reason.TOOL_FAILURE), tried)
+    draft.text = formatting.to_whatsapp(result.text) or result.text
+    _keep_promises(ctx, draft)
+    return draft
+
+
+def _without_model(ctx: TurnContext, draft: Draft) -> Draft:
+    _drop_models_messages(ctx)
+    draft.backend = "menu"
+    label = Menu().run(Prompt("", "", []), ctx, draft.budget).text
+    first = ctx.effects.staged[0] if ctx.effects.staged else None
+    if first:
+        ctx.effects.staged[0] = dataclasses.replace(first, text=f"{label}\n{first.text}")
+    return draft
+
+
+def _review(ctx: TurnContext, given: Prompt, result: Result, draft: Draft) -> list[str]:
+    staged = [message for message in ctx.effects.staged if message.by_model]
+    text = "\n".join([result.text, *(m.text for m in staged), *(o["title"] for m in staged for o in m.options)])
+    unfounded = grounding.unfounded(text, ctx, given)
+    if unfounded:
+        draft.blocks.append({"draft": text.strip(), "figures": unfounded})
+        _drop_models_messages(ctx)
+    return unfounded
+
+
+def _with_correction(ctx: TurnContext, given: Prompt, result: Result, unfounded: list[str]) -> Prompt:
+    calls = prompt.quoted([{"tool": c.tool, "arguments": c.arguments, "result": c.result} for c in ctx.calls])
+    said = {
+        "assistant": result.text or "[options]",
+        "user": CORRECTION.format(figures=prompt.quoted(unfounded), calls=calls),
+    }
+    more = [{"role": role, "content": [{"type": "text", "text": text}]} for role, text in said.items()]
+    return dataclasses.replace(given, messages=[*given.messages, *more])
+
+
+def _keep_promises(ctx: TurnContext, draft: Draft) -> None:
+    if handoffs.handed_off(ctx):
+        return
+    said = "\n".join([draft.text, *(message.text for message in ctx.effects.staged if message.by_model)])
+    if ctx.conversation.state == Conversation.State.BOT and promises.a_person(said):
+        tried = _("The bot told the customer that a person would answer: “%(text)s”") % {"text": said[:500]}
+        handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, tried)
+
+
+def _give_up(ctx: TurnContext, draft: Draft, failure: str, reason: Reason, tried: str) -> Draft:
+    _drop_models_messages(ctx)
+    draft.failure = failure
+    if not handoffs.handed_off(ctx):
+        asked_for_one = failure == "empty" and any(call.tool == handoffs.TOOL for call in ctx.calls)
+        draft.text = "" if asked_for_one else ctx.business.say("apology")
+        handoffs.hand_off(ctx, reason, tried)
+    return draft
+
+
+def _drop_models_messages(ctx: TurnContext) -> None:
+    ctx.effects.staged = [message for message in ctx.effects.staged if not message.by_model]

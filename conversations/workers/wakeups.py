@@ -1,0 +1,17 @@
+"""Tells the workers that there is work. Call inside the transaction that stores the work."""
+
+from django_q.tasks import async_task
+
+
+def conversations() -> None:
+    """A conversation is ready for a turn, or has something in its outbox."""
+    async_task("conversations.workers.tasks.wake")
+
+
+def chore(function: str) -> None:
+    """Runs one of settings.CHORES now instead of at its next time."""
+    async_task("conversations.workers.tasks.chore", function)
+
+
+def job(lane: str) -> None:
+    async_task("conversations.workers.jobs.work", lane)
