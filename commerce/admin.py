@@ -10,8 +10,10 @@ from unfold.admin import ModelAdmin, TabularInline
 from unfold.decorators import action
 from unfold.widgets import UnfoldBooleanSwitchWidget
 
-from commerce import exporting, orders, payments, providers, quotes
+from commerce import exporting, orders, payments
 from commerce.models import DeliveryOption, Order, Payment, Price, Product, Quote, Shop
+from commerce.orders import quotes
+from commerce.payments import providers
 from conversations.admin.base import OwnedByConversation, SampleAdmin, SingletonAdmin
 from conversations.models import Business
 

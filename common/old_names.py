@@ -92,6 +92,25 @@ MOVED = {
     "conversations.crew": Moved("conversations.workers.pools"),
     "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
     "conversations.backfill": Moved("conversations.channels.twilio.backfill"),
+    "commerce.quotes": Moved("commerce.orders.quotes"),
+    "commerce.consent": Moved("commerce.orders.consent"),
+    "commerce.webhooks": Moved("commerce.payments.webhooks"),
+    "commerce.views": Moved("commerce.importing.views"),
+    "escalations.actions": Moved("escalations.inbox.actions"),
+    "escalations.listing": Moved("escalations.inbox.listing"),
+    "escalations.dashboard": Moved("escalations.reports.dashboard"),
+    "escalations.gaps": Moved("escalations.reports.gaps"),
+    "skills_app.mcp_relay": Moved("skills_app.backends.mcp_relay"),
+    "skills_app.mcp_server": Moved("skills_app.backends.mcp_server"),
+    "commerce.providers": Moved("commerce.payments.providers"),
+    "commerce.providers.base": Moved("commerce.payments.providers.base"),
+    "commerce.providers.mercadopago": Moved("commerce.payments.providers.mercadopago"),
+    "commerce.providers.stripe": Moved("commerce.payments.providers.stripe"),
+    "escalations.inbox": Moved(
+        page="escalations.inbox.pages:page",
+        poll="escalations.inbox.pages:poll",
+        agents="escalations.inbox.pages:agents",
+    ),
 }  # end
 
 

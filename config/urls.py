@@ -5,18 +5,19 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
 import commerce.api
-import commerce.views
-import commerce.webhooks
 import conversations.api
 import escalations.api
 import knowledge.api
+from commerce.importing import views as importing_views
+from commerce.payments import webhooks as payment_webhooks
 from config.backoffice import home
 from config.operations import health
 from conversations import threads
 from conversations.channels.twilio import twilio_webhooks
 from conversations.outbound import files
 from conversations.simulation import simulator
-from escalations import actions, gaps, inbox
+from escalations.inbox import actions, pages
+from escalations.reports import gaps
 
 api = DefaultRouter()
 api.include_format_suffixes = False
@@ -32,9 +33,9 @@ api.register("payments", commerce.api.Payments)
 
 staff = admin.site.admin_view
 staff_pages = [
-    path("inbox/", staff(inbox.page), name="inbox"),
-    path("inbox/poll/", staff(inbox.poll), name="inbox_poll"),
-    path("inbox/<int:pk>/", staff(inbox.page), name="inbox"),
+    path("inbox/", staff(pages.page), name="inbox"),
+    path("inbox/poll/", staff(pages.poll), name="inbox_poll"),
+    path("inbox/<int:pk>/", staff(pages.page), name="inbox"),
     path("inbox/<int:pk>/templates/", staff(actions.template_form), name="inbox_template"),
     path("inbox/<int:pk>/<slug:action>/", staff(actions.act), name="inbox_action"),
     path("attachments/<int:pk>/", staff(files.for_staff, cacheable=True), name="attachment"),
@@ -43,8 +44,8 @@ staff_pages = [
     path("simulator/chat/", staff(simulator.chat), name="simulator_chat"),
     path("gaps/", staff(gaps.page), name="gaps"),
     path("gaps/from-reply/<int:pk>/", staff(gaps.draft_from_reply), name="draft_from_reply"),
-    path("import/<slug:kind>/", staff(commerce.views.import_page), name="import"),
-    path("import/<slug:kind>/<int:pk>/", staff(commerce.views.import_page), name="import"),
+    path("import/<slug:kind>/", staff(importing_views.import_page), name="import"),
+    path("import/<slug:kind>/<int:pk>/", staff(importing_views.import_page), name="import"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
 ]
 
@@ -52,10 +53,10 @@ urlpatterns = [
     path("webhook/whatsapp", twilio_webhooks.message, name="whatsapp"),
     path("webhook/whatsapp/status", twilio_webhooks.status, name="whatsapp_status"),
     path("webhook/whatsapp/", twilio_webhooks.misaddressed),
-    path("webhook/stripe", commerce.webhooks.notification, {"provider": "stripe"}),
-    path("webhook/mercadopago", commerce.webhooks.notification, {"provider": "mercadopago"}),
+    path("webhook/stripe", payment_webhooks.notification, {"provider": "stripe"}),
+    path("webhook/mercadopago", payment_webhooks.notification, {"provider": "mercadopago"}),
     path("health", health.view),
-    path("paid", commerce.webhooks.paid),
+    path("paid", payment_webhooks.paid),
     path("files/<token>", files.for_twilio, name="outbound_file"),
     path("api/v1/schema/", SpectacularAPIView.as_view()),
     path("api/v1/", include(api.urls)),

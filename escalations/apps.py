@@ -8,6 +8,6 @@ class EscalationsConfig(AppConfig):
 
     def ready(self) -> None:
         from conversations import privacy
-        from escalations import gaps
+        from escalations.reports import gaps
 
         privacy.expired.connect(gaps.forget_before)

@@ -17,7 +17,7 @@ from config.operations import health
 from conversations.channels.twilio import twilio_webhooks
 from conversations.models import Business, Conversation
 from conversations.turns import availability
-from escalations.dashboard import figures
+from escalations.reports.dashboard import figures
 from skills_app import breakers
 
 OWNER = "conversations.change_business"

@@ -8,8 +8,8 @@ from django.core import checks
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from commerce import providers
 from commerce.models import Shop
+from commerce.payments import providers
 from config.operations import health
 from conversations import alerts
 from conversations.channels.twilio import twilio_client, twilio_webhooks

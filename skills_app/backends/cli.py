@@ -17,7 +17,8 @@ from pathlib import Path
 import structlog
 from django.conf import settings
 
-from skills_app import mcp_relay, mcp_server, registry
+from skills_app import registry
+from skills_app.backends import mcp_relay, mcp_server
 from skills_app.backends.base import Budget, Failure, Prompt, Result
 from skills_app.tools import Json, ToolContext
 from skills_app.waiting import in_thread, release_connection

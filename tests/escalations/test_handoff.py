@@ -14,8 +14,10 @@ from django.utils import timezone
 
 from conversations.models import Alert, Conversation, Message, Template, Ticket
 from conversations.outbound import approved_templates
-from escalations import dashboard, gaps, handoff, listing, reminders, replies
+from escalations import handoff, reminders, replies
+from escalations.inbox import listing
 from escalations.models import Escalation
+from escalations.reports import dashboard, gaps
 from knowledge.models import Document
 from tests.conversations.test_media import picture
 from tests.conversations.test_turn import ESCALATE, meanwhile

@@ -3,8 +3,9 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from commerce import catalogue, consent, orders, pricing, quotes
+from commerce import catalogue, orders, pricing
 from commerce.models import MOST_UNITS, DeliveryOption, Order, Product, Quote
+from commerce.orders import consent, quotes
 from conversations import hot_path, options
 from conversations.context import TurnContext
 from conversations.prompt import quoted

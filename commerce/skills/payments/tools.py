@@ -4,9 +4,10 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from commerce import payments, quotes
+from commerce import payments
 from commerce.models import Order, Payment, Shop
-from commerce.providers.base import ProviderError
+from commerce.orders import quotes
+from commerce.payments.providers.base import ProviderError
 from common.text import plain
 from conversations.context import TurnContext
 from conversations.models import Attachment, Message, Reason

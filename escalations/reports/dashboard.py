@@ -9,8 +9,8 @@ from django.db.models.functions import TruncDate
 from django.utils import formats
 
 from conversations.models import Business, Conversation, Reason, Turn
-from escalations.gaps import COUNTED
 from escalations.models import Escalation
+from escalations.reports.gaps import COUNTED
 from skills_app import breakers
 
 DAYS = 14

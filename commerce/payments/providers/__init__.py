@@ -5,13 +5,13 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from commerce.models import Provider
-from commerce.providers.base import PaymentProvider
+from commerce.payments.providers.base import PaymentProvider
 
 # Imported when used, because each SDK is an extra.
 CLASSES: dict[str, str] = {
-    Provider.TRANSFER: "commerce.providers.base.Transfer",
-    Provider.MERCADOPAGO: "commerce.providers.mercadopago.MercadoPago",
-    Provider.STRIPE: "commerce.providers.stripe.Stripe",
+    Provider.TRANSFER: "commerce.payments.providers.base.Transfer",
+    Provider.MERCADOPAGO: "commerce.payments.providers.mercadopago.MercadoPago",
+    Provider.STRIPE: "commerce.payments.providers.stripe.Stripe",
 }
 NEEDS: dict[str, list[str]] = {
     Provider.MERCADOPAGO: ["MERCADOPAGO_ACCESS_TOKEN", "MERCADOPAGO_WEBHOOK_SECRET"],

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from commerce.models import Payment
-from commerce.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
+from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
 
 ZERO_DECIMAL = {"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
 THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}

@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from commerce import quotes
 from commerce.models import Order, Product, Quote
+from commerce.orders import quotes
 from conversations import alerts
 from conversations.models import Business, Conversation, Reason
 from conversations.outbound import delivery, outbox

@@ -7,9 +7,11 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from commerce import orders, providers, quotes
+from commerce import orders
 from commerce.models import Order, Payment, Provider, Shop
-from commerce.providers.base import Link, ProviderError, Report
+from commerce.orders import quotes
+from commerce.payments import providers
+from commerce.payments.providers.base import Link, ProviderError, Report
 from conversations.models import Business, Conversation, Message, Reason
 from conversations.outbound import delivery, outbox
 from conversations.workers import wakeups

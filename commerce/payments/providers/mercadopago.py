@@ -15,7 +15,7 @@ from mercadopago.webhook import InvalidWebhookSignatureError, WebhookSignatureVa
 from requests import RequestException
 
 from commerce.models import Payment
-from commerce.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
+from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
 from conversations.money import rounded
 
 API = "https://api.mercadopago.com"

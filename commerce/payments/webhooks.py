@@ -6,8 +6,9 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from commerce import payments, providers
-from commerce.providers.base import Forged
+from commerce import payments
+from commerce.payments import providers
+from commerce.payments.providers.base import Forged
 
 log = structlog.get_logger()
 

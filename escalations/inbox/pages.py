@@ -15,7 +15,8 @@ from common.permissions import require_user
 from conversations import phrases, threads, tickets
 from conversations.models import Conversation
 from conversations.outbound import window
-from escalations import handoff, listing
+from escalations import handoff
+from escalations.inbox import listing
 from escalations.models import Presence, SavedReply
 
 VIEW, ANSWER = "conversations.view_conversation", "conversations.change_conversation"

@@ -1,7 +1,7 @@
 """Whether a customer said yes to a quote. Code decides this, never the model."""
 
-from commerce import quotes
 from commerce.models import Quote
+from commerce.orders import quotes
 from conversations.context import TurnContext
 from conversations.models import Message
 from conversations.receiving import intents

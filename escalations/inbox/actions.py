@@ -14,12 +14,13 @@ from common.text import clean
 from conversations import threads
 from conversations.models import Conversation, Message, Template, Ticket
 from conversations.outbound import approved_templates
-from escalations import handoff, inbox, replies
+from escalations import handoff, replies
+from escalations.inbox import pages
 
 
 @require_POST
 def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
-    user = require_user(request, inbox.VIEW, inbox.ANSWER)
+    user = require_user(request, pages.VIEW, pages.ANSWER)
     if action not in ACTIONS:
         raise Http404
     try:
@@ -30,7 +31,7 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
 
 
 def template_form(request: HttpRequest, pk: int) -> HttpResponse:
-    require_user(request, inbox.VIEW, inbox.ANSWER)
+    require_user(request, pages.VIEW, pages.ANSWER)
     templates = approved_templates.approved()
     chosen = next(
         (t for t in templates if str(t.pk) == request.POST.get("template")), templates[0] if templates else None
@@ -74,7 +75,7 @@ def _template(request: HttpRequest, conversation: Conversation, user: User) -> N
 
 
 def _assign(request: HttpRequest, conversation: Conversation, user: User) -> None:
-    handoff.assign(conversation.pk, to=inbox.agents().filter(pk__in=[_id(request, "to")]).first(), by=user)
+    handoff.assign(conversation.pk, to=pages.agents().filter(pk__in=[_id(request, "to")]).first(), by=user)
 
 
 def _outbound(request: HttpRequest, conversation: Conversation, status: str) -> Message:
