@@ -42,10 +42,10 @@ def origin(name: str, default: str = "") -> str:
     return value
 
 
-def data_dir(project: Path) -> Path:
+def data_dir(checkout: Path | None) -> Path:
     """Beside a checkout's manage.py, or in the user's data folder for an installed package."""
-    shared = Path(text("XDG_DATA_HOME", "~/.local/share")) / "mostrador"
-    default = project / "data" if (project / "manage.py").exists() else shared
+    users_folder = Path(text("XDG_DATA_HOME", "~/.local/share")) / "mostrador"
+    default = checkout / "data" if checkout else users_folder
     path = Path(text("DATA_DIR", str(default))).expanduser().resolve()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -16,7 +16,10 @@ from config.runtime import postgres
 django_stubs_ext.monkeypatch()
 environment.read_env_file()
 
-DATA_DIR = environment.data_dir(Path(__file__).resolve().parents[1])
+CONFIG_DIR = Path(__file__).resolve().parent
+CHECKOUT = CONFIG_DIR.parent if (CONFIG_DIR.parent / "manage.py").exists() else None  # None when installed by pip
+
+DATA_DIR = environment.data_dir(CHECKOUT)
 SECRET_KEY = text("SECRET_KEY") or environment.generated_secret_key(DATA_DIR)
 DEBUG = env.bool("DEBUG", default=False)
 ADMIN_PASSWORD = text("ADMIN_PASSWORD")
@@ -153,6 +156,7 @@ ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [(CHECKOUT or CONFIG_DIR) / "templates"],  # the wheel carries them inside config/
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -181,7 +185,7 @@ AXES_ENABLE_ADMIN = False
 
 LANGUAGE_CODE = "es"
 LANGUAGES = [("es", "Español"), ("en", "English")]
-LOCALE_PATHS = [Path(__file__).resolve().parent / "locale"]
+LOCALE_PATHS = [CONFIG_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
