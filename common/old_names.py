@@ -28,8 +28,8 @@ class Moved:
 
 
 MOVED = {
-    "knowledge.text": Moved("common.text"),
-    "knowledge.tables": Moved("common.tables"),
+    "knowledge.text": Moved("common.text", "common.files"),
+    "knowledge.tables": Moved("common.tables", "common.files", "common.grids"),
     "knowledge.splitting": Moved("common.splitting"),
     "skills_app.audit": Moved("common.audit", require="common.permissions:require_user"),
     "skills_app.diffs": Moved("common.diffs"),

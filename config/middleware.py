@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from common.tables import MAX_MEGABYTES
+from common.files import MAX_MEGABYTES
 from conversations.models import Business
 
 View = Callable[[HttpRequest], HttpResponse]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import filetype
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -16,17 +17,7 @@ from escalations import handoff
 
 LONGEST = 8000
 IMAGE_MEGABYTES, FILE_MEGABYTES = 5, 16
-# What WhatsApp takes, known by how each file begins: its name and the browser's word prove nothing.
-SIGNATURES = {
-    (0, b"\xff\xd8\xff"): "image/jpeg",
-    (0, b"\x89PNG"): "image/png",
-    (0, b"%PDF"): "application/pdf",
-    (0, b"OggS"): "audio/ogg",
-    (0, b"ID3"): "audio/mpeg",
-    (0, b"\xff\xfb"): "audio/mpeg",
-    (4, b"ftypisom"): "video/mp4",
-    (4, b"ftypmp4"): "video/mp4",
-}
+SENDABLE_TYPES = ("image/jpeg", "image/png", "application/pdf", "audio/ogg", "audio/mpeg", "video/mp4")
 Kind = Message.Kind
 
 
@@ -69,9 +60,8 @@ def send_template(
 
 
 def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], key: str = "") -> Message:
-    start = upload.read(16)
-    content_type = next((kind for (at, magic), kind in SIGNATURES.items() if start[at:].startswith(magic)), None)
-    if content_type is None:
+    content_type = filetype.guess_mime(upload)  # by how it begins: its name and the browser's word prove nothing
+    if content_type not in SENDABLE_TYPES:
         raise Refused("bad_file", _("WhatsApp takes JPEG, PNG, PDF, OGG, MP3 and MP4 files."))
     most = IMAGE_MEGABYTES if content_type.startswith("image/") else FILE_MEGABYTES
     if (upload.size or 0) > most * 2**20:

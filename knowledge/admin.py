@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from common import audit, tables
+from common import audit
 from common.diffs import changed_lines
+from common.files import MAX_MEGABYTES, UnreadableFile
 from common.permissions import require_user
-from common.text import UnreadableFile
 from knowledge import documents, passages, readers
 from knowledge.models import MAX_CHARACTERS, Document, DocumentVersion, SynonymGroup
 from knowledge.search import search
@@ -90,7 +90,7 @@ class DocumentAdmin(ModelAdmin):
                 messages.success(request, _("Imported %(name)s.") % {"name": document.name})
         if request.FILES:
             return redirect("admin:knowledge_document_changelist")
-        accepted = {"kinds": list(readers.READERS), "megabytes": tables.MAX_MEGABYTES}
+        accepted = {"kinds": list(readers.READERS), "megabytes": MAX_MEGABYTES}
         return self._page(request, "knowledge/import.html", title=_("Import files"), **accepted)
 
     @action(description=_("Try a question"), permissions=["view"], url_path="try")

@@ -7,7 +7,8 @@ from pathlib import PurePath
 from django.utils.translation import gettext as _
 
 from common import tables
-from common.text import UnreadableFile, clean, decode
+from common.files import UnreadableFile, check_size, decode
+from common.text import clean
 from knowledge.models import MAX_CHARACTERS
 
 MAX_PDF_PAGES = 500
@@ -25,7 +26,7 @@ def to_markdown(name: str, data: bytes) -> str:
         raise UnreadableFile(
             _("This kind of file cannot be read. Use one of: %(kinds)s.") % {"kinds": " ".join(READERS)}
         )
-    tables.check_size(data)
+    check_size(data)
     text = clean(reader(data)).replace("\xa0", " ").strip()
     if not text:
         raise UnreadableFile(_("It has no text."))

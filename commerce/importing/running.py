@@ -9,8 +9,7 @@ from django.utils import translation
 
 from commerce.importing import clients, products
 from commerce.importing.report import Report
-from common import tables
-from common.text import UnreadableFile
+from common.files import MAX_MEGABYTES, UnreadableFile, read_capped
 from conversations.models import Job
 from conversations.workers.jobs import Progress
 from skills_app.tools import Json
@@ -36,14 +35,13 @@ class ImportCommand(BaseCommand):
     kind: str
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help=f"CSV or a spreadsheet, up to {tables.MAX_MEGABYTES} MB")
+        parser.add_argument("file", type=Path, help=f"CSV or a spreadsheet, up to {MAX_MEGABYTES} MB")
         parser.add_argument("--dry-run", action="store_true", help="show what was understood and change nothing")
 
     @translation.override("en")
     def handle(self, file: Path, dry_run: bool, decimal: str | None = None, **options: Any) -> None:
         try:
-            with file.open("rb") as source:
-                data = source.read(tables.MAX_MEGABYTES * 2**20 + 1)
+            data = read_capped(file)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
         self.shown = 0.0 if len(data) > 2**18 else 1.0  # a small file needs no progress

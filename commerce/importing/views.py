@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from commerce.importing import running
 from common import audit, tables
+from common.files import MAX_MEGABYTES
 from common.permissions import require_user
 from conversations.models import Job
 from conversations.workers import jobs
@@ -32,7 +33,7 @@ def import_page(request: HttpRequest, kind: str, pk: int | None = None) -> HttpR
         audit.record(user, job, title)
     if request.method == "POST" and job:
         return redirect("import", kind, job.pk)
-    context = {"title": title, "kind": kind, "job": job, "megabytes": tables.MAX_MEGABYTES, "rows": tables.MAX_ROWS}
+    context = {"title": title, "kind": kind, "job": job, "megabytes": MAX_MEGABYTES, "rows": tables.MAX_ROWS}
     return render(request, "commerce/import.html", admin.site.each_context(request) | context)
 
 

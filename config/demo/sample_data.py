@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from commerce.importing import running
 from commerce.models import DeliveryOption, Product, Shop
-from common.text import UnreadableFile, decode
+from common.files import UnreadableFile, decode
 from config.demo import sample_history
 from conversations import privacy
 from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario

@@ -7,12 +7,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from common.text import UnreadableFile
+from common.files import UnreadableFile
 from knowledge import documents
 from knowledge.models import Document
 from knowledge.search import search
 from tests.commerce.test_importing import workbook
-from tests.conversations.test_media import pdf
+from tests.conversations.test_media import pdf, picture
 
 FACT = "La garantía de las cañerías cubre un año."
 
@@ -46,7 +46,10 @@ def text_pdf():
 
 
 FILES = {
-    **{f"{name}.txt": f"Garantía\r\n\r\n{FACT}\r\n".encode(name) for name in ("utf-8-sig", "cp1252", "utf-16")},
+    **{
+        f"{name}.txt": f"Garantía\r\n\r\n{FACT}\r\n".encode(name)
+        for name in ("utf-8-sig", "cp1252", "utf-16", "utf-16-le")
+    },
     "page.HTML": f"<title>x</title><script>var oculto</script><h1>Garant&iacute;a</h1><p>{FACT}</p>".encode("cp1252"),
     "word.docx": word_file(),
     "text.pdf": text_pdf(),
@@ -82,7 +85,7 @@ def test_a_word_table_keeps_its_header():
         ("a.docx", word_file()[:900], "corrupt"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         ("a.txt", b"x" * 21 * 2**20, "too large"),
-        ("a.txt", b"\x89PNG\0\0\0\r\0\x01\xff", "not a text file"),
+        ("a.txt", picture(kind="JPEG"), "not a text file"),
         ("a.md", b" \n", "empty"),
         ("a.csv", b"pregunta;respuesta\nHola;", "Row 2"),
         ("a.exe", b"x", "kind of file"),

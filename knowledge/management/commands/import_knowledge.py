@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from common import tables
-from common.text import UnreadableFile, clean
+from common.files import UnreadableFile, read_capped
+from common.text import clean
 from knowledge import documents, readers
 
 
@@ -23,8 +23,7 @@ class Command(BaseCommand):
             try:
                 if imported.get(clean(path.name), path) != path:
                     raise UnreadableFile(f"{imported[clean(path.name)]} has the same file name. Rename one.")
-                with path.open("rb") as file:
-                    documents.import_file(path.name, file.read(tables.MAX_MEGABYTES * 2**20 + 1))
+                documents.import_file(path.name, read_capped(path))
                 imported[clean(path.name)] = path
             except (UnreadableFile, OSError) as error:
                 problems.append(f"{path}: {error.strerror if isinstance(error, OSError) else error}")

@@ -1,0 +1,64 @@
+"""What every uploaded file goes through: its size, its kind and its encoding."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import chardet
+from django.utils.translation import gettext as _
+from filetype.types.archive import Zip
+
+from common.text import clean
+
+MEGABYTE = 2**20
+MAX_MEGABYTES = 20
+MAX_UNPACKED_MEGABYTES = 300
+# Unicode, and what Excel's "CSV" means on Windows, on a Mac and for MS-DOS.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"]
+# XLS and DOC files begin like this, and so does any Office file with a password. filetype knows only some of them.
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class UnreadableFile(Exception):
+    """Its message names the cause, for the person who sent the file."""
+
+
+def read_capped(path: Path) -> bytes:
+    """Stops one byte past the limit, which is enough for check_size to refuse a huge file without loading it."""
+    with path.open("rb") as file:
+        return file.read(MAX_MEGABYTES * MEGABYTE + 1)
+
+
+def decode(data: bytes) -> str:
+    encoding = chardet.detect(data, max_bytes=MAX_MEGABYTES * MEGABYTE, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise UnreadableFile(_("It is not a text file, or its encoding is unknown. Save it as UTF-8."))
+    return clean(data.decode(encoding, errors="replace"))
+
+
+def is_zip(data: bytes) -> bool:
+    """As XLSX, ODS and DOCX files are."""
+    return bool(Zip().match(data))
+
+
+def is_old_office(data: bytes) -> bool:
+    return data.startswith(OLD_OFFICE)
+
+
+def check_size(data: bytes) -> None:
+    """Refuses a file that is empty, encrypted, or too large either as it is or once unpacked."""
+    if len(data) > MAX_MEGABYTES * MEGABYTE:
+        raise UnreadableFile(_("It is too large: the limit is %(most)s MB.") % {"most": MAX_MEGABYTES})
+    if not data.strip():
+        raise UnreadableFile(_("It is empty."))
+    if is_old_office(data) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise UnreadableFile(_("It is encrypted. Save a copy with no password."))
+    if is_zip(data) and _unpacked_size(data) > MAX_UNPACKED_MEGABYTES * MEGABYTE:
+        raise UnreadableFile(_("It is too large once unpacked: over %(most)s MB.") % {"most": MAX_UNPACKED_MEGABYTES})
+
+
+def _unpacked_size(data: bytes) -> int:
+    try:
+        return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    except zipfile.BadZipFile as error:
+        raise UnreadableFile(_("It is corrupt or incomplete. Save it again.")) from error

@@ -1,0 +1,73 @@
+"""The cells of a CSV file or a spreadsheet, as a list of lines for each sheet."""
+
+import contextlib
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils.translation import gettext as _
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from common.files import UnreadableFile, is_zip
+
+Grid = list[list[Any]]
+SEPARATORS = ";\t|,"
+# Added as a last line. A quote that is never closed swallows the rest of the file, and this with it.
+LAST_LINE = "\x03"
+# In an XLSX file's XML: a format that pads with zeros, an error such as #REF!, or a formula that was never computed.
+SHOWN_DIFFERENTLY = re.compile(rb'formatCode="00+"| t="e"|</f><v ?(?:/>|></v>)')
+
+
+def from_csv(text: str) -> Iterator[Grid]:
+    """One reading for each separator that the text might use. The caller keeps the first that has a header."""
+    for separator in SEPARATORS:
+        if separator not in text and separator != ",":
+            continue
+        reader = csv.reader(io.StringIO(f"{text}\n{LAST_LINE}"), delimiter=separator, skipinitialspace=True)
+        grid: Grid = []
+        with contextlib.suppress(csv.Error):
+            grid.extend(reader)
+        if not grid or grid.pop() != [LAST_LINE]:
+            raise UnreadableFile(_("A quote opened near line %(line)s is never closed.") % {"line": len(grid) + 1})
+        yield grid
+
+
+def from_spreadsheet(data: bytes) -> dict[str, Grid]:
+    """The visible sheets, by name."""
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        grids: dict[str, Grid] = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+    except PasswordError as error:
+        raise UnreadableFile(_("It is encrypted. Save a copy with no password.")) from error
+    except CalamineError as error:
+        raise UnreadableFile(_("It is corrupt, or not a spreadsheet. Save it again as XLSX.")) from error
+    if is_zip(data) and _has_cells_shown_differently(data):
+        _show_as_excel_does(data, grids)
+    return grids
+
+
+def _has_cells_shown_differently(data: bytes) -> bool:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    parts = [name for name in archive.namelist() if name.startswith(("xl/styles", "xl/worksheets/sheet"))]
+    return any(SHOWN_DIFFERENTLY.search(archive.read(name)) for name in parts)
+
+
+def _show_as_excel_does(data: bytes, grids: dict[str, Grid]) -> None:
+    """Calamine reads 7 where Excel shows 00007, and nothing where it shows #REF!. The slower openpyxl knows both."""
+    import openpyxl
+
+    values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=False)
+    for name, grid in grids.items():
+        for line, cells, sources in zip(grid, values[name].iter_rows(), formulas[name].iter_rows(), strict=False):
+            for position, (cell, source) in enumerate(zip(cells[: len(line)], sources, strict=False)):
+                is_error = cell.data_type == "e"
+                never_computed = source.data_type == "f" and cell.data_type == "n" and cell.value is None
+                if is_error or never_computed:
+                    line[position] = str(cell.value or source.value)
+                elif isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
+                    line[position] = str(cell.value).zfill(len(cell.number_format))
