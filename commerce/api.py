@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import transaction
+from django_filters import CharFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
@@ -10,7 +11,8 @@ from rest_framework.validators import UniqueValidator
 
 from commerce import orders, payments
 from commerce.models import Line, Order, Payment, Price, Product, Quote
-from conversations.api import CategoryField, Conflict, Refusal
+from common.filters import Filters
+from conversations.api import AddressAndStatusFilters, AddressFilter, CategoryField, Conflict, Refusal
 
 
 def _amount(**options: Any) -> serializers.DecimalField:
@@ -34,7 +36,8 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
         fields = ["id", "sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "prices", "updated_at"]
 
     def validate_prices(self, prices: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        if len({(price.get("category"), price.get("from_quantity", 1)) for price in prices}) < len(prices):
+        tiers = {(price.get("category"), price.get("from_quantity", 1)) for price in prices}
+        if len(tiers) < len(prices):
             raise serializers.ValidationError("Two prices have the same category and quantity.")
         if any("amount" not in price for price in prices):
             raise serializers.ValidationError("Each price needs an amount.")
@@ -45,13 +48,14 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
         """`prices`, when given, replaces them all. Fields that were not sent, stock above all, are not written."""
         values = {**self.validated_data, "sample": False}
         prices = values.pop("prices", None)
-        product = self.instance = self.instance or Product()
+        product = self.instance or Product()
         for field, value in values.items():
             setattr(product, field, value)
         product.save(update_fields=[*values, "updated_at"] if product.pk else None)
         if prices is not None:
             product.prices.all().delete()
             Price.objects.bulk_create(Price(product=product, **price) for price in prices)
+        self.instance = product
         return product
 
 
@@ -103,17 +107,25 @@ class PaymentSerializer(serializers.ModelSerializer[Payment]):
         fields = ["id", "order", "provider", "external_id", "url", "amount", "currency", "status", "created_at"]
 
 
+class ProductFilters(Filters):
+    sku = CharFilter(lookup_expr="iexact")
+
+
+class PaymentFilters(Filters):
+    address = AddressFilter("order__conversation__client")
+    status = CharFilter()
+
+
 class Products(viewsets.ModelViewSet[Product]):
-    queryset = Product.objects.prefetch_related("prices__category")
+    queryset = Product.objects.prefetch_related("prices__category").order_by("-pk")
     serializer_class = ProductSerializer
-    filters = {"sku": "sku__iexact"}
+    filterset_class = ProductFilters
 
 
 class Quotes(viewsets.ReadOnlyModelViewSet[Quote]):
-    queryset = Quote.objects.filter(conversation__sandbox=False).prefetch_related("lines")
+    queryset = Quote.objects.filter(conversation__sandbox=False).prefetch_related("lines").order_by("-pk")
     serializer_class = QuoteSerializer
-    client_path = "conversation__client__"
-    filters = {"status": "status"}
+    filterset_class = AddressAndStatusFilters
 
 
 class Orders(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Order]):
@@ -121,10 +133,10 @@ class Orders(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Order]):
         Order.objects.filter(conversation__sandbox=False)
         .select_related("quote", "conversation")
         .prefetch_related("quote__lines")
+        .order_by("-pk")
     )
     serializer_class = OrderSerializer
-    client_path = "conversation__client__"
-    filters = {"status": "status"}
+    filterset_class = AddressAndStatusFilters
 
     def perform_update(self, serializer: Any) -> None:
         try:
@@ -143,7 +155,6 @@ class Orders(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Order]):
 
 
 class Payments(viewsets.ReadOnlyModelViewSet[Payment]):
-    queryset = Payment.objects.filter(order__conversation__sandbox=False)
+    queryset = Payment.objects.filter(order__conversation__sandbox=False).order_by("-pk")
     serializer_class = PaymentSerializer
-    client_path = "order__conversation__client__"
-    filters = {"status": "status"}
+    filterset_class = PaymentFilters

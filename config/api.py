@@ -1,14 +1,11 @@
-"""What every API route shares: permissions, filters, paging and errors."""
+"""What every API route shares: permissions, paging and errors."""
 
 from typing import Any
 
 from django.db import DataError, IntegrityError
-from django.db.models import QuerySet
-from rest_framework import exceptions, filters, pagination, permissions
+from rest_framework import exceptions, pagination, permissions
 from rest_framework.request import Request
 from rest_framework.response import Response
-
-from conversations.receiving import identity
 
 VERBS = {"create": "add", "destroy": "delete"}
 
@@ -19,24 +16,10 @@ class ModelPermissions(permissions.BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         if not hasattr(view, "queryset"):
             return bool(request.user.is_authenticated)
-        verb = "view" if request.method in permissions.SAFE_METHODS else VERBS.get(view.action, "change")
+        only_reads = request.method in permissions.SAFE_METHODS
+        verb = "view" if only_reads else VERBS.get(view.action, "change")
         options = view.queryset.model._meta
         return bool(request.user.has_perm(f"{options.app_label}.{verb}_{options.model_name}"))
-
-
-class Filters(filters.BaseFilterBackend):
-    """Newest first. A view lists its query parameters in `filters`, and takes `address` if it has a `client_path`."""
-
-    def filter_queryset(self, request: Request, queryset: QuerySet[Any], view: Any) -> QuerySet[Any]:
-        given = request.query_params
-        if "address" in given and hasattr(view, "client_path"):
-            queryset = queryset.filter(identity.client_at(given["address"], view.client_path))
-        lookups = {lookup: given[name] for name, lookup in getattr(view, "filters", {}).items() if name in given}
-        return queryset.filter(**lookups).order_by("-pk")
-
-    def get_schema_operation_parameters(self, view: Any) -> list[Any]:
-        names = [*getattr(view, "filters", {}), *(["address"] if hasattr(view, "client_path") else [])]
-        return [{"name": name, "in": "query", "required": False, "schema": {"type": "string"}} for name in names]
 
 
 class Pages(pagination.PageNumberPagination):

@@ -1,7 +1,10 @@
 from typing import Any
 
+from django.db.models import QuerySet
+from django_filters import CharFilter
 from rest_framework import exceptions, mixins, serializers, viewsets
 
+from common.filters import Filters
 from conversations.models import Business, Client, ClientCategory, Ticket
 from conversations.receiving import identity
 
@@ -20,11 +23,21 @@ class Refusal(serializers.Serializer[Any]):
     reason = serializers.CharField()
 
 
+class AddressFilter(CharFilter):  # type: ignore[misc]
+    """Matches any spelling of a customer's address. Its `field_name` leads to the client; "pk" is the client itself."""
+
+    def filter(self, rows: QuerySet[Any], address: str) -> QuerySet[Any]:
+        if not address:
+            return rows
+        return rows.filter(**{f"{self.field_name}__in": Client.objects.filter(identity.client_at(address))})
+
+
 class CategoryField(serializers.SlugRelatedField):  # type: ignore[type-arg]
     def __init__(self, **options: Any) -> None:
         super().__init__(slug_field="name", queryset=ClientCategory.objects.all(), allow_null=True, **options)
 
     def to_internal_value(self, data: Any) -> Any:
+        # As text first, so that a list or a NUL character is a 400 and never reaches the database.
         return super().to_internal_value(serializers.CharField().run_validation(data))
 
 
@@ -40,14 +53,14 @@ class ClientSerializer(serializers.ModelSerializer[Client]):
         ]  # fmt: skip
 
     def validate_phone(self, typed: str | None) -> str | None:
-        client = self.instance
-        if isinstance(client, Client) and typed == client.phone:
+        client = self.instance if isinstance(self.instance, Client) else None
+        if client and typed == client.phone:
             return typed
         try:
-            phone = typed and identity.typed_phone_key(typed, Business.current().region)
+            phone = identity.typed_phone_key(typed, Business.current().region) if typed else None
         except ValueError as problem:
             raise serializers.ValidationError(str(problem)) from problem
-        if isinstance(client, Client) and phone == client.phone:
+        if client and phone == client.phone:
             return phone
         if hasattr(client, "conversation"):
             raise serializers.ValidationError("The phone of a client who has written cannot change.")
@@ -63,14 +76,24 @@ class TicketSerializer(serializers.ModelSerializer[Ticket]):
         read_only_fields = ["conversation", "created_at"]
 
 
+class ClientFilters(Filters):
+    address = AddressFilter("pk")
+
+
+class AddressAndStatusFilters(Filters):
+    """For any record that belongs to a conversation and has a status."""
+
+    address = AddressFilter("conversation__client")
+    status = CharFilter()
+
+
 class Clients(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Client]):
-    queryset = Client.objects.exclude(conversation__sandbox=True).select_related("category")
+    queryset = Client.objects.exclude(conversation__sandbox=True).select_related("category").order_by("-pk")
     serializer_class = ClientSerializer
-    client_path = ""
+    filterset_class = ClientFilters
 
 
 class Tickets(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Ticket]):
-    queryset = Ticket.objects.filter(conversation__sandbox=False)
+    queryset = Ticket.objects.filter(conversation__sandbox=False).order_by("-pk")
     serializer_class = TicketSerializer
-    client_path = "conversation__client__"
-    filters = {"status": "status"}
+    filterset_class = AddressAndStatusFilters

@@ -1,13 +1,15 @@
 from typing import Any
 
+from django_filters import CharFilter
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.filters import Filters
 from common.permissions import require_user
-from conversations.api import Conflict, Refusal
+from conversations.api import AddressFilter, Conflict, Refusal
 from conversations.models import Conversation, Message
 from conversations.outbound import window
 from escalations import handoff, replies
@@ -74,11 +76,20 @@ class ReleaseSerializer(serializers.Serializer[Any]):
     note = serializers.CharField(max_length=handoff.LONGEST_NOTE, allow_blank=True, default="")
 
 
+class ConversationFilters(Filters):
+    address = AddressFilter("client")
+    state = CharFilter()
+
+
+class EscalationFilters(Filters):
+    address = AddressFilter("conversation__client")
+    reason = CharFilter()
+
+
 class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
-    queryset = Conversation.objects.filter(sandbox=False).select_related("assignee")
+    queryset = Conversation.objects.filter(sandbox=False).select_related("assignee").order_by("-pk")
     serializer_class = ConversationSerializer
-    client_path = "client__"
-    filters = {"state": "state"}
+    filterset_class = ConversationFilters
 
     @extend_schema(responses=MessageSerializer(many=True), filters=False)
     @action(detail=True)
@@ -95,7 +106,8 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
     @action(methods=["post"], detail=True)
     def reply(self, request: Request, pk: str) -> Response:
         """Sends as the token's user, and takes the chat from the bot."""
-        conversation, given = self.get_object(), ReplySerializer(data=request.data)
+        conversation = self.get_object()
+        given = ReplySerializer(data=request.data)
         given.is_valid(raise_exception=True)
         key = serializers.CharField(max_length=255, allow_blank=True).run_validation(request.headers.get(KEY, ""))
         try:
@@ -108,14 +120,14 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
     @action(methods=["post"], detail=True)
     def release(self, request: Request, pk: str) -> Response:
         """Hands the chat back to the bot, which reads the note."""
-        conversation, given = self.get_object(), ReleaseSerializer(data=request.data)
+        conversation = self.get_object()
+        given = ReleaseSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         released = handoff.hand_back(conversation.pk, user=require_user(request), **given.validated_data)
         return Response(ConversationSerializer(released).data)
 
 
 class Escalations(viewsets.ReadOnlyModelViewSet[Escalation]):
-    queryset = Escalation.objects.filter(conversation__sandbox=False)
+    queryset = Escalation.objects.filter(conversation__sandbox=False).order_by("-pk")
     serializer_class = EscalationSerializer
-    client_path = "conversation__client__"
-    filters = {"reason": "reason"}
+    filterset_class = EscalationFilters

@@ -1,7 +1,9 @@
 from typing import Any
 
+from django_filters import CharFilter
 from rest_framework import serializers, viewsets
 
+from common.filters import Filters
 from common.permissions import require_user
 from knowledge import documents
 from knowledge.models import Document
@@ -14,18 +16,26 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
         extra_kwargs = {"name": {"required": False}}
 
 
+class DocumentFilters(Filters):
+    name = CharFilter()
+
+
 class Documents(viewsets.ModelViewSet[Document]):
-    queryset = Document.objects.all()
+    queryset = Document.objects.order_by("-pk")
     serializer_class = DocumentSerializer
-    filters = {"name": "name"}
+    filterset_class = DocumentFilters
 
     def perform_create(self, serializer: Any) -> None:
-        document = serializer.instance or Document()
-        for field, value in {**serializer.validated_data, "sample": False}.items():
-            setattr(document, field, value)
-        serializer.instance = documents.save(document, user=require_user(self.request))
+        self._save(serializer, Document())
 
-    perform_update = perform_create
+    def perform_update(self, serializer: Any) -> None:
+        self._save(serializer, serializer.instance)
 
     def perform_destroy(self, instance: Document) -> None:
         documents.delete(instance)
+
+    def _save(self, serializer: Any, document: Document) -> None:
+        for field, value in serializer.validated_data.items():
+            setattr(document, field, value)
+        document.sample = False
+        serializer.instance = documents.save(document, user=require_user(self.request))

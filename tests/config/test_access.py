@@ -128,3 +128,30 @@ def test_another_system_keeps_documents_products_and_orders_in_sync(api, custome
 def test_the_schema_is_valid_and_has_no_warnings():
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=(out := io.StringIO()))
     assert "/api/v1/conversations/{id}/reply/" in out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("route", "name", "value"),
+    [
+        ("conversations", "state", "bot"),
+        ("quotes", "status", "confirmed"),
+        ("orders", "status", "new"),
+        ("products", "sku", "y-1"),
+    ],
+)
+def test_a_filter_matches_its_value_and_an_empty_or_unknown_one_matches_nothing(api, request, route, name, value):
+    request.getfixturevalue("order")
+    call = api()
+    assert [call("get", f"{route}/", {name: given}).json()["count"] for given in (value, "", " ", "x")] == [1, 0, 0, 0]
+
+
+def test_lists_are_newest_first_and_an_address_picks_one_client(api, customer, other):
+    customer.ask("Una consulta")
+    other.ask("Otra")
+    call = api()
+
+    def clients(**query):
+        return [row["id"] for row in call("get", "clients/", query).json()["results"]]
+
+    first, second = customer.conversation.client_id, other.conversation.client_id
+    assert [clients(), clients(address=customer.address), clients(address="")] == [[second, first], [first], []]
