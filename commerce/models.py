@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from conversations.models import ClientCategory, Conversation
+from skills_app.tools import Topic
 
 CENT = Decimal("0.01")
 MOST_UNITS = 1_000_000
@@ -155,8 +156,9 @@ class Quote(models.Model):
         return self.status == self.Status.OPEN and timezone.now() < self.expires_at
 
     @property
-    def topic(self) -> str:
-        return f"quote:{self.ref}"
+    def topic(self) -> Topic:
+        """Of the messages that carry its summary."""
+        return Topic("quote", self.ref)
 
 
 class Line(models.Model):

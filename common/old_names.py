@@ -52,12 +52,16 @@ MOVED = {
     "config.unfold_strings": Moved("config.backoffice.unfold_strings"),
     "config.sample_data": Moved("config.demo.sample_data"),
     "config.sample_history": Moved("config.demo.sample_history"),
-    "conversations.inbound": Moved("conversations.receiving.inbound"),
+    "conversations.inbound": Moved(
+        "conversations.receiving.inbound", intent_of="conversations.receiving.intents:of_message"
+    ),
     "conversations.identity": Moved("conversations.receiving.identity"),
     "conversations.intents": Moved("conversations.receiving.intents"),
     "conversations.downloads": Moved("conversations.receiving.downloads"),
     "conversations.turn": Moved("conversations.turns.turn"),
-    "conversations.router": Moved("conversations.turns.router"),
+    "conversations.router": Moved(
+        "conversations.turns.router", needs_a_reply="conversations.receiving.intents:needs_a_reply"
+    ),
     "conversations.agent": Moved("conversations.turns.agent"),
     "conversations.episode": Moved("conversations.turns.episode"),
     "conversations.commit": Moved("conversations.turns.commit"),
@@ -88,7 +92,9 @@ MOVED = {
     "conversations.channels.twilio_errors": Moved("conversations.channels.twilio.twilio_errors"),
     "conversations.channels.twilio_forms": Moved("conversations.channels.twilio.twilio_forms"),
     "conversations.channels.twilio_webhooks": Moved("conversations.channels.twilio.twilio_webhooks"),
-    "conversations.staff_calls": Moved("conversations.turns.handoffs"),
+    "conversations.staff_calls": Moved(
+        "conversations.turns.handoffs", tell_staff="conversations.turns.handoffs:hand_off_silently"
+    ),
     "conversations.crew": Moved("conversations.workers.pools"),
     "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
     "conversations.backfill": Moved("conversations.channels.twilio.backfill"),
@@ -110,6 +116,13 @@ MOVED = {
         page="escalations.inbox.pages:page",
         poll="escalations.inbox.pages:poll",
         agents="escalations.inbox.pages:agents",
+    ),
+    "conversations.options": Moved(
+        resolve="config.retired:resolve_option",
+        layout="conversations.outbound.layout:layout_for",
+        body_lines="conversations.outbound.layout:body_lines",
+        fits_body="conversations.outbound.layout:fits_body",
+        numbered="conversations.outbound.layout:numbered",
     ),
 }  # end
 

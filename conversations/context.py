@@ -2,10 +2,20 @@
 
 import uuid
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from conversations.models import Business, Client, Conversation, Message
 from skills_app.models import Write
-from skills_app.tools import ErrorType, Staged, ToolContext, ToolError
+from skills_app.notes import Note
+from skills_app.tools import ErrorType, Staged, ToolContext, ToolError, Topic
+
+HANDOFF_NOTICE = "handoff"  # the kind of topic of the message that says that a person was called
+
+_EPISODE_ENDS_AFTER = Note[int]("episode_after")
+_MUTED_UNTIL = Note[str]("muted_until")
+_TOLD_DIRECTLY = Note[bool]("spoken")
+_HANDOFF_ANNOUNCED = Note[bool]("handoff_announced")
+_HANDOFF_LEAD = Note[str]("handoff_lead")
 
 
 @dataclass(kw_only=True)
@@ -15,7 +25,7 @@ class TurnContext(ToolContext):
     earlier: list[Message] = field(default_factory=list)  # the episode before this turn
     pending: list[Message] = field(default_factory=list)  # what this turn answers
     writes: list[Write] = field(default_factory=list)  # made by earlier runs of this turn
-    last_message_id: int = 0
+    last_message_id: int = 0  # the newest message of any kind when the turn began
     lease: uuid.UUID | None = None
     for_staff: bool = False  # it calls staff and says nothing, so it may run in a chat that a person has
 
@@ -39,13 +49,57 @@ class TurnContext(ToolContext):
         """Stages a fixed reply."""
         self.stage(Staged(self.business.say(key, **values)))
 
+    def offers(self, skill: str) -> bool:
+        """Whether that skill is switched on."""
+        return skill in self.guides
+
+    def mark_spoken(self) -> None:
+        """For a tool that put news in the outbox itself. The turn then owes the customer no reply."""
+        _TOLD_DIRECTLY.leave(self, True)
+
     @property
     def has_spoken(self) -> bool:
         """Whether the customer will hear something: a staged message, or news that a tool put in the outbox."""
-        return bool(self.effects.staged or self.effects.notes.get("spoken"))
+        return bool(self.effects.staged or _TOLD_DIRECTLY.read(self))
 
-    def offers(self, skill: str) -> bool:
-        return skill in self.guides
+    def end_episode(self, *, after: int | None = None) -> None:
+        """Once this turn commits, the model no longer sees the messages up to this id: by default, all so far."""
+        _EPISODE_ENDS_AFTER.leave(self, self.last_message_id if after is None else after)
+
+    @property
+    def episode_ends_after(self) -> int | None:
+        return _EPISODE_ENDS_AFTER.read(self)
+
+    def mute(self, *, until: datetime) -> None:
+        """Once this turn commits, the bot says nothing more until then, or until staff hand the chat back."""
+        _MUTED_UNTIL.leave(self, until.isoformat())
+
+    @property
+    def muted_until(self) -> datetime | None:
+        moment = _MUTED_UNTIL.read(self)
+        return datetime.fromisoformat(moment) if moment else None
+
+    def announce_handoff(self, text: str, *, ticket_ref: int) -> None:
+        """Stages the notice that a person was called. It is sent even if the turn runs again."""
+        _HANDOFF_ANNOUNCED.leave(self, True)
+        self.stage(Staged(text, topic=Topic(HANDOFF_NOTICE, ticket_ref), durable=True))
+
+    def repeat_handoff(self, text: str, *, ticket_ref: int) -> None:
+        """Stages a reminder that a person was already called, unless this very turn is telling them so."""
+        if not _HANDOFF_ANNOUNCED.read(self):
+            self.stage(Staged(text, topic=Topic(HANDOFF_NOTICE, ticket_ref)))
+
+    @property
+    def handoff_notice(self) -> Staged | None:
+        return next((message for message in self.effects.staged if message.about.kind == HANDOFF_NOTICE), None)
+
+    def lead_handoff_with(self, text: str) -> None:
+        """Words to go above the handoff notice when the model writes none."""
+        _HANDOFF_LEAD.leave(self, text)
+
+    @property
+    def handoff_lead(self) -> str:
+        return _HANDOFF_LEAD.read(self) or ""
 
 
 def scope_of(conversation_id: int) -> str:

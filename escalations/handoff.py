@@ -13,7 +13,7 @@ from common.text import clean
 from conversations import alerts
 from conversations.models import Conversation, Message, Reason, Ticket
 from conversations.outbound import outbox, window
-from conversations.turns import router
+from conversations.receiving import intents
 from conversations.workers import wakeups
 from escalations.models import Escalation
 
@@ -120,7 +120,7 @@ def hand_back(conversation_id: int, *, note: str, user: User | None) -> Conversa
         text=clean(note).strip()[:LONGEST_NOTE],
     )
     conversation.set(state=State.BOT, assignee=None, waiting_since=None, reminded_at=None, muted_until=now, unread=0)
-    if window.is_open(conversation) and router.needs_a_reply(unanswered):
+    if window.is_open(conversation) and intents.needs_a_reply(unanswered):
         conversation.messages.filter(pk__in=[message.pk for message in unanswered]).update(pending=True)
         conversation.set(ready_at=conversation.ready_at or now)
     conversation.messages.filter(status=Message.Status.HELD, author=Message.Author.BOT).update(

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from common import audit
 from common.text import clean
 from conversations.models import Attachment, Business, Conversation, Message, Template
+from conversations.models.details import Details, FilledTemplate
 from conversations.outbound import approved_templates, outbox, window
 from escalations import handoff
 
@@ -53,7 +54,7 @@ def send_template(
     message = Message(
         kind=Kind.TEMPLATE,
         text=approved_templates.preview(template, variables),
-        details={"template": {"sid": template.sid, "variables": variables}},
+        details=Details(template=FilledTemplate(template.sid, variables)).stored(),
         unprompted=True,
     )
     return _send(conversation_id, user, key, lambda _conversation: [message], needs_window=False)
@@ -93,8 +94,7 @@ def retry(failed: Message, *, user: User) -> Message:
         failed.conversation_id, user, f"retry:{failed.pk}", lambda _c: [copy], needs_window=not copy.unprompted
     )
     failed.attachments.update(message=message)
-    failed.details["retried"] = True
-    failed.save(update_fields=["details"])
+    failed.mark_retried()
     return message
 
 

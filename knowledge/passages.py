@@ -9,6 +9,7 @@ from common.splitting import split
 
 LIMIT = 1500
 LONGEST_HEADING = 200
+HEADING_SEPARATOR = " › "
 markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _blocks = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 
@@ -23,6 +24,11 @@ class Piece:
 def title_of(body: str) -> str:
     tokens = _blocks.parse(body[:5000])
     return tokens[1].content[:LONGEST_HEADING] if tokens and tokens[0].tag == "h1" else ""
+
+
+def own_heading(path: str) -> str:
+    """The last of the headings above a passage."""
+    return path.rpartition(HEADING_SEPARATOR)[2]
 
 
 def pieces(body: str) -> list[Piece]:

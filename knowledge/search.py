@@ -1,7 +1,7 @@
 """Finds passages: Postgres full-text for the candidates, BM25 for their order."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db import connection
 
@@ -39,6 +39,17 @@ RANK = """
 """
 
 
+class ShownPassage(TypedDict):
+    """A passage as the model reads it, and as a turn's record keeps it."""
+
+    document: str
+    title: str
+    heading: str
+    text: str
+    all_terms: bool
+    cut: bool
+
+
 @dataclass(frozen=True)
 class Hit:
     document: str
@@ -49,9 +60,15 @@ class Hit:
     score: float
     coverage: float  # the share of the query's terms that it holds
 
-    def as_json(self) -> dict[str, Any]:
-        shown = {"document": self.document, "title": self.title, "heading": self.heading, "text": self.text}
-        return shown | {"all_terms": self.coverage == 1, "cut": self.cut}
+    def as_json(self) -> ShownPassage:
+        return {
+            "document": self.document,
+            "title": self.title,
+            "heading": self.heading,
+            "text": self.text,
+            "all_terms": self.coverage == 1,
+            "cut": self.cut,
+        }
 
 
 @dataclass(frozen=True)

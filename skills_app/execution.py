@@ -1,7 +1,6 @@
 """Runs one tool under its timeout, so that a call given up on can never commit."""
 
 import contextlib
-import dataclasses
 import hashlib
 import json
 import threading
@@ -16,7 +15,7 @@ from django.dispatch import receiver
 from psycopg.errors import QueryCanceled
 
 from skills_app.models import Write
-from skills_app.tools import Effects, ErrorType, Json, Staged, Tool, ToolContext, ToolError
+from skills_app.tools import ErrorType, Json, Tool, ToolContext, ToolError
 from skills_app.waiting import in_thread, release_connection
 
 _limit = threading.local()  # in a tool's thread, its timeout
@@ -57,10 +56,6 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
 
 def earlier_write(tool: Tool, arguments: Json, scope: str) -> Write | None:
     return Write.objects.filter(scope=scope, fingerprint=_fingerprint(tool, arguments)).first()
-
-
-def effects_of(write: Write) -> Effects:
-    return Effects(**{**write.effects, "staged": [Staged(**message) for message in write.effects["staged"]]})
 
 
 def _call(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
@@ -114,7 +109,7 @@ def _record(tool: Tool, arguments: Json, result: Json, ctx: ToolContext) -> None
         fingerprint=_fingerprint(tool, arguments),
         arguments=arguments,
         result=result,
-        effects=dataclasses.asdict(ctx.effects),
+        effects=ctx.effects.stored(),
     )
 
 

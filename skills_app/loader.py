@@ -17,7 +17,7 @@ from skills_app import skillfile
 from skills_app.skillfile import InvalidSkill
 from skills_app.tools import Tool
 
-HOOKS = ("context", "intercept", "unfinished")
+HOOKS = ("context", "intercept", "unfinished", "without_model")
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,11 @@ def interception(ctx: ToolContext) -> Call | None:
     return next((call for call in _hooks(ctx, "intercept") if call), None)
 
 
+def call_without_model(ctx: ToolContext) -> Call | None:
+    """A call with which some skill can answer the messages while there is no model."""
+    return next((call for call in _hooks(ctx, "without_model") if call), None)
+
+
 def anything_unfinished(ctx: ToolContext) -> bool:
     """Whether some skill has business open with this customer."""
     return any(_hooks(ctx, "unfinished"))
@@ -104,7 +109,7 @@ def resume(ctx: ToolContext) -> list[Write]:
     """The writes of earlier runs of this turn. What they still owe the customer is staged again."""
     writes = list(Write.objects.filter(scope=ctx.scope).order_by("id"))
     for write in writes:
-        effects = execution.effects_of(write)
+        effects = Effects.from_stored(write.effects)
         effects.staged = [message for message in effects.staged if message.durable]
         ctx.effects.add(effects)
     return writes
@@ -151,7 +156,7 @@ def _guarded(name: str, arguments: Any, own: ToolContext, ctx: ToolContext) -> t
     if problems:
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Fix the arguments, or load the skill's guide.", problems=problems[:5])
     if tool.writes and (write := execution.earlier_write(tool, arguments, ctx.scope)):
-        own.effects = execution.effects_of(write)
+        own.effects = Effects.from_stored(write.effects)
         return write.result, True
     if not tool.essential:
         _admit(tool, ctx)

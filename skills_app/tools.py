@@ -2,11 +2,27 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NotRequired, Self, TypedDict
 
 Json = dict[str, Any]
+
+
+class StoredCall(TypedDict):
+    tool: str
+    arguments: Json
+
+
+class Option(TypedDict):
+    """Something to tap under a message. With none of `call`, `say` and `ask`, the model is told which was chosen."""
+
+    id: str
+    title: str
+    call: NotRequired[StoredCall]  # a tool to dispatch
+    say: NotRequired[str]  # a reply to send
+    ask: NotRequired[str]  # a question to put to the agent
+    on_yes: NotRequired[bool]  # with no model, a typed yes chooses it
 
 
 class ErrorType(StrEnum):
@@ -29,18 +45,41 @@ class ToolError(Exception):
         self.result: Json = {"error_type": self.error_type.value, "message": message, **details}
 
 
+class Topic(str):
+    """What a message is about: a kind, such as "quote", and perhaps which one. As text it is `kind` or `kind:ref`."""
+
+    def __new__(cls, kind: str, ref: object = "") -> Self:
+        return super().__new__(cls, f"{kind}:{ref}" if ref else kind)
+
+    @property
+    def kind(self) -> str:
+        return self.partition(":")[0]
+
+    @property
+    def ref(self) -> str:
+        return self.partition(":")[2]
+
+
 @dataclass(frozen=True)
 class Staged:
     """A message that leaves only if its turn commits."""
 
     text: str
-    options: list[Json] = field(default_factory=list)
-    # `kind` or `kind:ref`. Of the messages of one kind staged in a turn, only the last is sent.
+    options: list[Option] = field(default_factory=list)
+    # A Topic, or its text. Of the messages of one kind staged in a turn, only the last is sent.
     topic: str = ""
     # It reports a write that stands, so it is sent even if the turn runs again and the tool does not.
     durable: bool = False
     # Its words are the model's, so it is reviewed like a reply.
     by_model: bool = False
+
+    @property
+    def about(self) -> Topic:
+        return Topic(self.topic)
+
+    def replaces(self, earlier: "Staged") -> bool:
+        same_kind = bool(self.about.kind) and self.about.kind == earlier.about.kind
+        return same_kind or self == earlier
 
 
 @dataclass
@@ -48,21 +87,33 @@ class Effects:
     """What tools leave on the turn, besides their results."""
 
     staged: list[Staged] = field(default_factory=list)
-    sources: list[str] = field(default_factory=list)
-    notes: Json = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)  # texts whose amounts a reply may repeat
+    notes: Json = field(default_factory=dict)  # see skills_app.notes
 
     def add(self, other: "Effects") -> None:
         for message in other.staged:
-            kind = message.topic.partition(":")[0]
-            self.staged = [m for m in self.staged if m != message and (not kind or m.topic.partition(":")[0] != kind)]
+            self.staged = [earlier for earlier in self.staged if not message.replaces(earlier)]
             self.staged.append(message)
         self.sources += other.sources
         for key, value in other.notes.items():
-            self.notes[key] = self.notes.get(key, []) + value if isinstance(value, list) else value
+            if isinstance(value, list):
+                self.notes[key] = self.notes.get(key, []) + value
+            else:
+                self.notes[key] = value
+
+    def stored(self) -> Json:
+        """As Write.effects keeps them."""
+        return asdict(self)
+
+    @classmethod
+    def from_stored(cls, stored: Json) -> Self:
+        return cls([Staged(**message) for message in stored["staged"]], stored["sources"], stored["notes"])
 
 
 @dataclass(frozen=True)
 class ActiveGuide:
+    """The version of a guide that one turn uses."""
+
     description: str
     body: str
     version_id: int | None  # None for a draft
@@ -77,12 +128,18 @@ class Call:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A call that was dispatched, and how it ended."""
+
     tool: str
     arguments: Any
     result: Json
     is_error: bool
     ms: int = 0
     replayed: bool = False
+
+    @property
+    def error_type(self) -> ErrorType | None:
+        return ErrorType(self.result["error_type"]) if self.is_error else None
 
 
 @dataclass(kw_only=True)
@@ -104,7 +161,7 @@ class ToolContext:
         self.effects.sources.append(text)
 
     def note(self, key: str, value: Any) -> None:
-        """Leaves a fact for whoever commits the turn. Lists under one key are joined."""
+        """Leaves a fact on the turn. Lists under one key are joined. skills_app.notes.Note gives a key its type."""
         self.effects.add(Effects(notes={key: value}))
 
     def fence(self) -> None:
@@ -176,6 +233,7 @@ def skill_tool(
 
 
 def text_parameter(description: str, most: int, *, nullable: bool = False) -> Json:
+    """The schema of a text argument of at most `most` characters."""
     if nullable:
         return {"description": description, "anyOf": [{"type": "string", "maxLength": most}, {"type": "null"}]}
     return {"description": description, "type": "string", "minLength": 1, "maxLength": most}

@@ -5,53 +5,69 @@ from commerce.orders import quotes
 from conversations.context import TurnContext
 from conversations.models import Message
 from conversations.receiving import intents
-from conversations.receiving.inbound import intent_of
 
 Kind = Message.Kind
 
 
 def given(ctx: TurnContext, quote: Quote) -> bool:
-    """The caller holds the conversation's lock, so nothing can arrive between this check and the order."""
-    messages = ctx.conversation.messages
-    unread = messages.filter(pending=True, pk__gt=ctx.last_message_id)
-    if any(not _changes_nothing(message) and not _tapped_confirm(message, quote) for message in unread):
+    """True for a tap on its Confirm or a plain typed yes, after it was sent and with nothing newer unread.
+
+    The caller holds the conversation's lock, so nothing can arrive between this check and the order.
+    """
+    if _something_newer_is_unread(ctx, quote):
         return False
-    said = [message for message in ctx.pending if not _changes_nothing(message) or _typed_yes(message)]
-    sent = messages.filter(topic=quote.topic, attempted_at__isnull=False).exclude(
-        status__in=[*Message.NOT_SEEN, "queued"]
-    )
-    offers = [offer for offer in sent.order_by("pk") if offer.options]
-    if not said or not offers:
+    answers = [message for message in ctx.pending if not _is_courtesy(message)]
+    sent = _sent_messages(ctx, quote)
+    offers = [message for message in sent if message.options]
+    if not answers or not offers:
         return False
-    while len(said) > 1 and _typed_yes(said[-1]) and any(_tapped_confirm(message, quote) for message in said):
-        said.pop()
-    if _tapped_confirm(said[-1], quote):
-        return _follows(said[-1], offers[0])
-    # A typed yes is about whatever was asked last, and about nothing if it comes with other words.
-    asked_since = messages.filter(direction=Message.Direction.OUT, pk__gt=offers[-1].pk, pk__lt=said[0].pk)
-    quoted = {message.details["quote"]["id"] for message in said if "quote" in message.details}
+    # A "dale" typed after tapping Confirm adds nothing to the tap.
+    last = next((message for message in reversed(answers) if not _is_typed_yes(message)), None)
+    if last:
+        return _tapped_confirm(last, quote) and _follows(last, offers[0])
+    quoted_ids = {quoted.id for message in answers if (quoted := message.info.quote)}
     return (
-        all(map(_typed_yes, said))
-        and _follows(said[0], offers[0])
-        and quoted <= {message.pk for message in sent}
-        and not any(m.options or intents.asks(m.text) for m in asked_since.exclude(status__in=Message.NOT_SEEN))
+        _follows(answers[0], offers[0])
+        and quoted_ids <= {message.pk for message in sent}
+        and not _asked_something_else(ctx, after=offers[-1], before=answers[0])
     )
+
+
+def _something_newer_is_unread(ctx: TurnContext, quote: Quote) -> bool:
+    """It might be "no, wait". Another yes, or thanks, changes nothing."""
+    unread = ctx.conversation.messages.filter(pending=True, pk__gt=ctx.last_message_id)
+    return not all(
+        _is_courtesy(message) or _is_typed_yes(message) or _tapped_confirm(message, quote) for message in unread
+    )
+
+
+def _sent_messages(ctx: TurnContext, quote: Quote) -> list[Message]:
+    """Those with the quote's summary that the customer may have seen, oldest first."""
+    attempted = ctx.conversation.messages.filter(topic=quote.topic, attempted_at__isnull=False)
+    return list(attempted.exclude(status__in=[*Message.NOT_SEEN, Message.Status.QUEUED]).order_by("pk"))
+
+
+def _asked_something_else(ctx: TurnContext, *, after: Message, before: Message) -> bool:
+    """A typed yes answers whatever was asked last."""
+    ours = ctx.conversation.messages.filter(direction=Message.Direction.OUT, pk__gt=after.pk, pk__lt=before.pk)
+    return any(message.options or intents.asks(message.text) for message in ours.exclude(status__in=Message.NOT_SEEN))
 
 
 def _follows(answer: Message, offer: Message) -> bool:
-    # A recovered message's time has whole seconds only.
     assert offer.attempted_at
+    # A recovered message's time has whole seconds only.
     return answer.pk > offer.pk and answer.created_at >= offer.attempted_at.replace(microsecond=0)
 
 
 def _tapped_confirm(message: Message, quote: Quote) -> bool:
-    chosen = message.details.get("choice", {}).get("id") or message.details.get("tapped")
-    return chosen == quotes.confirm_id(quote) and not message.details.get("quotes_another_chat")
+    info = message.info
+    chosen = (info.choice and info.choice.option_id) or info.tapped
+    return chosen == quotes.confirm_id(quote) and not info.quotes_another_chat
 
 
-def _typed_yes(message: Message) -> bool:
-    return message.kind == Kind.TEXT and "choice" not in message.details and intents.is_affirmative(message.text)
+def _is_typed_yes(message: Message) -> bool:
+    return message.kind == Kind.TEXT and message.info.choice is None and intents.is_affirmative(message.text)
 
 
-def _changes_nothing(message: Message) -> bool:
-    return message.kind == Kind.REACTION or intent_of(message) == intents.Intent.THANKS or _typed_yes(message)
+def _is_courtesy(message: Message) -> bool:
+    return message.kind == Kind.REACTION or intents.of_message(message) == intents.Intent.THANKS

@@ -11,6 +11,7 @@ from commerce.orders import quotes
 from conversations import alerts
 from conversations.models import Business, Conversation, Reason
 from conversations.outbound import delivery, outbox
+from skills_app.tools import Topic
 
 Status = Order.Status
 FLOW = [Status.NEW, Status.PREPARING, Status.READY, Status.SHIPPED, Status.DELIVERED]
@@ -61,7 +62,7 @@ def move(order: Order, status: str) -> None:
             _("Order %(order)s cannot go back, nor change once it is delivered or cancelled.") % {"order": order}
         )
     _set_status(conversation, order, status, business)
-    outbox.notify(conversation.pk, business.say(f"order_{status}", ref=order.ref), topic=f"order:{order.ref}")
+    outbox.notify(conversation.pk, business.say(f"order_{status}", ref=order.ref), topic=Topic("order", order.ref))
 
 
 def cancel_for_customer(conversation: Conversation, order: Order, business: Business) -> None:

@@ -11,7 +11,7 @@ from commerce import pricing
 from commerce.models import MOST_UNITS, DeliveryOption, Line, Product, Quote, Shop
 from conversations import hot_path, money, options
 from conversations.models import Business, Conversation
-from skills_app.tools import ErrorType, Staged, ToolError
+from skills_app.tools import ErrorType, Option, Staged, ToolError
 
 
 def create(
@@ -79,8 +79,9 @@ def summary(quote: Quote, business: Business) -> Staged:
         business.say("quote_question", until=f"{day}, {until:%H:%M}"),
     ]
     confirm = options.call(confirm_id(quote), business.say("quote_confirm"), "create_order", quote_ref=quote.ref)
-    change = {"id": f"change_{quote.ref}", "title": business.say("quote_change")}
-    return Staged("\n".join(filter(None, lines)), [confirm | {"on_yes": True}, change], topic=quote.topic)
+    confirm["on_yes"] = True
+    change: Option = {"id": f"change_{quote.ref}", "title": business.say("quote_change")}
+    return Staged("\n".join(filter(None, lines)), [confirm, change], topic=quote.topic)
 
 
 def confirm_id(quote: Quote) -> str:

@@ -15,6 +15,7 @@ from commerce.payments.providers.base import Link, ProviderError, Report
 from conversations.models import Business, Conversation, Message, Reason
 from conversations.outbound import delivery, outbox
 from conversations.workers import wakeups
+from skills_app.tools import Topic
 from skills_app.waiting import release_connection
 
 Status = Payment.Status
@@ -123,5 +124,5 @@ def _paid(conversation: Conversation, order: Order, author: str) -> bool:
         orders.flag_refund(conversation, order, business)
         return False
     text = business.say("payment_received", ref=order.ref, total=quotes.shown(order.quote, order.total, business))
-    outbox.notify(conversation.pk, text, topic=f"paid:{order.ref}", author=author)
+    outbox.notify(conversation.pk, text, topic=Topic("paid", order.ref), author=author)
     return True

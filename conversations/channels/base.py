@@ -1,5 +1,6 @@
 """What the outbox needs from a way of reaching customers."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 from conversations.models import Message
@@ -38,3 +39,18 @@ class Sandbox:
 
     def show_typing(self, message: Message) -> None:
         """The simulator shows it while a message is pending."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    text: int = 1600
+    buttons: int = 3
+    button_title: int = 20
+    list_rows: int = 10
+    list_title: int = 24
+    option_id: int = 200
+    options_text: int = 1024
+    options_lines: int = 15
+
+
+DEFAULT_LIMITS = Limits()

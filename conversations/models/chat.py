@@ -9,8 +9,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.text import join_filled
 from conversations import hot_path
 from conversations.models.clients import Client
+from conversations.models.details import Choice, Details
+from skills_app.tools import Option
 
 # A message's words with no accents or punctuation. The inbox's search must use this very expression to get its index.
 MESSAGE_WORDS = models.Func(
@@ -184,9 +187,8 @@ class Message(models.Model):
     turn = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="messages")
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.TEXT)
     text = models.TextField(blank=True)
-    # What the kind adds: quote, choice, location, template, and the provider's form as it came.
-    details = models.JSONField(default=dict)
-    options = models.JSONField(default=list)
+    details = models.JSONField(default=dict)  # read it through `info`
+    options: "models.JSONField[list[Option], list[Option]]" = models.JSONField(default=list)
     topic = models.CharField(max_length=60, blank=True)
     sid = models.CharField(max_length=200, null=True)  # noqa: DJ001 (many have none, and it is unique)
     address = models.CharField(max_length=200, blank=True)
@@ -233,7 +235,27 @@ class Message(models.Model):
     @property
     def said(self) -> str:
         """Its words, typed or spoken."""
-        return "\n".join(part for part in (self.text, self.details.get("transcript")) if part)
+        return join_filled("\n", [self.text, self.info.transcript])
+
+    @property
+    def info(self) -> Details:
+        return Details.from_stored(self.details)
+
+    def record_choice(self, choice: Choice) -> None:
+        self._add_details(Details(choice=choice))
+
+    def add_transcript(self, text: str) -> None:
+        self._add_details(Details(transcript=join_filled("\n", [self.info.transcript, text])))
+
+    def add_contact(self, text: str) -> None:
+        self._add_details(Details(contact=join_filled("\n", [self.info.contact, text])))
+
+    def mark_retried(self) -> None:
+        self._add_details(Details(retried=True))
+
+    def _add_details(self, more: Details) -> None:
+        self.details = self.details | more.stored()
+        self.save(update_fields=["details"])
 
 
 def _attachment_path(_attachment: "Attachment", _name: str) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from common.text import clean
-from conversations import hot_path, options
+from common.text import clean, one_line
+from conversations import hot_path
 from conversations.models import Business, Conversation, Message
+from conversations.models.details import Details, Layout
 from conversations.options import Option
-from conversations.outbound import formatting
+from conversations.outbound import formatting, layout
 from conversations.workers import wakeups
 
 Author, Status = Message.Author, Message.Status
@@ -21,18 +22,19 @@ def rows(
 ) -> list[Message]:
     """The unsaved messages that carry `text`, with the options under the last."""
     text = clean(text).strip()
-    choices = [{**option, "title": " ".join(clean(option["title"]).split())} for option in offered]
-    layout = options.layout(choices) if choices else ""
-    if layout == "numbered":
-        parts = formatting.pieces(options.numbered(text, choices, business))
-    elif choices and not (text and options.fits_body(text)):
-        parts = [*formatting.pieces(text), business.say("pick_one")]
+    options: list[Option] = [{**option, "title": one_line(clean(option["title"]))} for option in offered]
+    shown_as = layout.layout_for(options) if options else None
+    if shown_as == Layout.NUMBERED:
+        texts = formatting.pieces(layout.numbered(text, options, business))
+    elif options and not (text and layout.fits_body(text)):
+        texts = [*formatting.pieces(text), business.say("pick_one")]
     else:
-        parts = formatting.pieces(text)
+        texts = formatting.pieces(text)
     fields = {"status": Status.QUEUED, **fields}
-    messages = [Message(conversation=conversation, direction=Message.Direction.OUT, text=p, **fields) for p in parts]
-    if choices:
-        messages[-1].options, messages[-1].details = choices, {"layout": layout}
+    messages = [Message(conversation=conversation, direction=Message.Direction.OUT, text=p, **fields) for p in texts]
+    if shown_as:
+        messages[-1].options = options
+        messages[-1].details = Details(layout=shown_as).stored()
     return messages
 
 

@@ -13,13 +13,17 @@ from django.core.files.base import ContentFile
 
 from common.text import clean
 from conversations.channels.twilio import twilio_client
-from conversations.models import Attachment, Message
+from conversations.models import Attachment
 from skills_app.waiting import release_connection
 
 MAX_BYTES = 20 * 2**20
 PAUSES = (0.5, 1, 2)  # the file may answer 404 for a moment after its webhook
 SECONDS = 30
 MOST_REDIRECTS = 4
+# The value of a card's name, phone, email or company line, such as `item1.TEL;waid=54911:+54 9 11`.
+VCARD_FIELD = re.compile(r"(?im)^(?:\w+\.)?(?:FN|TEL|EMAIL|ORG)[^:\n]*:(.+)$")
+LONGEST_VCARD = 200_000
+LONGEST_CONTACT = 1000
 Status = Attachment.Status
 log = structlog.get_logger()
 
@@ -40,10 +44,7 @@ def fetch_pending(conversation_id: int, language: str) -> None:
             pending.filter(pk=attachment.pk).update(status=refusal.status)
             continue
         attachment.file.save("", ContentFile(data), save=False)
-        if read := _read(attachment, data, language):
-            message = Message.objects.get(pk=attachment.message_id)
-            message.details[read[0]] = "\n".join(filter(None, [message.details.get(read[0]), read[1]]))
-            message.save(update_fields=["details"])
+        _read(attachment, data, language)
         if not pending.filter(pk=attachment.pk).update(status=Status.STORED, file=attachment.file.name):
             attachment.file.delete(save=False)  # erased meanwhile
 
@@ -82,15 +83,15 @@ def _get(url: str, deadline: float) -> bytes:
     raise Refused(Status.FAILED)
 
 
-def _read(attachment: Attachment, data: bytes, language: str) -> tuple[str, str] | None:
+def _read(attachment: Attachment, data: bytes, language: str) -> None:
+    """Adds to its message whatever text the file holds."""
     if attachment.content_type.endswith("vcard"):
-        fields = re.findall(
-            r"(?im)^(?:\w+\.)?(?:FN|TEL|EMAIL|ORG)[^:\n]*:(.+)$", data[:200_000].decode(errors="replace")
-        )
-        return "contact", clean(", ".join(field.strip() for field in fields))[:1000]
-    if attachment.content_type.startswith("audio/") and settings.TRANSCRIPTION_URL:
-        return "transcript", _transcribe(attachment.content_type, data, language)
-    return None
+        fields = VCARD_FIELD.findall(data[:LONGEST_VCARD].decode(errors="replace"))
+        contact = clean(", ".join(field.strip() for field in fields))[:LONGEST_CONTACT]
+        attachment.message.add_contact(contact)
+    elif attachment.content_type.startswith("audio/") and settings.TRANSCRIPTION_URL:
+        transcript = _transcribe(attachment.content_type, data, language)
+        attachment.message.add_transcript(transcript)
 
 
 def _transcribe(content_type: str, data: bytes, language: str) -> str:

@@ -1,5 +1,6 @@
 """Stores what a customer sent. Nothing from here on knows a provider's field names."""
 
+import dataclasses
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -9,11 +10,13 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from conversations.models import Attachment, Conversation, Message
+from conversations.models.details import Details, Quoted
 from conversations.outbound import outbox
 from conversations.receiving import identity, intents
 from conversations.receiving.intents import Intent
 from conversations.workers import wakeups
 
+LONGEST_QUOTE = 500
 Kind = Message.Kind
 
 
@@ -26,7 +29,7 @@ class Inbound:
     phone: str | None = None
     user_id: str | None = None
     profile_name: str = ""
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
     media: tuple[tuple[str, str], ...] = ()  # URL and content type
     sent_at: datetime | None = None
 
@@ -62,7 +65,7 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
         status=Message.Status.RECEIVED,
         kind=inbound.kind,
         text=inbound.text,
-        details=inbound.details | _quote(conversation, inbound.details.get("replied_to")),
+        details=_with_quote(conversation, inbound.details).stored(),
         sid=inbound.sid,
         address=inbound.address,
         created_at=at,
@@ -88,24 +91,17 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
 
 def _consent(conversation: Conversation, message: Message, *, is_latest: bool) -> dict[str, Any]:
     """Recorded on arrival, so that it holds whoever has the chat and whatever becomes of the turn."""
-    intent = intent_of(message)
+    intent = intents.of_message(message)
     if intent == Intent.OPT_OUT:
         return {"opted_out_at": message.created_at}
     return {"opted_out_at": None} if intent == Intent.OPT_IN and is_latest else {}
 
 
-def intent_of(message: Message) -> Intent:
-    if consent := message.details.get("consent"):
-        return Intent(consent)
-    typed = message.kind == Kind.TEXT and "choice" not in message.details
-    on_template = message.kind == Kind.BUTTON and message.details.get("quote", {}).get("kind") == Kind.TEMPLATE
-    return intents.of(message.text) if typed or on_template else Intent.OTHER
-
-
-def _quote(conversation: Conversation, sid: str | None) -> dict[str, Any]:
-    quoted = Message.objects.filter(sid=sid).first() if sid else None
+def _with_quote(conversation: Conversation, details: Details) -> Details:
+    """Adds the text of the message that it replies to, but never that of another customer's."""
+    quoted = Message.objects.filter(sid=details.replied_to).first() if details.replied_to else None
     if quoted is None:
-        return {}
+        return details
     if quoted.conversation_id != conversation.pk:
-        return {"quotes_another_chat": True}
-    return {"quote": {"id": quoted.pk, "kind": quoted.kind, "text": quoted.said[:500]}}
+        return dataclasses.replace(details, quotes_another_chat=True)
+    return dataclasses.replace(details, quote=Quoted(quoted.pk, quoted.kind, quoted.said[:LONGEST_QUOTE]))

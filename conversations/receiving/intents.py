@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 
 from common.text import fold, plain
+from conversations.models import Message
 
 
 class Intent(StrEnum):
@@ -16,11 +17,22 @@ class Intent(StrEnum):
     OTHER = "other"
 
 
-def _only(*groups: str) -> re.Pattern[str]:
-    """A message made of nothing but these phrases."""
-    return re.compile(rf"(?:(?:{'|'.join(groups)}) )+")
+class Wording:
+    """A message that has one of the `needed` phrases, and nothing else but those and the `allowed` ones.
+
+    Each argument is a group of phrases: a pattern over folded words. tests/conversations/test_intents.py has a table
+    of sentences for each intent.
+    """
+
+    def __init__(self, needed: list[str], allowed: list[str]) -> None:
+        self._needed = re.compile(rf"(?:^| )(?:{'|'.join(needed)}) ")
+        self._whole = re.compile(rf"(?:(?:{'|'.join(needed + allowed)}) )+")
+
+    def matches(self, words: str) -> bool:
+        return bool(self._whole.fullmatch(f"{words} ") and self._needed.search(f"{words} "))
 
 
+LONGEST_FORMULA = 80  # characters; a longer message says something more
 PLEASE = "por favor|porfa|please|pls"
 THANKS = (
     "(?:muchas |muchisimas |mil )?gracias(?: por todo| por (?:la|tu|su) (?:ayuda|info|informacion|atencion))?|grax|grs"
@@ -49,21 +61,27 @@ OPT_OUT = (
     "|stop (?:messaging|texting) me|(?:do not|don t|dont) (?:message|text|contact) me(?: again| anymore)?"
 )
 OPT_IN = "alta|start|unstop|subscribe|opt in|suscribirme|quiero recibir mensajes"
-RULES = [
-    (Intent.OPT_OUT, _only(OPT_OUT), _only(OPT_OUT, PLEASE, THANKS)),
-    (Intent.OPT_IN, _only(OPT_IN), _only(OPT_IN, PLEASE)),
-    (Intent.GREETING, _only(HELLO), _only(HELLO, HOW_ARE_YOU)),
-    (Intent.THANKS, _only(THANKS), _only(THANKS)),
-    (Intent.YES, _only(YES), _only(YES, AGREED, PLEASE, THANKS)),
-    (Intent.ACKNOWLEDGEMENT, _only(AGREED, NOTED), _only(AGREED, NOTED, THANKS)),
-]
-AFFIRMATIVE = _only(YES, AGREED), _only(YES, AGREED, PLEASE, THANKS)
+# The first that matches wins.
+WORDINGS = {
+    Intent.OPT_OUT: Wording([OPT_OUT], allowed=[PLEASE, THANKS]),
+    Intent.OPT_IN: Wording([OPT_IN], allowed=[PLEASE]),
+    Intent.GREETING: Wording([HELLO], allowed=[HOW_ARE_YOU]),
+    Intent.THANKS: Wording([THANKS], allowed=[]),
+    Intent.YES: Wording([YES], allowed=[AGREED, PLEASE, THANKS]),
+    Intent.ACKNOWLEDGEMENT: Wording([AGREED, NOTED], allowed=[THANKS]),
+}
+AFFIRMATIVE = Wording([YES, AGREED], allowed=[PLEASE, THANKS])  # "dale" agrees, and "entendido" does not
 NODS = "👍👌✅✔🆗🤝"
 REFUSALS = re.compile("[👎❌🚫⛔✋🤔❓😡😠🤬🙄]")
+# "holaaa" and "siii", but not the double letters of "cool" or "hello".
+DRAWN_OUT = re.compile(r"(\w)\1{2,}|([aiks])\2\b")
+# A question mark, or a request for an answer: "avisame si lo reservo".
 ASKS = re.compile(
     r"[?¿]|\b(decime|dime|digame|avisame|aviseme|confirmame|indicame|contame|cuentame|pasame|si (?:queres|quieres)"
     r"|let me know|tell me|if you (?:like|want)|please (?:confirm|send|tell))\b"
 )
+HOW_TO = re.compile(r"\b(como|puedo|how|can)\b(?! (va|viene|esta|is)\b)")
+# A verb of asking and then a person ("quiero hablar con alguien"), or the person alone ("un asesor por favor").
 PERSON = re.compile(
     r"\b(?:hablar|comunicar\w*|pasa\w*|atienda|contactar\w*|quiero|necesito|talk|speak|want|need)\b.{0,25}"
     r"\b(?:persona|humano|alguien|asesora?|operadora?|agente|vendedora?|encargad[oa]|person|human|someone|agent)\b"
@@ -72,37 +90,57 @@ PERSON = re.compile(
 
 
 def of(text: str) -> Intent:
-    said = _canonical(text)
-    for intent, core, whole in RULES:
-        if _matches(said, core, whole):
-            doubts = intent != Intent.GREETING and re.search(r"[?¿]", text)
-            return Intent.OTHER if doubts or (intent != Intent.OPT_OUT and REFUSALS.search(text)) else intent
-    return Intent.OTHER
+    words = _words(text)
+    intent = next((intent for intent, wording in WORDINGS.items() if wording.matches(words)), Intent.OTHER)
+    doubts = intent != Intent.GREETING and re.search(r"[?¿]", text)  # "¿baja?", but not "hola, ¿qué tal?"
+    takes_it_back = intent != Intent.OPT_OUT and REFUSALS.search(text)  # "dale 👎"
+    return Intent.OTHER if doubts or takes_it_back else intent
+
+
+def of_message(message: Message) -> Intent:
+    """Only what they typed counts, or a template's button. The title of one of our options means what we made it."""
+    info = message.info
+    if info.consent:
+        return Intent(info.consent)
+    typed = message.kind == Message.Kind.TEXT and info.choice is None
+    on_template = message.kind == Message.Kind.BUTTON and info.quote and info.quote.kind == Message.Kind.TEMPLATE
+    return of(message.text) if typed or on_template else Intent.OTHER
+
+
+def needs_a_reply(messages: list[Message]) -> bool:
+    """Whether staff owe an answer to these, which they do not to thanks, a reaction or an opt-out."""
+    return any(
+        message.kind not in (Message.Kind.REACTION, Message.Kind.STICKER)
+        and of_message(message) not in (Intent.THANKS, Intent.OPT_OUT, Intent.OPT_IN)
+        for message in messages
+    )
 
 
 def is_affirmative(text: str) -> bool:
-    return of(text) in (Intent.YES, Intent.ACKNOWLEDGEMENT) and _matches(_canonical(text), *AFFIRMATIVE)
+    return of(text) in (Intent.YES, Intent.ACKNOWLEDGEMENT) and AFFIRMATIVE.matches(_words(text))
 
 
 def asks(text: str) -> bool:
     """Whether a message of ours expects an answer."""
-    return bool(ASKS.search(fold(re.sub(r"https?://\S+", "", text))))
+    without_links = re.sub(r"https?://\S+", "", text)  # a link may hold a question mark
+    return bool(ASKS.search(fold(without_links)))
+
+
+def asks_how(text: str) -> bool:
+    """Whether they ask how something is done ("¿cómo hago mi pedido?"), and not how theirs is going."""
+    return bool(HOW_TO.search(plain(text)))
 
 
 def wants_a_person(text: str) -> bool:
     return bool(PERSON.search(plain(text)))
 
 
-def _canonical(text: str) -> str:
-    if len(text) > 80:
+def _words(text: str) -> str:
+    """Its folded words. A message that has only emoji gets the word that they stand for."""
+    if len(text) > LONGEST_FORMULA:
         return ""
-    # "holaaa" and "siii", but not the double letters of "cool" or "hello".
-    said = re.sub(r"(\w)\1{2,}|([aiks])\2\b", lambda match: match[1] or match[2], plain(text))
-    if not said:
-        said = "ok" if any(nod in text for nod in NODS) else "gracias" if "🙏" in text else ""
-    return f"{said} "
-
-
-def _matches(said: str, core: re.Pattern[str], whole: re.Pattern[str]) -> bool:
-    starts = [0, *(space.end() for space in re.finditer(" ", said))]
-    return bool(whole.fullmatch(said)) and any(core.match(said, start) for start in starts)
+    if words := DRAWN_OUT.sub(lambda match: match[1] or match[2], plain(text)):
+        return words
+    if any(nod in text for nod in NODS):
+        return "ok"
+    return "gracias" if "🙏" in text else ""

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from conversations.models import Client, Conversation, Message
+from conversations.models.details import Details
 from conversations.receiving import inbound
 
 
@@ -15,7 +16,7 @@ def create(*, channel: str, address: str, name: str, drafts: bool = False) -> Co
 @transaction.atomic
 def write(conversation: Conversation, text: str, *, tapped: str = "", offer: Message | None = None) -> None:
     """As the customer, typing or tapping an option of `offer`."""
-    details = {"tapped": tapped, "replied_to": offer.sid} if offer else {}
+    details = Details(tapped=tapped, replied_to=offer.sid or "") if offer else Details()
     kind = Message.Kind.BUTTON if offer else Message.Kind.TEXT
     message = inbound.Inbound(address=conversation.address, text=text, kind=kind, details=details)
     inbound.add(Conversation.lock(conversation.pk), message)

@@ -9,8 +9,7 @@ from conversations import channels, prompt
 from conversations.context import TurnContext
 from conversations.models import Conversation, Reason
 from conversations.outbound import formatting
-from conversations.turns import availability, episode, handoffs
-from conversations.turns.menu_backend import Menu
+from conversations.turns import availability, episode, handoffs, menu_backend
 from conversations.turns.review import grounding, promises
 from skills_app.backends.base import Backend, Budget, Failure, Prompt, Result
 from skills_app.tools import Json
@@ -75,10 +74,7 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
 def _without_model(ctx: TurnContext, draft: Draft) -> Draft:
     _drop_models_messages(ctx)
     draft.backend = "menu"
-    label = Menu().run(Prompt("", "", []), ctx, draft.budget).text
-    first = ctx.effects.staged[0] if ctx.effects.staged else None
-    if first:
-        ctx.effects.staged[0] = dataclasses.replace(first, text=f"{label}\n{first.text}")
+    menu_backend.answer(ctx)
     return draft
 
 

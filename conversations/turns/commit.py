@@ -1,7 +1,6 @@
 """The end of a turn: under the conversation's lock, its replies enter the outbox or are thrown away."""
 
 import dataclasses
-from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -11,6 +10,7 @@ from conversations import hot_path
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
 from conversations.outbound import outbox, sending
+from conversations.receiving import intents
 from conversations.turns import router
 from conversations.turns.review import promises
 from conversations.workers import wakeups
@@ -59,7 +59,7 @@ def _close(ctx: TurnContext, conversation: Conversation, turn: Turn, replies: li
         changes |= outbox.as_latest(Message.objects.bulk_create(replies)[-1])
     if conversation.state == State.BOT:
         changes["unread"] = 0
-    elif answered and not conversation.waiting_since and router.needs_a_reply(ctx.pending):
+    elif answered and not conversation.waiting_since and intents.needs_a_reply(ctx.pending):
         changes |= {"waiting_since": ctx.pending[0].created_at, "reminded_at": None}
     if conversation.trouble == ctx.conversation.trouble:
         changes["trouble"] = {}
@@ -74,10 +74,10 @@ def _close(ctx: TurnContext, conversation: Conversation, turn: Turn, replies: li
 
 def _replies(ctx: TurnContext, text: str, turn: Turn) -> list[Message]:
     staged = list(ctx.effects.staged)
-    notice = next((message for message in staged if message.topic.startswith("handoff")), None)
+    notice = ctx.handoff_notice
     if notice:  # one message tells the customer, and only once
         staged.remove(notice)
-        lead = promises.without(text, ref=notice.topic.partition(":")[2]) or ctx.effects.notes.get("handoff_lead", "")
+        lead = promises.without(text, ref=notice.about.ref) or ctx.handoff_lead
         staged.insert(0, dataclasses.replace(notice, text=f"{lead}\n\n{notice.text}".strip()))
     elif text and all(text != message.text for message in staged):
         staged.insert(0, Staged(text))
@@ -91,11 +91,10 @@ def _replies(ctx: TurnContext, text: str, turn: Turn) -> list[Message]:
 
 def _carried_over(ctx: TurnContext) -> dict[str, object]:
     """What this turn leaves on the conversation for the next."""
-    notes = ctx.effects.notes
     versions = {name: guide.version_id for name, guide in ctx.guides.items() if guide.version_id}
     changes: dict[str, object] = {"guide_versions": versions}
-    if "episode_after" in notes:
-        changes = {"guide_versions": {}, "episode_after": notes["episode_after"]}
-    if "muted_until" in notes:
-        changes["muted_until"] = datetime.fromisoformat(notes["muted_until"])
+    if ctx.episode_ends_after is not None:
+        changes = {"guide_versions": {}, "episode_after": ctx.episode_ends_after}
+    if ctx.muted_until:
+        changes["muted_until"] = ctx.muted_until
     return changes

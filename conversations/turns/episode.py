@@ -1,6 +1,7 @@
 """The part of a conversation that the model sees."""
 
 import json
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.utils import timezone
@@ -37,46 +38,54 @@ def has_gone_quiet(earlier: list[Message], greeting: Message) -> bool:
 
 
 def transcript(earlier: list[Message], pending: list[Message], media: dict[int, list[Json]]) -> list[Json]:
-    """Plain text with no tool calls or thinking, so that nothing in it is bound to an older prompt."""
-    turns: list[Json] = []
+    """In the Messages API's shape. It has no tool calls or thinking, so nothing in it is bound to an older prompt."""
+    entries: list[Json] = []
     for message in [*earlier, *pending]:
         if message.direction == Message.Direction.NOTE:
             continue
         role = "user" if message.inbound else "assistant"
-        if not turns or turns[-1]["role"] != role:
-            turns.append({"role": role, "content": []})
-        shown = media.get(message.pk, [])
-        turns[-1]["content"] += [*shown, {"type": "text", "text": describe(message, shown=bool(shown))}]
-    if turns[0]["role"] == "assistant":
-        turns.insert(0, {"role": "user", "content": [{"type": "text", "text": "[Earlier messages are not shown.]"}]})
-    return turns
+        if not entries or entries[-1]["role"] != role:
+            entries.append({"role": role, "content": []})
+        files = media.get(message.pk, [])
+        entries[-1]["content"] += [*files, {"type": "text", "text": describe(message, shown=bool(files))}]
+    if entries[0]["role"] == "assistant":  # the API wants the user to speak first
+        entries.insert(0, {"role": "user", "content": [{"type": "text", "text": "[Earlier messages are not shown.]"}]})
+    return entries
 
 
 def describe(message: Message, *, shown: bool = False) -> str:
-    details, notes = message.details, []
+    """Its words, under remarks in square brackets. `shown` says that its files are given to the model too."""
+    remarks = [f"[{remark}]" for remark in _remarks(message, shown)]
+    return "\n".join([*remarks, message.said]).strip() or "[empty]"
+
+
+def _remarks(message: Message, shown: bool) -> Iterator[str]:
+    info = message.info
     if message.author == Message.Author.STAFF:
-        notes.append("written by a member of staff")
+        yield "written by a member of staff"
     if message.options:
-        notes.append("options shown: " + ", ".join(f"{o['title']} (id {o['id']})" for o in message.options))
-    if choice := details.get("choice"):
-        stale = "an option that no longer applies"
-        notes.append(
-            stale if choice["stale"] else f"chose option id {choice['id']}: {choice.get('ask') or choice['title']}"
-        )
-    elif tapped := details.get("tapped"):
-        notes.append(f"tapped a button with id {tapped}")
-    if quote := details.get("quote"):
-        notes.append(f"in reply to {json.dumps(quote['text'], ensure_ascii=False)}")
-    if location := details.get("location"):
-        notes.append(f"location: {location['coordinates']} {location['place']}".strip())
-    if details.get("forwarded"):
-        notes.append("forwarded")
-    if details.get("transcript"):
-        notes.append("automatic transcript of a voice note, which may have errors")
+        yield "options shown: " + ", ".join(f"{option['title']} (id {option['id']})" for option in message.options)
+
+    choice = info.choice
+    if choice and choice.option and not choice.stale:
+        yield f"chose option id {choice.option_id}: {choice.question_for_agent or choice.option['title']}"
+    elif choice:
+        yield "an option that no longer applies"
+    elif info.tapped:
+        yield f"tapped a button with id {info.tapped}"
+
+    if info.quote:
+        yield f"in reply to {json.dumps(info.quote.text, ensure_ascii=False)}"
+    if info.location:
+        yield f"location: {info.location.coordinates} {info.location.place}".strip()
+    if info.forwarded:
+        yield "forwarded"
+
+    if info.transcript:
+        yield "automatic transcript of a voice note, which may have errors"
     elif message.kind == Kind.CONTACT:
-        notes.append(f"contact card: {details.get('contact') or 'unreadable'}")
+        yield f"contact card: {info.contact or 'unreadable'}"
     elif message.kind == Kind.MEDIA:
-        notes.append("file above" if shown else "a file or voice note that you cannot open")
+        yield "file above" if shown else "a file or voice note that you cannot open"
     elif message.kind in (Kind.REACTION, Kind.STICKER, Kind.UNSUPPORTED):
-        notes.append(str(message.kind))
-    return "\n".join([*(f"[{note}]" for note in notes), message.said]).strip() or "[empty]"
+        yield str(message.kind)

@@ -1,39 +1,47 @@
-"""Handoffs that code decides on. They go through the same tool as the model's."""
+"""Handoffs that code decides on during a turn. They go through the same tool as the model's."""
 
 import dataclasses
 
 from django.utils.translation import gettext as _
 
+from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.models import Reason
 from conversations.receiving import intents
+from conversations.receiving.intents import Intent
 from skills_app import registry
-from skills_app.tools import Json
+from skills_app.tools import ErrorType, Json
 
 TOOL = "escalate_to_human"
-
-
-def summary(ctx: TurnContext, reason: str, tried: str = "") -> Json:
-    said = [m.said for m in [*ctx.earlier, *ctx.pending] if m.inbound and intents.of(m.said) == intents.Intent.OTHER]
-    return {
-        "reason": str(reason),
-        "wants": " / ".join(filter(None, said[-3:]))[-600:] or _("To talk to a person."),
-        "tried": tried or _("Nothing yet: the customer asked for a person."),
-        "next_step": _("Read the conversation and answer the customer."),
-    }
+MESSAGES_QUOTED = 3
+LONGEST_QUOTE = 600
 
 
 def hand_off(ctx: TurnContext, reason: Reason, tried: str = "") -> None:
+    """Calls a person, and stages the notice that tells the customer so. `tried` tells staff what happened."""
     outcome = registry.dispatch(TOOL, summary(ctx, reason, tried), dataclasses.replace(ctx, direct=True))
     # `not_allowed` means that a person or another worker has the chat. Anything else must make the turn run again.
-    if outcome.is_error and outcome.result["error_type"] != "not_allowed":
-        raise RuntimeError(f"The handoff failed: {outcome.result['error_type']}")
+    if outcome.error_type not in (None, ErrorType.NOT_ALLOWED):
+        raise RuntimeError(f"The handoff failed: {outcome.error_type}")
 
 
-def tell_staff(ctx: TurnContext, reason: Reason, tried: str) -> None:
-    """A handoff that the customer hears nothing of."""
+def hand_off_silently(ctx: TurnContext, reason: Reason, tried: str) -> None:
+    """Calls a person, and tells the customer nothing."""
     hand_off(dataclasses.replace(ctx, for_staff=True), reason, tried)
 
 
 def handed_off(ctx: TurnContext) -> bool:
-    return any(message.topic.startswith("handoff") for message in ctx.effects.staged)
+    return ctx.handoff_notice is not None
+
+
+def summary(ctx: TurnContext, reason: str, tried: str = "") -> Json:
+    """The tool's arguments. With no model to sum the chat up, the customer's last words say what they want."""
+    said = [message.said for message in [*ctx.earlier, *ctx.pending] if message.inbound]
+    without_courtesies = [text for text in said if intents.of(text) == Intent.OTHER]
+    wants = join_filled(" / ", without_courtesies[-MESSAGES_QUOTED:])[-LONGEST_QUOTE:]
+    return {
+        "reason": str(reason),
+        "wants": wants or _("To talk to a person."),
+        "tried": tried or _("Nothing yet: the customer asked for a person."),
+        "next_step": _("Read the conversation and answer the customer."),
+    }

@@ -1,8 +1,10 @@
 """Answers with no model, for a business with no API key and for everybody during an outage.
 
-It knows nothing about any business: every fact in its replies comes from a tool.
+It knows nothing about any business. Each skill recognises its own requests in a `without_model` hook, and every fact
+in a reply comes from a tool.
 """
 
+import dataclasses
 import re
 
 from common.text import plain
@@ -12,59 +14,52 @@ from conversations.models import Reason
 from conversations.outbound import formatting
 from conversations.receiving import intents
 from conversations.turns import handoffs, menu, router
+from knowledge import findings, passages
 from skills_app import registry
-from skills_app.backends.base import Budget, Prompt, Result
 from skills_app.tools import Call, Staged
 
+LONGEST_QUERY = 2000
 TICKETS = re.compile(
     r"\b(mis?|my|estado|status)\b.*\b(reclamos?|tickets?|consultas?|requests?|complaints?)\b|^tickets?$"
 )
-ORDERS = re.compile(r"\b(mis?|my|estado|status)\b.*\b(pedidos?|compras?|orden(es)?|orders?)\b|^(pedidos|orders)$")
-HOW_TO = re.compile(r"\b(como|puedo|how|can)\b(?! (va|viene|esta|is)\b)")
-PRICES = re.compile(r"\b(precios?|cuanto (sale|cuesta|vale|esta)n?|productos?|catalogo|prices?|how much|products?)\b")
-FILLER = re.compile(
-    r"\b(hola|que|cual|es|el|la|los|las|un|una|de|del|lista|ver|hay|tienen|tenes|tienes|venden|quiero|saber|por|favor"
-    r"|hi|what|is|are|the|of|a|list|do|does|you|have|sell|cost|please)\b"
-)
 
 
-class Menu:
-    def run(self, prompt: Prompt, ctx: TurnContext, budget: Budget) -> Result:
-        said, tools = plain(ctx.text), registry.tools(ctx)
-        personal = not HOW_TO.search(said)
-        if intents.wants_a_person(ctx.text):
-            handoffs.hand_off(ctx, Reason.CLIENT_REQUESTED)
-        elif call := _agreed_call(ctx):
-            router.run_directly(ctx, call)
-        elif personal and TICKETS.search(said) and "find_open_tickets" in tools:
-            router.run_directly(ctx, Call("find_open_tickets"))
-        elif personal and ORDERS.search(said) and "list_orders" in tools:
-            router.run_directly(ctx, Call("list_orders"))
-        else:
-            _look_up(ctx, said)
-        return Result(ctx.business.say("without_model"))
+def answer(ctx: TurnContext) -> None:
+    """Stages the reply, under a line that says that no model wrote it."""
+    if intents.wants_a_person(ctx.text):
+        handoffs.hand_off(ctx, Reason.CLIENT_REQUESTED)
+    elif call := _agreed_call(ctx) or _tickets_call(ctx) or registry.call_without_model(ctx):
+        router.run_directly(ctx, call)
+    else:
+        _answer_from_documents(ctx)
+    if staged := ctx.effects.staged:
+        staged[0] = dataclasses.replace(staged[0], text=f"{ctx.business.say('without_model')}\n{staged[0].text}")
 
 
 def _agreed_call(ctx: TurnContext) -> Call | None:
+    """The call of an open option that a typed yes may stand for, such as Confirm."""
     offer = options.still_open(ctx.earlier)
-    agreed = [option for option in offer.options if option.get("on_yes")] if offer else []
-    return Call(**agreed[0]["call"]) if agreed and intents.is_affirmative(ctx.text) else None
+    if offer is None or not intents.is_affirmative(ctx.text):
+        return None
+    return next((Call(**option["call"]) for option in offer.options if option.get("on_yes")), None)
 
 
-def _look_up(ctx: TurnContext, said: str) -> None:
+def _tickets_call(ctx: TurnContext) -> Call | None:
+    """Tried before the skills' hooks, so that "mi reclamo por el pedido" is about the complaint."""
+    asks_for_theirs = TICKETS.search(plain(ctx.text)) and not intents.asks_how(ctx.text)
+    return Call("find_open_tickets") if asks_for_theirs and ctx.offers("ticketing") else None
+
+
+def _answer_from_documents(ctx: TurnContext) -> None:
     business = ctx.business
-    product = " ".join(FILLER.sub("", PRICES.sub("", said)).split())[:100]
-    if product or PRICES.search(said):
-        catalogue = registry.tools(ctx).get("search_products") and registry.dispatch(
-            "search_products", {"query": product}, ctx
-        )
-        if catalogue and catalogue.result.get("match") == "all_terms":
-            router.run_directly(ctx, Call("search_products", {"query": product}))
-            return
-    results = registry.dispatch("knowledge_search", {"query": ctx.text[:2000]}, ctx).result.get("results")
-    if not results:
+    found = findings.passages_in(registry.dispatch("knowledge_search", {"query": ctx.text[:LONGEST_QUERY]}, ctx))
+    if not found:
         ctx.stage(Staged(business.say("nothing_found"), menu.main_options(ctx)))
         return
-    lead = business.say("passage_found", title=results[0]["heading"].rpartition(" › ")[2] or results[0]["title"])
-    text = f"{lead}\n\n{formatting.to_whatsapp(results[0]['text'])}\n\n{business.say('person_if_needed')}"
-    ctx.stage(Staged(text, [menu.person_option(ctx)]))
+    best = found[0]
+    parts = [
+        business.say("passage_found", title=passages.own_heading(best["heading"]) or best["title"]),
+        formatting.to_whatsapp(best["text"]),
+        business.say("person_if_needed"),
+    ]
+    ctx.stage(Staged("\n\n".join(parts), [menu.person_option(ctx)]))

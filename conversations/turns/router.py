@@ -11,18 +11,23 @@ from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Reason, Turn
 from conversations.receiving import intents
-from conversations.receiving.inbound import intent_of
 from conversations.receiving.intents import Intent
 from conversations.turns import episode, handoffs, menu
 from skills_app import registry
-from skills_app.tools import Call, Json, Staged
+from skills_app.tools import Call, ErrorType, Json, Staged
 
-MOST_TRIES = 3
-FLOOD_TURNS, FLOOD_PERIOD, FLOOD_MUTE = 20, timedelta(minutes=5), timedelta(hours=1)
+MOST_TRIES = 3  # claims of one conversation with no commit, before it goes to a person
+FLOOD_TURNS = 20
+FLOOD_PERIOD = timedelta(minutes=5)
+FLOOD_MUTE = timedelta(hours=1)
+# With no model to try something else, these leave the customer's tap unanswered.
+TOOL_FAULTS = (ErrorType.TIMEOUT, ErrorType.TOOL_FAILURE, ErrorType.CIRCUIT_OPEN, ErrorType.RATE_LIMITED)
 Kind = Message.Kind
 
 
 class Route(StrEnum):
+    """How a turn was answered. When its messages ask for different routes, the one listed first here is taken."""
+
     AGENT = "agent"
     ACTION = "action"
     STALE = "stale_option"
@@ -40,7 +45,8 @@ class Route(StrEnum):
 
 def stopped(ctx: TurnContext) -> Route | None:
     """Reasons for the bot not to read the messages at all."""
-    conversation, now = ctx.conversation, timezone.now()
+    conversation = ctx.conversation
+    now = timezone.now()
     if conversation.state == Conversation.State.HUMAN:
         return Route.STAFF
     if not ctx.pending or ctx.client.blocked:
@@ -51,103 +57,121 @@ def stopped(ctx: TurnContext) -> Route | None:
         handoffs.hand_off(ctx, Reason.TOOL_FAILURE, _("Answering this message crashed three times."))
         return Route.CRASHED
     if ctx.earlier and _is_flooding(conversation):
-        trouble = _("The bot answered 20 times in 5 minutes and has stopped. The other side may be a bot too.")
-        handoffs.tell_staff(ctx, Reason.NO_PROGRESS, trouble)
-        ctx.note("muted_until", (now + FLOOD_MUTE).isoformat())
+        tried = _("The bot answered 20 times in 5 minutes and has stopped. The other side may be a bot too.")
+        handoffs.hand_off_silently(ctx, Reason.NO_PROGRESS, tried)
+        ctx.mute(until=now + FLOOD_MUTE)
         return Route.FLOOD
     return None
 
 
 def route(ctx: TurnContext, media: dict[int, list[Json]]) -> Route:
-    """Stages the fixed replies and runs the tapped calls. AGENT means that something is left for the model."""
-    routes = {message: _classify(ctx, message, readable=message.pk in media) for message in ctx.pending}
-    found = set(routes.values())
-    if consents := [message for message, one in routes.items() if one == Route.CONSENT]:
-        ctx.say("opted_out" if intent_of(consents[-1]) == Intent.OPT_OUT else "opted_in")
-    if ctx.business.paused and found - {Route.CONSENT, Route.NOTHING}:
+    """Stages the fixed replies and runs the tapped calls. AGENT means that something is left for the model.
+
+    Opt-outs and choices are each answered, whatever else came with them. Then one route is taken for the rest.
+    """
+    by_route: dict[Route, list[Message]] = {}
+    for message in ctx.pending:
+        by_route.setdefault(_classify(ctx, message, readable=message.pk in media), []).append(message)
+
+    if Route.CONSENT in by_route:
+        latest = by_route[Route.CONSENT][-1]
+        ctx.say("opted_out" if intents.of_message(latest) == Intent.OPT_OUT else "opted_in")
+    if ctx.business.paused and by_route.keys() - {Route.CONSENT, Route.NOTHING}:
         if ctx.conversation.state == Conversation.State.BOT:
             handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The bot is paused."))
         return Route.PAUSED
-    if Route.STALE in found:
+    if Route.STALE in by_route:
         ctx.say("stale_option")
-    for choice in {
-        m.details["choice"]["id"]: m.details["choice"] for m, r in routes.items() if r == Route.ACTION
-    }.values():
-        if "say" in choice:
-            ctx.vouch(choice["say"])
-            ctx.stage(Staged(choice["say"]))
-        else:
-            run_directly(ctx, Call(**choice["call"]))
-    if found & {Route.AGENT, Route.UNREADABLE} and (call := registry.interception(ctx)):
+    _act_on_choices(ctx, by_route.get(Route.ACTION, []))
+
+    if (Route.AGENT in by_route or Route.UNREADABLE in by_route) and (call := registry.interception(ctx)):
         run_directly(ctx, call)
         return Route.ACTION
-    chosen = next(one for one in Route if one in found)
-    if chosen == Route.UNREADABLE:
-        audio = any(a.content_type.startswith("audio/") for m in ctx.pending for a in m.attachments.all())
-        ctx.say("unreadable_audio" if audio else "unreadable")
-    elif chosen == Route.GREETING:
-        _greet(ctx)
-    elif chosen in (Route.THANKS, Route.ACKNOWLEDGEMENT):
-        key = "thanks" if chosen == Route.THANKS else "acknowledged"
-        ctx.stage(Staged(ctx.business.say(key), topic=options.COURTESY))
+    chosen = next(one for one in Route if one in by_route)
+    _give_fixed_reply(ctx, chosen)
     return chosen
 
 
 def run_directly(ctx: TurnContext, call: Call) -> None:
     """With no model to read the result, the tool speaks for itself. If it cannot, a person does."""
-    outcome = registry.dispatch(call.tool, call.arguments, dataclasses.replace(ctx, direct=True))
-    error = outcome.result["error_type"] if outcome.is_error else None
-    if error in ("timeout", "tool_failure", "circuit_open", "rate_limited") or not (error or ctx.has_spoken):
-        failed = _("The tool %(tool)s failed (%(error)s).") % {"tool": call.tool, "error": error or "no reply"}
-        handoffs.hand_off(ctx, Reason.TOOL_FAILURE, failed)
+    error = registry.dispatch(call.tool, call.arguments, dataclasses.replace(ctx, direct=True)).error_type
+    said_nothing = error is None and not ctx.has_spoken
+    if error in TOOL_FAULTS or said_nothing:
+        tried = _("The tool %(tool)s failed (%(error)s).") % {"tool": call.tool, "error": error or "no reply"}
+        handoffs.hand_off(ctx, Reason.TOOL_FAILURE, tried)
     elif error and not ctx.effects.staged:
         ctx.say("stale_option")
 
 
-def needs_a_reply(messages: list[Message]) -> bool:
-    """Whether staff owe an answer to these, which they do not to thanks, a reaction or an opt-out."""
-    closing = (Intent.THANKS, Intent.OPT_OUT, Intent.OPT_IN)
-    return any(m.kind not in (Kind.REACTION, Kind.STICKER) and intent_of(m) not in closing for m in messages)
-
-
 def _classify(ctx: TurnContext, message: Message, *, readable: bool) -> Route:
+    """The route that this message would take alone. A choice that it makes is recorded on it."""
     if message.kind == Kind.REACTION:
         return Route.NOTHING
-    intent = intent_of(message)
+    intent = intents.of_message(message)
     if intent in (Intent.OPT_OUT, Intent.OPT_IN):
         return Route.CONSENT
-    if choice := options.resolve(message, ctx.earlier, episode_after=ctx.conversation.episode_after):
-        message.details["choice"] = choice
-        message.save(update_fields=["details"])
-        return Route.STALE if choice["stale"] else Route.ACTION if {"call", "say"} & set(choice) else Route.AGENT
+    if choice := options.choice_in(message, ctx.earlier, episode_after=ctx.conversation.episode_after):
+        message.record_choice(choice)
+        if choice.stale:
+            return Route.STALE
+        return Route.ACTION if choice.call or choice.reply is not None else Route.AGENT
     if message.kind == Kind.UNSUPPORTED or (message.kind == Kind.MEDIA and not (readable or _has_words(message))):
         return Route.UNREADABLE
     if message.kind == Kind.STICKER:
         return Route.ACKNOWLEDGEMENT if ctx.earlier else Route.GREETING
-    if intent == Intent.ACKNOWLEDGEMENT:
-        return Route.AGENT if _awaits_an_answer(ctx, message) else Route.ACKNOWLEDGEMENT
-    return {Intent.GREETING: Route.GREETING, Intent.THANKS: Route.THANKS}.get(intent, Route.AGENT)
+    if intent == Intent.ACKNOWLEDGEMENT and not _awaits_an_answer(ctx, message):
+        return Route.ACKNOWLEDGEMENT
+    if intent == Intent.GREETING:
+        return Route.GREETING
+    if intent == Intent.THANKS:
+        return Route.THANKS
+    return Route.AGENT
+
+
+def _act_on_choices(ctx: TurnContext, messages: list[Message]) -> None:
+    """Once for each option, however many times it was tapped."""
+    choices = {choice.option_id: choice for message in messages if (choice := message.info.choice)}
+    for choice in choices.values():
+        if choice.reply is not None:
+            ctx.vouch(choice.reply)
+            ctx.stage(Staged(choice.reply))
+        elif choice.call:
+            run_directly(ctx, choice.call)
+
+
+def _give_fixed_reply(ctx: TurnContext, chosen: Route) -> None:
+    if chosen == Route.UNREADABLE:
+        files = [file for message in ctx.pending for file in message.attachments.all()]
+        has_audio = any(file.content_type.startswith("audio/") for file in files)
+        ctx.say("unreadable_audio" if has_audio else "unreadable")
+    elif chosen == Route.GREETING:
+        greeting = ctx.pending[0]
+        if episode.has_gone_quiet(ctx.earlier, greeting) and not registry.anything_unfinished(ctx):
+            ctx.end_episode(after=greeting.pk - 1)
+        menu.greet(ctx)
+    elif chosen == Route.THANKS:
+        ctx.stage(Staged(ctx.business.say("thanks"), topic=options.COURTESY))
+    elif chosen == Route.ACKNOWLEDGEMENT:
+        ctx.stage(Staged(ctx.business.say("acknowledged"), topic=options.COURTESY))
 
 
 def _has_words(message: Message) -> bool:
     """A transcript or a caption. A document's own file name, which comes as its text, is neither."""
     stem, _dot, extension = message.text.rpartition(".")
     is_file_name = bool(stem) and extension.isalnum() and len(extension) <= 4
-    return bool(message.details.get("transcript") or (message.text and not is_file_name))
+    return bool(message.info.transcript or (message.text and not is_file_name))
 
 
 def _awaits_an_answer(ctx: TurnContext, message: Message) -> bool:
-    said = [one.text for one in options.last_turn(ctx.earlier)] + [message.details.get("quote", {}).get("text", "")]
-    return any(map(intents.asks, said)) or options.still_open(ctx.earlier) is not None
-
-
-def _greet(ctx: TurnContext) -> None:
-    if episode.has_gone_quiet(ctx.earlier, ctx.pending[0]) and not registry.anything_unfinished(ctx):
-        ctx.note("episode_after", ctx.pending[0].pk - 1)
-    menu.greet(ctx)
+    """Whether an "ok" answers something: a question in our last turn or in what it quotes, or an open offer."""
+    ours = [earlier.text for earlier in options.last_turn(ctx.earlier)]
+    if quote := message.info.quote:
+        ours.append(quote.text)
+    return any(intents.asks(text) for text in ours) or options.still_open(ctx.earlier) is not None
 
 
 def _is_flooding(conversation: Conversation) -> bool:
-    # Handing a chat back sets muted_until to that moment, so the count starts again.
-    since = max(filter(None, [timezone.now() - FLOOD_PERIOD, conversation.muted_until]))
+    since = timezone.now() - FLOOD_PERIOD
+    if conversation.muted_until:  # handing a chat back sets it to that moment, so the count starts again
+        since = max(since, conversation.muted_until)
     return conversation.turns.filter(started_at__gte=since, outcome=Turn.Outcome.ANSWERED).count() >= FLOOD_TURNS

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import Error
 from django.utils import timezone, translation
 
+from common.text import join_filled
 from conversations import hot_path
 from conversations.context import TurnContext, scope_of
 from conversations.models import Business, Client, Conversation, Message, Reason, Turn
@@ -21,6 +22,7 @@ from conversations.turns.commit import commit
 from conversations.turns.review import grounding
 from conversations.turns.router import Route
 from conversations.workers import leases
+from knowledge import findings
 from skills_app import guides, registry, shared_reads
 from skills_app.waiting import release_connection
 
@@ -97,7 +99,7 @@ def _attempt(turn: Turn, lease: leases.Lease, overtaken: int) -> sending.Claim |
 def _decide(ctx: TurnContext, turn: Turn) -> Draft:
     conversation = ctx.conversation
     if conversation.trouble:
-        handoffs.tell_staff(ctx, Reason(conversation.trouble["reason"]), conversation.trouble["tried"])
+        handoffs.hand_off_silently(ctx, Reason(conversation.trouble["reason"]), conversation.trouble["tried"])
         conversation.refresh_from_db(fields=["state"])
     with_files = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
     if conversation.attempts <= router.MOST_TRIES and any(m.kind in with_files for m in ctx.earlier + ctx.pending):
@@ -120,12 +122,17 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
 
 
 def _text(ctx: TurnContext) -> str:
-    said = (m.details.get("choice", {}).get("ask") or m.said for m in ctx.pending if m.kind != Message.Kind.REACTION)
-    return "\n".join(filter(None, said))
+    """What the customer said. An option that carries a question stands for that question."""
+    texts = []
+    for message in ctx.pending:
+        if message.kind != Message.Kind.REACTION:
+            choice = message.info.choice
+            texts.append(choice.question_for_agent if choice and choice.question_for_agent else message.said)
+    return join_filled("\n", texts)
 
 
 def _record(ctx: TurnContext, turn: Turn, draft: Draft) -> None:
-    usage, notes = draft.budget.usage, ctx.effects.notes
+    usage = draft.budget.usage
     for name, value in dataclasses.asdict(usage).items():
         setattr(turn, name, value)
     turn.last_message_id, turn.backend, turn.failure = ctx.last_message_id, draft.backend, draft.failure
@@ -136,10 +143,10 @@ def _record(ctx: TurnContext, turn: Turn, draft: Draft) -> None:
         {**dataclasses.asdict(call), "result": registry.as_text(call)[:LONGEST_STORED_RESULT]} for call in ctx.calls
     ]
     turn.tool_errors = sum(call.is_error for call in ctx.calls)
-    turn.passages = list({passage["text"]: passage for passage in notes.get("passages", [])}.values())
+    turn.passages = findings.passages_shown(ctx)
     turn.figures = grounding.stored(ctx.effects.sources)
     used_other_tools = any(call.tool not in ("load_skill_guide", "create_ticket") for call in ctx.calls)
-    if notes.get("gap", notes.get("unmatched") and not used_other_tools):
+    if findings.found_no_answer(ctx, used_other_tools=used_other_tools):
         turn.unanswered_question = ctx.text[:500]
     since = min([turn.started_at, *(message.created_at for message in ctx.pending)])
     turn.total_ms = int((timezone.now() - since).total_seconds() * 1000)

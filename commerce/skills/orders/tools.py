@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from commerce import catalogue, orders, pricing
 from commerce.models import MOST_UNITS, DeliveryOption, Order, Product, Quote
-from commerce.orders import consent, quotes
+from commerce.orders import consent, quotes, requests
 from conversations import hot_path, options
 from conversations.context import TurnContext
 from conversations.prompt import quoted
 from skills_app.shared_reads import shared
-from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
+from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, Topic, skill_tool, text_parameter
 
 MOST_PRODUCTS, MOST_ORDERS = 10, 30
 LISTED_FOR = timedelta(days=30)
@@ -89,8 +89,10 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
     text = business.say("order_created", ref=order.ref, total=quotes.shown(quote, quote.total, business))
     pay = options.call(f"pay_{order.ref}", business.say("order_pay"), "create_payment_link", order_ref=order.ref)
     # Its kind is `quote`, so it takes the place of a summary staged earlier in the turn.
-    ctx.stage(Staged(text, [pay] if ctx.offers("payments") else [], topic="quote:confirmed", durable=True))
-    ctx.note("episode_after", ctx.last_message_id)
+    ctx.stage(
+        Staged(text, [pay] if ctx.offers("payments") else [], topic=Topic(quote.topic.kind, "confirmed"), durable=True)
+    )
+    ctx.end_episode()
     return _order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
 
 
@@ -139,6 +141,13 @@ def context(ctx: TurnContext) -> str:
     for latest in hot_path.select(Order, under_way, ctx.conversation.pk, timezone.now() - LISTED_FOR):
         parts.append(f"Their latest open order: {quoted(_order(ctx, latest))}")
     return "\n".join(parts)
+
+
+def without_model(ctx: TurnContext) -> Call | None:
+    if requests.asks_for_their_orders(ctx.text):
+        return Call("list_orders")
+    query = requests.product_query(ctx.text)
+    return None if query is None else Call("search_products", {"query": query})
 
 
 def unfinished(ctx: TurnContext) -> bool:

@@ -71,11 +71,11 @@ def check_payment_status(ctx: TurnContext, order_ref: int | None = None, custome
     order.refresh_from_db()
     state = _state(ctx, order)
     if thanked:
-        ctx.note("spoken", True)
+        ctx.mark_spoken()
         return state | {"note": "The customer has just been thanked. Add nothing."}
     if customer_says_paid and order.paid_at is None:
         tried = _("The customer says that order %(order)s (%(total)s) is paid. It has not been marked as paid.")
-        ctx.note("handoff_lead", ctx.business.say("payment_claimed"))
+        ctx.lead_handoff_with(ctx.business.say("payment_claimed"))
         handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, tried % {"order": order, "total": state["total"]})
         return state | {"note": "A person was called to check it, and the customer is being told."}
     if ctx.direct:

@@ -13,12 +13,12 @@ from requests import ConnectTimeout
 from twilio.base.exceptions import TwilioRestException
 
 from common.text import plain
-from conversations import options
 from conversations.channels.base import OutcomeUnknown, SendFailed
 from conversations.channels.twilio import twilio_content, twilio_errors
 from conversations.channels.twilio.twilio_client import ERRORS, client, connected
 from conversations.models import Business, Message
-from conversations.outbound import files
+from conversations.models.details import Layout
+from conversations.outbound import files, layout
 from skills_app.waiting import in_thread
 
 Status = Message.Status
@@ -37,12 +37,12 @@ class Twilio:
     def send(self, message: Message) -> tuple[str | None, str]:
         if not connected():
             raise SendFailed(twilio_errors.BAD_CREDENTIALS, permanent=True)
-        if template := message.details.get("template"):
-            return _create(message, content_sid=template["sid"], content_variables=json.dumps(template["variables"]))
+        if template := message.info.template:
+            return _create(message, content_sid=template.sid, content_variables=json.dumps(template.variables))
         if message.kind == Message.Kind.MEDIA:
             caption = {"body": message.text} if message.text else {}
             return _create(message, media_url=[files.public_url(message.attachments.get())], **caption)
-        if message.details.get("layout") in ("buttons", "list"):
+        if message.info.layout in (Layout.BUTTONS, Layout.LIST):
             return _send_options(message)
         return _create(message, body=message.text)
 
@@ -103,7 +103,7 @@ def _send_options(message: Message) -> tuple[str | None, str]:
             if not refusal.permanent or refusal.code in (twilio_errors.OPTED_OUT, twilio_errors.OUTSIDE_WINDOW):
                 raise
             twilio_content.forget(sid)
-    return _create(message, body=options.numbered(message.text, message.options, Business.current()))
+    return _create(message, body=layout.numbered(message.text, message.options, Business.current()))
 
 
 def _create(message: Message, **content: Any) -> tuple[str | None, str]:

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.conf import settings
 
-from conversations import options
 from conversations.channels.twilio.twilio_client import client
 from conversations.models import Business, Message, OptionsTemplate
+from conversations.outbound import layout
 from skills_app.waiting import release_connection
 
 NAME_PREFIX = "mostrador_options_"
@@ -22,9 +22,9 @@ def content_for(message: Message) -> tuple[str, dict[str, str]]:
         values[str(len(values) + 1)] = text
         return f"{{{{{len(values)}}}}}"
 
-    lines = options.body_lines(message.text)
+    lines = layout.body_lines(message.text)
     content: dict[str, Any] = {"body": "\n".join(map(slot, lines))}
-    if message.details["layout"] == "buttons":
+    if message.info.layout == "buttons":
         kind = "twilio/quick-reply"
         content["actions"] = [{"title": slot(o["title"]), "id": slot(o["id"])} for o in message.options]
     else:
@@ -34,7 +34,7 @@ def content_for(message: Message) -> tuple[str, dict[str, str]]:
             {"item": slot(o["title"]), "id": slot(o["id"]), "description": slot(business.say("list_item", number=n))}
             for n, o in enumerate(message.options, 1)
         ]
-    name = f"{NAME_PREFIX}{message.details['layout']}_{len(message.options)}_{len(lines)}"
+    name = f"{NAME_PREFIX}{message.info.layout}_{len(message.options)}_{len(lines)}"
     return _stored(name) or _create(name, {kind: content}, len(values)), values
 
 

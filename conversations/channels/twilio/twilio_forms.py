@@ -6,6 +6,7 @@ from typing import Any
 
 from common.text import clean
 from conversations.models import Message
+from conversations.models.details import Details, Location
 from conversations.receiving import identity
 from conversations.receiving.inbound import Inbound
 from conversations.receiving.intents import Intent
@@ -35,14 +36,14 @@ def parse(posted: Mapping[str, Any]) -> Inbound | None:
     tapped = first("ButtonPayload", "ListId")
     location = _location(first("Latitude"), first("Longitude"), first("Label"), first("Address"))
     text = first("ButtonText", "ListTitle", "Body") or tapped
-    details = {
-        "tapped": tapped,
-        "location": location,
-        "replied_to": first("OriginalRepliedMessageSid"),
-        "forwarded": first("Forwarded") == "true",
-        "consent": CONSENT.get(first("OptOutType")),
-        "form": form,
-    }
+    details = Details(
+        tapped=tapped,
+        location=location,
+        replied_to=first("OriginalRepliedMessageSid"),
+        forwarded=first("Forwarded") == "true",
+        consent=CONSENT.get(first("OptOutType"), ""),
+        form=form,
+    )
     return Inbound(
         address=address,
         text=text,
@@ -51,7 +52,7 @@ def parse(posted: Mapping[str, Any]) -> Inbound | None:
         phone=identity.phone_key(address) or identity.phone_key(first("WaId")),
         user_id=user,
         profile_name=" ".join(first("ProfileName").split())[:200],
-        details={name: value for name, value in details.items() if value},
+        details=details,
         media=media,
     )
 
@@ -67,8 +68,8 @@ def _kind(declared: str, text: str, media: tuple[tuple[str, str], ...]) -> str:
     return Kind.MEDIA if media else Kind.TEXT if text else Kind.UNSUPPORTED
 
 
-def _location(latitude: str, longitude: str, *names: str) -> dict[str, str] | None:
+def _location(latitude: str, longitude: str, *names: str) -> Location | None:
     place = ", ".join(name for name in names if name)
     if all(re.fullmatch(r"-?[0-9]{1,3}([.,][0-9]+)?", degrees) for degrees in (latitude, longitude)):
-        return {"coordinates": f"{latitude.replace(',', '.')},{longitude.replace(',', '.')}", "place": place}
-    return {"coordinates": "", "place": place} if place else None
+        return Location(f"{latitude.replace(',', '.')},{longitude.replace(',', '.')}", place)
+    return Location("", place) if place else None

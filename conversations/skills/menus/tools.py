@@ -1,6 +1,6 @@
 from conversations.context import TurnContext
 from conversations.outbound import formatting
-from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
+from skills_app.tools import ErrorType, Json, Option, Staged, ToolError, skill_tool, text_parameter
 
 OPTION = {
     "type": "object",
@@ -19,7 +19,7 @@ OPTION = {
         "options": {"type": "array", "items": OPTION, "minItems": 1, "maxItems": 100},
     }
 )
-def show_options(ctx: TurnContext, text: str, options: list[Json]) -> Json:
+def show_options(ctx: TurnContext, text: str, options: list[Option]) -> Json:
     """Sends a question with options to tap: buttons for up to 3, a list for up to 10, numbered text otherwise."""
     if len({option["id"] for option in options}) < len(options):
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Each option needs an id of its own.")

@@ -4,10 +4,12 @@ from conversations.context import TurnContext
 from conversations.models import Business, Conversation, Message, Reason
 from conversations.prompt import quoted
 from escalations import handoff
-from skills_app.tools import Json, Staged, skill_tool
+from knowledge import findings
+from skills_app.tools import Json, skill_tool
 
 LONGEST = 1000
 RECENT_TURNS = 2
+MOST_DOCUMENTS = 4
 
 
 @skill_tool(
@@ -30,43 +32,49 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
     if escalation := handoff.open_escalation(conversation):
         handoff.add_to(escalation, conversation, wants=wants, tried=tried, urgent=ctx.for_staff)
     else:
-        question = "" if ctx.direct else ctx.text[:500]
-        summary = {"reason": reason, "wants": wants, "tried": tried, "next_step": next_step}
-        escalation = handoff.escalate(conversation, **summary, question=question, documents=_documents(ctx))
+        escalation = handoff.escalate(
+            conversation,
+            reason=reason,
+            wants=wants,
+            tried=tried,
+            next_step=next_step,
+            question="" if ctx.direct else ctx.text[:500],  # only what the model could not answer is a gap
+            documents=_documents(ctx),
+        )
     ref = escalation.ticket_id
     if ctx.for_staff:
         return {"ticket_ref": ref}
     if not escalation.announced:
         escalation.announced = True
         escalation.save(update_fields=["announced"])
-        ctx.note("handoff_announced", True)
-        ctx.stage(Staged(_notice(ctx.business, ref), topic=f"handoff:{ref}", durable=True))
+        ctx.announce_handoff(_notice(ctx.business, ref), ticket_ref=ref)
         return {"ticket_ref": ref, "note": "The notice goes out with this turn. Do not tell the customer again."}
-    if ctx.direct and not ctx.noted.get("handoff_announced"):
-        ctx.stage(Staged(ctx.business.say("handoff_pending", ref=ref), topic=f"handoff:{ref}"))
+    if ctx.direct:
+        ctx.repeat_handoff(ctx.business.say("handoff_pending", ref=ref), ticket_ref=ref)
     return {"ticket_ref": ref, "already_called": True, "note": "It was added to the case that staff already have."}
 
 
 def context(ctx: TurnContext) -> str:
-    parts = [
-        "Staff handed this chat back to you. Any earlier request for a person was met and is over."
-        + (f" Their note, which is for you and not for the customer: {quoted(message.text)}" if message.text else "")
-        for message in ctx.earlier
-        if message.kind == Message.Kind.HANDBACK
-    ]
-    if ctx.conversation.state == Conversation.State.WAITING and (
-        escalation := handoff.open_escalation(ctx.conversation)
-    ):
+    parts = [_describe_hand_back(message) for message in ctx.earlier if message.kind == Message.Kind.HANDBACK]
+    is_waiting = ctx.conversation.state == Conversation.State.WAITING
+    if is_waiting and (escalation := handoff.open_escalation(ctx.conversation)):
+        advice = "Do not call again." if escalation.announced else "The customer does not know; escalate if they ask."
         parts.append(
             f"A person has been called (tracking number {escalation.ticket_id}) about {quoted(escalation.wants)}. "
-            "Do not decide that matter, and keep helping with anything else. "
-            + ("Do not call again." if escalation.announced else "The customer does not know; escalate if they ask.")
+            f"Do not decide that matter, and keep helping with anything else. {advice}"
         )
     return "\n".join(parts)
 
 
 def unfinished(ctx: TurnContext) -> bool:
     return ctx.conversation.state != Conversation.State.BOT
+
+
+def _describe_hand_back(note: Message) -> str:
+    text = "Staff handed this chat back to you. Any earlier request for a person was met and is over."
+    if note.text:
+        text += f" Their note, which is for you and not for the customer: {quoted(note.text)}"
+    return text
 
 
 def _notice(business: Business, ref: int) -> str:
@@ -81,5 +89,8 @@ def _notice(business: Business, ref: int) -> str:
 def _documents(ctx: TurnContext) -> list[str]:
     """Those that the agent was shown in this turn and the last few."""
     turns = ctx.conversation.turns.filter(last_message_id__gt=ctx.conversation.episode_after).order_by("-started_at")
-    recent = [ctx.noted.get("passages", []), *turns.values_list("passages", flat=True)[:RECENT_TURNS]]
-    return list(dict.fromkeys(f"{p['title']} ({p['document']})" for passages in recent for p in passages))[:4]
+    passages = findings.passages_shown(ctx)
+    for earlier in turns.values_list("passages", flat=True)[:RECENT_TURNS]:
+        passages += earlier
+    names = [f"{passage['title']} ({passage['document']})" for passage in passages]
+    return list(dict.fromkeys(names))[:MOST_DOCUMENTS]

@@ -1,6 +1,7 @@
 import json
 
-from knowledge.search import Hit, search
+from knowledge import findings
+from knowledge.search import search
 from skills_app.tools import Json, ToolContext, skill_tool, text_parameter
 
 
@@ -9,23 +10,15 @@ def knowledge_search(ctx: ToolContext, query: str) -> Json:
     """Searches the business's documents. `match` is all_terms, any_term (read with care: it may be about something
     else) or none. `cut` means that the section goes on, and `more` that other passages matched too."""
     found = search(query)
-    _remember(ctx, found.hits)
-    ctx.note("gap", found.is_gap)
+    findings.record_search(ctx, found)
     return found.as_json()
 
 
 def context(ctx: ToolContext) -> str:
     found = search(ctx.text, limit=3)
+    findings.record_lookup(ctx, found)
     hits = found.best()
-    _remember(ctx, hits)
-    ctx.note("unmatched", found.is_gap and found.terms > 1)
     if not hits:
         return ""
     passages = "\n".join(json.dumps(hit.as_json(), ensure_ascii=False) for hit in hits)
     return f"Passages that a search for the customer's message found. Use them only if they answer it:\n{passages}"
-
-
-def _remember(ctx: ToolContext, hits: list[Hit]) -> None:
-    for hit in hits:
-        ctx.vouch(f"{hit.heading}\n{hit.text}")
-    ctx.note("passages", [hit.as_json() for hit in hits])

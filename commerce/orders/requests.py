@@ -1,0 +1,30 @@
+"""Recognises, with no model, a customer who asks for their orders or for a price."""
+
+import re
+
+from commerce import catalogue
+from common.text import one_line, plain
+from conversations.receiving import intents
+
+LONGEST_PRODUCT = 100
+# "mis pedidos", "estado de la compra", or just "orders".
+ORDERS = re.compile(r"\b(mis?|my|estado|status)\b.*\b(pedidos?|compras?|orden(es)?|orders?)\b|^(pedidos|orders)$")
+PRICES = re.compile(r"\b(precios?|cuanto (sale|cuesta|vale|esta)n?|productos?|catalogo|prices?|how much|products?)\b")
+# The words around the product in "hola, ¿tienen yerba?".
+FILLER = re.compile(
+    r"\b(hola|que|cual|es|el|la|los|las|un|una|de|del|lista|ver|hay|tienen|tenes|tienes|venden|quiero|saber|por|favor"
+    r"|hi|what|is|are|the|of|a|list|do|does|you|have|sell|cost|please)\b"
+)
+
+
+def asks_for_their_orders(text: str) -> bool:
+    return bool(ORDERS.search(plain(text))) and not intents.asks_how(text)
+
+
+def product_query(text: str) -> str | None:
+    """What to search for, if the catalogue has every word of it. It is empty when they ask for prices in general."""
+    said = plain(text)
+    query = one_line(FILLER.sub("", PRICES.sub("", said)))[:LONGEST_PRODUCT]
+    if not query and not PRICES.search(said):
+        return None
+    return query if catalogue.search(query, limit=1).match == "all_terms" else None

@@ -1,0 +1,121 @@
+"""What a message holds besides its text. Message.details stores it as JSON, under these fields' names."""
+
+from dataclasses import asdict, dataclass, field, fields
+from enum import StrEnum
+from typing import Any, Self, cast
+
+from skills_app.tools import Call, Option
+
+
+class Layout(StrEnum):
+    """How a message's options are shown."""
+
+    BUTTONS = "buttons"
+    LIST = "list"
+    NUMBERED = "numbered"
+
+
+@dataclass(frozen=True)
+class Location:
+    coordinates: str  # "latitude,longitude", or empty
+    place: str
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """The earlier message that this one replies to, or whose button was tapped."""
+
+    id: int
+    kind: str
+    text: str
+
+
+@dataclass(frozen=True)
+class FilledTemplate:
+    sid: str
+    variables: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The option that a customer tapped or typed."""
+
+    option: Option | None = None  # None when it could not be found again
+    offer_id: int | None = None  # the message that offered it
+    question: str = ""  # the end of that message's text
+    stale: bool = False  # it no longer applies
+
+    @property
+    def option_id(self) -> str:
+        return self.option["id"] if self.option else ""
+
+    @property
+    def call(self) -> Call | None:
+        return Call(**self.option["call"]) if self.option and "call" in self.option else None
+
+    @property
+    def reply(self) -> str | None:
+        """A fixed answer that the option carries."""
+        return self.option.get("say") if self.option else None
+
+    @property
+    def question_for_agent(self) -> str:
+        return self.option.get("ask", "") if self.option else ""
+
+    def stored(self) -> dict[str, Any]:
+        """The option's own keys, with ours beside them."""
+        if self.option is None:
+            return {"stale": self.stale}
+        return {**self.option, "offer": self.offer_id, "question": self.question, "stale": self.stale}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        option = {key: value for key, value in stored.items() if key not in ("offer", "question", "stale")}
+        return cls(cast(Option, option) or None, stored.get("offer"), stored.get("question", ""), stored["stale"])
+
+
+@dataclass(frozen=True)
+class Details:
+    # From the channel, about a customer's message.
+    tapped: str = ""  # the id of the button or the list row
+    replied_to: str = ""  # the provider's id of the message that it quotes
+    location: Location | None = None
+    forwarded: bool = False
+    consent: str = ""  # "opt_out" or "opt_in", when the provider has itself taken it as one
+    form: dict[str, str] = field(
+        default_factory=dict
+    )  # the provider's fields as they came; only its channel reads them
+
+    # What we worked out about it.
+    quote: Quoted | None = None
+    quotes_another_chat: bool = False
+    choice: Choice | None = None
+    transcript: str = ""  # of a voice note
+    contact: str = ""  # the name and numbers on a contact card
+
+    # About a message of ours.
+    layout: str = ""  # a Layout, when it has options
+    template: FilledTemplate | None = None
+    retried: bool = False  # it failed, and staff have sent a copy
+
+    def stored(self) -> dict[str, Any]:
+        """Without the fields that are empty."""
+        stored = {name: value for name, value in vars(self).items() if value}
+        for name in _NESTED.keys() & stored.keys():
+            stored[name] = asdict(stored[name])
+        if self.choice:
+            stored["choice"] = self.choice.stored()
+        return stored
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        values = {name: value for name, value in stored.items() if name in _FIELD_NAMES}
+        for name in _NESTED.keys() & values.keys():
+            values[name] = _NESTED[name](**values[name])
+        if "choice" in values:
+            values["choice"] = Choice.from_stored(values["choice"])
+        return cls(**values)
+
+
+_NESTED = {"location": Location, "quote": Quoted, "template": FilledTemplate}
+_FIELD_NAMES = {one.name for one in fields(Details)}

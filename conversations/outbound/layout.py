@@ -1,0 +1,40 @@
+"""Fits a text and its options into the messages that a channel can carry."""
+
+from common.text import one_line
+from conversations.channels.base import DEFAULT_LIMITS, Limits
+from conversations.models import Business
+from conversations.models.details import Layout
+from conversations.outbound.formatting import size
+from skills_app.tools import Option
+
+
+def layout_for(options: list[Option], limits: Limits = DEFAULT_LIMITS) -> Layout:
+    """Buttons if they fit, else a list, else numbered text."""
+    titles = [option["title"] for option in options]
+    titles_differ = all(titles) and len({title.casefold() for title in titles}) == len(titles)
+    ids_fit = all(
+        size(option["id"]) <= limits.option_id and option["id"] == one_line(option["id"]) for option in options
+    )
+    if not (titles_differ and ids_fit):
+        return Layout.NUMBERED
+    longest = max(size(title) for title in titles)
+    if len(options) <= limits.buttons and longest <= limits.button_title:
+        return Layout.BUTTONS
+    if len(options) <= limits.list_rows and longest <= limits.list_title:
+        return Layout.LIST
+    return Layout.NUMBERED
+
+
+def body_lines(text: str) -> list[str]:
+    """The text above options, with no empty line, tab or run of spaces."""
+    return [one_line(line) for line in text.splitlines() if line.strip()]
+
+
+def fits_body(text: str, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether it can go in the same message as buttons or a list."""
+    return size(text) <= limits.options_text and len(body_lines(text)) <= limits.options_lines
+
+
+def numbered(text: str, options: list[Option], business: Business) -> str:
+    lines = "\n".join(f"{number}. {option['title']}" for number, option in enumerate(options, start=1))
+    return f"{text}\n\n{lines}\n\n{business.say('answer_with_number')}"
