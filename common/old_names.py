@@ -87,17 +87,19 @@ MOVED = {
     "conversations.simulator": Moved("conversations.simulation.simulator"),
     "conversations.scenarios": Moved("conversations.simulation.scenarios"),
     "conversations.sandbox": Moved("conversations.simulation.sandbox"),
-    "conversations.channels.twilio_client": Moved("conversations.channels.twilio.twilio_client"),
-    "conversations.channels.twilio_content": Moved("conversations.channels.twilio.twilio_content"),
-    "conversations.channels.twilio_errors": Moved("conversations.channels.twilio.twilio_errors"),
-    "conversations.channels.twilio_forms": Moved("conversations.channels.twilio.twilio_forms"),
-    "conversations.channels.twilio_webhooks": Moved("conversations.channels.twilio.twilio_webhooks"),
+    "conversations.channels.twilio_client": Moved("conversations.channels.twilio.client"),
+    "conversations.channels.twilio_content": Moved("conversations.channels.twilio.buttons"),
+    "conversations.channels.twilio_errors": Moved("conversations.channels.twilio.errors"),
+    "conversations.channels.twilio_forms": Moved("conversations.channels.twilio.forms"),
+    "conversations.channels.twilio_webhooks": Moved(
+        "conversations.channels.twilio.webhooks", "conversations.channels.twilio.signatures"
+    ),
     "conversations.staff_calls": Moved(
         "conversations.turns.handoffs", tell_staff="conversations.turns.handoffs:hand_off_silently"
     ),
     "conversations.crew": Moved("conversations.workers.pools"),
     "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
-    "conversations.backfill": Moved("conversations.channels.twilio.backfill"),
+    "conversations.backfill": Moved("conversations.receiving.recovery", "conversations.channels.twilio.recovery"),
     "commerce.quotes": Moved("commerce.orders.quotes"),
     "commerce.consent": Moved("commerce.orders.consent"),
     "commerce.webhooks": Moved("commerce.payments.webhooks"),
@@ -123,6 +125,12 @@ MOVED = {
         body_lines="conversations.outbound.layout:body_lines",
         fits_body="conversations.outbound.layout:fits_body",
         numbered="conversations.outbound.layout:numbered",
+    ),
+    "conversations.channels": Moved(Twilio="conversations.channels.twilio.channel:Twilio"),
+    "conversations.channels.twilio": Moved(
+        Twilio="conversations.channels.twilio.channel:Twilio",
+        status_of="conversations.channels.twilio.sending:status_of",
+        time_of="conversations.channels.twilio.client:time_of",
     ),
 }  # end
 

@@ -109,7 +109,7 @@ Q_CLUSTER = {
 # What the workers do by the clock: function, seconds between runs.
 CHORES = {
     "conversations.alerts.deliver_due": 5,
-    "conversations.channels.twilio.backfill.recover_missed": 120,
+    "conversations.receiving.recovery.recover_missed": 120,
     "conversations.workers.jobs.resume": 30,
     "conversations.privacy.apply_retention": 3600,
     "conversations.outbound.approved_templates.sync_if_connected": 3600,

@@ -12,8 +12,7 @@ from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
 from config.backoffice import home
 from config.operations import health
-from conversations import threads
-from conversations.channels.twilio import twilio_webhooks
+from conversations import channels, threads
 from conversations.outbound import files
 from conversations.simulation import simulator
 from escalations.inbox import actions, pages
@@ -50,14 +49,12 @@ staff_pages = [
 ]
 
 urlpatterns = [
-    path("webhook/whatsapp", twilio_webhooks.message, name="whatsapp"),
-    path("webhook/whatsapp/status", twilio_webhooks.status, name="whatsapp_status"),
-    path("webhook/whatsapp/", twilio_webhooks.misaddressed),
+    *channels.live().routes(),
     path("webhook/stripe", payment_webhooks.notification, {"provider": "stripe"}),
     path("webhook/mercadopago", payment_webhooks.notification, {"provider": "mercadopago"}),
     path("health", health.view),
     path("paid", payment_webhooks.paid),
-    path("files/<token>", files.for_twilio, name="outbound_file"),
+    path("files/<token>", files.for_provider, name="outbound_file"),
     path("api/v1/schema/", SpectacularAPIView.as_view()),
     path("api/v1/", include(api.urls)),
     path("i18n/", include("django.conf.urls.i18n")),

@@ -1,19 +1,28 @@
-import re
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.checks import CheckMessage, Error, Warning, register
+from django.core.checks import CheckMessage, Error, register
 
-TWILIO = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_WHATSAPP_FROM")
+from conversations import channels
 
 
 @register()
-def twilio_settings_are_whole(**_: Any) -> list[CheckMessage]:
-    missing = [name for name in TWILIO if not getattr(settings, name)]
-    if 0 < len(missing) < len(TWILIO):
-        hint = "Until all three are set, only the simulator works."
-        return [Warning(f"Twilio is missing {', '.join(missing)}.", hint=hint, id="conversations.W001")]
-    if not missing and not re.fullmatch(r"whatsapp:\+\d{8,15}", settings.TWILIO_WHATSAPP_FROM):
-        hint = "Write it like whatsapp:+14155550100."
-        return [Error("TWILIO_WHATSAPP_FROM is not a WhatsApp address.", hint=hint, id="conversations.E001")]
-    return []
+def channel_settings_are_whole(**_: Any) -> list[CheckMessage]:
+    return channels.live().settings_problems()
+
+
+@register()
+def cli_backend_serves_no_customers(**_: Any) -> list[CheckMessage]:
+    if settings.AGENT_BACKEND != "cli" or settings.DEBUG:
+        return []
+    is_public = urlsplit(settings.PUBLIC_BASE_URL).hostname not in ("127.0.0.1", "localhost", "::1")
+    if not is_public and not channels.live().is_connected():
+        return []
+    return [
+        Error(
+            "AGENT_BACKEND=cli is for development: a subscription may not serve customers.",
+            hint="Use messages_api. On a development machine with Twilio or a public address, set DEBUG=true.",
+            id="skills.E005",
+        )
+    ]

@@ -1,6 +1,5 @@
 import importlib.util
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error, register
@@ -29,15 +28,7 @@ def backend_is_usable(**_: Any) -> list[CheckMessage]:
         errors.append(Error("AGENT_BACKEND=messages_api has no key.", hint="Set ANTHROPIC_API_KEY.", id="skills.E003"))
     if settings.ANTHROPIC_EFFORT not in EFFORTS:
         errors.append(Error("ANTHROPIC_EFFORT is not valid.", hint=f"Use one of {EFFORTS}.", id="skills.E004"))
-    public = urlsplit(settings.PUBLIC_BASE_URL).hostname not in ("127.0.0.1", "localhost", "::1")
-    if backend == "cli" and not settings.DEBUG and (public or settings.TWILIO_AUTH_TOKEN):
-        errors.append(
-            Error(
-                "AGENT_BACKEND=cli is for development: a subscription may not serve customers.",
-                hint="Use messages_api. On a development machine with Twilio or a public address, set DEBUG=true.",
-                id="skills.E005",
-            )
-        )
+
     if backend == "cli" and not importlib.util.find_spec("mcp"):
         errors.append(Error("AGENT_BACKEND=cli needs the mcp package.", hint="pip install mcp", id="skills.E006"))
     return errors

@@ -7,13 +7,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from commerce.models import DeliveryOption, Product
-from conversations.channels.twilio import twilio_client, twilio_webhooks
+from conversations import channels
 from conversations.models import Business, Conversation
 from knowledge.models import Document
 from skills_app import guides
-
-# Twilio retries only failed connections unless the URL's fragment, which is not signed, says otherwise.
-RETRY_OVERRIDE = "#rc=3&rp=ct,rt,5xx&rt=4000"
 
 
 @dataclass(frozen=True)
@@ -24,19 +21,11 @@ class Step:
     link: str = ""
 
 
-def webhook_url() -> str:
-    return f"{settings.PUBLIC_BASE_URL}{reverse('whatsapp')}{RETRY_OVERRIDE}"
-
-
 def steps() -> list[Step]:
     sells = Product.objects.exists() and DeliveryOption.objects.exists()
-    refused = twilio_webhooks.signature_problem()
-    heard = twilio_client.connected() and Conversation.objects.filter(sandbox=False).exists()
-    twilio_hint = (
-        _("Paste this as the sender's webhook in Twilio, then write to your number: %(url)s") % {"url": webhook_url()}
-        if twilio_client.connected()
-        else _("Set PUBLIC_BASE_URL and the three TWILIO_ settings on the server, and restart.")
-    )
+    channel = channels.live()
+    refused = channel.webhook_problem()
+    heard = channel.is_connected() and Conversation.objects.filter(sandbox=False).exists()
     return [
         Step(
             _("Business profile"),
@@ -56,7 +45,7 @@ def steps() -> list[Step]:
             _("Import products and add a delivery option, or switch off the orders and payments guides."),
             reverse("admin:commerce_product_changelist"),
         ),
-        Step("Twilio", heard and not refused, refused or twilio_hint),
+        Step(channel.provider, heard and not refused, refused or channel.setup_hint()),
         Step("Claude", settings.AGENT_BACKEND != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
         Step(_("Alerts"), bool(settings.HANDOFF_NOTIFY_URLS), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")),
     ]

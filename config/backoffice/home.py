@@ -14,7 +14,7 @@ from common.permissions import require_user
 from config.backoffice import checklist
 from config.demo import sample_data
 from config.operations import health
-from conversations.channels.twilio import twilio_webhooks
+from conversations import channels
 from conversations.models import Business, Conversation
 from conversations.turns import availability
 from escalations.reports.dashboard import figures
@@ -29,7 +29,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         context["figures"] = figures(Business.current())
         context["sample_history"] = Conversation.objects.filter(sample=True).exists()
     if request.user.has_perm(OWNER) and context["demo"]:
-        context["signature_problem"] = twilio_webhooks.signature_problem()
+        context["signature_problem"] = channels.live().webhook_problem()
     elif request.user.has_perm(OWNER):
         steps = checklist.steps()
         context["checklist"] = steps if not all(step.done for step in steps) else []

@@ -18,7 +18,7 @@ from psycopg.conninfo import make_conninfo
 from config.operations import health
 from config.runtime.db.base import close_pools
 from config.runtime.postgres_binaries import find_client
-from conversations.channels.twilio import backfill
+from conversations import channels
 from conversations.models import Attachment, Business, Conversation, Job, Message, Reason
 from conversations.outbound import delivery
 
@@ -91,7 +91,7 @@ def restore(source: Path, *, overwrite: bool) -> None:
 @transaction.atomic
 def _settle_work_in_flight() -> None:
     """What was unfinished at the backup may have been finished since, so a person looks at it."""
-    backfill.start_afresh()
+    channels.live().start_recovery(afresh=True)
     Job.objects.all().delete()
     unsent, unanswered = Message.objects.filter(status__in=Message.IN_OUTBOX), Message.objects.filter(pending=True)
     with translation.override(Business.current().language):

@@ -10,20 +10,10 @@ from django.db.migrations.executor import MigrationExecutor
 
 from commerce.models import Shop
 from commerce.payments import providers
+from common.diagnosis import Doubt, Problem
 from config.operations import health
-from conversations import alerts
-from conversations.channels.twilio import twilio_client, twilio_webhooks
+from conversations import alerts, channels
 from skills_app.backends import messages_api
-
-SANDBOX = "whatsapp:+14155238886"
-
-
-class Problem(Exception):
-    pass
-
-
-class Doubt(Exception):
-    """Not set up, or could not be verified. The product runs all the same."""
 
 
 def database() -> str:
@@ -40,11 +30,11 @@ def database() -> str:
 
 
 def system_checks() -> str:
-    found = [
-        message for message in checks.run_checks(include_deployment_checks=settings.HTTPS) if not message.is_silenced()
-    ]
+    messages = checks.run_checks(include_deployment_checks=settings.HTTPS)
+    found = [message for message in messages if not message.is_silenced()]
     if found:
-        raise (Problem if any(message.is_serious() for message in found) else Doubt)("\n".join(map(str, found)))
+        kind = Problem if any(message.is_serious() for message in found) else Doubt
+        raise kind("\n".join(str(message) for message in found))
     return "Django's system checks pass."
 
 
@@ -56,42 +46,15 @@ def workers() -> str:
 
 def public_address() -> str:
     if not settings.HTTPS:
-        kind = Problem if twilio_client.connected() else Doubt
-        raise kind(f"PUBLIC_BASE_URL is {settings.PUBLIC_BASE_URL}. Set it to the https address that Twilio calls.")
+        channel = channels.live()
+        kind = Problem if channel.is_connected() else Doubt
+        advice = f"Set it to the https address that {channel.provider} calls."
+        raise kind(f"PUBLIC_BASE_URL is {settings.PUBLIC_BASE_URL}. {advice}")
     return str(settings.PUBLIC_BASE_URL)
 
 
-def twilio_account() -> str:
-    if not twilio_client.connected():
-        raise Doubt("Not set up, so only the simulator works.")
-    try:
-        twilio_client.client().messages.list(limit=1)
-    except twilio_client.ERRORS as error:
-        refused = "401" in str(error) or "20003" in str(error)
-        raise Problem(
-            "It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN." if refused else "It cannot be reached."
-        ) from error
-    return "The credentials work."
-
-
-def twilio_sender() -> str:
-    sender = settings.TWILIO_WHATSAPP_FROM
-    if not twilio_client.connected():
-        raise Doubt("Not set up.")
-    if sender == SANDBOX:
-        raise Doubt("This is Twilio's sandbox: each phone must join it, and again after three days.")
-    try:
-        listed = twilio_client.client().messaging.v2.channels_senders.list(channel="whatsapp")
-    except twilio_client.ERRORS as error:
-        raise Doubt(f"Twilio's list of senders could not be read, so {sender} is unverified.") from error
-    status = next((str(row.status) for row in listed if row.sender_id == sender), None)
-    if status is None or not status.upper().startswith("ONLINE"):
-        raise Problem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
-    return f"{sender} is online."
-
-
 def signatures() -> str:
-    if problem := twilio_webhooks.signature_problem():
+    if problem := channels.live().webhook_problem():
         raise Problem(problem)
     return "None was refused since the last message."
 

@@ -10,7 +10,7 @@ from django.db import connection
 
 from config.demo import sample_data
 from config.operations import health
-from conversations.channels.twilio import backfill
+from conversations import channels
 from conversations.models import Marker
 from skills_app import guides
 
@@ -27,7 +27,7 @@ def prepare(*, demo: bool) -> list[str]:
             raise CommandError(problem)
         call_command("migrate", interactive=False, verbosity=0)
         guides.sync_from_disk()
-        backfill.floor()
+        channels.live().start_recovery()
         Marker.objects.filter(name__startswith="chore:").delete()  # so that each runs at once, the backfill above all
         notes = [_login()]
         if demo and not sample_data.load_once() and not sample_data.is_loaded():

@@ -8,10 +8,9 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from common.permissions import require_user
 from conversations import phrases
 from conversations.admin.base import SampleAdmin, SingletonAdmin
-from conversations.channels.twilio import twilio_client
+from conversations.channels.base import ChannelUnavailable
 from conversations.models import Business, FixedReply, MenuItem, Template
 from conversations.outbound import approved_templates
 
@@ -67,12 +66,8 @@ class TemplateAdmin(ModelAdmin):
 
     @action(description=_("Sync from Twilio"), permissions=["view"])
     def sync(self, request: HttpRequest) -> HttpResponse:
-        require_user(request)
-        if not twilio_client.connected():
-            messages.error(request, _("Twilio is not connected."))
-        else:
-            try:
-                messages.success(request, _("Approved templates: %(count)s.") % {"count": approved_templates.sync()})
-            except twilio_client.ERRORS:
-                messages.error(request, _("Twilio did not answer. Try again in a moment."))
+        try:
+            messages.success(request, _("Approved templates: %(count)s.") % {"count": approved_templates.sync()})
+        except ChannelUnavailable as problem:
+            messages.error(request, str(problem))
         return redirect("admin:conversations_template_changelist")

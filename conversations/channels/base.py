@@ -1,56 +1,149 @@
-"""What the outbox needs from a way of reaching customers."""
+"""The border of a channel. A provider's fields, error codes and SDK stay behind it."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Protocol
+from datetime import timedelta
+from enum import StrEnum
+from typing import NamedTuple
 
-from conversations.models import Message
+from django.core.checks import CheckMessage
+from django.urls import URLPattern
 
-
-class SendFailed(Exception):
-    """The message did not leave. Unless `permanent`, it is safe to send again."""
-
-    def __init__(self, code: int | None, *, permanent: bool) -> None:
-        super().__init__(code)
-        self.code, self.permanent = code, permanent
-
-
-class OutcomeUnknown(Exception):
-    """The provider may or may not have the message."""
-
-
-class Channel(Protocol):
-    def send(self, message: Message) -> tuple[str | None, str]:
-        """Returns the provider's id for it and its status."""
-
-    def find(self, message: Message) -> tuple[str | None, str] | None:
-        """The same, if the last attempt reached the provider after all."""
-
-    def show_typing(self, message: Message) -> None: ...
-
-
-class Sandbox:
-    """For the simulator and scenarios: a stored message has already arrived."""
-
-    def send(self, message: Message) -> tuple[str | None, str]:
-        return f"sandbox-{message.pk}", Message.Status.READ
-
-    def find(self, message: Message) -> tuple[str | None, str] | None:
-        return self.send(message)
-
-    def show_typing(self, message: Message) -> None:
-        """The simulator shows it while a message is pending."""
+from common.diagnosis import Check
+from conversations.models import Attachment, Message, Template
 
 
 @dataclass(frozen=True)
 class Limits:
+    """What one message can carry. Lengths are in UTF-16 units. The defaults are those of WhatsApp through Twilio."""
+
     text: int = 1600
     buttons: int = 3
     button_title: int = 20
     list_rows: int = 10
     list_title: int = 24
     option_id: int = 200
-    options_text: int = 1024
+    options_text: int = 1024  # of the text above buttons or a list
     options_lines: int = 15
 
 
 DEFAULT_LIMITS = Limits()
+
+
+class Receipt(NamedTuple):
+    """The provider has the message."""
+
+    sid: str | None
+    status: str  # a Message.Status
+
+
+class FailureReason(StrEnum):
+    WINDOW_CLOSED = "window_closed"
+    OPTED_OUT = "opted_out"
+    TRY_LATER = "try_later"  # the provider is busy or cannot be reached, and nothing left
+    UNCONFIRMED = "unconfirmed"  # we never learned whether it left
+    REFUSED = "refused"  # for any other cause, which only the channel can explain
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: FailureReason
+    code: int | None = None  # the provider's own. It is stored and shown, and only its channel interprets it.
+
+
+class SendFailed(Exception):
+    """The message did not leave."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure)
+        self.failure = failure
+
+
+class OutcomeUnknown(Exception):
+    """The provider may or may not have the message."""
+
+
+class DownloadFailed(Exception):
+    def __init__(self, status: Attachment.Status = Attachment.Status.FAILED) -> None:
+        super().__init__(status)
+        self.status = status
+
+
+class ChannelUnavailable(Exception):
+    """Its message tells staff why."""
+
+
+class Channel(ABC):
+    """What a conversation needs. A method with a default is one that a channel may be unable to do."""
+
+    limits = DEFAULT_LIMITS
+
+    @abstractmethod
+    def send(self, message: Message) -> Receipt:
+        """Raises SendFailed or OutcomeUnknown."""
+
+    @abstractmethod
+    def explain(self, code: int | None) -> str:
+        """Why a message failed, for staff."""
+
+    def find(self, message: Message) -> Receipt | None:
+        """Whether the last attempt reached the provider after all. A channel that cannot tell waits for a callback."""
+        raise OutcomeUnknown
+
+    def window_closed(self) -> Failure:
+        """What the provider would say of free text after the 24 hours. We stop such a message without asking."""
+        return Failure(FailureReason.WINDOW_CLOSED)
+
+    def show_typing(self, message: Message) -> None:
+        """Shows the sender of `message` that an answer is on its way. It never waits and never raises."""
+
+    def download(self, url: str, *, most_bytes: int) -> bytes:
+        """A file that a customer sent. Raises DownloadFailed."""
+        raise DownloadFailed
+
+
+class LiveChannel(Channel):
+    """A channel with a provider behind it, which has to be set up and can miss things."""
+
+    provider: str  # its name, for staff
+
+    @abstractmethod
+    def is_connected(self) -> bool:
+        """Whether all of its settings are there."""
+
+    @abstractmethod
+    def routes(self) -> list[URLPattern]:
+        """Its webhooks. They call receiving.inbound.receive and outbound.delivery."""
+
+    @abstractmethod
+    def webhook_url(self) -> str:
+        """What the owner pastes into the provider's console."""
+
+    @abstractmethod
+    def setup_hint(self) -> str:
+        """The next step for an owner who has not had a real message yet."""
+
+    def webhook_problem(self) -> str:
+        """Why the provider's requests are being refused, if they are."""
+        return ""
+
+    def settings_problems(self) -> list[CheckMessage]:
+        return []
+
+    def account_checks(self) -> dict[str, Check]:
+        """For `doctor`, by name. They may call the provider, and must not need the database."""
+        return {}
+
+    def warm_up(self) -> None:
+        """Loads what the first send would. It runs before the workers fork, so it must open no connection."""
+
+    def fetch_templates(self) -> list[Template]:
+        """The business's own templates, unsaved. Raises ChannelUnavailable."""
+        return []
+
+    def start_recovery(self, *, afresh: bool = False) -> None:
+        """Marks the moment from which missed messages are ours to answer: the first start, or `afresh` now."""
+
+    def recover_missed(self) -> timedelta | None:
+        """Receives the messages that never reached the webhook. Returns how soon to look again, if that is early."""
+        return None

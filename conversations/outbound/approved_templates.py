@@ -1,41 +1,30 @@
 """The business's approved WhatsApp templates, which may be sent outside the 24 hours."""
 
-import json
 import re
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from common.text import clean
-from conversations.channels.twilio import twilio_client
-from conversations.channels.twilio.twilio_content import NAME_PREFIX
+from common.text import clean, one_line
+from conversations import channels
 from conversations.models import Template
-from conversations.outbound.formatting import BODY_LIMIT, size
+from conversations.outbound.formatting import size
 
 VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
 
 def sync() -> int:
-    """Copies them from the Content API and returns how many are approved."""
-    listed = twilio_client.client().content.v1.content_and_approvals.list()
-    own = [content for content in listed if not (content.friendly_name or "").startswith(NAME_PREFIX)]
+    """Copies them from the provider and returns how many are approved. Raises ChannelUnavailable."""
+    fetched = channels.live().fetch_templates()
     with transaction.atomic():
-        Template.objects.exclude(sid__in=[content.sid for content in own]).delete()
-        for content in own:
-            shapes = list((content.types or {}).values())
-            fields = {
-                "name": content.friendly_name or content.sid,
-                "language": content.language or "",
-                "body": next((s.get("body") or s.get("title") for s in shapes if s.get("body") or s.get("title")), ""),
-                "variables": list(dict.fromkeys(VARIABLE.findall(json.dumps(shapes)))),
-                "status": ((content.approval_requests or {}).get("status") or "unsubmitted").lower(),
-            }
-            Template.objects.update_or_create(sid=content.sid, defaults=fields)
+        Template.objects.exclude(sid__in=[template.sid for template in fetched]).delete()
+        copied = ["name", "language", "body", "variables", "status"]
+        Template.objects.bulk_create(fetched, update_conflicts=True, unique_fields=["sid"], update_fields=copied)
     return len(approved())
 
 
 def sync_if_connected() -> None:
-    if twilio_client.connected():
+    if channels.live().is_connected():
         sync()
 
 
@@ -44,14 +33,15 @@ def approved() -> list[Template]:
 
 
 def preview(template: Template, values: dict[str, str]) -> str:
+    """A variable with no value stays as it is written."""
     return VARIABLE.sub(lambda match: values.get(match[1]) or match[0], template.body)
 
 
 def checked(template: Template, values: dict[str, str]) -> dict[str, str]:
-    """The variables as Twilio takes them. One left out would show its sample to the customer. Raises ValueError."""
-    flat = {name: " ".join(clean(values.get(name, "")).split()) for name in template.variables}
+    """Each variable on one line, as WhatsApp wants. One left out would show its sample text. Raises ValueError."""
+    flat = {name: one_line(clean(values.get(name, ""))) for name in template.variables}
     if empty := [name for name, value in flat.items() if not value]:
         raise ValueError(_("Fill in every variable. Missing: %(names)s.") % {"names": ", ".join(empty)})
-    if size(preview(template, flat)) > BODY_LIMIT:
+    if size(preview(template, flat)) > channels.live().limits.text:
         raise ValueError(_("The message is too long."))
     return flat

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from conversations import hot_path
-from conversations.channels.twilio import twilio_errors
+from conversations import channels, hot_path
+from conversations.channels.base import Failure, FailureReason
 from conversations.models import Business, Conversation, Message, Reason
 from conversations.outbound import outbox
 from conversations.workers import wakeups
@@ -17,10 +17,10 @@ Status = Message.Status
 ORDER = [*Message.IN_OUTBOX, Status.ACCEPTED, Status.SENT, Status.FAILED, Status.DELIVERED, Status.READ]
 
 
-def report(*, pk: int | None, sid: str | None, status: str, code: int | None = None) -> None:
+def report(*, pk: int | None, sid: str | None, status: str) -> None:
     """From a send's own answer or from a callback, which may come first. `pk` finds a row that has no SID yet."""
     if status == Status.FAILED:
-        _report_failure(pk, sid, code)
+        report_failure(pk=pk, sid=sid, failure=Failure(FailureReason.REFUSED))
     else:
         changes = {"status": status, "sid": sid, "error_code": None, "lease": None, "lease_until": None}
         hot_path.update(Message, changes, *_behind(status, pk, sid))
@@ -35,22 +35,24 @@ def _behind(status: str, pk: int | None, sid: str | None) -> tuple[Any, ...]:
 
 
 @transaction.atomic
-def _report_failure(pk: int | None, sid: str | None, code: int | None) -> None:
+def report_failure(*, pk: int | None, sid: str | None, failure: Failure) -> None:
     for unlocked in hot_path.select(Message, *_behind(Status.FAILED, pk, sid)):
         conversation = Conversation.lock(unlocked.conversation_id)
         for message in hot_path.select(Message, *_behind(Status.FAILED, pk, sid)):
             message.sid = sid
-            fail(conversation, message, code)
+            fail(conversation, message, failure)
 
 
-def fail(conversation: Conversation, message: Message, code: int | None) -> None:
+def fail(conversation: Conversation, message: Message, failure: Failure) -> None:
     """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock."""
-    Message.objects.filter(pk=message.pk).update(status=Status.FAILED, error_code=code, sid=message.sid, lease=None)
+    Message.objects.filter(pk=message.pk).update(
+        status=Status.FAILED, error_code=failure.code, sid=message.sid, lease=None
+    )
     outbox.cancel_bot_replies(conversation)
-    if code == twilio_errors.OPTED_OUT:
+    if failure.reason == FailureReason.OPTED_OUT:
         conversation.set(opted_out_at=timezone.now())
     with translation.override(Business.current().language):
-        tried = _("A message could not be sent: %(cause)s") % {"cause": twilio_errors.explain(code)}
+        tried = _("A message could not be sent: %(cause)s") % {"cause": channels.of(conversation).explain(failure.code)}
     call_staff(conversation, Reason.TOOL_FAILURE, tried)
 
 

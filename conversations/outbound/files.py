@@ -1,4 +1,4 @@
-"""Serves attachments: to permitted staff, and for an hour to Twilio. Never as active content."""
+"""Serves attachments: to permitted staff, and for an hour to the provider. Never as active content."""
 
 import mimetypes
 
@@ -25,7 +25,7 @@ def for_staff(request: HttpRequest, pk: int) -> FileResponse:
     return _respond(attachment, inline=attachment.is_image or attachment.is_audio)
 
 
-def for_twilio(request: HttpRequest, token: str) -> FileResponse:
+def for_provider(request: HttpRequest, token: str) -> FileResponse:
     try:
         pk = signing.loads(token, salt=SALT, max_age=LINK_SECONDS)
     except signing.BadSignature as error:

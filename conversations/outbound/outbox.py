@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from common.text import clean, one_line
-from conversations import hot_path
+from conversations import channels, hot_path
 from conversations.models import Business, Conversation, Message
 from conversations.models.details import Details, Layout
 from conversations.options import Option
@@ -23,13 +23,13 @@ def rows(
     """The unsaved messages that carry `text`, with the options under the last."""
     text = clean(text).strip()
     options: list[Option] = [{**option, "title": one_line(clean(option["title"]))} for option in offered]
-    shown_as = layout.layout_for(options) if options else None
+    limits = channels.of(conversation).limits
+    shown_as = layout.layout_for(options, limits) if options else None
     if shown_as == Layout.NUMBERED:
-        texts = formatting.pieces(layout.numbered(text, options, business))
-    elif options and not (text and layout.fits_body(text)):
-        texts = [*formatting.pieces(text), business.say("pick_one")]
-    else:
-        texts = formatting.pieces(text)
+        text = layout.numbered(text, options, business)
+    texts = formatting.pieces(text, limits.text)
+    if shown_as in (Layout.BUTTONS, Layout.LIST) and not (text and layout.fits_body(text, limits)):
+        texts.append(business.say("pick_one"))  # the text goes whole, ahead of its buttons
     fields = {"status": Status.QUEUED, **fields}
     messages = [Message(conversation=conversation, direction=Message.Direction.OUT, text=p, **fields) for p in texts]
     if shown_as:

@@ -9,8 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from conversations import channels, hot_path
-from conversations.channels.base import Channel, OutcomeUnknown, SendFailed
-from conversations.channels.twilio import twilio_errors
+from conversations.channels.base import Channel, Failure, FailureReason, OutcomeUnknown, SendFailed
 from conversations.models import Conversation, Message
 from conversations.outbound import delivery, window
 from conversations.workers import leases
@@ -105,7 +104,7 @@ def _may_leave(conversation: Conversation, message: Message) -> bool:
     elif (talks_over or too_late) and message.unprompted:
         Message.objects.filter(pk=message.pk).update(status=Status.HELD)
     elif too_late:
-        delivery.fail(conversation, message, twilio_errors.OUTSIDE_WINDOW)
+        delivery.fail(conversation, message, channels.of(conversation).window_closed())
     else:
         return True
     return False
@@ -114,10 +113,11 @@ def _may_leave(conversation: Conversation, message: Message) -> bool:
 def _send(channel: Channel, message: Message) -> tuple[str | None, str] | None:
     try:
         return channel.send(message)
-    except SendFailed as failure:
+    except SendFailed as error:
+        failure = error.failure
         log.warning("send_failed", conversation=message.conversation_id, message=message.pk, code=failure.code)
-        if failure.permanent or message.attempts >= MOST_ATTEMPTS:
-            _give_up(message, failure.code)
+        if failure.reason != FailureReason.TRY_LATER or message.attempts >= MOST_ATTEMPTS:
+            _give_up(message, failure)
         else:
             _postpone(message, Status.QUEUED, seconds=2 ** (message.attempts - 1))
     except OutcomeUnknown:
@@ -137,7 +137,7 @@ def _check(channel: Channel, message: Message) -> tuple[str | None, str] | None:
     except OutcomeUnknown:
         waited = timezone.now() - message.attempted_at
         if waited > GIVE_UP_CHECKING:
-            _give_up(message, None)
+            _give_up(message, Failure(FailureReason.UNCONFIRMED))
         else:
             _postpone(message, Status.UNKNOWN, seconds=min(30, 1 + waited.total_seconds() / 2))
         return None
@@ -145,7 +145,7 @@ def _check(channel: Channel, message: Message) -> tuple[str | None, str] | None:
     if message.checks < len(CHECK_AFTER_SECONDS):
         _postpone(message, Status.UNKNOWN, seconds=CHECK_AFTER_SECONDS[message.checks])
     elif message.attempts >= MOST_ATTEMPTS // 2:
-        _give_up(message, None)
+        _give_up(message, Failure(FailureReason.UNCONFIRMED))
     else:
         _postpone(message, Status.QUEUED, seconds=0)
     return None
@@ -158,7 +158,7 @@ def _postpone(message: Message, status: str, *, seconds: float) -> None:
 
 
 @transaction.atomic
-def _give_up(message: Message, code: int | None) -> None:
+def _give_up(message: Message, failure: Failure) -> None:
     conversation = Conversation.lock(message.conversation_id)
     if Message.objects.select_for_update().filter(pk=message.pk, lease=message.lease).exists():
-        delivery.fail(conversation, message, code)
+        delivery.fail(conversation, message, failure)

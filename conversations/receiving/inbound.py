@@ -3,13 +3,13 @@
 import dataclasses
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from conversations.models import Attachment, Conversation, Message
+from conversations.models import Attachment, Conversation, ErasedMessage, Message
 from conversations.models.details import Details, Quoted
 from conversations.outbound import outbox
 from conversations.receiving import identity, intents
@@ -20,8 +20,15 @@ LONGEST_QUOTE = 500
 Kind = Message.Kind
 
 
+class InboundFile(NamedTuple):
+    url: str  # where the channel can download it
+    content_type: str
+
+
 @dataclass(frozen=True)
 class Inbound:
+    """A customer's message, as a channel hands it over."""
+
     address: str
     text: str = ""
     kind: str = Kind.TEXT
@@ -30,8 +37,15 @@ class Inbound:
     user_id: str | None = None
     profile_name: str = ""
     details: Details = field(default_factory=Details)
-    media: tuple[tuple[str, str], ...] = ()  # URL and content type
-    sent_at: datetime | None = None
+    media: tuple[InboundFile, ...] = ()
+    sent_at: datetime | None = None  # for one that was recovered later
+
+
+def already_received(sids: list[str]) -> set[str | None]:
+    """Those of these provider's ids that are stored, or were until their client was erased."""
+    stored = Message.objects.filter(sid__in=sids).values_list("sid", flat=True)
+    erased = ErasedMessage.objects.filter(sid__in=sids).values_list("sid", flat=True)
+    return {*stored, *erased}
 
 
 def receive(inbound: Inbound) -> Message | None:

@@ -103,7 +103,7 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
         conversation.refresh_from_db(fields=["state"])
     with_files = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
     if conversation.attempts <= router.MOST_TRIES and any(m.kind in with_files for m in ctx.earlier + ctx.pending):
-        downloads.fetch_pending(conversation.pk, ctx.business.language)
+        downloads.fetch_pending(conversation, ctx.business.language)
         for message in ctx.pending:
             message.refresh_from_db(fields=["details"])
     if reason := router.stopped(ctx):

@@ -8,8 +8,8 @@ from django.db import connection
 from django.utils import timezone
 
 from conversations import privacy
-from conversations.channels.twilio import backfill
 from conversations.models import Attachment, Client, Message, Turn
+from conversations.receiving import recovery
 from tests.commerce.conftest import order, quote, yerba  # noqa: F401
 from tests.conversations.test_media import picture
 from tests.conversations.test_sending import installed_two_days_ago, missed  # noqa: F401
@@ -55,7 +55,7 @@ def test_erasing_leaves_no_trace_and_the_backfill_brings_nothing_back(history, c
     with pytest.raises(CommandError, match="--yes"):
         call_command("erase_client", customer.address)
     call_command("erase_client", customer.address, "--yes")
-    backfill.recover_missed()
+    recovery.recover_missed()
     assert tables_holding(database, "secreto") == tables_holding(database, customer.address[-10:]) == []
     assert not file.storage.exists(file.name)
 

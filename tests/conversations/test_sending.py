@@ -8,9 +8,10 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conversations.channels.twilio import backfill
+from conversations import channels
 from conversations.models import Conversation, Marker, Message
 from conversations.outbound import formatting, outbox, sending
+from conversations.receiving import recovery
 from tests.customers import work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import says
@@ -157,7 +158,7 @@ def missed(twilio, customer, text, *, ago, **fields):
 @pytest.fixture
 def installed_two_days_ago():
     with time_machine.travel(timezone.now() - timedelta(days=2)):
-        backfill.floor()
+        channels.live().start_recovery()
 
 
 def test_missed_messages_are_answered_once_and_in_order(installed_two_days_ago, twilio, customer, claude):
@@ -165,17 +166,17 @@ def test_missed_messages_are_answered_once_and_in_order(installed_two_days_ago, 
     records = [missed(twilio, customer, f"renglón {n}", ago=timedelta(minutes=5)) for n in range(7)]
     missed(twilio, customer, "recién", ago=timedelta(seconds=1))
     for _ in range(2):
-        backfill.recover_missed()
+        recovery.recover_missed()
         work()
     customer.ask("renglón 0", MessageSid=records[0].sid)
     assert [block["text"] for block in claude.last.messages[0]["content"]] == [f"renglón {n}" for n in range(7)]
     assert customer.texts == ["Con gusto."]
-    assert Marker.time_of(f"chore:{backfill.CHORE}") < timezone.now() + timedelta(seconds=10)
+    assert Marker.time_of(f"chore:{recovery.CHORE}") < timezone.now() + timedelta(seconds=10)
 
 
 def test_a_recovered_message_keeps_its_own_time_for_the_window(installed_two_days_ago, twilio, customer):
     missed(twilio, customer, "Una consulta", ago=timedelta(hours=25))
-    backfill.recover_missed()
+    recovery.recover_missed()
     work()
     assert (customer.texts, customer.conversation.state) == ([], "waiting")
 
@@ -183,6 +184,6 @@ def test_a_recovered_message_keeps_its_own_time_for_the_window(installed_two_day
 def test_a_recovered_message_brings_its_files(installed_two_days_ago, twilio, customer):
     twilio.files["/media/1"] = [Response(b"sound")]
     missed(twilio, customer, "", ago=timedelta(minutes=1), media=[("/media/1", "audio/ogg")])
-    backfill.recover_missed()
+    recovery.recover_missed()
     work()
     assert Message.objects.get(direction="in").attachments.get().file.read() == b"sound"

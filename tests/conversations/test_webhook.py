@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django_q.models import OrmQ
 
-from conversations.channels.twilio.twilio_webhooks import signature_problem
+from conversations.channels.twilio.signatures import signature_problem
 from conversations.models import Client, Message
 from conversations.receiving.identity import phone_key, typed_phone_key
 from tests.customers import Customer, post, work

@@ -1,11 +1,11 @@
-from collections.abc import Callable
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from config.backoffice import checklist
+from common.diagnosis import Check, Doubt, Problem
 from config.operations import diagnosis
+from conversations import channels
 
 
 class Command(BaseCommand):
@@ -18,11 +18,11 @@ class Command(BaseCommand):
     @translation.override("en")
     def handle(self, no_alert: bool, **options: Any) -> None:
         has_database = self._run("Database", diagnosis.database)
-        checks: dict[str, Callable[[], str]] = {
+        channel = channels.live()
+        checks: dict[str, Check] = {
             "Settings": diagnosis.system_checks,
             "Address": diagnosis.public_address,
-            "Twilio": diagnosis.twilio_account,
-            "Sender": diagnosis.twilio_sender,
+            **channel.account_checks(),
             "Claude": diagnosis.claude,
             "Alerts": lambda: diagnosis.alert_urls(send=not no_alert),
         }
@@ -30,17 +30,17 @@ class Command(BaseCommand):
             checks |= {"Workers": diagnosis.workers, "Signatures": diagnosis.signatures, "Payments": diagnosis.payments}
         passed = [has_database, *(self._run(name, check) for name, check in checks.items())]
         self.stdout.write(
-            f"\nPaste this in Twilio as the webhook for incoming messages (POST):\n{checklist.webhook_url()}"
+            f"\nPaste this in {channel.provider} as the webhook for incoming messages (POST):\n{channel.webhook_url()}"
         )
         if not all(passed):
             raise CommandError(f"{passed.count(False)} of {len(passed)} checks failed.")
 
-    def _run(self, name: str, check: Callable[[], str]) -> bool:
+    def _run(self, name: str, check: Check) -> bool:
         try:
             verdict, text = "ok", check()
-        except diagnosis.Doubt as doubt:
+        except Doubt as doubt:
             verdict, text = "note", str(doubt)
-        except diagnosis.Problem as problem:
+        except Problem as problem:
             verdict, text = "FAIL", str(problem)
         self.stdout.write(f"{verdict:<5}{name:<11}{text}")
         return verdict != "FAIL"

@@ -9,7 +9,7 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 from django_q.management.commands import qcluster
 
-from conversations.channels.twilio import twilio_client
+from conversations import channels
 from skills_app import loader
 from skills_app.backends import messages_api
 
@@ -22,7 +22,7 @@ class Command(qcluster.Command):  # type: ignore[misc]
         loader.installed()
         get_resolver().reverse_dict  # noqa: B018
         messages_api.warm_up()
-        twilio_client.warm_up()
+        channels.live().warm_up()
         gc.freeze()
         # Threads that wait for the interpreter wake at this interval to ask for it, and a worker has a hundred.
         sys.setswitchinterval(0.05)

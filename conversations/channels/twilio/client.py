@@ -3,6 +3,7 @@
 import copy
 import functools
 import re
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -25,6 +26,7 @@ def connected() -> bool:
 
 
 def rebased(url: str) -> str:
+    """With TWILIO_API_BASE_URL, if it is set, in place of any host of Twilio's."""
     base = settings.TWILIO_API_BASE_URL
     return re.sub(r"^https://([\w-]+\.)+twilio\.com(?=/)", base, url) if base else url
 
@@ -44,7 +46,13 @@ def client() -> Any:
 def warm_up() -> None:
     """The SDK imports each part on first use."""
     if connected():
-        client().messages, client().messaging.v2.typing_indicator, client().content.v1.contents
+        _parts = [client().messages, client().messaging.v2.typing_indicator, client().content.v1.contents]
+
+
+def time_of(listed: Any) -> datetime:
+    """When a message in Twilio's list was made."""
+    at: datetime = listed.date_created or listed.date_sent
+    return at
 
 
 @functools.cache
@@ -52,7 +60,9 @@ def _client(account: str, token: str, api: str) -> Any:
     http = _Http(timeout=TIMEOUT)
     # Proxies and certificates are read from the environment once, where requests would read them at every call.
     found = http.session.merge_environment_settings(api, {}, None, None, None)
-    http.session.proxies, http.session.verify, http.session.trust_env = found["proxies"], found["verify"], False
+    http.session.proxies = found["proxies"]
+    http.session.verify = found["verify"]
+    http.session.trust_env = False
     for scheme in ("https://", "http://"):
         http.session.mount(scheme, HTTPAdapter(pool_maxsize=50))
     return Client(account, token, http_client=http)

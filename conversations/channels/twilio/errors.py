@@ -1,6 +1,10 @@
-"""Twilio's error codes in plain words, whether they come in an answer or in a callback."""
+"""Twilio's error codes as neutral reasons and in plain words, whether they come in an answer or in a callback."""
+
+from http import HTTPStatus
 
 from django.utils.translation import gettext_lazy as _
+
+from conversations.channels.base import Failure, FailureReason
 
 OUTSIDE_WINDOW = 63016
 OPTED_OUT = 21610
@@ -27,6 +31,16 @@ CAUSES = {
     63032: _("WhatsApp is holding back messages to this customer. Try another day."),
     63049: _("WhatsApp withheld this marketing message. Try another day."),
 }
+
+
+def failure_for(code: int | None, *, http_status: int | None = None) -> Failure:
+    if http_status == HTTPStatus.TOO_MANY_REQUESTS or code in TOO_FAST:
+        return Failure(FailureReason.TRY_LATER, code)
+    if code == OPTED_OUT:
+        return Failure(FailureReason.OPTED_OUT, code)
+    if code == OUTSIDE_WINDOW:
+        return Failure(FailureReason.WINDOW_CLOSED, code)
+    return Failure(FailureReason.REFUSED, code)
 
 
 def explain(code: int | None) -> str:

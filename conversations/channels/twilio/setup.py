@@ -1,0 +1,69 @@
+"""Helps the owner connect Twilio: what to paste there, and what is still wrong."""
+
+import re
+
+from django.conf import settings
+from django.core.checks import CheckMessage, Error, Warning
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from common.diagnosis import Doubt, Problem
+from conversations.channels.twilio.client import ERRORS, client, connected
+from conversations.channels.twilio.errors import BAD_CREDENTIALS
+
+SETTINGS = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_WHATSAPP_FROM")
+SANDBOX_SENDER = "whatsapp:+14155238886"
+# Twilio retries only failed connections unless the URL's fragment, which is not signed, says otherwise.
+RETRY_OVERRIDE = "#rc=3&rp=ct,rt,5xx&rt=4000"
+
+
+def webhook_url() -> str:
+    return f"{settings.PUBLIC_BASE_URL}{reverse('whatsapp')}{RETRY_OVERRIDE}"
+
+
+def hint() -> str:
+    if not connected():
+        return _("Set PUBLIC_BASE_URL and the three TWILIO_ settings on the server, and restart.")
+    return _("Paste this as the sender's webhook in Twilio, then write to your number: %(url)s") % {
+        "url": webhook_url()
+    }
+
+
+def settings_problems() -> list[CheckMessage]:
+    missing = [name for name in SETTINGS if not getattr(settings, name)]
+    if 0 < len(missing) < len(SETTINGS):
+        advice = "Until all three are set, only the simulator works."
+        return [Warning(f"Twilio is missing {', '.join(missing)}.", hint=advice, id="conversations.W001")]
+    if not missing and not re.fullmatch(r"whatsapp:\+\d{8,15}", settings.TWILIO_WHATSAPP_FROM):
+        advice = "Write it like whatsapp:+14155550100."
+        return [Error("TWILIO_WHATSAPP_FROM is not a WhatsApp address.", hint=advice, id="conversations.E001")]
+    return []
+
+
+def check_account() -> str:
+    if not connected():
+        raise Doubt("Not set up, so only the simulator works.")
+    try:
+        client().messages.list(limit=1)
+    except ERRORS as error:
+        # When a list fails, the SDK gives the status and the code only in its message.
+        if "401" in str(error) or str(BAD_CREDENTIALS) in str(error):
+            raise Problem("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.") from error
+        raise Problem("It cannot be reached.") from error
+    return "The credentials work."
+
+
+def check_sender() -> str:
+    sender = settings.TWILIO_WHATSAPP_FROM
+    if not connected():
+        raise Doubt("Not set up.")
+    if sender == SANDBOX_SENDER:
+        raise Doubt("This is Twilio's sandbox: each phone must join it, and again after three days.")
+    try:
+        listed = client().messaging.v2.channels_senders.list(channel="whatsapp")
+    except ERRORS as error:
+        raise Doubt(f"Twilio's list of senders could not be read, so {sender} is unverified.") from error
+    status = next((str(row.status) for row in listed if row.sender_id == sender), None)
+    if status is None or not status.upper().startswith("ONLINE"):
+        raise Problem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
+    return f"{sender} is online."

@@ -1,0 +1,98 @@
+"""Checks that a request is Twilio's, and works out why when it seems to be and its signature does not match."""
+
+import functools
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+
+import structlog
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseForbidden
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+from twilio.request_validator import RequestValidator
+
+from conversations.channels.twilio.client import connected
+from conversations.models import Marker, Message
+
+REFUSED = "signature_refused"  # the Marker of the latest refusal
+HEADER = "X-Twilio-Signature"
+View = Callable[[HttpRequest], HttpResponse]
+log = structlog.get_logger()
+
+
+def signed(view: View) -> View:
+    @csrf_exempt
+    @require_POST
+    @functools.wraps(view)
+    def verify(request: HttpRequest) -> HttpResponse:
+        url = public_url(request)
+        if is_signed_for(url, request):
+            return view(request)
+        log.warning("bad_signature", url=url, twilio_configured=connected())
+        if connected() and HEADER in request.headers:
+            _diagnose(request)
+        return HttpResponseForbidden("The signature does not match.")
+
+    return verify
+
+
+def public_url(request: HttpRequest) -> str:
+    """What Twilio should have signed. A proxy may have changed the request's own scheme and host."""
+    return f"{settings.PUBLIC_BASE_URL}{request.get_full_path()}"
+
+
+def is_signed_for(url: str, request: HttpRequest) -> bool:
+    signature = request.headers.get(HEADER)
+    if not (signature and connected() and request.content_type == "application/x-www-form-urlencoded"):
+        return False
+    try:
+        return bool(RequestValidator(settings.TWILIO_AUTH_TOKEN).validate(url, request.POST, signature))
+    except ValueError:  # a Host header that makes no URL
+        return False
+
+
+def remember_refusal(cause: str, url: str) -> None:
+    Marker.put(REFUSED, cause=cause, url=url, base=settings.PUBLIC_BASE_URL)
+
+
+def signature_problem() -> str:
+    """Why Twilio's requests are being refused, unless one was accepted or PUBLIC_BASE_URL was changed since."""
+    refusal = Marker.objects.filter(name=REFUSED).first()
+    if refusal is None or refusal.data["base"] != settings.PUBLIC_BASE_URL:
+        return ""
+    # A recovered message has no AccountSid, and says nothing about the webhook.
+    posted = Message.objects.filter(direction=Message.Direction.IN, details__form__has_key="AccountSid")
+    last_accepted = posted.order_by("-pk").values_list("created_at", flat=True).first()
+    if last_accepted and last_accepted > refusal.at:
+        return ""
+    causes = {
+        "scheme": _("Twilio calls %(url)s, but PUBLIC_BASE_URL has the other scheme (http or https)."),
+        "slash": _("Twilio calls %(url)s. Remove the trailing slash from the webhook URL."),
+        "host": _("Twilio calls %(url)s, which is not PUBLIC_BASE_URL. One of them is an old tunnel address."),
+        "token": _("A signature matched no address. Check TWILIO_AUTH_TOKEN, and that Twilio calls %(url)s."),
+    }
+    return causes[refusal.data["cause"]] % {"url": refusal.data["url"]}
+
+
+def _diagnose(request: HttpRequest) -> None:
+    """At most once a second, because anybody can send a bad signature."""
+    if Marker.objects.filter(name=REFUSED, at__gt=timezone.now() - timedelta(seconds=1)).exists():
+        return
+    for cause, url in _near_misses(request):
+        if is_signed_for(url, request):
+            remember_refusal(cause, url)
+            return
+    remember_refusal("token", settings.PUBLIC_BASE_URL + request.path)
+
+
+def _near_misses(request: HttpRequest) -> Iterator[tuple[str, str]]:
+    """The usual mistakes, each with the URL that Twilio would have signed."""
+    scheme, _separator, host = settings.PUBLIC_BASE_URL.partition("://")
+    path = request.get_full_path()
+    other_scheme = "http" if scheme == "https" else "https"
+    yield "scheme", f"{other_scheme}://{host}{path}"
+    yield "slash", f"{settings.PUBLIC_BASE_URL}{request.path}/"
+    for any_scheme in ("https", "http"):
+        yield "host", f"{any_scheme}://{request.headers.get('X-Forwarded-Host', '')}{path}"
