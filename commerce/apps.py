@@ -5,3 +5,8 @@ from django.utils.translation import gettext_lazy as _
 class CommerceConfig(AppConfig):
     name = "commerce"
     verbose_name = _("Sales")
+
+    def ready(self) -> None:
+        """Imports the modules that declare chores, jobs and event receivers."""
+        from commerce import payments  # noqa: F401
+        from commerce.importing import running  # noqa: F401

@@ -97,7 +97,7 @@ MOVED = {
     "conversations.staff_calls": Moved(
         "conversations.turns.handoffs", tell_staff="conversations.turns.handoffs:hand_off_silently"
     ),
-    "conversations.crew": Moved("conversations.workers.pools"),
+    "conversations.crew": Moved("conversations.workers.pools", Crew="conversations.workers.pools:Pool"),
     "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
     "conversations.backfill": Moved("conversations.receiving.recovery", "conversations.channels.twilio.recovery"),
     "commerce.quotes": Moved("commerce.orders.quotes"),
@@ -133,6 +133,24 @@ MOVED = {
         time_of="conversations.channels.twilio.client:time_of",
     ),
 }  # end
+
+
+# Queued tasks and Job.function once named chores and jobs by their dotted paths.
+KEYS_OF_OLD_PATHS = {
+    "commerce.importing.running.run_as_job": "import_file",
+    "commerce.payments.poll_pending": "poll_payments",
+    "conversations.alerts.deliver_due": "deliver_alerts",
+    "conversations.approved_templates.sync_if_connected": "sync_templates",
+    "conversations.backfill.recover_missed": "recover_missed",
+    "conversations.jobs.resume": "resume_jobs",
+    "conversations.privacy.apply_retention": "apply_retention",
+    "conversations.scenarios.run_as_job": "run_scenarios",
+    "escalations.reminders.check": "check_unattended_chats",
+}
+
+
+def current_key(stored: str) -> str:
+    return KEYS_OF_OLD_PATHS.get(stored, stored)
 
 
 def install() -> None:

@@ -8,15 +8,15 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from django_q import admin as _queue_admin  # noqa: F401 (it must register its models before they can be removed)
-from django_q.models import Failure, OrmQ, Schedule, Success
 from rest_framework.authtoken import admin as token_admin
 from rest_framework.authtoken.models import TokenProxy
 from unfold import forms
 from unfold.admin import ModelAdmin
 
-# django-q2's pages would show nothing, and one of them schedules any Python function.
-admin.site.unregister([User, Group, TokenProxy, Success, Failure, Schedule, OrmQ])
+from config.runtime import broker
+
+broker.remove_admin_pages()
+admin.site.unregister([User, Group, TokenProxy])
 
 
 @admin.register(User)

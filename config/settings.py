@@ -92,7 +92,7 @@ Q_CLUSTER = {
     "name": "mostrador",
     "broker_class": "config.runtime.broker.Broker",
     "orm": "default",
-    # Long jobs take at most two workers (conversations.jobs), so one is always free for wake-ups.
+    # Long jobs take at most two workers (conversations.workers.jobs), so one is always free for wake-ups.
     "workers": 3,
     "queue_limit": 1,
     "bulk": 1,
@@ -106,16 +106,9 @@ Q_CLUSTER = {
     "guard_cycle": 1,
     "log_level": "WARNING",
 }
-# What the workers do by the clock: function, seconds between runs.
-CHORES = {
-    "conversations.alerts.deliver_due": 5,
-    "conversations.receiving.recovery.recover_missed": 120,
-    "conversations.workers.jobs.resume": 30,
-    "conversations.privacy.apply_retention": 3600,
-    "conversations.outbound.approved_templates.sync_if_connected": 3600,
-    "commerce.payments.poll_pending": 60,
-    "escalations.reminders.check": 20,
-}
+# For a settings module built on this one: more chores, as a function's dotted path and the seconds between its runs.
+# The product declares its own with conversations.workers.chores.chore.
+CHORES: dict[str, int] = {}
 
 INSTALLED_APPS = [
     "config",

@@ -27,6 +27,7 @@ from conversations.models import (
     Ticket,
     Turn,
 )
+from conversations.workers.chores import chore
 from skills_app import registry
 
 BATCH = 2000
@@ -61,6 +62,7 @@ def erase(client: Client) -> None:
     client.delete()
 
 
+@chore("apply_retention", every=timedelta(hours=1))
 def apply_retention() -> None:
     """Clients, orders and open tickets stay: they are the business's records, not the chat."""
     Alert.objects.filter(created_at__lt=timezone.now() - timedelta(days=30)).delete()

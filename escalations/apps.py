@@ -8,6 +8,7 @@ class EscalationsConfig(AppConfig):
 
     def ready(self) -> None:
         from conversations import privacy
+        from escalations import reminders  # noqa: F401
         from escalations.reports import gaps
 
         privacy.expired.connect(gaps.forget_before)

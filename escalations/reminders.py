@@ -7,11 +7,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from conversations.models import Business, Conversation, Message
+from conversations.workers.chores import chore
 from escalations import handoff
 
 State = Conversation.State
 
 
+@chore("check_unattended_chats", every=timedelta(seconds=20))
 def check() -> None:
     business, now = Business.current(), timezone.now()
     with_staff = Conversation.objects.exclude(state=State.BOT)

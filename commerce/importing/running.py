@@ -1,21 +1,28 @@
 """Runs an import from a command or as a job."""
 
 import dataclasses
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db.models import QuerySet
 from django.utils import translation
 
 from commerce.importing import clients, products
 from commerce.importing.report import Report
 from common.files import MAX_MEGABYTES, UnreadableFile, read_capped
 from conversations.models import Job
-from conversations.workers.jobs import Progress
+from conversations.workers.jobs import Progress, job_kind
 from skills_app.tools import Json
 
 IMPORTERS = {"products": products.run, "clients": clients.run}
 MARKS = {"comma": ",", "point": "."}
+LARGE_FILE_BYTES = 256 * 1024
+
+
+def no_progress(done: float) -> None:
+    """For a caller with nobody to show it to."""
 
 
 def run(kind: str, data: bytes, *, apply: bool, decimal: str | None, progress: Progress) -> Report:
@@ -25,10 +32,21 @@ def run(kind: str, data: bytes, *, apply: bool, decimal: str | None, progress: P
         return Report(errors=[str(error)])
 
 
-def run_as_job(job: Job, progress: Progress) -> Json:
-    given = job.parameters
-    report = run(given["kind"], bytes(job.upload), apply=given["apply"], decimal=given["decimal"], progress=progress)
+@dataclass(frozen=True)
+class ImportRequest:
+    kind: str  # a key of IMPORTERS
+    apply: bool  # false for a preview
+    decimal: str  # a key of MARKS, or empty
+
+
+@job_kind("import_file", lane=Job.Lane.IMPORT, parameters=ImportRequest)
+def import_job(request: ImportRequest, job: Job, progress: Progress) -> Json:
+    report = run(request.kind, bytes(job.upload), apply=request.apply, decimal=request.decimal, progress=progress)
     return dataclasses.asdict(report)
+
+
+def jobs_of(kind: str) -> QuerySet[Job]:
+    return Job.objects.filter(lane=import_job.lane, parameters__kind=kind)
 
 
 class ImportCommand(BaseCommand):
@@ -44,17 +62,26 @@ class ImportCommand(BaseCommand):
             data = read_capped(file)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        self.shown = 0.0 if len(data) > 2**18 else 1.0  # a small file needs no progress
-        report = run(self.kind, data, apply=not dry_run, decimal=decimal, progress=self._progress)
+        progress = self._progress_printer() if len(data) > LARGE_FILE_BYTES else no_progress
+        report = run(self.kind, data, apply=not dry_run, decimal=decimal, progress=progress)
         if report.errors:
             raise CommandError("\n".join([f"Nothing was imported from {file}.", *report.errors, *report.notes]))
-        shown = [" | ".join(row) for row in report.sample] if dry_run else []
+        if dry_run:
+            for row in report.sample:
+                self.stdout.write(" | ".join(row))
+        for note in report.notes:
+            self.stdout.write(note)
         verb = "Would import" if dry_run else "Imported"
-        self.stdout.write(
-            "\n".join([*shown, *report.notes, f"{verb} {report.created} new and {report.updated} known {self.kind}."])
-        )
+        self.stdout.write(f"{verb} {report.created} new and {report.updated} known {self.kind}.")
 
-    def _progress(self, done: float) -> None:
-        if done >= self.shown + 0.1:
-            self.shown = done
-            self.stderr.write(f"{done:.0%}", style_func=str)
+    def _progress_printer(self) -> Progress:
+        """Prints a line for each tenth."""
+        printed = 0.0
+
+        def progress(done: float) -> None:
+            nonlocal printed
+            if done >= printed + 0.1:
+                printed = done
+                self.stderr.write(f"{done:.0%}", style_func=str)
+
+        return progress

@@ -1,5 +1,7 @@
 """Importing in admin: upload, preview, confirm."""
 
+import dataclasses
+
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,7 +13,6 @@ from common import audit, tables
 from common.files import MAX_MEGABYTES
 from common.permissions import require_user
 from conversations.models import Job
-from conversations.workers import jobs
 
 KINDS = {
     "products": (_("Import products"), ["commerce.add_product", "commerce.change_product"]),
@@ -24,12 +25,11 @@ def import_page(request: HttpRequest, kind: str, pk: int | None = None) -> HttpR
         raise Http404
     title, permissions = KINDS[kind]
     user = require_user(request, *permissions)
-    mine = Job.objects.filter(lane=Job.Lane.IMPORT, user=user, parameters__kind=kind).defer("upload")
-    job = get_object_or_404(mine, pk=pk) if pk else None
+    job = get_object_or_404(running.jobs_of(kind).filter(user=user).defer("upload"), pk=pk) if pk else None
     if upload := request.FILES.get("file"):
-        job = _start(kind, user, upload.read(), apply=False, decimal=request.POST.get("decimal", ""))
+        job = _start_preview(kind, user, upload.read(), decimal=request.POST.get("decimal", ""))
     elif request.method == "POST" and job and job.status == Job.Status.DONE:
-        job = _start(kind, user, bytes(job.upload), apply=True, decimal=job.parameters["decimal"])
+        job = _start_import(job, user)
         audit.record(user, job, title)
     if request.method == "POST" and job:
         return redirect("import", kind, job.pk)
@@ -37,8 +37,12 @@ def import_page(request: HttpRequest, kind: str, pk: int | None = None) -> HttpR
     return render(request, "commerce/import.html", admin.site.each_context(request) | context)
 
 
-def _start(kind: str, user: User, data: bytes, *, apply: bool, decimal: str) -> Job:
-    decimal = decimal if decimal in running.MARKS else ""
-    return jobs.start(
-        Job.Lane.IMPORT, running.run_as_job, user=user, upload=data, kind=kind, apply=apply, decimal=decimal
-    )
+def _start_preview(kind: str, user: User, data: bytes, *, decimal: str) -> Job:
+    wanted = running.ImportRequest(kind, apply=False, decimal=decimal if decimal in running.MARKS else "")
+    return running.import_job.start(wanted, user=user, upload=data)
+
+
+def _start_import(preview: Job, user: User) -> Job:
+    """Of the same file, read in the same way."""
+    wanted = dataclasses.replace(running.import_job.parameters_of(preview), apply=True)
+    return running.import_job.start(wanted, user=user, upload=bytes(preview.upload))

@@ -14,12 +14,16 @@ from commerce.payments import providers
 from commerce.payments.providers.base import Link, ProviderError, Report
 from conversations.models import Business, Conversation, Message, Reason
 from conversations.outbound import delivery, outbox
-from conversations.workers import wakeups
+from conversations.workers.chores import chore
+from conversations.workers.claims import Queue
 from skills_app.tools import Topic
 from skills_app.waiting import release_connection
 
 Status = Payment.Status
 POLLED_FOR = timedelta(days=10)
+SHORTEST_PAUSE = timedelta(minutes=1)
+LONGEST_PAUSE = timedelta(hours=1)
+PAYMENTS = Queue(Payment, "check_at")
 log = structlog.get_logger()
 
 
@@ -45,20 +49,28 @@ def request(order: Order, business: Business) -> Payment:
 @transaction.atomic
 def notified(provider: str, external_id: str) -> None:
     """A verified webhook only says where to look."""
+    if not external_id:
+        return
     unsettled = Payment.objects.filter(provider=provider, status__in=[Status.PENDING, Status.EXPIRED])
-    if external_id and unsettled.filter(external_id__in=[external_id, external_id.upper()]).update(
-        check_at=timezone.now()
-    ):
-        wakeups.chore("commerce.payments.poll_pending")
+    # Mercado Pago may notify in lower case an id that it gave in capitals.
+    if unsettled.filter(external_id__in=[external_id, external_id.upper()]).update(check_at=timezone.now()):
+        poll_pending.run_soon()
 
 
+@chore("poll_payments", every=timedelta(minutes=1))
 def poll_pending() -> None:
-    while payment := Payment.objects.filter(check_at__lte=timezone.now()).order_by("check_at").first():
-        age = timezone.now() - payment.created_at
-        pause = max(timedelta(minutes=1), min(age / 10, timedelta(hours=1)))
-        following = timezone.now() + pause if age < POLLED_FOR else None
-        if Payment.objects.filter(pk=payment.pk, check_at=payment.check_at).update(check_at=following):
-            refresh(payment)
+    while claimed := PAYMENTS.claim(Payment.objects.order_by("check_at"), hold=SHORTEST_PAUSE):
+        payment = claimed[0]
+        PAYMENTS.postpone(payment, _pause_before_next_check(payment))
+        refresh(payment)
+
+
+def _pause_before_next_check(payment: Payment) -> timedelta | None:
+    """The older a link is, the less often it is asked about, until it is given up on."""
+    age = timezone.now() - payment.created_at
+    if age >= POLLED_FOR:
+        return None
+    return max(SHORTEST_PAUSE, min(age / 10, LONGEST_PAUSE))
 
 
 def refresh(payment: Payment) -> bool:

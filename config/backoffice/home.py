@@ -13,10 +13,10 @@ from common import audit
 from common.permissions import require_user
 from config.backoffice import checklist
 from config.demo import sample_data
-from config.operations import health
 from conversations import channels
 from conversations.models import Business, Conversation
 from conversations.turns import availability
+from conversations.workers import heartbeat
 from escalations.reports.dashboard import figures
 from skills_app import breakers
 
@@ -42,7 +42,7 @@ def banners(request: HttpRequest) -> dict[str, Any]:
     business = Business.current()
     model_down = settings.AGENT_BACKEND != "menu" and availability.BREAKER in breakers.open_names()
     shown = [
-        (not health.worker_is_alive(), _("No worker is running, so nobody is being answered.")),
+        (not heartbeat.worker_is_alive(), _("No worker is running, so nobody is being answered.")),
         (business.paused, _("The bot is paused. Every customer who writes goes to the inbox.")),
         (model_down, _("Claude is not answering. Customers are answered without the model until it is back.")),
         (

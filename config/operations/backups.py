@@ -15,12 +15,12 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from psycopg.conninfo import make_conninfo
 
-from config.operations import health
 from config.runtime.db.base import close_pools
 from config.runtime.postgres_binaries import find_client
 from conversations import channels
 from conversations.models import Attachment, Business, Conversation, Job, Message, Reason
 from conversations.outbound import delivery
+from conversations.workers import heartbeat
 
 DUMP = "database.dump"
 MEDIA = "media/"
@@ -55,7 +55,7 @@ def restore(source: Path, *, overwrite: bool) -> None:
     tables = _tables()
     if _has_data(tables) and not overwrite:
         raise CommandError("This database already has data. Add --overwrite to replace all of it.")
-    if "conversations_marker" in tables and health.worker_is_alive():
+    if "conversations_marker" in tables and heartbeat.worker_is_alive():
         raise CommandError("A worker is running. Stop `serve`, wait a few seconds and try again.")
     replaced = set(Attachment.objects.values_list("file", flat=True)) if "conversations_attachment" in tables else set()
     try:

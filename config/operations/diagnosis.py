@@ -13,6 +13,7 @@ from commerce.payments import providers
 from common.diagnosis import Doubt, Problem
 from config.operations import health
 from conversations import alerts, channels
+from conversations.workers import heartbeat
 from skills_app.backends import messages_api
 
 
@@ -39,7 +40,7 @@ def system_checks() -> str:
 
 
 def workers() -> str:
-    if not health.worker_is_alive():
+    if not heartbeat.worker_is_alive():
         raise Problem("No worker has reported in the last few seconds. Is `serve` running?")
     return "A worker is running."
 

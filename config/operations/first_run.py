@@ -11,7 +11,7 @@ from django.db import connection
 from config.demo import sample_data
 from config.operations import health
 from conversations import channels
-from conversations.models import Marker
+from conversations.workers import chores
 from skills_app import guides
 
 
@@ -28,7 +28,7 @@ def prepare(*, demo: bool) -> list[str]:
         call_command("migrate", interactive=False, verbosity=0)
         guides.sync_from_disk()
         channels.live().start_recovery()
-        Marker.objects.filter(name__startswith="chore:").delete()  # so that each runs at once, the backfill above all
+        chores.make_all_due()  # above all the one that recovers what was missed while we were down
         notes = [_login()]
         if demo and not sample_data.load_once() and not sample_data.is_loaded():
             notes.append("The sample business was not loaded: this database has had a business already.")

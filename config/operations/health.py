@@ -1,7 +1,6 @@
 """Whether the database and a worker answer."""
 
 import contextlib
-from datetime import timedelta
 from typing import Any
 
 from django.db import Error, connection
@@ -12,15 +11,9 @@ from django.views.decorators.cache import never_cache
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from conversations.models import Marker, Message
+from conversations.models import Message
+from conversations.workers import heartbeat
 from skills_app import breakers
-
-HEARTBEAT_LOST = timedelta(seconds=12)
-
-
-def worker_is_alive() -> bool:
-    beat = Marker.time_of("heartbeat")
-    return beat is not None and timezone.now() - beat < HEARTBEAT_LOST
 
 
 def locale_problem() -> str:
@@ -32,15 +25,12 @@ def locale_problem() -> str:
 
 
 def details() -> dict[str, Any]:
-    now = timezone.now()
-    beat, oldest = (
-        Marker.time_of("heartbeat"),
-        Message.objects.filter(pending=True).aggregate(at=Min("created_at"))["at"],
-    )
+    beat = heartbeat.age()
+    oldest = Message.objects.filter(pending=True).aggregate(at=Min("created_at"))["at"]
     return {
         "database": True,
-        "worker_heartbeat_seconds": beat and round((now - beat).total_seconds(), 1),
-        "oldest_unanswered_seconds": oldest and round((now - oldest).total_seconds(), 1),
+        "worker_heartbeat_seconds": None if beat is None else round(beat.total_seconds(), 1),
+        "oldest_unanswered_seconds": round((timezone.now() - oldest).total_seconds(), 1) if oldest else None,
         "open_breakers": breakers.open_names(),
     }
 
@@ -48,7 +38,7 @@ def details() -> dict[str, Any]:
 @never_cache
 def view(request: HttpRequest) -> JsonResponse:
     try:
-        ok = worker_is_alive()
+        ok = heartbeat.worker_is_alive()
         shown = details() if _is_staff(request) else {}
     except Error:
         ok, shown = False, {}
@@ -60,5 +50,6 @@ def view(request: HttpRequest) -> JsonResponse:
 def _is_staff(request: HttpRequest) -> bool:
     with contextlib.suppress(AuthenticationFailed):
         if by_token := TokenAuthentication().authenticate(request):  # type: ignore[arg-type]
-            return bool(by_token[0].is_staff)
+            user, _token = by_token
+            return bool(user.is_staff)
     return request.user.is_staff

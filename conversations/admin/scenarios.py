@@ -16,9 +16,15 @@ from conversations.admin.base import SampleAdmin
 from conversations.models import Conversation, Job, Scenario
 from conversations.simulation import scenarios
 from conversations.threads import visible_to
-from conversations.workers import jobs
 
 REPEATS = 3
+
+
+def _repeats(request: HttpRequest) -> int:
+    asked = request.POST.get("repeats", "")
+    if not asked.isdecimal():
+        return REPEATS
+    return min(max(int(asked[:3]), 1), scenarios.MOST_REPEATS)
 
 
 @admin.register(Scenario)
@@ -46,10 +52,8 @@ class ScenarioAdmin(SampleAdmin):
     @admin.action(description=_("Run scenarios"), permissions=["change"])
     def run_chosen(self, request: HttpRequest, queryset: QuerySet[Scenario]) -> HttpResponse:
         user = require_user(request, "conversations.change_scenario")
-        asked = request.POST.get("repeats", "")
-        repeats = min(max(int(asked[:3]), 1), scenarios.MOST_REPEATS) if asked.isdecimal() else REPEATS
         ids = list(queryset.values_list("pk", flat=True))
-        job = jobs.start(Job.Lane.SCENARIOS, scenarios.run_as_job, user=user, ids=ids, repeats=repeats)
+        job = scenarios.run_job.start(scenarios.RunRequest(ids, _repeats(request)), user=user)
         audit.record(user, job, _("Ran scenarios"))
         return redirect("admin:scenario_runs", job.pk)
 

@@ -1,6 +1,7 @@
 """The business's approved WhatsApp templates, which may be sent outside the 24 hours."""
 
 import re
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from common.text import clean, one_line
 from conversations import channels
 from conversations.models import Template
 from conversations.outbound.formatting import size
+from conversations.workers.chores import chore
 
 VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
@@ -23,6 +25,7 @@ def sync() -> int:
     return len(approved())
 
 
+@chore("sync_templates", every=timedelta(hours=1))
 def sync_if_connected() -> None:
     if channels.live().is_connected():
         sync()

@@ -1,11 +1,11 @@
 """Empties a conversation's outbox: in order, one at a time, and never twice."""
 
-import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 
 import structlog
 from django.db import transaction
+from django.db.models import Case, When
 from django.utils import timezone
 
 from conversations import channels, hot_path
@@ -13,9 +13,11 @@ from conversations.channels.base import Channel, Failure, FailureReason, Outcome
 from conversations.models import Conversation, Message
 from conversations.outbound import delivery, window
 from conversations.workers import leases
+from conversations.workers.claims import Queue
 
 Status = Message.Status
 MOST_ATTEMPTS = 8
+OUTBOX = Queue(Message, "lease_until", leased=True)
 # A message may show in Twilio's list a little late, so it must be missing twice before it is sent again.
 CHECK_AFTER_SECONDS = (2, 4)
 GIVE_UP_CHECKING = timedelta(minutes=10)
@@ -51,25 +53,30 @@ def flush(conversation_id: int) -> None:
 def claim(conversation: Conversation) -> Claim | None:
     """The next message that may leave, leased. The caller holds the lock that a takeover also needs."""
     # One that may be on its way goes before an older one that was just released.
-    clauses = "conversation_id = %s AND status IN ('queued', 'sending', 'unknown') ORDER BY status = 'queued', id"
-    while waiting := hot_path.select(Message, clauses, conversation.pk):
-        message = waiting[0]
-        if message.lease_until and message.lease_until > timezone.now():
-            break
-        changes: dict[str, object] = {"lease": uuid.uuid4(), "lease_until": leases.expiry()}
-        if message.status != Status.QUEUED:  # its sender died, or did not hear back
-            changes["status"] = Status.UNKNOWN
-        elif _may_leave(conversation, message):
-            changes |= {"status": Status.SENDING, "attempts": message.attempts + 1, "checks": 0}
-            changes |= {"attempted_at": timezone.now(), "address": conversation.address}
-        else:
-            continue
-        # A callback may have settled it meanwhile.
-        if hot_path.update(Message, changes, "id = %s AND status = %s", message.pk, message.status):
-            for name, value in changes.items():
-                setattr(message, name, value)
-            return Claim(channels.of(conversation), message, more=len(waiting) > 1)
-    return None
+    waiting = list(
+        conversation.messages.filter(status__in=Message.IN_OUTBOX)
+        .order_by(Case(When(status=Status.QUEUED, then=1), default=0), "pk")
+        .select_for_update(no_key=True)
+    )
+    if not waiting:
+        return None
+    message = waiting[0]
+    if message.lease_until and message.lease_until > timezone.now():
+        return None
+    if message.status != Status.QUEUED:
+        OUTBOX.take([message], status=Status.UNKNOWN)
+    elif _may_leave(conversation, message):
+        OUTBOX.take(
+            [message],
+            status=Status.SENDING,
+            attempts=message.attempts + 1,
+            checks=0,
+            attempted_at=timezone.now(),
+            address=conversation.address,
+        )
+    else:
+        return claim(conversation)
+    return Claim(channels.of(conversation), message, more=len(waiting) > 1)
 
 
 def carry_on(claimed: Claim | None) -> None:
@@ -82,7 +89,7 @@ def carry_on(claimed: Claim | None) -> None:
 def _work_on(channel: Channel, message: Message) -> bool:
     """Whether it has left."""
     assert message.lease
-    with leases.kept(leases.Lease(Message, message.pk, message.lease)):
+    with leases.kept(leases.Lease.on(message)):
         found = _send(channel, message) if message.status == Status.SENDING else _check(channel, message)
         if found:
             delivery.report(pk=message.pk, sid=found[0], status=found[1])
@@ -152,9 +159,7 @@ def _check(channel: Channel, message: Message) -> tuple[str | None, str] | None:
 
 
 def _postpone(message: Message, status: str, *, seconds: float) -> None:
-    Message.objects.filter(pk=message.pk, lease=message.lease).update(
-        status=status, checks=message.checks, lease=None, lease_until=timezone.now() + timedelta(seconds=seconds)
-    )
+    OUTBOX.postpone(message, timedelta(seconds=seconds), status=status, checks=message.checks)
 
 
 @transaction.atomic

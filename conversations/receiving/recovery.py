@@ -1,13 +1,14 @@
 """Asks the channel for the messages that never reached its webhook."""
 
-from django.utils import timezone
+from datetime import timedelta
 
 from conversations import channels
-from conversations.models import Marker
+from conversations.workers.chores import chore
 
-CHORE = "conversations.receiving.recovery.recover_missed"
+CHORE = "recover_missed"
 
 
+@chore(CHORE, every=timedelta(minutes=2))
 def recover_missed() -> None:
     if pause := channels.live().recover_missed():
-        Marker.put(f"chore:{CHORE}", timezone.now() + pause)
+        recover_missed.run_next_in(pause)

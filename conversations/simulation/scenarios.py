@@ -19,7 +19,7 @@ from conversations.outbound import sending
 from conversations.simulation import sandbox
 from conversations.turns import handoffs, turn
 from conversations.workers import leases
-from conversations.workers.jobs import Progress
+from conversations.workers.jobs import Progress, job_kind
 from skills_app.models import Guide
 from skills_app.tools import Json
 
@@ -75,9 +75,15 @@ def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> Json:
     }
 
 
-def run_as_job(job: Job, progress: Progress) -> Json:
-    chosen = Scenario.objects.filter(pk__in=job.parameters["ids"])
-    return run(list(chosen), repeats=job.parameters["repeats"], progress=progress)
+@dataclass(frozen=True)
+class RunRequest:
+    ids: list[int]
+    repeats: int
+
+
+@job_kind("run_scenarios", lane=Job.Lane.SCENARIOS, parameters=RunRequest)
+def run_job(request: RunRequest, job: Job, progress: Progress) -> Json:
+    return run(list(Scenario.objects.filter(pk__in=request.ids)), repeats=request.repeats, progress=progress)
 
 
 def play(scenario: Scenario, *, drafts: bool) -> Play:

@@ -47,7 +47,7 @@ def run(lease: leases.Lease) -> None:
             raise
         except Exception:
             log.exception("turn_crashed")
-            Conversation.objects.filter(pk=lease.pk, lease=lease.token).update(lease=None, lease_until=timezone.now())
+            leases.give_back(lease)
             return
         sending.carry_on(first_reply)
 

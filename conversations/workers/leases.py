@@ -1,4 +1,4 @@
-"""Who is working on a row. A lease is renewed while its holder lives, and runs out soon after it dies."""
+"""Renews the leases of this process's work, so that they run out only soon after it dies."""
 
 import contextlib
 import os
@@ -7,89 +7,100 @@ import time
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import timedelta
+from typing import Self
 
 import structlog
-from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from conversations.models import Conversation, Job, Message
+from conversations.workers.claims import Queue, lease_length
 
-Leased = type[Conversation] | type[Message] | type[Job]
+Leased = Conversation | Message | Job
+RENEWALS_A_LEASE = 4
+CONVERSATIONS = Queue(Conversation, "lease_until", leased=True, counts_attempts=True)
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class Lease:
-    model: Leased
-    pk: int
+    row: Leased  # as it was when it was claimed
     token: uuid.UUID
     claimed_at: float = field(default_factory=time.monotonic, compare=False)
 
+    @classmethod
+    def on(cls, claimed: Leased) -> Self:
+        assert claimed.lease
+        return cls(claimed, claimed.lease)
 
-def expiry() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.TURN_LEASE_SECONDS)
+    @property
+    def pk(self) -> int:
+        return self.row.pk
 
 
 def claim_conversations(most: int, *, only: int | None = None) -> list[Lease]:
     """Longest wait first. Scenarios are claimed `only` by their own runner."""
-    token = uuid.uuid4()
-    which = "id = %(only)s" if only else "channel <> 'scenario'"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""UPDATE conversations_conversation
-                SET lease = %(token)s, lease_until = %(until)s, attempts = attempts + 1
-                WHERE id = ANY (ARRAY(
-                  SELECT id FROM conversations_conversation
-                  WHERE ready_at IS NOT NULL AND {which} AND (lease_until IS NULL OR lease_until < %(now)s)
-                  ORDER BY ready_at LIMIT %(most)s FOR NO KEY UPDATE SKIP LOCKED))
-                RETURNING id""",
-            {"token": token, "until": expiry(), "now": timezone.now(), "most": most, "only": only},
-        )
-        return [Lease(Conversation, pk, token) for (pk,) in cursor]
+    ready = Conversation.objects.filter(ready_at__isnull=False).order_by("ready_at").only("attempts")
+    ready = ready.filter(pk=only) if only else ready.exclude(channel=Conversation.Channel.SCENARIO)
+    return [Lease.on(conversation) for conversation in CONVERSATIONS.claim(ready, most=most)]
 
 
-_held: set[Lease] = set()
-_guard = threading.Lock()
-_keeper_pid = 0
+def give_back(lease: Lease) -> None:
+    """Frees a conversation at once. Its attempt stays counted."""
+    assert isinstance(lease.row, Conversation)
+    CONVERSATIONS.postpone(lease.row, timedelta(0))
 
 
 @contextlib.contextmanager
 def kept(lease: Lease) -> Iterator[None]:
-    global _keeper_pid
-    with _guard:
-        _held.add(lease)
-        if _keeper_pid != os.getpid():
-            _keeper_pid = os.getpid()
-            threading.Thread(target=_keep, daemon=True).start()
+    _keeper.add(lease)
     try:
         yield
     finally:
-        with _guard:
-            _held.discard(lease)
+        _keeper.remove(lease)
 
 
-def _keep() -> None:
-    while True:
-        time.sleep(settings.TURN_LEASE_SECONDS / 4)
-        with _guard:
-            held = list(_held)
-        try:
-            for model in {lease.model for lease in held}:
-                _renew(model, [lease for lease in held if lease.model is model])
-        except Error as error:
-            log.warning("leases_not_renewed", error=type(error).__name__)
-        finally:
-            connection.close()
+class _Keeper:
+    """One thread in each process renews all of its leases."""
+
+    def __init__(self) -> None:
+        self._held: set[Lease] = set()
+        self._guard = threading.Lock()
+        self._started_in: int | None = None  # a process id, because a thread does not survive a fork
+
+    def add(self, lease: Lease) -> None:
+        with self._guard:
+            self._held.add(lease)
+            if self._started_in != os.getpid():
+                self._started_in = os.getpid()
+                threading.Thread(target=self._run, daemon=True).start()
+
+    def remove(self, lease: Lease) -> None:
+        with self._guard:
+            self._held.discard(lease)
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(lease_length().total_seconds() / RENEWALS_A_LEASE)
+            with self._guard:
+                held = list(self._held)
+            try:
+                renew(held)
+            except Error as error:
+                log.warning("leases_not_renewed", error=type(error).__name__)
+            finally:
+                connection.close()
 
 
-def _renew(model: Leased, leases: list[Lease]) -> None:
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""UPDATE {table} SET lease_until = %s WHERE id = ANY (ARRAY(
-                  SELECT id FROM {table} JOIN unnest(%s::bigint[], %s::uuid[]) AS held(id, lease) USING (id, lease)
-                  FOR NO KEY UPDATE OF {table} SKIP LOCKED))""",
-            [expiry(), [lease.pk for lease in leases], [lease.token for lease in leases]],
-        )
+def renew(leases: list[Lease]) -> None:
+    """A row that is locked waits for the next round, so that one slow transaction cannot make the others run out."""
+    for model in {type(lease.row) for lease in leases}:
+        own = [lease for lease in leases if isinstance(lease.row, model)]
+        rows = model.objects.filter(pk__in=[lease.pk for lease in own], lease__in={lease.token for lease in own})
+        with transaction.atomic():
+            unlocked = list(rows.select_for_update(no_key=True, skip_locked=True).values_list("pk", flat=True))
+            model.objects.filter(pk__in=unlocked).update(lease_until=timezone.now() + lease_length())
+
+
+_keeper = _Keeper()

@@ -10,11 +10,12 @@ from django.db import connection
 log = structlog.get_logger()
 
 
-class Crew:
-    """A bounded pool that runs each key's work once at a time. Each kind of work has its own, so none starves."""
+class Pool:
+    """A fixed number of threads that run each key's work once at a time."""
 
     def __init__(self, name: str, size: int) -> None:
-        self.name, self.size = name, size
+        self.name = name
+        self.size = size
         self._threads = ThreadPoolExecutor(size, name)  # they start on first use, which is after the fork
         self._busy: set[Hashable] = set()
         self._guard = threading.Lock()
@@ -24,6 +25,7 @@ class Crew:
         return self.size - len(self._busy)
 
     def start(self, key: Hashable, work: Callable[[], object]) -> None:
+        """Does nothing if work with this key is already running or waiting."""
         with self._guard:
             if key in self._busy:
                 return
@@ -34,8 +36,14 @@ class Crew:
         try:
             work()
         except Exception:
-            log.exception("work_failed", crew=self.name)
+            log.exception("work_failed", pool=self.name)
         finally:
             connection.close()
             with self._guard:
                 self._busy.discard(key)
+
+
+# One for each kind of work, so that a slow model cannot hold up sends, nor a slow alert a reply.
+TURNS = Pool("turn", 100)
+SENDS = Pool("send", 16)
+CHORES = Pool("chore", 8)

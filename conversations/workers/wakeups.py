@@ -8,9 +8,8 @@ def conversations() -> None:
     async_task("conversations.workers.tasks.wake")
 
 
-def chore(function: str) -> None:
-    """Runs one of settings.CHORES now instead of at its next time."""
-    async_task("conversations.workers.tasks.chore", function)
+def chore(key: str) -> None:
+    async_task("conversations.workers.tasks.chore", key)
 
 
 def job(lane: str) -> None:
