@@ -12,7 +12,7 @@ from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from commerce import exporting, orders, payments
 from commerce.models import DeliveryOption, Order, Payment, Price, Product, Quote, Shop
-from commerce.orders import quotes
+from commerce.orders import summaries
 from commerce.payments import providers
 from conversations.admin.base import OwnedByConversation, SampleAdmin, SingletonAdmin
 from conversations.models import Business
@@ -74,8 +74,7 @@ class ProductAdmin(SampleAdmin):
 
 
 def summary(quote: Quote) -> str:
-    lines = [*quotes.priced_lines(quote, Business.current()), quote.address]
-    return render_to_string("commerce/summary.html", {"lines": [line.strip("*") for line in lines if line]})
+    return render_to_string("commerce/summary.html", {"lines": summaries.for_staff(quote, Business.current())})
 
 
 @admin.register(Quote)

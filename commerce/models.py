@@ -190,6 +190,8 @@ class Order(models.Model):
         DELIVERED = "delivered", _("Delivered")
         CANCELLED = "cancelled", _("Cancelled")
 
+    FINAL = (Status.DELIVERED, Status.CANCELLED)
+
     ref = models.AutoField(_("number"), primary_key=True)
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="orders", verbose_name=_("client"))
     quote = models.OneToOneField(Quote, models.RESTRICT, related_name="order")

@@ -76,7 +76,9 @@ MOVED = {
     "conversations.review.promises": Moved("conversations.turns.review.promises"),
     "conversations.outbox": Moved("conversations.outbound.outbox"),
     "conversations.sending": Moved("conversations.outbound.sending"),
-    "conversations.delivery": Moved("conversations.outbound.delivery"),
+    "conversations.delivery": Moved(
+        "conversations.outbound.delivery", call_staff="conversations.transitions:request_handoff"
+    ),
     "conversations.window": Moved("conversations.outbound.window"),
     "conversations.formatting": Moved("conversations.outbound.formatting"),
     "conversations.files": Moved("conversations.outbound.files"),
@@ -100,7 +102,7 @@ MOVED = {
     "conversations.crew": Moved("conversations.workers.pools", Crew="conversations.workers.pools:Pool"),
     "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
     "conversations.backfill": Moved("conversations.receiving.recovery", "conversations.channels.twilio.recovery"),
-    "commerce.quotes": Moved("commerce.orders.quotes"),
+    "commerce.quotes": Moved("commerce.orders.quotes", "commerce.orders.summaries"),
     "commerce.consent": Moved("commerce.orders.consent"),
     "commerce.webhooks": Moved("commerce.payments.webhooks"),
     "commerce.views": Moved("commerce.importing.views"),
@@ -132,6 +134,14 @@ MOVED = {
         status_of="conversations.channels.twilio.sending:status_of",
         time_of="conversations.channels.twilio.client:time_of",
     ),
+    "conversations.privacy": Moved(expired="config.retired:expired"),
+    "conversations.threads": Moved(
+        "conversations.views",
+        latest="config.retired:latest_messages",
+        simulator_address="conversations.models:Conversation.simulator_address",
+        visible_to="config.retired:visible_to",
+    ),
+    "conversations.tickets": Moved("conversations.models.tickets", open_for="config.retired:open_tickets"),
 }  # end
 
 

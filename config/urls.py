@@ -12,7 +12,7 @@ from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
 from config.backoffice import home
 from config.operations import health
-from conversations import channels, threads
+from conversations import channels, views
 from conversations.outbound import files
 from conversations.simulation import simulator
 from escalations.inbox import actions, pages
@@ -38,7 +38,7 @@ staff_pages = [
     path("inbox/<int:pk>/templates/", staff(actions.template_form), name="inbox_template"),
     path("inbox/<int:pk>/<slug:action>/", staff(actions.act), name="inbox_action"),
     path("attachments/<int:pk>/", staff(files.for_staff, cacheable=True), name="attachment"),
-    path("why/<int:pk>/", staff(threads.why), name="why"),
+    path("why/<int:pk>/", staff(views.why), name="why"),
     path("simulator/", staff(simulator.page), name="simulator"),
     path("simulator/chat/", staff(simulator.chat), name="simulator_chat"),
     path("gaps/", staff(gaps.page), name="gaps"),

@@ -1,20 +1,22 @@
 """Export and erasure of one client, and the retention period."""
 
+import functools
 import json
 import zipfile
-from datetime import timedelta
-from typing import IO
+from datetime import datetime, timedelta
+from typing import IO, cast
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import NestedObjects
 from django.contrib.contenttypes.models import ContentType
 from django.core import serializers
 from django.db import transaction
-from django.db.models import Model, QuerySet
-from django.dispatch import Signal
+from django.db.models import Model
 from django.utils import timezone
 
+from common import old_names
 from conversations.context import scope_of
+from conversations.events import ErasingConversation, RetentionApplied
 from conversations.models import (
     Alert,
     Attachment,
@@ -22,25 +24,24 @@ from conversations.models import (
     Client,
     Conversation,
     ErasedMessage,
-    Job,
     Message,
     Ticket,
     Turn,
 )
+from conversations.models.chat import MessageQuerySet
 from conversations.workers.chores import chore
 from skills_app import registry
 
 BATCH = 2000
-expired = Signal()  # with `before`, so that other apps drop the customer text that they keep
+ALERTS_KEPT = timedelta(days=30)
+SCENARIO_CHATS_KEPT = timedelta(hours=1)  # a run erases its own, so an older one was left by a crash
 
 
 def export(client: Client, target: IO[bytes]) -> None:
     """A ZIP with every record that hangs from the client, in whichever app, and their files."""
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for model, rows in _records(client).items():
-            listed = json.loads(serializers.serialize("json", sorted(rows, key=lambda row: row.pk)))
-            text = json.dumps([{"id": row["pk"], **row["fields"]} for row in listed], ensure_ascii=False, indent=1)
-            archive.writestr(f"{model._meta.model_name}.json", text)
+            archive.writestr(f"{model._meta.model_name}.json", _as_json(rows))
         for attachment in Attachment.objects.filter(message__conversation__client=client).exclude(file=""):
             if attachment.file.storage.exists(attachment.file.name):
                 with attachment.file.open("rb") as file:
@@ -51,8 +52,7 @@ def export(client: Client, target: IO[bytes]) -> None:
 def erase(client: Client) -> None:
     for pk in Conversation.objects.filter(client=client).values_list("pk", flat=True):
         conversation = Conversation.lock(pk)
-        if not conversation.sandbox:
-            Job.objects.filter(lane=Job.Lane.IMPORT, parameters__kind="clients", status=Job.Status.DONE).delete()
+        ErasingConversation(conversation).announce()
         registry.forget_writes(scope_of(pk))
         _delete_messages(conversation.messages.all())
     for model, rows in _records(client).items():
@@ -65,14 +65,18 @@ def erase(client: Client) -> None:
 @chore("apply_retention", every=timedelta(hours=1))
 def apply_retention() -> None:
     """Clients, orders and open tickets stay: they are the business's records, not the chat."""
-    Alert.objects.filter(created_at__lt=timezone.now() - timedelta(days=30)).delete()
-    left_by_a_crash = {"conversation__channel": "scenario", "created_at__lt": timezone.now() - timedelta(hours=1)}
-    for client in Client.objects.filter(**left_by_a_crash):
+    now = timezone.now()
+    Alert.objects.filter(created_at__lt=now - ALERTS_KEPT).delete()
+    scenario_clients = Client.objects.filter(conversation__channel=Conversation.Channel.SCENARIO)
+    for client in scenario_clients.filter(created_at__lt=now - SCENARIO_CHATS_KEPT):
         erase(client)
     days = Business.current().retention_days
-    if days is None:
-        return
-    before = timezone.now() - timedelta(days=days)
+    if days is not None:
+        _forget_before(now - timedelta(days=days))
+
+
+def _forget_before(before: datetime) -> None:
+    """In batches, so that no transaction holds locks for long."""
     old = Message.objects.filter(created_at__lt=before, pending=False).exclude(status__in=Message.IN_OUTBOX)
     while ids := list(old.values_list("pk", flat=True)[:BATCH]):
         with transaction.atomic():
@@ -80,21 +84,32 @@ def apply_retention() -> None:
     while ids := list(Turn.objects.filter(started_at__lt=before).values_list("pk", flat=True)[:BATCH]):
         Turn.objects.filter(pk__in=ids).delete()
     Alert.objects.filter(created_at__lt=before).delete()
-    expired.send(sender=Business, before=before)
+    with transaction.atomic():
+        RetentionApplied(before).announce()
     Ticket.objects.filter(created_at__lt=before, status=Ticket.Status.CLOSED).delete()
     Conversation.objects.filter(last_message_at__lt=before).exclude(preview="").update(preview="")
 
 
-def _delete_messages(messages: QuerySet[Message]) -> None:
-    real = messages.filter(direction=Message.Direction.IN, sid__isnull=False, conversation__sandbox=False)
-    sids = real.values_list("sid", flat=True)
+def _delete_messages(messages: MessageQuerySet) -> None:
+    """Their files go once this commits. The provider's ids stay, or recovery would fetch the messages again."""
+    sids = messages.inbound().filter(conversation__sandbox=False).values_list("sid", flat=True)
     ErasedMessage.objects.bulk_create([ErasedMessage(sid=sid) for sid in sids if sid], ignore_conflicts=True)
     for attachment in Attachment.objects.filter(message__in=messages).exclude(file=""):
-        transaction.on_commit(lambda file=attachment.file: file.delete(save=False))  # type: ignore[misc]
+        transaction.on_commit(functools.partial(attachment.file.delete, save=False))
     messages.delete()
 
 
+def _as_json(rows: set[Model]) -> str:
+    serialized = json.loads(serializers.serialize("json", sorted(rows, key=lambda row: row.pk)))
+    return json.dumps([{"id": row["pk"], **row["fields"]} for row in serialized], ensure_ascii=False, indent=1)
+
+
 def _records(client: Client) -> dict[type[Model], set[Model]]:
+    """Everything that deleting the client would delete, found as admin finds it for its confirmation page."""
     collector = NestedObjects(using="default")
     collector.collect([client])
-    return {type(next(iter(rows))): rows for rows in collector.model_objs.values() if rows}
+    found = cast(dict[type[Model], set[Model]], collector.model_objs)
+    return {model: rows for model, rows in found.items() if rows}
+
+
+old_names.keep_for(__name__)

@@ -7,8 +7,5 @@ class EscalationsConfig(AppConfig):
     verbose_name = _("Support")
 
     def ready(self) -> None:
-        from conversations import privacy
-        from escalations import reminders  # noqa: F401
-        from escalations.reports import gaps
-
-        privacy.expired.connect(gaps.forget_before)
+        """Imports the modules that declare chores and event receivers."""
+        from escalations import receivers, reminders  # noqa: F401

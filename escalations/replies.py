@@ -1,7 +1,5 @@
 """What staff send to a customer, and the notes that they keep to themselves."""
 
-from collections.abc import Callable
-
 import filetype
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
@@ -10,38 +8,47 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common import audit
+from common.files import MEGABYTE
 from common.text import clean
+from conversations import transitions
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details, FilledTemplate
-from conversations.outbound import approved_templates, outbox, window
+from conversations.outbound import approved_templates, outbox, rules, window
+from conversations.outbound.rules import Verdict
 from escalations import handoff
 
 LONGEST = 8000
-IMAGE_MEGABYTES, FILE_MEGABYTES = 5, 16
+IMAGE_MEGABYTES = 5
+FILE_MEGABYTES = 16
+LONGEST_FILE_NAME = 200
 SENDABLE_TYPES = ("image/jpeg", "image/png", "application/pdf", "audio/ogg", "audio/mpeg", "video/mp4")
 Kind = Message.Kind
 
 
 class Refused(Exception):
+    """`reason` is the API's word for it, and the message is for staff."""
+
     def __init__(self, reason: str, explanation: str) -> None:
         super().__init__(explanation)
         self.reason = reason
 
 
+@transaction.atomic
 def send_text(conversation_id: int, *, user: User, text: str, key: str = "", hold: bool = False) -> Message:
     """With `hold`, a closed window keeps the text until the customer next writes."""
     text = _checked(text)
-
-    def build(conversation: Conversation) -> list[Message]:
-        held = hold and not window.is_open(conversation)
-        return outbox.rows(conversation, text, business=Business.current(), unprompted=held)
-
-    message = _send(conversation_id, user, key, build, needs_window=not hold)
+    conversation = Conversation.lock(conversation_id)
+    will_wait = hold and not window.is_open(conversation)
+    pieces = outbox.rows(
+        conversation, text, business=Business.current(), author=Message.Author.STAFF, unprompted=will_wait
+    )
+    message = _send(conversation, pieces, user=user, key=key)
     if not text.startswith(message.text):
         raise Refused("key_reused", _("That idempotency key was already used for another text."))
     return message
 
 
+@transaction.atomic
 def send_template(
     conversation_id: int, *, user: User, template: Template, values: dict[str, str], key: str = ""
 ) -> Message:
@@ -57,7 +64,7 @@ def send_template(
         details=Details(template=FilledTemplate(template.sid, variables)).stored(),
         unprompted=True,
     )
-    return _send(conversation_id, user, key, lambda _conversation: [message], needs_window=False)
+    return _send(Conversation.lock(conversation_id), [message], user=user, key=key)
 
 
 def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], key: str = "") -> Message:
@@ -65,18 +72,16 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
     if content_type not in SENDABLE_TYPES:
         raise Refused("bad_file", _("WhatsApp takes JPEG, PNG, PDF, OGG, MP3 and MP4 files."))
     most = IMAGE_MEGABYTES if content_type.startswith("image/") else FILE_MEGABYTES
-    if (upload.size or 0) > most * 2**20:
+    if (upload.size or 0) > most * MEGABYTE:
         raise Refused("bad_file", _("It is too large: the limit is %(most)s MB.") % {"most": most})
     attachment = Attachment(
-        content_type=content_type, name=clean(upload.name or "")[-200:], status=Attachment.Status.STORED
+        content_type=content_type, name=clean(upload.name or "")[-LONGEST_FILE_NAME:], status=Attachment.Status.STORED
     )
     attachment.file.save("", upload, save=False)  # before the transaction: the storage may be remote
     try:
         with transaction.atomic():
-            message = _send(
-                conversation_id, user, key, lambda _conversation: [Message(kind=Kind.MEDIA)], needs_window=True
-            )
-            if not message.attachments.exists():
+            message = _send(Conversation.lock(conversation_id), [Message(kind=Kind.MEDIA)], user=user, key=key)
+            if not message.attachments.exists():  # a double submit returns the first message, which has its file
                 attachment.message = message
                 attachment.save()
             return message
@@ -88,11 +93,15 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
 @transaction.atomic
 def retry(failed: Message, *, user: User) -> Message:
     """As a new message from whoever retries, so that callbacks about the failed one cannot touch it."""
-    copy = Message(**{field: getattr(failed, field) for field in ("kind", "text", "options", "topic")})
-    copy.details, copy.unprompted = {**failed.details}, failed.kind == Kind.TEMPLATE
-    message = _send(
-        failed.conversation_id, user, f"retry:{failed.pk}", lambda _c: [copy], needs_window=not copy.unprompted
+    copy = Message(
+        kind=failed.kind,
+        text=failed.text,
+        options=failed.options,
+        topic=failed.topic,
+        details=failed.details,
+        unprompted=failed.kind == Kind.TEMPLATE,
     )
+    message = _send(Conversation.lock(failed.conversation_id), [copy], user=user, key=f"retry:{failed.pk}")
     failed.attachments.update(message=message)
     failed.mark_retried()
     return message
@@ -101,7 +110,7 @@ def retry(failed: Message, *, user: User) -> Message:
 @transaction.atomic
 def withdraw(held: Message, *, user: User) -> None:
     conversation = Conversation.lock(held.conversation_id)
-    conversation.messages.filter(pk=held.pk, status=Message.Status.HELD).update(status=Message.Status.CANCELLED)
+    conversation.messages.held().filter(pk=held.pk).cancel()
     audit.record(user, conversation, _("Withdrew a held message"))
 
 
@@ -126,35 +135,38 @@ def _checked(text: str) -> str:
     return text
 
 
-@transaction.atomic
-def _send(
-    conversation_id: int, user: User, key: str, build: Callable[[Conversation], list[Message]], *, needs_window: bool
-) -> Message:
-    conversation = Conversation.lock(conversation_id)
+def _send(conversation: Conversation, messages: list[Message], *, user: User, key: str) -> Message:
+    """Takes the chat, which the caller has locked, and queues these unsaved messages as the user's.
+
+    Returns the first of them, or the message that was already sent with this idempotency key.
+    """
     if key and (earlier := conversation.messages.filter(idempotency_key=key).first()):
         return earlier
-    messages = build(conversation)
-    if conversation.client.blocked:
-        raise Refused("blocked", _("This client is blocked. Unblock them first."))
-    if window.wants_silence(conversation) or (conversation.opted_out and messages[0].unprompted):
-        raise Refused("opted_out", _("This client opted out. You can answer only when they write."))
-    if needs_window and not window.is_open(conversation):
-        explanation = _(
+    for message in messages:
+        message.conversation = conversation
+        message.direction = Message.Direction.OUT
+        message.status = Message.Status.QUEUED
+        message.author = Message.Author.STAFF
+        message.user = user
+    first = messages[0]
+    first.idempotency_key = key
+    _refuse_unless_sendable(first, conversation)
+    handoff.take_locked(conversation, user)
+    transitions.staff_replied(conversation)
+    outbox.put(conversation, messages)
+    audit.record(user, conversation, _("Replied"))
+    return first
+
+
+def _refuse_unless_sendable(message: Message, conversation: Conversation) -> None:
+    verdict = rules.verdict(message, conversation, blocked=conversation.client.blocked, now=timezone.now())
+    explanations = {
+        Verdict.BLOCKED: _("This client is blocked. Unblock them first."),
+        Verdict.OPTED_OUT: _("This client opted out. You can answer only when they write."),
+        Verdict.WINDOW_CLOSED: _(
             "More than 24 hours have passed since the customer's last message, so WhatsApp refuses free text. "
             "Send a template, or hold this until they write."
-        )
-        raise Refused("window_closed", explanation)
-    conversation = handoff.take(conversation_id, user)
-    for message in messages:
-        message.conversation, message.direction, message.status = (
-            conversation,
-            Message.Direction.OUT,
-            Message.Status.QUEUED,
-        )
-        message.author, message.user = Message.Author.STAFF, user
-    messages[0].idempotency_key = key
-    conversation.messages.filter(pending=True).update(pending=False)
-    conversation.escalations.filter(resolved_at=None, first_reply_at=None).update(first_reply_at=timezone.now())
-    conversation.set(waiting_since=None, reminded_at=None, unread=0)
-    audit.record(user, conversation, _("Replied"))
-    return outbox.put(conversation, messages)[0]
+        ),
+    }
+    if verdict in explanations:
+        raise Refused(verdict.value, explanations[verdict])

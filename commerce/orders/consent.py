@@ -1,7 +1,7 @@
 """Whether a customer said yes to a quote. Code decides this, never the model."""
 
 from commerce.models import Quote
-from commerce.orders import quotes
+from commerce.orders import summaries
 from conversations.context import TurnContext
 from conversations.models import Message
 from conversations.receiving import intents
@@ -62,7 +62,7 @@ def _follows(answer: Message, offer: Message) -> bool:
 def _tapped_confirm(message: Message, quote: Quote) -> bool:
     info = message.info
     chosen = (info.choice and info.choice.option_id) or info.tapped
-    return chosen == quotes.confirm_id(quote) and not info.quotes_another_chat
+    return chosen == summaries.confirm_id(quote) and not info.quotes_another_chat
 
 
 def _is_typed_yes(message: Message) -> bool:

@@ -1,17 +1,16 @@
-"""Prices what a customer asks for, and writes the summary that they confirm."""
+"""Prices what a customer asks for."""
 
 from collections import Counter
 from datetime import timedelta
 from decimal import Decimal
 
-from babel.dates import format_skeleton
 from django.utils import timezone
 
 from commerce import pricing
 from commerce.models import MOST_UNITS, DeliveryOption, Line, Product, Quote, Shop
-from conversations import hot_path, money, options
+from conversations import hot_path, money
 from conversations.models import Business, Conversation
-from skills_app.tools import ErrorType, Option, Staged, ToolError
+from skills_app.tools import ErrorType, ToolError
 
 
 def create(
@@ -47,45 +46,6 @@ def create(
 def current(conversation: Conversation) -> Quote | None:
     found = hot_path.select(Quote, "conversation_id = %s AND status = 'open'", conversation.pk)
     return next((quote for quote in found if quote.is_current), None)
-
-
-def shown(quote: Quote, amount: Decimal, business: Business) -> str:
-    """In the currency that was quoted, even if the business has changed its own since."""
-    return money.show(amount, quote.currency, business.locale)
-
-
-def priced_lines(quote: Quote, business: Business) -> list[str]:
-    shipping = shown(quote, quote.delivery_price, business) if quote.delivery_price else business.say("quote_free")
-    return [
-        *(
-            f"• {line} ({shown(quote, line.unit_price, business)}): {shown(quote, line.total, business)}"
-            for line in quote.lines.all()
-        ),
-        business.say("quote_delivery", delivery=f"{quote.delivery_name} ({shipping})"),
-        business.say("quote_total", total=shown(quote, quote.total, business)),
-    ]
-
-
-def summary(quote: Quote, business: Business) -> Staged:
-    *priced, total = priced_lines(quote, business)
-    until = quote.expires_at.astimezone(business.zone)
-    day = format_skeleton("MMMMd", until, locale=business.language)
-    lines = [
-        business.say("quote_title", ref=quote.ref),
-        *priced,
-        quote.address and f"📍 {quote.address}",
-        total,
-        Shop.current().quote_note,
-        business.say("quote_question", until=f"{day}, {until:%H:%M}"),
-    ]
-    confirm = options.call(confirm_id(quote), business.say("quote_confirm"), "create_order", quote_ref=quote.ref)
-    confirm["on_yes"] = True
-    change: Option = {"id": f"change_{quote.ref}", "title": business.say("quote_change")}
-    return Staged("\n".join(filter(None, lines)), [confirm, change], topic=quote.topic)
-
-
-def confirm_id(quote: Quote) -> str:
-    return f"confirm_{quote.ref}"
 
 
 def _delivery(code: str, address: str) -> DeliveryOption:

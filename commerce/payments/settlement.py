@@ -8,15 +8,14 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from commerce import orders
+from commerce.events import OrderPaid
 from commerce.models import Order, Payment, Provider, Shop
-from commerce.orders import quotes
 from commerce.payments import providers
 from commerce.payments.providers.base import Link, ProviderError, Report
-from conversations.models import Business, Conversation, Message, Reason
-from conversations.outbound import delivery, outbox
+from conversations import transitions
+from conversations.models import Business, Conversation, Reason
 from conversations.workers.chores import chore
 from conversations.workers.claims import Queue
-from skills_app.tools import Topic
 from skills_app.waiting import release_connection
 
 Status = Payment.Status
@@ -29,21 +28,25 @@ log = structlog.get_logger()
 
 def request(order: Order, business: Business) -> Payment:
     """The order's one open payment, with its link where the provider has links."""
-    provider, quote = Shop.current().provider, order.quote
+    provider = Shop.current().provider
     payment, _created = order.payments.get_or_create(
-        status=Status.PENDING, defaults={"provider": provider, "amount": quote.total, "currency": quote.currency}
+        status=Status.PENDING, defaults={"provider": provider, "amount": order.total, "currency": order.quote.currency}
     )
     if not payment.url:
         payment.provider = provider
-        if order.conversation.sandbox:
-            link = Link(url="" if provider == Provider.TRANSFER else f"https://pay.example/sandbox/{order.ref}")
-        else:
-            release_connection()
-            link = providers.named(provider).create_link(payment, f"{business.name} {order}".strip())
-        payment.external_id, payment.url = link.external_id, link.url
-        payment.check_at = timezone.now() + timedelta(minutes=1) if link.external_id else None
+        link = _link_for(payment, order, business)
+        payment.external_id = link.external_id
+        payment.url = link.url
+        payment.check_at = timezone.now() + SHORTEST_PAUSE if link.external_id else None
         payment.save(update_fields=["provider", "external_id", "url", "check_at"])
     return payment
+
+
+def _link_for(payment: Payment, order: Order, business: Business) -> Link:
+    if order.conversation.sandbox:
+        return Link(url="" if payment.provider == Provider.TRANSFER else f"https://pay.example/sandbox/{order.ref}")
+    release_connection()
+    return providers.named(payment.provider).create_link(payment, f"{business.name} {order}".strip())
 
 
 @transaction.atomic
@@ -96,45 +99,53 @@ def confirm_transfer(order: Order) -> None:
         order.payments.create(
             provider=Provider.TRANSFER, status=Status.PAID, amount=order.total, currency=order.quote.currency
         )
-        _paid(conversation, order, Message.Author.SYSTEM)
+        _mark_paid(conversation, order, confirmed_by_staff=True)
 
 
 @transaction.atomic
 def _settle(payment: Payment, report: Report) -> bool:
+    """Records that a payment was made or has expired. True if that paid for a live order."""
     conversation = Conversation.lock(payment.order.conversation_id)
     order = Order.objects.get(pk=payment.order_id)
-    matches = (report.reference, report.amount, report.currency) == (
-        str(payment.reference),
-        payment.amount,
-        payment.currency,
-    )
-    status = Status.MISMATCH if report.status == Status.PAID and not matches else report.status
+    status = Status.MISMATCH if report.status == Status.PAID and not _matches(report, payment) else report.status
     unsettled = order.payments.filter(pk=payment.pk, status__in=[Status.PENDING, Status.EXPIRED])
-    if not unsettled.update(status=status, check_at=None) or status == Status.EXPIRED:
+    is_news = unsettled.update(status=status, check_at=None)
+    if not is_news or status == Status.EXPIRED:
         return False
     if status == Status.PAID and order.paid_at is None:
-        return _paid(conversation, order, Message.Author.BOT)
-    with translation.override(Business.current().language):
-        problem = (
-            _("Order %(order)s was paid twice: %(provider)s reports another %(got)s.")
-            if matches
-            else _(
-                "%(provider)s reports %(got)s for order %(order)s, which does not match its reference or its %(due)s."
-            )
-        )
-        got, due = f"{report.amount} {report.currency}", f"{payment.amount} {payment.currency}"
-        tried = problem % {"order": order, "provider": payment.get_provider_display(), "got": got, "due": due}
-    delivery.call_staff(conversation, Reason.COMMERCIAL_EXCEPTION, tried)
+        _mark_paid(conversation, order, confirmed_by_staff=False)
+        return order.status != Order.Status.CANCELLED
+    transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, _describe_unexpected(report, payment, order))
     return False
 
 
-def _paid(conversation: Conversation, order: Order, author: str) -> bool:
-    business = Business.current()
+def _matches(report: Report, payment: Payment) -> bool:
+    return (
+        report.reference == str(payment.reference)
+        and report.amount == payment.amount
+        and report.currency == payment.currency
+    )
+
+
+def _describe_unexpected(report: Report, payment: Payment, order: Order) -> str:
+    facts = {
+        "order": order,
+        "provider": payment.get_provider_display(),
+        "got": f"{report.amount} {report.currency}",
+        "due": f"{payment.amount} {payment.currency}",
+    }
+    with translation.override(Business.current().language):
+        if _matches(report, payment):
+            return _("Order %(order)s was paid twice: %(provider)s reports another %(got)s.") % facts
+        return (
+            _("%(provider)s reports %(got)s for order %(order)s, which does not match its reference or its %(due)s.")
+            % facts
+        )
+
+
+def _mark_paid(conversation: Conversation, order: Order, *, confirmed_by_staff: bool) -> None:
     order.paid_at = timezone.now()
     order.save(update_fields=["paid_at"])
     if order.status == Order.Status.CANCELLED:
-        orders.flag_refund(conversation, order, business)
-        return False
-    text = business.say("payment_received", ref=order.ref, total=quotes.shown(order.quote, order.total, business))
-    outbox.notify(conversation.pk, text, topic=Topic("paid", order.ref), author=author)
-    return True
+        orders.flag_refund(conversation, order, Business.current())
+    OrderPaid(order, confirmed_by_staff).announce()

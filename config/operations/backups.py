@@ -17,9 +17,8 @@ from psycopg.conninfo import make_conninfo
 
 from config.runtime.db.base import close_pools
 from config.runtime.postgres_binaries import find_client
-from conversations import channels
+from conversations import channels, transitions
 from conversations.models import Attachment, Business, Conversation, Job, Message, Reason
-from conversations.outbound import delivery
 from conversations.workers import heartbeat
 
 DUMP = "database.dump"
@@ -97,7 +96,7 @@ def _settle_work_in_flight() -> None:
     with translation.override(Business.current().language):
         tried = _("A backup was restored. This chat may have had messages since it was made.")
     for pk in {*unsent.values_list("conversation", flat=True), *unanswered.values_list("conversation", flat=True)}:
-        delivery.call_staff(Conversation.lock(pk), Reason.TOOL_FAILURE, tried)
+        transitions.request_handoff(Conversation.lock(pk), Reason.TOOL_FAILURE, tried)
     unsent.update(status=Message.Status.FAILED)
     unanswered.update(pending=False)
 

@@ -15,7 +15,6 @@ from common.permissions import require_user
 from conversations.admin.base import SampleAdmin
 from conversations.models import Conversation, Job, Scenario
 from conversations.simulation import scenarios
-from conversations.threads import visible_to
 
 REPEATS = 3
 
@@ -73,7 +72,7 @@ class ScenarioAdmin(SampleAdmin):
 
     def save_conversation(self, request: HttpRequest, pk: int) -> HttpResponse:
         user = require_user(request, "conversations.add_scenario")
-        conversation: Conversation = get_object_or_404(visible_to(user), pk=pk)
+        conversation: Conversation = get_object_or_404(Conversation.objects.visible_to(user), pk=pk)
         scenario = scenarios.from_conversation(conversation)
         audit.record(user, scenario, _("Saved from a conversation"))
         return redirect("admin:conversations_scenario_change", scenario.pk)

@@ -1,9 +1,11 @@
 from conversations.models.business import Business, FixedReply, MenuItem
-from conversations.models.chat import Attachment, Conversation, Message, Turn
+from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Client, ClientCategory
+from conversations.models.conversation import Conversation, Reason
 from conversations.models.operations import Alert, ErasedMessage, Job, Marker, OptionsTemplate, Template
 from conversations.models.scenarios import Scenario
-from conversations.models.tickets import Reason, Ticket, TicketNote
+from conversations.models.tickets import Ticket, TicketNote
+from conversations.models.turns import Turn
 
 __all__ = [
     "Alert",

@@ -1,5 +1,7 @@
+"""Messages and their files."""
+
 import uuid
-from typing import Any
+from typing import Self
 
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
@@ -10,9 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.text import join_filled
-from conversations import hot_path
-from conversations.models.clients import Client
+from conversations.models.conversation import Conversation
 from conversations.models.details import Choice, Details
+from conversations.models.turns import Turn
 from skills_app.tools import Option
 
 # A message's words with no accents or punctuation. The inbox's search must use this very expression to get its index.
@@ -24,120 +26,58 @@ MESSAGE_WORDS = models.Func(
 )
 
 
-class Conversation(models.Model):
-    class State(models.TextChoices):
-        BOT = "bot", _("Bot")
-        WAITING = "waiting", _("Waiting")
-        HUMAN = "human", _("With a person")
+class MessageQuerySet(models.QuerySet["Message"]):
+    def inbound(self) -> Self:
+        return self.filter(direction=Message.Direction.IN)
 
-    class Channel(models.TextChoices):
-        WHATSAPP = "whatsapp"
-        SIMULATOR = "simulator"
-        SCENARIO = "scenario"
+    def without_notes(self) -> Self:
+        return self.exclude(direction=Message.Direction.NOTE)
 
-    client = models.OneToOneField(Client, models.CASCADE, related_name="conversation")
-    channel = models.CharField(max_length=10, choices=Channel, default=Channel.WHATSAPP)
-    address = models.CharField(max_length=200, db_index=True)  # the one that wrote last
-    sandbox = models.BooleanField(default=False)
-    sample = models.BooleanField(default=False)
-    use_drafts = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    def held(self) -> Self:
+        return self.filter(status=Message.Status.HELD)
 
-    state = models.CharField(max_length=10, choices=State, default=State.BOT)
-    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    taken_at = models.DateTimeField(null=True)
-    waiting_since = models.DateTimeField(null=True)  # staff owe the customer a reply
-    reminded_at = models.DateTimeField(null=True)
-    muted_until = models.DateTimeField(null=True)
-    opted_out_at = models.DateTimeField(null=True)
-    last_inbound_at = models.DateTimeField(null=True)
-    last_message_at = models.DateTimeField(default=timezone.now)
-    preview = models.CharField(max_length=120, blank=True)
-    unread = models.PositiveIntegerField(default=0)
+    def in_outbox(self) -> Self:
+        return self.filter(status__in=Message.IN_OUTBOX)
 
-    episode_after = models.BigIntegerField(default=0)  # the model sees messages with a higher id
-    guide_versions = models.JSONField(default=dict)
+    def queued_bot_replies(self) -> Self:
+        return self.filter(status=Message.Status.QUEUED, author=Message.Author.BOT, unprompted=False)
 
-    ready_at = models.DateTimeField(null=True)  # set while there is work for a turn
-    trouble = models.JSONField(default=dict)  # why the next turn must call staff, saying nothing to the customer
-    lease = models.UUIDField(null=True)
-    lease_until = models.DateTimeField(null=True)
-    attempts = models.PositiveIntegerField(default=0)  # claims since the last commit
+    def news_for_turn(self, conversation_id: int, *, after: int) -> list["Message"]:
+        """What a turn has not seen and must heed: the customer's pending messages, staff's replies and hand-backs."""
+        from_staff = Q(author=Message.Author.STAFF, direction=Message.Direction.OUT) | Q(kind=Message.Kind.HANDBACK)
+        return list(self.filter(Q(pending=True) | from_staff, conversation_id=conversation_id, pk__gt=after))
 
-    class Meta:
-        verbose_name = _("conversation")
-        verbose_name_plural = _("conversations")
-        default_permissions = ("view", "change")
-        permissions = [("use_simulator", _("Can use the simulator"))]
-        indexes = [
-            models.Index(fields=["ready_at"], condition=Q(ready_at__isnull=False), name="conversation_ready"),
-            models.Index(fields=["waiting_since"], condition=~Q(state="bot"), name="conversation_with_staff"),
-            models.Index(fields=["-last_message_at"], name="conversation_recent"),
-        ]
-        constraints = [
-            models.CheckConstraint(condition=Q(channel="whatsapp") | Q(sandbox=True), name="only_whatsapp_is_real")
-        ]
+    def mark_answered(self, conversation_id: int, *, up_to: int, turn_id: int) -> int:
+        seen = self.filter(conversation_id=conversation_id, pending=True, pk__lte=up_to)
+        return seen.update(pending=False, turn=turn_id)
 
-    def __str__(self) -> str:
-        return str(self.client)
+    def lock_outbox(self, conversation_id: int) -> list["Message"]:
+        """In sending order: one that may be on its way goes before an older one that was just released."""
+        still_queued = models.Case(models.When(status=Message.Status.QUEUED, then=1), default=0)
+        waiting = self.filter(conversation_id=conversation_id).in_outbox().order_by(still_queued, "pk")
+        return list(waiting.select_for_update(no_key=True))
 
-    @classmethod
-    def lock(cls, pk: int) -> "Conversation":
-        """Whoever changes a conversation, or adds to it, takes this lock before any other."""
-        for conversation in hot_path.select(cls, "id = %s FOR NO KEY UPDATE", pk):
-            return conversation
-        raise cls.DoesNotExist
+    def not_yet(self, status: str, *, pk: int | None, sid: str | None) -> Self:
+        """The message of ours that a provider's report is about, if that status is news for it."""
+        if pk:
+            reported = self.filter(Q(sid=None) | Q(sid=sid), pk=pk, attempts__gt=0)
+        else:
+            reported = self.filter(sid=sid) if sid else self.none()
+        earlier = Message.PROGRESS[: Message.PROGRESS.index(status)]
+        # With no SID we had only given up on it ourselves, and now we know better.
+        return reported.filter(Q(status__in=earlier) | Q(sid=None), direction=Message.Direction.OUT)
 
-    def set(self, **values: Any) -> None:
-        """Writes only these fields."""
-        for name, value in values.items():
-            setattr(self, name, value)
-        ids = {name: value.pk for name, value in values.items() if isinstance(value, models.Model)}
-        if values:
-            hot_path.update(Conversation, values | ids, "id = %s", self.pk)
+    def cancel(self) -> int:
+        return self.update(status=Message.Status.CANCELLED)
 
-    @property
-    def opted_out(self) -> bool:
-        return self.opted_out_at is not None
+    def requeue(self) -> int:
+        """The send rule is applied again as each one's time comes."""
+        return self.update(status=Message.Status.QUEUED)
 
-
-class Turn(models.Model):
-    class Outcome(models.TextChoices):
-        ANSWERED = "answered", _("answered")
-        SILENT = "silent", _("nothing to say")
-        OVERTAKEN = "overtaken", _("overtaken by a newer message")
-
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
-    uuid = models.UUIDField(default=uuid.uuid4)  # its id in the logs
-    last_message_id = models.BigIntegerField(default=0)
-    started_at = models.DateTimeField(default=timezone.now, db_index=True)
-    route = models.CharField(max_length=20)
-    outcome = models.CharField(max_length=10, choices=Outcome)
-    failure = models.CharField(max_length=20, blank=True)
-    backend = models.CharField(max_length=20, blank=True)
-    model = models.CharField(max_length=80, blank=True)
-    guides = models.JSONField(default=dict)
-    calls = models.JSONField(default=list)
-    tool_errors = models.PositiveIntegerField(default=0)
-    passages = models.JSONField(default=list)
-    figures = models.JSONField(default=list)  # what its sources allow a reply to say
-    blocks = models.JSONField(default=list)  # drafts that the review stopped
-    unanswered_question = models.TextField(blank=True)
-    model_calls = models.PositiveIntegerField(default=0)
-    input_tokens = models.PositiveIntegerField(default=0)
-    output_tokens = models.PositiveIntegerField(default=0)
-    cache_read_tokens = models.PositiveIntegerField(default=0)
-    cache_write_tokens = models.PositiveIntegerField(default=0)
-    cost = models.DecimalField(max_digits=10, decimal_places=6, default=0)  # USD
-    agent_ms = models.PositiveIntegerField(default=0)
-    total_ms = models.PositiveBigIntegerField(default=0)  # from the customer's first unanswered message
-
-    class Meta:
-        default_permissions = ()
-        indexes = [models.Index(fields=["conversation", "started_at"], name="turn_by_conversation")]
-
-    def __str__(self) -> str:
-        return str(self.uuid)
+    def last_page(self, count: int) -> tuple[list["Message"], bool]:
+        """The latest messages, oldest first, ready to be shown, and whether there are earlier ones."""
+        newest_first = list(self.select_related("user").prefetch_related("attachments").order_by("-pk")[: count + 1])
+        return list(reversed(newest_first[:count])), len(newest_first) > count
 
 
 class Message(models.Model):
@@ -178,7 +118,9 @@ class Message(models.Model):
         CANCELLED = "cancelled", _("Not sent")
 
     IN_OUTBOX = ("queued", "sending", "unknown")
-    NOT_SEEN = ("held", "failed", "cancelled")
+    NOT_SEEN = ("held", "failed", "cancelled")  # by the customer
+    # A failure may follow `sent`. Delivery is proof, so it outranks a failure.
+    PROGRESS = (*IN_OUTBOX, "accepted", "sent", "failed", "delivered", "read")
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages", db_index=False)
     direction = models.CharField(max_length=4, choices=Direction)
@@ -189,21 +131,24 @@ class Message(models.Model):
     text = models.TextField(blank=True)
     details = models.JSONField(default=dict)  # read it through `info`
     options: "models.JSONField[list[Option], list[Option]]" = models.JSONField(default=list)
-    topic = models.CharField(max_length=60, blank=True)
+    topic = models.CharField(max_length=60, blank=True)  # see skills_app.tools.Topic
+    # The provider's id for it.
     sid = models.CharField(max_length=200, null=True)  # noqa: DJ001 (many have none, and it is unique)
     address = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     pending = models.BooleanField(default=False)  # inbound, and no turn has answered it
 
     status = models.CharField(max_length=10, choices=Status, blank=True)
-    error_code = models.IntegerField(null=True)
-    unprompted = models.BooleanField(default=False)
+    error_code = models.IntegerField(null=True)  # the provider's; its channel can explain it
+    unprompted = models.BooleanField(default=False)  # it answers nothing that the customer just wrote
     idempotency_key = models.CharField(max_length=255, blank=True)
     attempts = models.PositiveIntegerField(default=0)
-    checks = models.PositiveIntegerField(default=0)  # looks at Twilio's list since the last attempt
+    checks = models.PositiveIntegerField(default=0)  # looks at the provider's list since the last attempt
     attempted_at = models.DateTimeField(null=True)
     lease = models.UUIDField(null=True)
     lease_until = models.DateTimeField(null=True)  # nobody may pick it up sooner: a lease, or a backoff
+
+    objects = MessageQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
@@ -259,6 +204,7 @@ class Message(models.Model):
 
 
 def _attachment_path(_attachment: "Attachment", _name: str) -> str:
+    """Migration 0001 names this function, so it stays in this module."""
     return f"attachments/{timezone.now():%Y/%m}/{uuid.uuid4().hex}"
 
 

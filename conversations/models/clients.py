@@ -18,6 +18,18 @@ class ClientCategory(models.Model):
         return self.name
 
 
+class ClientQuerySet(models.QuerySet["Client"]):
+    def is_blocked(self, pk: int) -> bool:
+        return self.filter(pk=pk, blocked=True).exists()
+
+    def known_as(self, *, phone: str | None, user_id: str | None) -> list["Client"]:
+        """Up to two, when the phone and the user id have been seen apart."""
+        matches = models.Q(phone=phone) if phone else models.Q()
+        if user_id:
+            matches |= models.Q(user_id=user_id)
+        return list(self.filter(matches))
+
+
 class Client(models.Model):
     # A lookup key that is the same for every spelling of the number (identity.phone_key). Never an address.
     phone = models.CharField(_("phone"), max_length=20, unique=True, null=True, blank=True)
@@ -36,6 +48,8 @@ class Client(models.Model):
     )
     search_text = models.TextField(editable=False, blank=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    objects = ClientQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("client")

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from conversations.models.chat import Conversation
+from conversations.models.conversation import Conversation
 
 
 class Marker(models.Model):

@@ -1,8 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from conversations.models.chat import Conversation
-from conversations.models.tickets import Reason
+from conversations.models.conversation import Conversation, Reason
 
 ONE_A_LINE = _("One a line.")
 

@@ -1,21 +1,18 @@
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from conversations.models.chat import Conversation
+from conversations.models.conversation import Conversation, Reason
+
+__all__ = ["Reason", "Ticket", "TicketNote"]
 
 
-class Reason(models.TextChoices):
-    """Why a person was called."""
-
-    CLIENT_REQUESTED = "client_requested", _("Asked for a person")
-    CLIENT_LOOKUP_FAILED = "client_lookup_failed", _("Client lookup failed")
-    TOOL_FAILURE = "tool_failure", _("Technical failure")
-    ANGRY_CUSTOMER = "angry_customer", _("Angry customer")
-    OUT_OF_SCOPE = "out_of_scope", _("Out of scope")
-    COMMERCIAL_EXCEPTION = "commercial_exception", _("Commercial exception")
-    NO_PROGRESS = "no_progress", _("No progress")
+class TicketQuerySet(models.QuerySet["Ticket"]):
+    def open(self) -> Self:
+        return self.exclude(status=Ticket.Status.CLOSED)
 
 
 class Ticket(models.Model):
@@ -37,6 +34,8 @@ class Ticket(models.Model):
     description = models.TextField(_("description"), blank=True)
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.OPEN)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    objects = TicketQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("ticket")

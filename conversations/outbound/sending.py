@@ -5,21 +5,24 @@ from datetime import timedelta
 
 import structlog
 from django.db import transaction
-from django.db.models import Case, When
 from django.utils import timezone
 
 from conversations import channels, hot_path
-from conversations.channels.base import Channel, Failure, FailureReason, OutcomeUnknown, SendFailed
-from conversations.models import Conversation, Message
-from conversations.outbound import delivery, window
+from conversations.channels.base import Channel, Failure, FailureReason, OutcomeUnknown, Receipt, SendFailed
+from conversations.models import Client, Conversation, Message
+from conversations.outbound import delivery, rules
+from conversations.outbound.rules import Verdict
 from conversations.workers import leases
-from conversations.workers.claims import Queue
+from conversations.workers.claims import Backoff, Queue
 
 Status = Message.Status
-MOST_ATTEMPTS = 8
 OUTBOX = Queue(Message, "lease_until", leased=True)
-# A message may show in Twilio's list a little late, so it must be missing twice before it is sent again.
-CHECK_AFTER_SECONDS = (2, 4)
+MOST_ATTEMPTS = 8
+BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=64))
+# A message may show in the provider's list a little late, so it must be missing twice before it is sent again.
+PAUSES_BEFORE_CHECKS = (timedelta(seconds=2), timedelta(seconds=4))
+MOST_UNCONFIRMED_ATTEMPTS = 4  # fewer, because each of these may have reached the customer
+LONGEST_PAUSE_BETWEEN_CHECKS = timedelta(seconds=30)
 GIVE_UP_CHECKING = timedelta(minutes=10)
 log = structlog.get_logger()
 
@@ -27,7 +30,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True)
 class Claim:
     channel: Channel
-    message: Message
+    message: Message  # `sending` if it is to be sent, `unknown` if it is to be looked for
     more: bool  # others wait behind it
 
 
@@ -45,125 +48,119 @@ def due(most: int) -> list[int]:
 
 
 def flush(conversation_id: int) -> None:
-    with transaction.atomic():
-        claimed = claim(Conversation.lock(conversation_id))
-    carry_on(claimed)
+    carry_on(_lock_and_claim(conversation_id))
 
 
 def claim(conversation: Conversation) -> Claim | None:
     """The next message that may leave, leased. The caller holds the lock that a takeover also needs."""
-    # One that may be on its way goes before an older one that was just released.
-    waiting = list(
-        conversation.messages.filter(status__in=Message.IN_OUTBOX)
-        .order_by(Case(When(status=Status.QUEUED, then=1), default=0), "pk")
-        .select_for_update(no_key=True)
-    )
-    if not waiting:
-        return None
-    message = waiting[0]
-    if message.lease_until and message.lease_until > timezone.now():
-        return None
-    if message.status != Status.QUEUED:
-        OUTBOX.take([message], status=Status.UNKNOWN)
-    elif _may_leave(conversation, message):
-        OUTBOX.take(
-            [message],
-            status=Status.SENDING,
-            attempts=message.attempts + 1,
-            checks=0,
-            attempted_at=timezone.now(),
-            address=conversation.address,
-        )
-    else:
-        return claim(conversation)
-    return Claim(channels.of(conversation), message, more=len(waiting) > 1)
+    while waiting := Message.objects.lock_outbox(conversation.pk):
+        message = waiting[0]
+        if message.lease_until and message.lease_until > timezone.now():
+            return None
+        if message.status != Status.QUEUED:  # its sender died, or did not hear back
+            OUTBOX.take([message], status=Status.UNKNOWN)
+        elif _apply_send_rule(conversation, message):
+            OUTBOX.take(
+                [message],
+                status=Status.SENDING,
+                attempts=message.attempts + 1,
+                checks=0,
+                attempted_at=timezone.now(),
+                address=conversation.address,
+            )
+        else:
+            continue
+        return Claim(channels.of(conversation), message, more=len(waiting) > 1)
+    return None
 
 
 def carry_on(claimed: Claim | None) -> None:
     """Sends the claimed message and those behind it. One queued meanwhile is found by the next tick."""
-    while claimed and _work_on(claimed.channel, claimed.message) and claimed.more:
-        with transaction.atomic():
-            claimed = claim(Conversation.lock(claimed.message.conversation_id))
+    while claimed:
+        has_left = _work_on(claimed.channel, claimed.message)
+        if not (has_left and claimed.more):
+            return
+        claimed = _lock_and_claim(claimed.message.conversation_id)
+
+
+@transaction.atomic
+def _lock_and_claim(conversation_id: int) -> Claim | None:
+    return claim(Conversation.lock(conversation_id))
+
+
+def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
+    """Whether it may leave now. If not, it has been held, failed or cancelled."""
+    blocked = Client.objects.is_blocked(conversation.client_id)
+    verdict = rules.verdict(message, conversation, blocked=blocked, now=timezone.now())
+    if verdict == Verdict.SEND:
+        return True
+    if verdict == Verdict.WINDOW_CLOSED:
+        delivery.fail(conversation, message, channels.of(conversation).window_closed())
+    else:
+        Message.objects.filter(pk=message.pk).update(
+            status=Status.HELD if verdict == Verdict.HOLD else Status.CANCELLED
+        )
+    return False
 
 
 def _work_on(channel: Channel, message: Message) -> bool:
     """Whether it has left."""
-    assert message.lease
     with leases.kept(leases.Lease.on(message)):
-        found = _send(channel, message) if message.status == Status.SENDING else _check(channel, message)
-        if found:
-            delivery.report(pk=message.pk, sid=found[0], status=found[1])
-    return bool(found)
+        receipt = _send(channel, message) if message.status == Status.SENDING else _check(channel, message)
+        if receipt:
+            delivery.report(pk=message.pk, sid=receipt.sid, status=receipt.status)
+    return receipt is not None
 
 
-def _may_leave(conversation: Conversation, message: Message) -> bool:
-    """Checked at the moment of sending. A message that may not leave is cancelled, held or failed."""
-    unwanted = (
-        conversation.opted_out
-        if message.unprompted
-        else (message.author == Message.Author.STAFF and window.wants_silence(conversation))
-    )
-    talks_over = message.author == Message.Author.BOT and conversation.state == Conversation.State.HUMAN
-    too_late = message.kind != Message.Kind.TEMPLATE and not window.is_open(conversation)
-    blocked = hot_path.values("SELECT 1 FROM conversations_client WHERE id = %s AND blocked", conversation.client_id)
-    if blocked or unwanted or (talks_over and not message.unprompted):
-        Message.objects.filter(pk=message.pk).update(status=Status.CANCELLED)
-    elif (talks_over or too_late) and message.unprompted:
-        Message.objects.filter(pk=message.pk).update(status=Status.HELD)
-    elif too_late:
-        delivery.fail(conversation, message, channels.of(conversation).window_closed())
-    else:
-        return True
-    return False
-
-
-def _send(channel: Channel, message: Message) -> tuple[str | None, str] | None:
+def _send(channel: Channel, message: Message) -> Receipt | None:
     try:
         return channel.send(message)
     except SendFailed as error:
         failure = error.failure
         log.warning("send_failed", conversation=message.conversation_id, message=message.pk, code=failure.code)
-        if failure.reason != FailureReason.TRY_LATER or message.attempts >= MOST_ATTEMPTS:
-            _give_up(message, failure)
+        if failure.reason == FailureReason.TRY_LATER and message.attempts < MOST_ATTEMPTS:
+            OUTBOX.postpone(message, BACKOFF.after(message.attempts), status=Status.QUEUED)
         else:
-            _postpone(message, Status.QUEUED, seconds=2 ** (message.attempts - 1))
+            _give_up(message, failure)
     except OutcomeUnknown:
         log.warning("send_outcome_unknown", conversation=message.conversation_id, message=message.pk)
-        _postpone(message, Status.UNKNOWN, seconds=CHECK_AFTER_SECONDS[0])
+        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN)
     except Exception:
         log.exception("send_crashed", conversation=message.conversation_id, message=message.pk)
-        _postpone(message, Status.UNKNOWN, seconds=CHECK_AFTER_SECONDS[0])
+        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN)
     return None
 
 
-def _check(channel: Channel, message: Message) -> tuple[str | None, str] | None:
-    assert message.attempted_at
+def _check(channel: Channel, message: Message) -> Receipt | None:
+    """Looks for a message that may have left. It is queued again only once it surely has not."""
     try:
-        if found := channel.find(message):
-            return found
+        if receipt := channel.find(message):
+            return receipt
     except OutcomeUnknown:
-        waited = timezone.now() - message.attempted_at
-        if waited > GIVE_UP_CHECKING:
-            _give_up(message, Failure(FailureReason.UNCONFIRMED))
-        else:
-            _postpone(message, Status.UNKNOWN, seconds=min(30, 1 + waited.total_seconds() / 2))
+        _check_later(message)
         return None
-    message.checks += 1
-    if message.checks < len(CHECK_AFTER_SECONDS):
-        _postpone(message, Status.UNKNOWN, seconds=CHECK_AFTER_SECONDS[message.checks])
-    elif message.attempts >= MOST_ATTEMPTS // 2:
+    checks = message.checks + 1
+    if checks < len(PAUSES_BEFORE_CHECKS):
+        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[checks], checks=checks)
+    elif message.attempts < MOST_UNCONFIRMED_ATTEMPTS:
+        OUTBOX.postpone(message, timedelta(0), checks=checks, status=Status.QUEUED)
+    else:
+        _give_up(message, Failure(FailureReason.UNCONFIRMED))
+    return None
+
+
+def _check_later(message: Message) -> None:
+    """The provider cannot say just now. The longer that has lasted, the longer the pause."""
+    assert message.attempted_at
+    waited = timezone.now() - message.attempted_at
+    if waited > GIVE_UP_CHECKING:
         _give_up(message, Failure(FailureReason.UNCONFIRMED))
     else:
-        _postpone(message, Status.QUEUED, seconds=0)
-    return None
-
-
-def _postpone(message: Message, status: str, *, seconds: float) -> None:
-    OUTBOX.postpone(message, timedelta(seconds=seconds), status=status, checks=message.checks)
+        OUTBOX.postpone(message, min(timedelta(seconds=1) + waited / 2, LONGEST_PAUSE_BETWEEN_CHECKS))
 
 
 @transaction.atomic
 def _give_up(message: Message, failure: Failure) -> None:
     conversation = Conversation.lock(message.conversation_id)
-    if Message.objects.select_for_update().filter(pk=message.pk, lease=message.lease).exists():
+    if OUTBOX.still_ours(message).select_for_update().exists():  # a callback may have settled it meanwhile
         delivery.fail(conversation, message, failure)

@@ -13,12 +13,13 @@ def closes_at(conversation: Conversation) -> datetime | None:
     return conversation.last_inbound_at + LENGTH if conversation.last_inbound_at else None
 
 
-def is_open(conversation: Conversation) -> bool:
+def is_open(conversation: Conversation, *, now: datetime | None = None) -> bool:
     end = closes_at(conversation)
-    return end is not None and timezone.now() < end
+    return end is not None and (now or timezone.now()) < end
 
 
 def wants_silence(conversation: Conversation) -> bool:
     """They opted out and have not written since, so even a person's message would be unprompted."""
-    opted_out, wrote = conversation.opted_out_at, conversation.last_inbound_at
-    return opted_out is not None and (wrote is None or wrote <= opted_out)
+    if conversation.opted_out_at is None:
+        return False
+    return conversation.last_inbound_at is None or conversation.last_inbound_at <= conversation.opted_out_at

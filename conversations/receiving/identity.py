@@ -5,12 +5,13 @@ import re
 import phonenumbers
 import structlog
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import ManyToOneRel, Q
 from django.utils.translation import gettext as _
 
-from conversations import hot_path
+from conversations import transitions
 from conversations.models import Client, Conversation
 
+# WhatsApp's id for somebody whose number is hidden: a country code, a dot, then letters and digits.
 USER_ID = re.compile(r"[A-Z]{2}\.[\w.]{1,190}")
 PROFILE = ("name", "company", "email", "tax_id", "delivery_address", "category_id", "blocked")
 log = structlog.get_logger()
@@ -21,9 +22,10 @@ def phone_key(address: str) -> str | None:
     digits = re.sub(r"[\s()+-]", "", address.removeprefix("whatsapp:"))
     if not re.fullmatch(r"[0-9]{7,16}", digits):
         return None
-    digits = re.sub(r"^54(?=[1-3]\d{9}$)", "549", digits)
-    digits = re.sub(r"^521(?=\d{10}$)", "52", digits)
-    return "+" + re.sub(r"^(55\d\d)(?=[6-9]\d{7}$)", r"\g<1>9", digits)
+    digits = re.sub(r"^54(?=[1-3]\d{9}$)", "549", digits)  # Argentina: with the 9
+    digits = re.sub(r"^521(?=\d{10}$)", "52", digits)  # Mexico: without the 1
+    digits = re.sub(r"^(55\d\d)(?=[6-9]\d{7}$)", r"\g<1>9", digits)  # a Brazilian mobile: with the ninth digit
+    return f"+{digits}"
 
 
 def user_id(address: str) -> str | None:
@@ -34,66 +36,82 @@ def user_id(address: str) -> str | None:
 def typed_phone_key(text: str, region: str) -> str:
     """A number as staff write it, local or international. Raises ValueError."""
     text = text.removeprefix("whatsapp:").strip()
-    if not re.search(r"[^\d\s()+./-]", text):
-        international = phone_key(re.sub(r"[./]", "", text).removeprefix("00")) or ""
-        for candidate in [international] if text.startswith(("+", "00")) else [text, international]:
-            try:
-                number = phonenumbers.parse(candidate, region or None)
-            except phonenumbers.NumberParseException:
-                continue
-            plausible = text.startswith("+") and phonenumbers.is_possible_number(number)
-            key = phone_key(phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164))
-            if key and (plausible or phonenumbers.is_valid_number(number)):
-                return key
+    for reading in _readings(text):
+        try:
+            number = phonenumbers.parse(reading, region or None)
+        except phonenumbers.NumberParseException:
+            continue
+        # With a + they have said which country it is, so a range too new for the library is trusted.
+        trusted = text.startswith("+") and phonenumbers.is_possible_number(number)
+        key = phone_key(phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164))
+        if key and (trusted or phonenumbers.is_valid_number(number)):
+            return key
     raise ValueError(_("“%(text)s” is not a phone number. Write it with + and its country code.") % {"text": text})
+
+
+def _readings(typed: str) -> list[str]:
+    """With no + or 00, it is tried as a local number first, and then as one whose + was left out."""
+    if re.search(r"[^\d\s()+./-]", typed):
+        return []
+    international = phone_key(re.sub(r"[./]", "", typed).removeprefix("00")) or ""
+    return [international] if typed.startswith(("+", "00")) else [typed, international]
 
 
 def client_at(address: str, prefix: str = "") -> Q:
     """Filters for the person at this address; `prefix` leads from another model to its client."""
-    phone = phone_key(address)
-    return Q(**{f"{prefix}phone": phone} if phone else {f"{prefix}user_id": user_id(address) or address})
+    if phone := phone_key(address):
+        return Q((f"{prefix}phone", phone))
+    return Q((f"{prefix}user_id", user_id(address) or address))
 
 
 def conversation_for(*, address: str, phone: str | None, user: str | None, profile_name: str) -> Conversation:
     """The sender's conversation, locked, and made if this is their first message."""
-    keys = {name: value for name, value in (("phone", phone), ("user_id", user)) if value} or {"user_id": address}
-    clients = hot_path.select(Client, "phone = %s OR user_id = %s", phone, keys.get("user_id"))
+    if not phone and not user:
+        user = address  # an address of a kind that we do not know still tells one sender from another
+    clients = Client.objects.known_as(phone=phone, user_id=user)
     if not clients:
-        return Conversation.objects.create(
-            client=Client.objects.create(profile_name=profile_name, **keys), address=address
-        )
-    clients.sort(key=lambda client: client.user_id != user)
+        client = Client.objects.create(phone=phone, user_id=user, profile_name=profile_name)
+        return Conversation.objects.create(client=client, address=address)
+
     client = clients[0]
-    if len(clients) > 1:
-        if _merged(clients[0], into=clients[1]):
-            client = Client.objects.get(pk=clients[1].pk)
+    if len(clients) > 1:  # this message shows that two records are one person
+        by_user_id, by_phone = clients if client.user_id == user else reversed(clients)
+        if _merge(by_user_id, into=by_phone):
+            client = Client.objects.get(pk=by_phone.pk)
         else:
-            keys = {}
-    found = hot_path.select(Conversation, "client_id = %s FOR NO KEY UPDATE", client.pk)
-    conversation = found[0] if found else Conversation.objects.create(client=client, address=address)
-    conversation.client = client
-    learned = {**keys, "profile_name": profile_name or client.profile_name}
-    if any(getattr(client, name) != value for name, value in learned.items()):
-        for name, value in learned.items():
-            setattr(client, name, value)
-        client.save(update_fields=[*learned, "search_text"])
+            client = by_user_id
+            phone = None  # it stays with the other record
+    conversation = Conversation.objects.lock_of(client) or Conversation.objects.create(client=client, address=address)
+    _learn(client, phone=phone, user=user, profile_name=profile_name)
     return conversation
 
 
-def _merged(client: Client, *, into: Client) -> bool:
-    """Joins a client known only by user id to the one with their phone. Put off while either is mid-turn."""
+def _learn(client: Client, *, phone: str | None, user: str | None, profile_name: str) -> None:
+    known = (client.phone, client.user_id, client.profile_name)
+    client.phone = phone or client.phone
+    client.user_id = user or client.user_id
+    client.profile_name = profile_name or client.profile_name
+    if (client.phone, client.user_id, client.profile_name) != known:
+        client.save(update_fields=["phone", "user_id", "profile_name", "search_text"])
+
+
+def _merge(client: Client, *, into: Client) -> bool:
+    """Joins a client known only by user id to the one with their phone. False if it must wait for a later message."""
     if client.phone:
         return False
     ids = Conversation.objects.filter(client__in=[client, into]).order_by("pk").values_list("pk", flat=True)
-    chats = {chat.client_id: chat for chat in map(Conversation.lock, ids)}
-    if any(chat.ready_at for chat in chats.values()):
+    locked = [Conversation.lock(pk) for pk in ids]
+    if any(conversation.ready_at for conversation in locked):  # a turn is under way, or about to be
         return False
+    by_client = {conversation.client_id: conversation for conversation in locked}
+    source, target = by_client.get(client.pk), by_client.get(into.pk)
     try:
         with transaction.atomic():
-            if into.pk in chats and client.pk in chats:
-                _move(chats[client.pk], into=chats[into.pk])
-            elif client.pk in chats:
-                chats[client.pk].set(client=into)
+            if source and target:
+                _move_records(source, into=target)
+                transitions.absorb(target, source)
+            elif source:
+                transitions.move_to_client(source, into)
             for field in PROFILE:
                 setattr(into, field, getattr(into, field) or getattr(client, field))
             Client.objects.filter(pk=client.pk).delete()
@@ -104,14 +122,9 @@ def _merged(client: Client, *, into: Client) -> bool:
     return True
 
 
-def _move(chat: Conversation, *, into: Conversation) -> None:
+def _move_records(conversation: Conversation, *, into: Conversation) -> None:
+    """Messages, tickets, orders and whatever else points at a conversation, in any app."""
     for relation in Conversation._meta.get_fields(include_hidden=True):
-        if relation.one_to_many:
-            field = relation.field.name  # type: ignore[union-attr]
-            relation.related_model._base_manager.filter(**{field: chat}).update(**{field: into})  # type: ignore[union-attr]
-    rank = Conversation.State.values.index
-    staffed = max(into, chat, key=lambda one: rank(one.state))
-    into.set(
-        opted_out_at=into.opted_out_at or chat.opted_out_at,
-        **{field: getattr(staffed, field) for field in ("state", "assignee_id", "taken_at", "waiting_since")},
-    )
+        if isinstance(relation, ManyToOneRel) and relation.one_to_many:
+            name = relation.field.name
+            relation.field.model._base_manager.filter(**{name: conversation}).update(**{name: into})

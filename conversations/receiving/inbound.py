@@ -3,19 +3,18 @@
 import dataclasses
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from conversations.models import Attachment, Conversation, ErasedMessage, Message
+from conversations import transitions
+from conversations.models import Conversation, ErasedMessage, Message
 from conversations.models.details import Details, Quoted
-from conversations.outbound import outbox
-from conversations.receiving import identity, intents
-from conversations.receiving.intents import Intent
-from conversations.workers import wakeups
+from conversations.receiving import identity
 
+MOST_TRIES = 3
 LONGEST_QUOTE = 500
 Kind = Message.Kind
 
@@ -50,28 +49,29 @@ def already_received(sids: list[str]) -> set[str | None]:
 
 def receive(inbound: Inbound) -> Message | None:
     """Stores the message and its wake-up together. None if it was already stored."""
-    for last_try in (False, False, True):
+    tries = 0
+    while True:
+        tries += 1
         try:
-            with transaction.atomic():
-                conversation = identity.conversation_for(
-                    address=inbound.address,
-                    phone=inbound.phone,
-                    user=inbound.user_id,
-                    profile_name=inbound.profile_name,
-                )
-                return add(conversation, inbound)
+            return _store(inbound)
         except (IntegrityError, ObjectDoesNotExist):
             if inbound.sid and Message.objects.filter(sid=inbound.sid).exists():
-                break
-            if last_try:  # otherwise another request made or merged this client first
+                return None
+            # Otherwise another request made or merged this client first, and the next try will find them.
+            if tries == MOST_TRIES:
                 raise
-    return None
+
+
+@transaction.atomic
+def _store(inbound: Inbound) -> Message:
+    conversation = identity.conversation_for(
+        address=inbound.address, phone=inbound.phone, user=inbound.user_id, profile_name=inbound.profile_name
+    )
+    return add(conversation, inbound)
 
 
 def add(conversation: Conversation, inbound: Inbound) -> Message:
-    """The caller holds the conversation's lock."""
-    at = inbound.sent_at or timezone.now()
-    heard = not conversation.client.blocked
+    """The caller holds the conversation's lock. A blocked client's message is kept, but no turn will answer it."""
     message = Message.objects.create(
         conversation=conversation,
         direction=Message.Direction.IN,
@@ -82,33 +82,13 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
         details=_with_quote(conversation, inbound.details).stored(),
         sid=inbound.sid,
         address=inbound.address,
-        created_at=at,
-        pending=heard,
+        created_at=inbound.sent_at or timezone.now(),
+        pending=not conversation.client.blocked,
     )
-    Attachment.objects.bulk_create(Attachment(message=message, url=url, content_type=t) for url, t in inbound.media)
-    returning = conversation.last_inbound_at is not None
-    changes: dict[str, Any] = {}
-    # A recovered message may be older than ones already stored, and must not undo what they said.
-    if conversation.last_inbound_at is None or at >= conversation.last_inbound_at:
-        changes |= {"last_inbound_at": at, "address": inbound.address}
-    changes |= _consent(conversation, message, is_latest=bool(changes))
-    if heard:
-        changes |= outbox.as_latest(message)
-        changes |= {"unread": conversation.unread + 1, "ready_at": conversation.ready_at or timezone.now()}
-    conversation.set(**changes)
-    if heard and returning:
-        outbox.release_held(conversation)
-    if heard and conversation.channel != Conversation.Channel.SCENARIO:
-        wakeups.conversations()
+    for file in inbound.media:
+        message.attachments.create(url=file.url, content_type=file.content_type)
+    transitions.customer_wrote(conversation, message)
     return message
-
-
-def _consent(conversation: Conversation, message: Message, *, is_latest: bool) -> dict[str, Any]:
-    """Recorded on arrival, so that it holds whoever has the chat and whatever becomes of the turn."""
-    intent = intents.of_message(message)
-    if intent == Intent.OPT_OUT:
-        return {"opted_out_at": message.created_at}
-    return {"opted_out_at": None} if intent == Intent.OPT_IN and is_latest else {}
 
 
 def _with_quote(conversation: Conversation, details: Details) -> Details:

@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from common.permissions import require_user
 from common.text import clean
-from conversations import privacy, threads
-from conversations.models import Business, Conversation
+from conversations import privacy
+from conversations.models import Business, Conversation, Message
 from conversations.simulation import sandbox
 
 LONGEST = 4096  # as in WhatsApp
+MOST_SHOWN = 200
 PERMISSION = "conversations.use_simulator"
 
 
@@ -29,20 +30,27 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def chat(request: HttpRequest) -> HttpResponse:
     user = require_user(request, PERMISSION)
-    text = clean(request.POST.get("text", "")).strip()[:LONGEST]
-    offer_id, _colon, position = request.POST.get("tap", "").partition(":")
-    conversation = _current(user)
-    if text:
-        sandbox.write(conversation or _restart(user, drafts=False), text)
-    elif conversation and offer_id.isdecimal() and position.isdecimal():
-        offer = get_object_or_404(conversation.messages, pk=offer_id)
-        for option in offer.options[int(position) :][:1]:
-            sandbox.write(conversation, option["title"], tapped=option["id"], offer=offer)
+    if text := clean(request.POST.get("text", "")).strip()[:LONGEST]:
+        sandbox.write(_current(user) or _restart(user, drafts=False), text)
+    elif tap := request.POST.get("tap"):
+        _tap(user, tap)
     return render(request, "conversations/simulator_thread.html", _thread(user))
 
 
+def _tap(user: User, value: str) -> None:
+    """A button's value is its message's id, a colon, and its position among that message's options."""
+    offer_id, _colon, position = value.partition(":")
+    conversation = _current(user)
+    if not (conversation and offer_id.isdecimal() and position.isdecimal()):
+        return
+    offer = get_object_or_404(conversation.messages, pk=offer_id)
+    if int(position) < len(offer.options):
+        option = offer.options[int(position)]
+        sandbox.write(conversation, option["title"], tapped=option["id"], offer=offer)
+
+
 def _current(user: User) -> Conversation | None:
-    return Conversation.objects.filter(sandbox=True, address=threads.simulator_address(user)).order_by("-pk").first()
+    return Conversation.objects.simulated_by(user).order_by("-pk").first()
 
 
 def _restart(user: User, *, drafts: bool) -> Conversation:
@@ -51,13 +59,18 @@ def _restart(user: User, *, drafts: bool) -> Conversation:
         old.scenario_set.update(source=None)
         privacy.erase(old.client)
     name = _("%(user)s (simulator)") % {"user": user.get_username()}
-    address = threads.simulator_address(user)
+    address = Conversation.simulator_address(user)
     return sandbox.create(channel=Conversation.Channel.SIMULATOR, address=address, name=name, drafts=drafts)
 
 
 def _thread(user: User) -> dict[str, object]:
     conversation = _current(user)
-    messages = threads.latest(conversation, 200)[0] if conversation else []
-    shown = [m for m in messages if m.direction != "note" and m.status not in m.NOT_SEEN]
+    messages, _earlier = conversation.messages.last_page(MOST_SHOWN) if conversation else ([], False)
+    # As on the customer's phone.
+    shown = [
+        message
+        for message in messages
+        if message.direction != Message.Direction.NOTE and message.status not in Message.NOT_SEEN
+    ]
     prefetch_related_objects(shown, "turn")
     return {"conversation": conversation, "thread": shown, "typing": any(message.pending for message in shown)}

@@ -1,25 +1,20 @@
 """The end of a turn: under the conversation's lock, its replies enter the outbox or are thrown away."""
 
 import dataclasses
-from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
-from conversations import hot_path
+from conversations import transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
 from conversations.outbound import outbox, sending
 from conversations.receiving import intents
-from conversations.turns import router
 from conversations.turns.review import promises
-from conversations.workers import wakeups
+from conversations.turns.router import Route
 from skills_app import registry
 from skills_app.tools import Staged
 
-Outcome, State = Turn.Outcome, Conversation.State
-NEWER = """SELECT pending, kind FROM conversations_message WHERE conversation_id = %s AND id > %s
-           AND (pending OR kind = 'handback' OR (author = 'staff' AND direction = 'out'))"""
+Outcome = Turn.Outcome
 
 
 def commit(ctx: TurnContext, turn: Turn, text: str, *, insist: bool) -> sending.Claim | None:
@@ -29,72 +24,77 @@ def commit(ctx: TurnContext, turn: Turn, text: str, *, insist: bool) -> sending.
     """
     replies = _replies(ctx, text, turn)
     with transaction.atomic():
-        held = hot_path.select(
-            Conversation, "id = %s AND lease = %s FOR NO KEY UPDATE", turn.conversation_id, ctx.lease
-        )
-        if not held:
+        try:
+            conversation = Conversation.lock(turn.conversation_id)
+        except Conversation.DoesNotExist:  # the client was erased meanwhile
             return None
-        conversation = held[0]
-        newer = hot_path.values(NEWER, conversation.pk, ctx.last_message_id)
-        customer_wrote = any(pending and kind != Message.Kind.REACTION for pending, kind in newer)
-        staff_acted = not all(pending for pending, _ in newer)
-        speaks = bool(replies) and conversation.state != State.HUMAN
-        handed_back = conversation.state != State.HUMAN and (staff_acted or turn.route == router.Route.STAFF)
-        if handed_back or (speaks and customer_wrote and not insist):
-            turn.outcome = Outcome.OVERTAKEN
-            turn.save()
-            conversation.set(attempts=1)
+        if conversation.lease != ctx.lease:
             return None
-        turn.outcome = Outcome.ANSWERED if speaks else Outcome.SILENT
+        newer = Message.objects.news_for_turn(conversation.pk, after=ctx.last_message_id)
+        turn.outcome = _outcome(conversation, turn, newer, has_replies=bool(replies), insist=insist)
         turn.save()
-        _close(ctx, conversation, turn, replies if speaks else [], more=any(pending for pending, _ in newer))
-        return sending.claim(conversation) if speaks else None
+        if turn.outcome == Outcome.OVERTAKEN:
+            transitions.turn_overtaken(conversation)
+            return None
+        if turn.outcome == Outcome.SILENT:
+            replies = []
+        _finish(ctx, conversation, turn, replies, more_pending=any(message.pending for message in newer))
+        return sending.claim(conversation) if replies else None
 
 
-def _close(ctx: TurnContext, conversation: Conversation, turn: Turn, replies: list[Message], *, more: bool) -> None:
-    seen = "conversation_id = %s AND pending AND id <= %s"
-    answered = hot_path.update(Message, {"pending": False, "turn": turn.pk}, seen, conversation.pk, ctx.last_message_id)
-    changes = _carried_over(ctx)
-    if replies:
-        changes |= outbox.as_latest(Message.objects.bulk_create(replies)[-1])
-    if conversation.state == State.BOT:
-        changes["unread"] = 0
-    elif answered and not conversation.waiting_since and intents.needs_a_reply(ctx.pending):
-        changes |= {"waiting_since": ctx.pending[0].created_at, "reminded_at": None}
-    if conversation.trouble == ctx.conversation.trouble:
-        changes["trouble"] = {}
-    else:
-        more = True
-    conversation.set(**changes, ready_at=timezone.now() if more else None, lease=None, lease_until=None, attempts=0)
+def _outcome(conversation: Conversation, turn: Turn, newer: list[Message], *, has_replies: bool, insist: bool) -> str:
+    if conversation.state == Conversation.State.HUMAN:
+        return Outcome.SILENT
+    # The chat is the bot's now, but staff had it at some point, and this turn has not seen what they said.
+    staff_acted = any(not message.pending for message in newer)
+    if staff_acted or turn.route == Route.STAFF:
+        return Outcome.OVERTAKEN
+    if not has_replies:
+        return Outcome.SILENT
+    customer_wrote = any(message.kind != Message.Kind.REACTION for message in newer)
+    return Outcome.OVERTAKEN if customer_wrote and not insist else Outcome.ANSWERED
+
+
+def _finish(
+    ctx: TurnContext, conversation: Conversation, turn: Turn, replies: list[Message], *, more_pending: bool
+) -> None:
+    # None are left to mark if staff have replied meanwhile, and then staff owe nothing more.
+    answered = Message.objects.mark_answered(conversation.pk, up_to=ctx.last_message_id, turn_id=turn.pk)
+    may_need_staff = answered and conversation.state != Conversation.State.BOT
+    Message.objects.bulk_create(replies)
+    end = transitions.TurnEnd(
+        last_reply=replies[-1] if replies else None,
+        guide_versions={name: guide.version_id for name, guide in ctx.guides.items() if guide.version_id},
+        episode_ends_after=ctx.episode_ends_after,
+        muted_until=ctx.muted_until,
+        needs_staff_since=ctx.pending[0].created_at if may_need_staff and intents.needs_a_reply(ctx.pending) else None,
+        handoff_made=ctx.conversation.requested_handoff,
+        more_pending=more_pending,
+    )
+    transitions.turn_finished(conversation, end)
     if ctx.calls or ctx.writes:
         registry.forget_writes(ctx.scope)
-    if more:
-        wakeups.conversations()
 
 
 def _replies(ctx: TurnContext, text: str, turn: Turn) -> list[Message]:
+    """The model's text and then what the tools staged, as unsaved messages."""
     staged = list(ctx.effects.staged)
-    notice = ctx.handoff_notice
-    if notice:  # one message tells the customer, and only once
+    if notice := ctx.handoff_notice:
+        # The text and the notice become one message, so that the customer is told only once that a person is coming.
         staged.remove(notice)
         lead = promises.without(text, ref=notice.about.ref) or ctx.handoff_lead
         staged.insert(0, dataclasses.replace(notice, text=f"{lead}\n\n{notice.text}".strip()))
-    elif text and all(text != message.text for message in staged):
+    elif text and text not in [message.text for message in staged]:
         staged.insert(0, Staged(text))
-    common: dict[str, Any] = {"business": ctx.business, "author": Message.Author.BOT, "turn": turn}
-    return [
-        row
-        for one in staged
-        for row in outbox.rows(ctx.conversation, one.text, offered=one.options, topic=one.topic, **common)
-    ]
-
-
-def _carried_over(ctx: TurnContext) -> dict[str, object]:
-    """What this turn leaves on the conversation for the next."""
-    versions = {name: guide.version_id for name, guide in ctx.guides.items() if guide.version_id}
-    changes: dict[str, object] = {"guide_versions": versions}
-    if ctx.episode_ends_after is not None:
-        changes = {"guide_versions": {}, "episode_after": ctx.episode_ends_after}
-    if ctx.muted_until:
-        changes["muted_until"] = ctx.muted_until
-    return changes
+    replies = []
+    for message in staged:
+        replies += outbox.rows(
+            ctx.conversation,
+            message.text,
+            business=ctx.business,
+            author=Message.Author.BOT,
+            offered=message.options,
+            topic=message.topic,
+            turn=turn,
+        )
+    return replies

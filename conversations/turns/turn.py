@@ -13,7 +13,7 @@ from django.utils import timezone, translation
 from common.text import join_filled
 from conversations import hot_path
 from conversations.context import TurnContext, scope_of
-from conversations.models import Business, Client, Conversation, Message, Reason, Turn
+from conversations.models import Business, Client, Conversation, Message, Turn
 from conversations.outbound import sending
 from conversations.receiving import downloads
 from conversations.turns import agent, episode, handoffs, router, vision
@@ -98,8 +98,8 @@ def _attempt(turn: Turn, lease: leases.Lease, overtaken: int) -> sending.Claim |
 
 def _decide(ctx: TurnContext, turn: Turn) -> Draft:
     conversation = ctx.conversation
-    if conversation.trouble:
-        handoffs.hand_off_silently(ctx, Reason(conversation.trouble["reason"]), conversation.trouble["tried"])
+    if request := conversation.requested_handoff:
+        handoffs.hand_off_silently(ctx, request.reason, request.tried)
         conversation.refresh_from_db(fields=["state"])
     with_files = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
     if conversation.attempts <= router.MOST_TRIES and any(m.kind in with_files for m in ctx.earlier + ctx.pending):

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from common import audit
 from common.permissions import require_user
 from common.text import clean
-from conversations import threads
 from conversations.models import Conversation, Message, Template, Ticket
 from conversations.outbound import approved_templates
 from escalations import handoff, replies
@@ -24,7 +23,7 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
     if action not in ACTIONS:
         raise Http404
     try:
-        ACTIONS[action](request, get_object_or_404(threads.visible_to(user), pk=pk), user)
+        ACTIONS[action](request, get_object_or_404(Conversation.objects.visible_to(user), pk=pk), user)
     except replies.Refused as refusal:
         return HttpResponse(str(refusal), status=409, content_type="text/plain; charset=utf-8")
     return HttpResponse(status=204)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.permissions import require_user
-from conversations import phrases, threads, tickets
+from conversations import phrases, transitions
 from conversations.models import Conversation
 from conversations.outbound import window
 from escalations import handoff
@@ -21,6 +21,8 @@ from escalations.models import Presence, SavedReply
 
 VIEW, ANSWER = "conversations.view_conversation", "conversations.change_conversation"
 PRESENT_FOR = timedelta(seconds=8)
+PAGE_SIZE = 30
+MOST_SHOWN = 5000
 
 
 def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -50,12 +52,12 @@ def agents() -> QuerySet[User]:
 
 
 def _conversations(user: User) -> QuerySet[Conversation]:
-    return threads.visible_to(user).select_related("client__category", "assignee")
+    return Conversation.objects.visible_to(user).select_related("client__category", "assignee")
 
 
 def _count(request: HttpRequest, name: str) -> int:
     asked = request.GET.get(name, "")
-    return min(int(asked[:6]), threads.MOST) if asked.isdecimal() else threads.PAGE
+    return min(int(asked[:6]), MOST_SHOWN) if asked.isdecimal() else PAGE_SIZE
 
 
 def _list(request: HttpRequest, user: User) -> dict[str, Any]:
@@ -73,10 +75,9 @@ def _chat(request: HttpRequest, user: User, conversation: Conversation) -> dict[
         Presence.objects.bulk_create(
             [seen], update_conflicts=True, unique_fields=["user"], update_fields=["conversation", "seen_at"]
         )
-        if conversation.unread:
-            Conversation.objects.filter(pk=conversation.pk, unread=conversation.unread).update(unread=0)
+        transitions.staff_looked(conversation)
     others = Presence.objects.filter(conversation=conversation, seen_at__gte=now - PRESENT_FOR).exclude(user=user)
-    thread, earlier = threads.latest(conversation, _count(request, "messages"))
+    thread, earlier = conversation.messages.last_page(_count(request, "messages"))
     return {
         "conversation": conversation,
         "client": conversation.client,
@@ -87,6 +88,6 @@ def _chat(request: HttpRequest, user: User, conversation: Conversation) -> dict[
         "window_closes": window.closes_at(conversation) if window.is_open(conversation) else None,
         "silenced": window.wants_silence(conversation),
         "agents": agents(),
-        "tickets": tickets.open_for(conversation).prefetch_related("notes__user")[:10],
+        "tickets": conversation.tickets.open().prefetch_related("notes__user")[:10],
         "orders": conversation.orders.select_related("quote")[:5],
     }

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -91,10 +90,6 @@ def draft_from_reply(request: HttpRequest, pk: int) -> HttpResponse:
         m.said for m in before if m.said and m.kind != Message.Kind.BUTTON and not intents.wants_a_person(m.said)
     )
     return _draft(next(questions, ""), reply.text, user)
-
-
-def forget_before(before: datetime, **_signal: Any) -> None:
-    HandledGap.objects.filter(at__lt=before).delete()
 
 
 def _draft(question: str, answer: str, user: User) -> HttpResponse:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from commerce import catalogue, orders, pricing
 from commerce.models import MOST_UNITS, DeliveryOption, Order, Product, Quote
-from commerce.orders import consent, quotes, requests
+from commerce.orders import consent, quotes, requests, summaries
 from conversations import hot_path, options
 from conversations.context import TurnContext
 from conversations.prompt import quoted
@@ -56,7 +56,7 @@ def quote_order(ctx: TurnContext, items: list[Json], delivery: str, address: str
     earlier quote. Then wait for their answer."""
     wanted = [(item["sku"], item["quantity"]) for item in items]
     quote = quotes.create(ctx.lock(), items=wanted, delivery=delivery, address=address or "", business=ctx.business)
-    ctx.stage(quotes.summary(quote, ctx.business))
+    ctx.stage(summaries.summary(quote, ctx.business))
     return _quote(ctx, quote) | {"note": "The summary goes out with this turn. Do not repeat it."}
 
 
@@ -76,7 +76,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
             ctx.say("quote_stale", ref=quote.ref)
         raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
     if not consent.given(ctx, quote):
-        ctx.stage(quotes.summary(quote, business))
+        ctx.stage(summaries.summary(quote, business))
         raise ToolError(
             ErrorType.NOT_ALLOWED, "The customer has not said yes to it. It is sent with its Confirm button."
         )
@@ -86,7 +86,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         if ctx.direct:
             ctx.say("quote_sold_out", product=product)
         raise ToolError(ErrorType.NOT_ALLOWED, f"{product} ran out. Offer another quantity or product.") from None
-    text = business.say("order_created", ref=order.ref, total=quotes.shown(quote, quote.total, business))
+    text = business.say("order_created", ref=order.ref, total=summaries.shown(quote, quote.total, business))
     pay = options.call(f"pay_{order.ref}", business.say("order_pay"), "create_payment_link", order_ref=order.ref)
     # Its kind is `quote`, so it takes the place of a summary staged earlier in the turn.
     ctx.stage(
@@ -103,7 +103,7 @@ def list_orders(ctx: TurnContext) -> Json:
     found, business = list(recent.prefetch_related("quote__lines")[: MOST_ORDERS + 1]), ctx.business
     if ctx.direct:
         lines = [
-            f"{order} · {order.get_status_display()} · {quotes.shown(order.quote, order.total, business)}"
+            f"{order} · {order.get_status_display()} · {summaries.shown(order.quote, order.total, business)}"
             + (f" · {business.say('order_paid')}" if order.paid_at else "")
             for order in found
         ]
@@ -176,7 +176,7 @@ def _product_line(ctx: TurnContext, product: Json) -> str:
 
 def _quote(ctx: TurnContext, quote: Quote) -> Json:
     def shown(amount: Decimal) -> str:
-        text = quotes.shown(quote, amount, ctx.business)
+        text = summaries.shown(quote, amount, ctx.business)
         ctx.vouch(text)
         return text
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from commerce import payments
 from commerce.models import Order, Payment, Shop
-from commerce.orders import quotes
+from commerce.orders import summaries
 from commerce.payments.providers.base import ProviderError
 from common.text import plain
 from conversations.context import TurnContext
@@ -106,6 +106,6 @@ def _order(ctx: TurnContext, ref: int | None) -> Order:
 
 
 def _state(ctx: TurnContext, order: Order) -> Json:
-    total = quotes.shown(order.quote, order.total, ctx.business)
+    total = summaries.shown(order.quote, order.total, ctx.business)
     ctx.vouch(total)
     return {"order_ref": order.ref, "order_status": order.status, "total": total, "paid": order.paid_at is not None}

@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from conversations import hot_path, tickets
+from conversations import hot_path
 from conversations.context import TurnContext
 from conversations.models import Ticket
 from conversations.prompt import quoted
@@ -29,7 +29,7 @@ def create_ticket(ctx: TurnContext, subject: str, description: str = "", kind: s
 @skill_tool()
 def find_open_tickets(ctx: TurnContext) -> Json:
     """Lists this customer's open tickets, newest first."""
-    found = list(tickets.open_for(ctx.conversation)[:MOST_LISTED])
+    found = list(ctx.conversation.tickets.open()[:MOST_LISTED])
     if ctx.direct:
         lines = [f"{ticket} · {_shown_subject(ticket)} · {ticket.get_status_display()}" for ticket in found]
         ctx.stage(Staged("\n".join([ctx.business.say("tickets_open" if found else "tickets_none"), *lines])))
@@ -65,7 +65,7 @@ def context(ctx: TurnContext) -> str:
 
 
 def unfinished(ctx: TurnContext) -> bool:
-    return tickets.open_for(ctx.conversation).filter(created_at__gte=timezone.now() - episode.LENGTH).exists()
+    return ctx.conversation.tickets.open().filter(created_at__gte=timezone.now() - episode.LENGTH).exists()
 
 
 def _describe(ticket: Ticket) -> Json:

@@ -1,0 +1,148 @@
+import warnings
+from typing import Any, NamedTuple, Self
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from conversations import hot_path
+from conversations.models.clients import Client
+
+
+class Reason(models.TextChoices):
+    """Why a person was called."""
+
+    CLIENT_REQUESTED = "client_requested", _("Asked for a person")
+    CLIENT_LOOKUP_FAILED = "client_lookup_failed", _("Client lookup failed")
+    TOOL_FAILURE = "tool_failure", _("Technical failure")
+    ANGRY_CUSTOMER = "angry_customer", _("Angry customer")
+    OUT_OF_SCOPE = "out_of_scope", _("Out of scope")
+    COMMERCIAL_EXCEPTION = "commercial_exception", _("Commercial exception")
+    NO_PROGRESS = "no_progress", _("No progress")
+
+
+class HandoffRequest(NamedTuple):
+    """A handoff that code outside any turn has asked for. The next turn makes it, and tells the customer nothing."""
+
+    reason: Reason
+    tried: str
+
+
+class ConversationQuerySet(models.QuerySet["Conversation"]):
+    def lock_of(self, client: Client) -> "Conversation | None":
+        """As Conversation.lock, by client."""
+        conversation = self.select_for_update(no_key=True).filter(client=client).first()
+        if conversation:
+            conversation.client = client
+        return conversation
+
+    def without_scenarios(self) -> Self:
+        """A scenario's chat is played by its own runner, and erased a moment later."""
+        return self.exclude(channel=Conversation.Channel.SCENARIO)
+
+    def with_staff(self) -> Self:
+        return self.exclude(state=Conversation.State.BOT)
+
+    def simulated_by(self, user: User) -> Self:
+        return self.filter(sandbox=True, address=Conversation.simulator_address(user))
+
+    def visible_to(self, user: User) -> Self:
+        """Those who may not read the inbox still see their own simulator chats."""
+        if user.has_perm("conversations.view_conversation"):
+            return self.without_scenarios()
+        return self.simulated_by(user)
+
+
+class Conversation(models.Model):
+    """One for each client, forever. Change it only through conversations.transitions."""
+
+    class State(models.TextChoices):
+        BOT = "bot", _("Bot")
+        WAITING = "waiting", _("Waiting")
+        HUMAN = "human", _("With a person")
+
+    class Channel(models.TextChoices):
+        WHATSAPP = "whatsapp"
+        SIMULATOR = "simulator"
+        SCENARIO = "scenario"
+
+    client = models.OneToOneField(Client, models.CASCADE, related_name="conversation")
+    channel = models.CharField(max_length=10, choices=Channel, default=Channel.WHATSAPP)
+    address = models.CharField(max_length=200, db_index=True)  # the one that wrote last
+    sandbox = models.BooleanField(default=False)
+    sample = models.BooleanField(default=False)
+    use_drafts = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=10, choices=State, default=State.BOT)
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    taken_at = models.DateTimeField(null=True)
+    waiting_since = models.DateTimeField(null=True)  # staff owe the customer a reply
+    reminded_at = models.DateTimeField(null=True)
+    muted_until = models.DateTimeField(null=True)
+    opted_out_at = models.DateTimeField(null=True)
+    last_inbound_at = models.DateTimeField(null=True)
+    last_message_at = models.DateTimeField(default=timezone.now)
+    preview = models.CharField(max_length=120, blank=True)
+    unread = models.PositiveIntegerField(default=0)
+
+    episode_after = models.BigIntegerField(default=0)  # the model sees messages with a higher id
+    guide_versions = models.JSONField(default=dict)  # by skill, the id of the version that this episode began with
+
+    ready_at = models.DateTimeField(null=True)  # set while there is work for a turn
+    trouble = models.JSONField(default=dict)  # read it as `requested_handoff`
+    lease = models.UUIDField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    attempts = models.PositiveIntegerField(default=0)  # claims since the last commit
+
+    objects = ConversationQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("conversation")
+        verbose_name_plural = _("conversations")
+        default_permissions = ("view", "change")
+        permissions = [("use_simulator", _("Can use the simulator"))]
+        indexes = [
+            models.Index(fields=["ready_at"], condition=Q(ready_at__isnull=False), name="conversation_ready"),
+            models.Index(fields=["waiting_since"], condition=~Q(state="bot"), name="conversation_with_staff"),
+            models.Index(fields=["-last_message_at"], name="conversation_recent"),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=Q(channel="whatsapp") | Q(sandbox=True), name="only_whatsapp_is_real")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.client)
+
+    @classmethod
+    def lock(cls, pk: int) -> "Conversation":
+        """Whoever changes a conversation, or adds to it, takes this lock before any other."""
+        for conversation in hot_path.select(cls, "id = %s FOR NO KEY UPDATE", pk):
+            return conversation
+        raise cls.DoesNotExist
+
+    @staticmethod
+    def simulator_address(user: User) -> str:
+        return f"simulator:{user.pk}"
+
+    def set(self, **values: Any) -> None:
+        """Kept for programs written against the first release."""
+        warnings.warn("Conversation.set is now conversations.transitions.", DeprecationWarning, stacklevel=2)
+        for name, value in values.items():
+            setattr(self, name, value)
+        self.save(update_fields=list(values))
+
+    @property
+    def requested_handoff(self) -> HandoffRequest | None:
+        return HandoffRequest(Reason(self.trouble["reason"]), self.trouble["tried"]) if self.trouble else None
+
+    @requested_handoff.setter
+    def requested_handoff(self, request: HandoffRequest | None) -> None:
+        self.trouble = request._asdict() if request else {}
+
+    @property
+    def opted_out(self) -> bool:
+        return self.opted_out_at is not None

@@ -1,0 +1,46 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from conversations.models.conversation import Conversation
+
+
+class Turn(models.Model):
+    class Outcome(models.TextChoices):
+        ANSWERED = "answered", _("answered")
+        SILENT = "silent", _("nothing to say")
+        OVERTAKEN = "overtaken", _("overtaken by a newer message")
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
+    uuid = models.UUIDField(default=uuid.uuid4)  # its id in the logs
+    last_message_id = models.BigIntegerField(default=0)
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    route = models.CharField(max_length=20)
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    failure = models.CharField(max_length=20, blank=True)
+    backend = models.CharField(max_length=20, blank=True)
+    model = models.CharField(max_length=80, blank=True)
+    guides = models.JSONField(default=dict)
+    calls = models.JSONField(default=list)
+    tool_errors = models.PositiveIntegerField(default=0)
+    passages = models.JSONField(default=list)
+    figures = models.JSONField(default=list)  # what its sources allow a reply to say
+    blocks = models.JSONField(default=list)  # drafts that the review stopped
+    unanswered_question = models.TextField(blank=True)
+    model_calls = models.PositiveIntegerField(default=0)
+    input_tokens = models.PositiveIntegerField(default=0)
+    output_tokens = models.PositiveIntegerField(default=0)
+    cache_read_tokens = models.PositiveIntegerField(default=0)
+    cache_write_tokens = models.PositiveIntegerField(default=0)
+    cost = models.DecimalField(max_digits=10, decimal_places=6, default=0)  # USD
+    agent_ms = models.PositiveIntegerField(default=0)
+    total_ms = models.PositiveBigIntegerField(default=0)  # from the customer's first unanswered message
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["conversation", "started_at"], name="turn_by_conversation")]
+
+    def __str__(self) -> str:
+        return str(self.uuid)

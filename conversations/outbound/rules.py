@@ -1,0 +1,36 @@
+"""Whether a message may be sent. It is asked when staff write one, and again at the moment of sending any."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from conversations.models import Conversation, Message
+from conversations.outbound import window
+
+Author = Message.Author
+
+
+class Verdict(StrEnum):
+    SEND = "send"
+    HOLD = "hold"  # until the customer writes, or the chat is handed back
+    BLOCKED = "blocked"
+    OPTED_OUT = "opted_out"
+    TALKS_OVER_A_PERSON = "talks_over_a_person"
+    WINDOW_CLOSED = "window_closed"
+
+
+def verdict(message: Message, conversation: Conversation, *, blocked: bool, now: datetime) -> Verdict:
+    """Pure: it reads nothing but its arguments. `blocked` is the client's flag."""
+    if blocked:
+        return Verdict.BLOCKED
+    if message.unprompted and conversation.opted_out:
+        return Verdict.OPTED_OUT
+    # The bot may still confirm the opt-out itself.
+    if message.author == Author.STAFF and window.wants_silence(conversation):
+        return Verdict.OPTED_OUT
+
+    # News can wait for a better moment. A reply cannot: by then it would answer nothing.
+    if message.author == Author.BOT and conversation.state == Conversation.State.HUMAN:
+        return Verdict.HOLD if message.unprompted else Verdict.TALKS_OVER_A_PERSON
+    if message.kind != Message.Kind.TEMPLATE and not window.is_open(conversation, now=now):
+        return Verdict.HOLD if message.unprompted else Verdict.WINDOW_CLOSED
+    return Verdict.SEND
