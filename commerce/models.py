@@ -1,6 +1,7 @@
 import uuid
+from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -122,6 +123,13 @@ class Price(models.Model):
         return str(self.amount)
 
 
+class QuoteQuerySet(models.QuerySet["Quote"]):
+    def current(self, conversation: Conversation) -> "Quote | None":
+        """The one that this customer can still confirm."""
+        sql = "SELECT * FROM commerce_quote WHERE conversation_id = %s AND status = 'open' AND expires_at > %s"
+        return next(iter(self.raw(sql, [conversation.pk, timezone.now()])), None)
+
+
 class Quote(models.Model):
     class Status(models.TextChoices):
         OPEN = "open", _("Open")
@@ -139,6 +147,8 @@ class Quote(models.Model):
     currency = models.CharField(_("currency"), max_length=3)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     expires_at = models.DateTimeField(_("valid until"))
+
+    objects = QuoteQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("quote")
@@ -181,6 +191,16 @@ class Line(models.Model):
         return f"{self.quantity} × {self.name}"
 
 
+class OrderQuerySet(models.QuerySet["Order"]):
+    def payable(self) -> Self:
+        return self.filter(paid_at=None).exclude(status=Order.Status.CANCELLED)
+
+    def latest_under_way(self, conversation: Conversation, *, since: datetime) -> "Order | None":
+        sql = """SELECT * FROM commerce_order
+                 WHERE conversation_id = %s AND created_at >= %s AND status <> ALL(%s) ORDER BY ref DESC LIMIT 1"""
+        return next(iter(self.raw(sql, [conversation.pk, since, list(Order.FINAL)])), None)
+
+
 class Order(models.Model):
     class Status(models.TextChoices):
         NEW = "new", _("New")
@@ -198,6 +218,8 @@ class Order(models.Model):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.NEW)
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     paid_at = models.DateTimeField(_("paid"), null=True)
+
+    objects = OrderQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("order")

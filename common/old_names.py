@@ -102,7 +102,10 @@ MOVED = {
     "conversations.crew": Moved("conversations.workers.pools", Crew="conversations.workers.pools:Pool"),
     "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
     "conversations.backfill": Moved("conversations.receiving.recovery", "conversations.channels.twilio.recovery"),
-    "commerce.quotes": Moved("commerce.orders.quotes", "commerce.orders.summaries"),
+    "commerce.quotes": Moved(
+        "commerce.orders.quotes", "commerce.orders.summaries", create="config.retired:create_quote"
+    ),
+    "conversations.hot_path": Moved("config.retired"),
     "commerce.consent": Moved("commerce.orders.consent"),
     "commerce.webhooks": Moved("commerce.payments.webhooks"),
     "commerce.views": Moved("commerce.importing.views"),

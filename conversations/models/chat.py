@@ -6,7 +6,7 @@ from typing import Self
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
-from django.db import models
+from django.db import connection, models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -26,7 +26,18 @@ MESSAGE_WORDS = models.Func(
 )
 
 
+# The message of ours that a provider's report is about, if the reported status is news for it. It is found by our own
+# id when the report has it, because its SID may not be stored yet. With no SID we had only given up on it ourselves,
+# so any report is news.
+_REPORTED = """direction = 'out'
+    AND CASE WHEN %(pk)s IS NULL THEN sid = %(sid)s
+             ELSE id = %(pk)s AND attempts > 0 AND (sid IS NULL OR sid = %(sid)s) END
+    AND (status = ANY(%(earlier)s) OR sid IS NULL)"""
+
+
 class MessageQuerySet(models.QuerySet["Message"]):
+    """The methods in SQL run for every message. docs/architecture.md says when that pays."""
+
     def inbound(self) -> Self:
         return self.filter(direction=Message.Direction.IN)
 
@@ -42,30 +53,54 @@ class MessageQuerySet(models.QuerySet["Message"]):
     def queued_bot_replies(self) -> Self:
         return self.filter(status=Message.Status.QUEUED, author=Message.Author.BOT, unprompted=False)
 
+    def latest_for_turn(self, conversation: Conversation, *, most: int) -> list["Message"]:
+        """Those of the episode and any that are still pending, newest first."""
+        sql = """SELECT * FROM conversations_message
+                 WHERE conversation_id = %s AND (pending OR id > %s) ORDER BY id DESC LIMIT %s"""
+        return list(self.raw(sql, [conversation.pk, conversation.episode_after, most]))
+
     def news_for_turn(self, conversation_id: int, *, after: int) -> list["Message"]:
         """What a turn has not seen and must heed: the customer's pending messages, staff's replies and hand-backs."""
-        from_staff = Q(author=Message.Author.STAFF, direction=Message.Direction.OUT) | Q(kind=Message.Kind.HANDBACK)
-        return list(self.filter(Q(pending=True) | from_staff, conversation_id=conversation_id, pk__gt=after))
+        sql = """SELECT id, pending, kind FROM conversations_message
+                 WHERE conversation_id = %s AND id > %s
+                   AND (pending OR kind = 'handback' OR (author = 'staff' AND direction = 'out'))"""
+        return list(self.raw(sql, [conversation_id, after]))
 
     def mark_answered(self, conversation_id: int, *, up_to: int, turn_id: int) -> int:
-        seen = self.filter(conversation_id=conversation_id, pending=True, pk__lte=up_to)
-        return seen.update(pending=False, turn=turn_id)
+        """Returns how many were still pending."""
+        sql = """UPDATE conversations_message SET pending = false, turn_id = %s
+                 WHERE conversation_id = %s AND pending AND id <= %s"""
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [turn_id, conversation_id, up_to])
+            return int(cursor.rowcount)
 
     def lock_outbox(self, conversation_id: int) -> list["Message"]:
         """In sending order: one that may be on its way goes before an older one that was just released."""
-        still_queued = models.Case(models.When(status=Message.Status.QUEUED, then=1), default=0)
-        waiting = self.filter(conversation_id=conversation_id).in_outbox().order_by(still_queued, "pk")
-        return list(waiting.select_for_update(no_key=True))
+        sql = """SELECT * FROM conversations_message
+                 WHERE conversation_id = %s AND status IN ('queued', 'sending', 'unknown')
+                 ORDER BY status = 'queued', id FOR NO KEY UPDATE"""
+        return list(self.raw(sql, [conversation_id]))
 
-    def not_yet(self, status: str, *, pk: int | None, sid: str | None) -> Self:
-        """The message of ours that a provider's report is about, if that status is news for it."""
-        if pk:
-            reported = self.filter(Q(sid=None) | Q(sid=sid), pk=pk, attempts__gt=0)
-        else:
-            reported = self.filter(sid=sid) if sid else self.none()
-        earlier = Message.PROGRESS[: Message.PROGRESS.index(status)]
-        # With no SID we had only given up on it ourselves, and now we know better.
-        return reported.filter(Q(status__in=earlier) | Q(sid=None), direction=Message.Direction.OUT)
+    def conversations_due_to_send(self, *, most: int) -> list[int]:
+        """The ids of those whose next message nobody has leased or postponed, the oldest message first."""
+        sql = """SELECT id, conversation_id FROM (
+                   SELECT DISTINCT ON (conversation_id) id, conversation_id, lease_until FROM conversations_message
+                   WHERE status IN ('queued', 'sending', 'unknown') ORDER BY conversation_id, status = 'queued', id
+                 ) AS next_of_each WHERE lease_until IS NULL OR lease_until <= %s ORDER BY id LIMIT %s"""
+        return [message.conversation_id for message in self.raw(sql, [timezone.now(), most])]
+
+    def advance(self, status: str, *, pk: int | None, sid: str | None) -> None:
+        """Records a provider's report, unless the message has already got further."""
+        sql = f"""UPDATE conversations_message
+                  SET status = %(status)s, sid = %(sid)s, error_code = NULL, lease = NULL, lease_until = NULL
+                  WHERE {_REPORTED}"""
+        with connection.cursor() as cursor:
+            cursor.execute(sql, {"status": status, "pk": pk, "sid": sid, "earlier": _before(status)})
+
+    def not_yet_failed(self, *, pk: int | None, sid: str | None) -> "Message | None":
+        """The message that a report of a failure is about, if that is news for it."""
+        values = {"pk": pk, "sid": sid, "earlier": _before(Message.Status.FAILED)}
+        return next(iter(self.raw(f"SELECT * FROM conversations_message WHERE {_REPORTED}", values)), None)
 
     def cancel(self) -> int:
         return self.update(status=Message.Status.CANCELLED)
@@ -78,6 +113,10 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """The latest messages, oldest first, ready to be shown, and whether there are earlier ones."""
         newest_first = list(self.select_related("user").prefetch_related("attachments").order_by("-pk")[: count + 1])
         return list(reversed(newest_first[:count])), len(newest_first) > count
+
+
+def _before(status: str) -> list[str]:
+    return list(Message.PROGRESS[: Message.PROGRESS.index(status)])
 
 
 class Message(models.Model):

@@ -20,14 +20,14 @@ class ClientCategory(models.Model):
 
 class ClientQuerySet(models.QuerySet["Client"]):
     def is_blocked(self, pk: int) -> bool:
-        return self.filter(pk=pk, blocked=True).exists()
+        return bool(self.raw("SELECT id FROM conversations_client WHERE id = %s AND blocked", [pk]))
+
+    def by_id(self, pk: int) -> "Client":
+        return self.raw("SELECT * FROM conversations_client WHERE id = %s", [pk])[0]
 
     def known_as(self, *, phone: str | None, user_id: str | None) -> list["Client"]:
         """Up to two, when the phone and the user id have been seen apart."""
-        matches = models.Q(phone=phone) if phone else models.Q()
-        if user_id:
-            matches |= models.Q(user_id=user_id)
-        return list(self.filter(matches))
+        return list(self.raw("SELECT * FROM conversations_client WHERE phone = %s OR user_id = %s", [phone, user_id]))
 
 
 class Client(models.Model):

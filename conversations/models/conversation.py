@@ -1,3 +1,4 @@
+import uuid
 import warnings
 from typing import Any, NamedTuple, Self
 
@@ -8,7 +9,6 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from conversations import hot_path
 from conversations.models.clients import Client
 
 
@@ -32,9 +32,15 @@ class HandoffRequest(NamedTuple):
 
 
 class ConversationQuerySet(models.QuerySet["Conversation"]):
+    def still_leased(self, pk: int, token: uuid.UUID) -> "Conversation | None":
+        """None if another worker has claimed it since."""
+        sql = "SELECT * FROM conversations_conversation WHERE id = %s AND lease = %s"
+        return next(iter(self.raw(sql, [pk, token])), None)
+
     def lock_of(self, client: Client) -> "Conversation | None":
         """As Conversation.lock, by client."""
-        conversation = self.select_for_update(no_key=True).filter(client=client).first()
+        sql = "SELECT * FROM conversations_conversation WHERE client_id = %s FOR NO KEY UPDATE"
+        conversation = next(iter(self.raw(sql, [client.pk])), None)
         if conversation:
             conversation.client = client
         return conversation
@@ -120,9 +126,10 @@ class Conversation(models.Model):
     @classmethod
     def lock(cls, pk: int) -> "Conversation":
         """Whoever changes a conversation, or adds to it, takes this lock before any other."""
-        for conversation in hot_path.select(cls, "id = %s FOR NO KEY UPDATE", pk):
-            return conversation
-        raise cls.DoesNotExist
+        found = cls.objects.raw("SELECT * FROM conversations_conversation WHERE id = %s FOR NO KEY UPDATE", [pk])
+        if not found:
+            raise cls.DoesNotExist
+        return found[0]
 
     @staticmethod
     def simulator_address(user: User) -> str:

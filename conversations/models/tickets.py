@@ -14,6 +14,11 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
     def open(self) -> Self:
         return self.exclude(status=Ticket.Status.CLOSED)
 
+    def latest_open(self, conversation: Conversation, *, most: int) -> list["Ticket"]:
+        sql = """SELECT * FROM conversations_ticket
+                 WHERE conversation_id = %s AND status <> 'closed' ORDER BY ref DESC LIMIT %s"""
+        return list(self.raw(sql, [conversation.pk, most]))
+
 
 class Ticket(models.Model):
     class Kind(models.TextChoices):

@@ -16,19 +16,17 @@ def report(*, pk: int | None, sid: str | None, status: str) -> None:
     if status == Status.FAILED:
         report_failure(pk=pk, sid=sid, failure=Failure(FailureReason.REFUSED))
     else:
-        behind = Message.objects.not_yet(status, pk=pk, sid=sid)
-        behind.update(status=status, sid=sid, error_code=None, lease=None, lease_until=None)
+        Message.objects.advance(status, pk=pk, sid=sid)
 
 
 @transaction.atomic
 def report_failure(*, pk: int | None, sid: str | None, failure: Failure) -> None:
-    behind = Message.objects.not_yet(Status.FAILED, pk=pk, sid=sid)
-    conversation_id = behind.values_list("conversation", flat=True).first()
-    if conversation_id is None:
+    unlocked = Message.objects.not_yet_failed(pk=pk, sid=sid)
+    if unlocked is None:
         return
-    conversation = Conversation.lock(conversation_id)
+    conversation = Conversation.lock(unlocked.conversation_id)
     # Read again under the lock, so that two callbacks about one failure call staff once.
-    if message := behind.first():
+    if message := Message.objects.not_yet_failed(pk=pk, sid=sid):
         message.sid = sid
         fail(conversation, message, failure)
 

@@ -7,7 +7,7 @@ import structlog
 from django.db import transaction
 from django.utils import timezone
 
-from conversations import channels, hot_path
+from conversations import channels
 from conversations.channels.base import Channel, Failure, FailureReason, OutcomeUnknown, Receipt, SendFailed
 from conversations.models import Client, Conversation, Message
 from conversations.outbound import delivery, rules
@@ -36,15 +36,7 @@ class Claim:
 
 def due(most: int) -> list[int]:
     """Conversations whose next message may be worked on now."""
-    found = hot_path.values(
-        """SELECT conversation_id FROM (
-             SELECT DISTINCT ON (conversation_id) conversation_id, id, lease_until FROM conversations_message
-             WHERE status IN ('queued', 'sending', 'unknown') ORDER BY conversation_id, status = 'queued', id
-           ) AS next WHERE lease_until IS NULL OR lease_until <= %s ORDER BY id LIMIT %s""",
-        timezone.now(),
-        most,
-    )
-    return [pk for (pk,) in found]
+    return Message.objects.conversations_due_to_send(most=most)
 
 
 def flush(conversation_id: int) -> None:

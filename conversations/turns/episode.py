@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from conversations import hot_path
 from conversations.models import Conversation, Message
 from skills_app.tools import Json
 
@@ -19,11 +18,14 @@ Kind = Message.Kind
 
 def load(conversation: Conversation) -> tuple[list[Message], list[Message], int]:
     """The earlier messages and the pending ones, oldest first, and the id of the newest message of any kind."""
-    clauses = "conversation_id = %s AND (pending OR id > %s) ORDER BY id DESC LIMIT %s"
-    latest = hot_path.select(Message, clauses, conversation.pk, conversation.episode_after, MOST_MESSAGES * 2)
-    seen = [message for message in latest if message.pending or _is_seen(message)][:MOST_MESSAGES][::-1]
-    newest = max([conversation.episode_after, *(message.pk for message in latest)])
-    return [m for m in seen if not m.pending], [m for m in seen if m.pending], newest
+    # Twice as many as are shown, because notes and messages that never left are dropped.
+    latest = Message.objects.latest_for_turn(conversation, most=MOST_MESSAGES * 2)
+    newest_id = max([conversation.episode_after, *(message.pk for message in latest)])
+    shown = [message for message in latest if message.pending or _is_seen(message)][:MOST_MESSAGES]
+    shown.reverse()
+    earlier = [message for message in shown if not message.pending]
+    pending = [message for message in shown if message.pending]
+    return earlier, pending, newest_id
 
 
 def _is_seen(message: Message) -> bool:

@@ -1,7 +1,5 @@
 """One run over a conversation's unanswered messages, from its claim to its commit."""
 
-import dataclasses
-import itertools
 import time
 from datetime import timedelta
 
@@ -11,24 +9,22 @@ from django.db import Error
 from django.utils import timezone, translation
 
 from common.text import join_filled
-from conversations import hot_path
 from conversations.context import TurnContext, scope_of
 from conversations.models import Business, Client, Conversation, Message, Turn
 from conversations.outbound import sending
 from conversations.receiving import downloads
-from conversations.turns import agent, episode, handoffs, router, vision
+from conversations.turns import agent, episode, handoffs, record, router, vision
 from conversations.turns.agent import Draft
 from conversations.turns.commit import commit
-from conversations.turns.review import grounding
 from conversations.turns.router import Route
 from conversations.workers import leases
-from knowledge import findings
 from skills_app import guides, registry, shared_reads
 from skills_app.waiting import release_connection
 
 # A customer who never stops typing is answered once this many drafts were overtaken and this long has passed.
-MOST_OVERTAKEN, LONGEST_BURST = 2, timedelta(seconds=8)
-LONGEST_STORED_RESULT = 6000
+MOST_OVERTAKEN = 2
+LONGEST_BURST = timedelta(seconds=8)
+KINDS_WITH_FILES = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
 log = structlog.get_logger()
 _business = shared_reads.shared(Business.current)
 
@@ -38,13 +34,9 @@ def run(lease: leases.Lease) -> None:
     with structlog.contextvars.bound_contextvars(conversation=lease.pk):
         try:
             with leases.kept(lease):
-                for overtaken in itertools.count():
-                    turn = Turn(conversation_id=lease.pk)
-                    first_reply = _attempt(turn, lease, overtaken)
-                    if turn.outcome != Turn.Outcome.OVERTAKEN:
-                        break
+                first_reply = _answer(lease)
         except Error:
-            raise
+            raise  # giving the lease back would need the database too
         except Exception:
             log.exception("turn_crashed")
             leases.give_back(lease)
@@ -53,43 +45,52 @@ def run(lease: leases.Lease) -> None:
 
 
 def load(conversation: Conversation) -> TurnContext:
-    earlier, pending, newest = episode.load(conversation)
-    under_way = any(message.inbound for message in earlier)
+    earlier, pending, newest_id = episode.load(conversation)
+    # An episode keeps the guides that it began with, so that publishing one cannot change a chat halfway.
+    episode_has_begun = any(message.inbound for message in earlier)
+    pinned = conversation.guide_versions if episode_has_begun else None
     return TurnContext(
         scope=scope_of(conversation.pk),
-        guides=guides.active(pinned=conversation.guide_versions if under_way else None, drafts=conversation.use_drafts),
+        guides=guides.active(pinned=pinned, drafts=conversation.use_drafts),
         sandbox=conversation.sandbox,
         conversation=conversation,
         business=_business(),
         earlier=earlier,
         pending=pending,
-        last_message_id=newest,
+        last_message_id=newest_id,
         lease=conversation.lease,
     )
 
 
-def _attempt(turn: Turn, lease: leases.Lease, overtaken: int) -> sending.Claim | None:
-    held = hot_path.select(Conversation, "id = %s AND lease = %s", lease.pk, lease.token)
-    if not held:
+def _answer(lease: leases.Lease) -> sending.Claim | None:
+    """Starts again whenever something newer overtakes the reply."""
+    times_overtaken = 0
+    while True:
+        turn = Turn(conversation_id=lease.pk)
+        first_reply = _attempt(turn, lease, times_overtaken)
+        if turn.outcome != Turn.Outcome.OVERTAKEN:
+            return first_reply
+        times_overtaken += 1
+
+
+def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int) -> sending.Claim | None:
+    conversation = Conversation.objects.still_leased(lease.pk, lease.token)
+    if conversation is None:
         return None
-    conversation = held[0]
-    (conversation.client,) = hot_path.select(Client, "id = %s", conversation.client_id)
+    conversation.client = Client.objects.by_id(conversation.client_id)
     with (
-        shared_reads.since(time.monotonic() if overtaken else lease.claimed_at),
+        shared_reads.since(time.monotonic() if times_overtaken else lease.claimed_at),
         structlog.contextvars.bound_contextvars(turn=str(turn.uuid)),
         translation.override(_business().language),
     ):
         ctx = load(conversation)
-        if overtaken or conversation.attempts > 1:
+        if times_overtaken or conversation.attempts > 1:
             ctx.writes = registry.resume(ctx)
         draft = _decide(ctx, turn)
         if turn.route in (Route.AGENT, Route.GREETING) and conversation.channel != Conversation.Channel.SCENARIO:
-            release_connection()
-            waited = (timezone.now() - ctx.pending[-1].created_at).total_seconds()
-            time.sleep(max(0, settings.BURST_SECONDS - max(0, waited)))
-        long_burst = bool(ctx.pending) and timezone.now() - ctx.pending[0].created_at > LONGEST_BURST
-        _record(ctx, turn, draft)
-        first_reply = commit(ctx, turn, draft.text, insist=overtaken >= MOST_OVERTAKEN and long_burst)
+            _wait_for_more_messages(ctx)
+        record.fill(turn, ctx, draft)
+        first_reply = commit(ctx, turn, draft.text, insist=_has_waited_enough(ctx, times_overtaken))
         log.info(
             "turn", route=turn.route, outcome=turn.outcome, backend=turn.backend, failure=turn.failure, ms=turn.total_ms
         )
@@ -97,32 +98,37 @@ def _attempt(turn: Turn, lease: leases.Lease, overtaken: int) -> sending.Claim |
 
 
 def _decide(ctx: TurnContext, turn: Turn) -> Draft:
-    conversation = ctx.conversation
-    if request := conversation.requested_handoff:
+    """Makes a requested handoff, fetches files, and lets the router try before the agent."""
+    if request := ctx.conversation.requested_handoff:
         handoffs.hand_off_silently(ctx, request.reason, request.tried)
-        conversation.refresh_from_db(fields=["state"])
-    with_files = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
-    if conversation.attempts <= router.MOST_TRIES and any(m.kind in with_files for m in ctx.earlier + ctx.pending):
-        downloads.fetch_pending(conversation, ctx.business.language)
-        for message in ctx.pending:
-            message.refresh_from_db(fields=["details"])
+        ctx.conversation.refresh_from_db(fields=["state"])
+    _download_files(ctx)
     if reason := router.stopped(ctx):
         turn.route = reason
         return Draft()
-    ctx.text = _text(ctx)
+    ctx.text = _what_they_said(ctx)
     media = vision.blocks(ctx.pending)
     turn.route = router.route(ctx, media)
     if turn.route != Route.AGENT:
         return Draft()
-    ctx.text = _text(ctx)  # a chosen option may stand for a question
+    ctx.text = _what_they_said(ctx)  # again, because the router has by now resolved the options that they chose
     started = time.monotonic()
     draft = agent.answer(ctx, media=media)
     turn.agent_ms = int((time.monotonic() - started) * 1000)
     return draft
 
 
-def _text(ctx: TurnContext) -> str:
-    """What the customer said. An option that carries a question stands for that question."""
+def _download_files(ctx: TurnContext) -> None:
+    """Not for a turn that keeps crashing: one of the files may be the cause."""
+    has_files = any(message.kind in KINDS_WITH_FILES for message in ctx.earlier + ctx.pending)
+    if has_files and ctx.conversation.attempts <= router.MOST_TRIES:
+        downloads.fetch_pending(ctx.conversation, ctx.business.language)
+        for message in ctx.pending:
+            message.refresh_from_db(fields=["details"])
+
+
+def _what_they_said(ctx: TurnContext) -> str:
+    """An option that carries a question stands for that question."""
     texts = []
     for message in ctx.pending:
         if message.kind != Message.Kind.REACTION:
@@ -131,22 +137,14 @@ def _text(ctx: TurnContext) -> str:
     return join_filled("\n", texts)
 
 
-def _record(ctx: TurnContext, turn: Turn, draft: Draft) -> None:
-    usage = draft.budget.usage
-    for name, value in dataclasses.asdict(usage).items():
-        setattr(turn, name, value)
-    turn.last_message_id, turn.backend, turn.failure = ctx.last_message_id, draft.backend, draft.failure
-    turn.model = settings.ANTHROPIC_MODEL if usage.model_calls else ""
-    turn.cost, turn.blocks = usage.cost(turn.model), draft.blocks
-    turn.guides = {name: guide.label for name, guide in ctx.guides.items()}
-    turn.calls = [
-        {**dataclasses.asdict(call), "result": registry.as_text(call)[:LONGEST_STORED_RESULT]} for call in ctx.calls
-    ]
-    turn.tool_errors = sum(call.is_error for call in ctx.calls)
-    turn.passages = findings.passages_shown(ctx)
-    turn.figures = grounding.stored(ctx.effects.sources)
-    used_other_tools = any(call.tool not in ("load_skill_guide", "create_ticket") for call in ctx.calls)
-    if findings.found_no_answer(ctx, used_other_tools=used_other_tools):
-        turn.unanswered_question = ctx.text[:500]
-    since = min([turn.started_at, *(message.created_at for message in ctx.pending)])
-    turn.total_ms = int((timezone.now() - since).total_seconds() * 1000)
+def _wait_for_more_messages(ctx: TurnContext) -> None:
+    """People write in bursts. One that arrives in this pause overtakes the reply, and all get a single answer."""
+    release_connection()
+    since_their_last = max(0, (timezone.now() - ctx.pending[-1].created_at).total_seconds())
+    time.sleep(max(0, settings.BURST_SECONDS - since_their_last))
+
+
+def _has_waited_enough(ctx: TurnContext, times_overtaken: int) -> bool:
+    if times_overtaken < MOST_OVERTAKEN or not ctx.pending:
+        return False
+    return timezone.now() - ctx.pending[0].created_at > LONGEST_BURST

@@ -20,6 +20,8 @@ from conversations.workers.claims import Queue, lease_length
 Leased = Conversation | Message | Job
 RENEWALS_A_LEASE = 4
 CONVERSATIONS = Queue(Conversation, "lease_until", leased=True, counts_attempts=True)
+_READY = Conversation.objects.filter(ready_at__isnull=False).order_by("ready_at").only("attempts")
+_READY_FOR_WORKERS = _READY.without_scenarios()
 log = structlog.get_logger()
 
 
@@ -41,8 +43,7 @@ class Lease:
 
 def claim_conversations(most: int, *, only: int | None = None) -> list[Lease]:
     """Longest wait first. Scenarios are claimed `only` by their own runner."""
-    ready = Conversation.objects.filter(ready_at__isnull=False).order_by("ready_at").only("attempts")
-    ready = ready.filter(pk=only) if only else ready.exclude(channel=Conversation.Channel.SCENARIO)
+    ready = _READY.filter(pk=only) if only else _READY_FOR_WORKERS
     return [Lease.on(conversation) for conversation in CONVERSATIONS.claim(ready, most=most)]
 
 

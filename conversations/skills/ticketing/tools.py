@@ -1,6 +1,5 @@
 from django.utils import timezone
 
-from conversations import hot_path
 from conversations.context import TurnContext
 from conversations.models import Ticket
 from conversations.prompt import quoted
@@ -8,6 +7,7 @@ from conversations.turns import episode
 from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 
 MOST_LISTED = 10
+MOST_IN_PROMPT = 5
 KINDS = [Ticket.Kind.QUESTION.value, Ticket.Kind.QUOTATION.value, Ticket.Kind.COMPLAINT.value]
 
 
@@ -29,7 +29,7 @@ def create_ticket(ctx: TurnContext, subject: str, description: str = "", kind: s
 @skill_tool()
 def find_open_tickets(ctx: TurnContext) -> Json:
     """Lists this customer's open tickets, newest first."""
-    found = list(ctx.conversation.tickets.open()[:MOST_LISTED])
+    found = Ticket.objects.latest_open(ctx.conversation, most=MOST_LISTED)
     if ctx.direct:
         lines = [f"{ticket} · {_shown_subject(ticket)} · {ticket.get_status_display()}" for ticket in found]
         ctx.stage(Staged("\n".join([ctx.business.say("tickets_open" if found else "tickets_none"), *lines])))
@@ -52,15 +52,16 @@ def update_ticket(ctx: TurnContext, ticket_ref: int, note: str, close: bool = Fa
     if close and ticket.kind == Ticket.Kind.HANDOFF:
         raise ToolError(ErrorType.NOT_ALLOWED, "Only staff close a handoff. Add the note without `close`.")
     ticket.notes.create(text=note)
-    if close or ticket.status == Ticket.Status.CLOSED:
-        ticket.status = Ticket.Status.CLOSED if close else Ticket.Status.OPEN
-        ticket.save(update_fields=["status"])
+    if close:
+        ticket.status = Ticket.Status.CLOSED
+    elif ticket.status == Ticket.Status.CLOSED:
+        ticket.status = Ticket.Status.OPEN
+    ticket.save(update_fields=["status"])
     return _describe(ticket)
 
 
 def context(ctx: TurnContext) -> str:
-    clauses = "conversation_id = %s AND status <> 'closed' ORDER BY ref DESC LIMIT 5"
-    found = [_describe(ticket) for ticket in hot_path.select(Ticket, clauses, ctx.conversation.pk)]
+    found = [_describe(ticket) for ticket in Ticket.objects.latest_open(ctx.conversation, most=MOST_IN_PROMPT)]
     return f"Their open tickets: {quoted(found)}" if found else ""
 
 

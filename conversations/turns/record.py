@@ -1,0 +1,44 @@
+"""What a turn keeps of itself, for "Why?", the dashboard and the list of gaps."""
+
+import dataclasses
+
+from django.conf import settings
+from django.utils import timezone
+
+from conversations.context import TurnContext
+from conversations.models import Turn
+from conversations.turns.agent import Draft
+from conversations.turns.review import grounding
+from knowledge import findings
+from skills_app import registry
+
+LONGEST_RESULT = 6000
+LONGEST_QUESTION = 500
+# Calling one of these does not mean that the customer's question was answered.
+TOOLS_THAT_ANSWER_NOTHING = ("load_skill_guide", "create_ticket")
+
+
+def fill(turn: Turn, ctx: TurnContext, draft: Draft) -> None:
+    """The commit saves it."""
+    turn.last_message_id = ctx.last_message_id
+    turn.backend = draft.backend
+    turn.failure = draft.failure
+    turn.blocks = draft.blocks
+    turn.guides = {name: guide.label for name, guide in ctx.guides.items()}
+    turn.passages = findings.passages_shown(ctx)
+    turn.figures = grounding.stored(ctx.effects.sources)
+
+    usage = draft.budget.usage
+    for name, count in dataclasses.asdict(usage).items():
+        setattr(turn, name, count)
+    turn.model = settings.ANTHROPIC_MODEL if usage.model_calls else ""
+    turn.cost = usage.cost(turn.model)
+
+    turn.calls = [{**dataclasses.asdict(call), "result": registry.as_text(call)[:LONGEST_RESULT]} for call in ctx.calls]
+    turn.tool_errors = sum(call.is_error for call in ctx.calls)
+    used_other_tools = any(call.tool not in TOOLS_THAT_ANSWER_NOTHING for call in ctx.calls)
+    if findings.found_no_answer(ctx, used_other_tools=used_other_tools):
+        turn.unanswered_question = ctx.text[:LONGEST_QUESTION]
+
+    customer_began_waiting = min([turn.started_at, *(message.created_at for message in ctx.pending)])
+    turn.total_ms = int((timezone.now() - customer_began_waiting).total_seconds() * 1000)
