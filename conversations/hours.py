@@ -3,66 +3,90 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-Shift = tuple[timedelta, timedelta]  # from the day's midnight
-Closed = tuple[str, str]  # ISO dates, or MM-DD for every year
-SHIFT = re.compile(r"(\d{1,2})(?:[:.]([0-5]\d))?\s*(?:-|–|a|to)\s*(\d{1,2})(?:[:.]([0-5]\d))?")
+# "09:00-13:00", "9 a 13", "8.30 to 12".
+SHIFT = re.compile(
+    r"(?P<from_hour>\d{1,2})(?:[:.](?P<from_minute>[0-5]\d))?"
+    r"\s*(?:-|–|a|to)\s*"
+    r"(?P<to_hour>\d{1,2})(?:[:.](?P<to_minute>[0-5]\d))?"
+)
+BETWEEN_SHIFTS = re.compile(r"[,;]|\by\b|\band\b")
+DAYS_SEARCHED = 400  # for the next opening
+YEARLY = len("12-25")
+DATED = len("2027-03-24")
+LEAP_YEAR = 2000
+
+
+class Shift(NamedTuple):
+    """Counted from the day's midnight, so a shift that runs past the next one ends after more than 24 hours."""
+
+    start: timedelta
+    end: timedelta
+
+
+class Closed(NamedTuple):
+    """Two ISO dates, or two MM-DD for every year. Both are included."""
+
+    first: str
+    last: str
+
+    def includes(self, day: date) -> bool:
+        written = f"{day:%m-%d}" if len(self.first) == YEARLY else day.isoformat()
+        if self.first > self.last:  # over New Year, such as 12-24..01-02
+            return written >= self.first or written <= self.last
+        return self.first <= written <= self.last
 
 
 @dataclass(frozen=True)
 class Schedule:
     zone: ZoneInfo
-    week: list[list[Shift]]
+    week: list[list[Shift]]  # from Monday
     closed: list[Closed]
 
     def next_opening(self, now: datetime) -> datetime | None:
         """None while open, and when no hours are set."""
-        today = now.astimezone(self.zone).date()
-        for day in (today + timedelta(days=offset) for offset in range(-1, 400)):
+        if not any(self.week):
+            return None
+        yesterday = now.astimezone(self.zone).date() - timedelta(days=1)  # its last shift may still be running
+        for offset in range(DAYS_SEARCHED + 1):
+            day = yesterday + timedelta(days=offset)
             midnight = datetime.combine(day, time(), self.zone)
-            for start, end in [] if self._is_closed(day) else self.week[day.weekday()]:
-                if now < midnight + end:
+            for start, end in self._shifts_on(day):
+                if now < midnight + start:
                     # Through UTC, so that an hour skipped by daylight saving becomes one that exists.
-                    return (midnight + start).astimezone(UTC).astimezone(self.zone) if now < midnight + start else None
+                    return (midnight + start).astimezone(UTC).astimezone(self.zone)
+                if now < midnight + end:
+                    return None
         return None
 
-    def _is_closed(self, day: date) -> bool:
-        for first, last in self.closed:
-            text = day.isoformat()[-len(first) :]
-            if first <= text <= last or (first > last and not last < text < first):
-                return True
-        return False
+    def _shifts_on(self, day: date) -> list[Shift]:
+        if any(closed.includes(day) for closed in self.closed):
+            return []
+        return self.week[day.weekday()]
 
 
 def parse_shifts(text: str) -> list[Shift]:
-    shifts = []
-    for part in filter(None, map(str.strip, re.split(r"[,;]|\by\b|\band\b", text))):
-        match = SHIFT.fullmatch(part)
-        if not match or int(match[1]) > 23 or int(match[3]) > 24:
-            raise ValidationError(_("“%(part)s” is not a shift. Write it like 09:00-13:00.") % {"part": part})
-        start, end = (timedelta(hours=int(match[n]), minutes=int(match[n + 1] or 0)) for n in (1, 3))
-        shifts.append((start, end if end > start else end + timedelta(days=1)))
-    return sorted(shifts)
+    parts = [part.strip() for part in BETWEEN_SHIFTS.split(text)]
+    return sorted(_shift(part) for part in parts if part)
 
 
 def parse_closed(text: str) -> list[Closed]:
     ranges = []
     for part in re.sub(r"\s*\.\.\s*", "..", text).replace(",", " ").split():
         first, _dots, last = part.partition("..")
-        last = last or first
-        try:
-            for day in (first, last):
-                date.fromisoformat(f"2000-{day}" if len(day) == 5 else day)
-            if len(first) not in (5, 10) or len(first) != len(last) or (len(first) == 10 and first > last):
-                raise ValueError
-        except ValueError:
-            raise ValidationError(_("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": part}) from None
-        ranges.append((first, last))
+        closed = Closed(first, last or first)
+        if not _is_valid(closed):
+            raise ValidationError(_("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": part})
+        ranges.append(closed)
     return ranges
+
+
+# Migration 0001 names these three by their path.
 
 
 def validate_shifts(text: str) -> None:
@@ -76,3 +100,27 @@ def validate_closed(text: str) -> None:
 def validate_zone(name: str) -> None:
     if name not in available_timezones():
         raise ValidationError(_("Unknown time zone. Write it like Europe/Madrid."))
+
+
+def _shift(text: str) -> Shift:
+    match = SHIFT.fullmatch(text)
+    if not match or int(match["from_hour"]) > 23 or int(match["to_hour"]) > 24:
+        raise ValidationError(_("“%(part)s” is not a shift. Write it like 09:00-13:00.") % {"part": text})
+    start = timedelta(hours=int(match["from_hour"]), minutes=int(match["from_minute"] or 0))
+    end = timedelta(hours=int(match["to_hour"]), minutes=int(match["to_minute"] or 0))
+    if end <= start:
+        end += timedelta(days=1)
+    return Shift(start, end)
+
+
+def _is_valid(closed: Closed) -> bool:
+    try:
+        if len(closed.first) == len(closed.last) == YEARLY:
+            for day in closed:
+                date.fromisoformat(f"{LEAP_YEAR}-{day}")
+            return True
+        if len(closed.first) == len(closed.last) == DATED:
+            return date.fromisoformat(closed.first) <= date.fromisoformat(closed.last)
+    except ValueError:
+        return False
+    return False

@@ -10,17 +10,19 @@ from django.utils.translation import gettext as _
 
 # Where shops write a space after the sign although Babel's data has none.
 PATTERNS = {"es_AR": "¤ #,##0.00"}
+STORED_DECIMALS = 2
 
 
 @functools.lru_cache(maxsize=1024)
 def show(amount: Decimal, currency: str, locale: str) -> str:
     text = numbers.format_currency(rounded(amount, currency), currency, PATTERNS.get(locale), locale=locale)
-    return re.sub(r"\s", " ", text)
+    return re.sub(r"\s", " ", text)  # Babel writes no-break spaces, which would not match the same amount typed
 
 
 def rounded(amount: Decimal, currency: str) -> Decimal:
-    """To the currency's smallest unit, and never finer than the two decimals that are stored."""
-    return amount.quantize(Decimal(10) ** -min(2, numbers.get_currency_precision(currency)), ROUND_HALF_UP)
+    """To the currency's smallest unit, and never finer than the decimals that are stored."""
+    decimals = min(STORED_DECIMALS, numbers.get_currency_precision(currency))
+    return amount.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
 
 
 def validate_currency(code: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 
+from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.models import Business
 from conversations.turns import episode
@@ -36,14 +37,14 @@ def static_block(business: Business, active: dict[str, ActiveGuide]) -> str:
         "# Rules\n" + RULES.format(language=LANGUAGES[business.language]),
         "# Skills\n" + guides.describe(active),
     ]
-    return "\n\n".join(filter(None, parts))
+    return join_filled("\n\n", parts)
 
 
 def build(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Prompt:
     parts = [_now(ctx.business), _client(ctx), *registry.context_blocks(ctx), _already_done(ctx)]
     return Prompt(
         static=static_block(ctx.business, ctx.guides),
-        dynamic="\n\n".join(filter(None, parts)),
+        dynamic=join_filled("\n\n", parts),
         messages=episode.transcript(ctx.earlier, ctx.pending, media),
     )
 
@@ -67,13 +68,15 @@ def _client(ctx: TurnContext) -> str:
 
 
 def _already_done(ctx: TurnContext) -> str:
+    """What earlier runs of this turn wrote, and what the router called in this one, so that it is not done twice."""
     lines = [f"- {write.tool}({quoted(write.arguments)}) returned {quoted(write.result)}" for write in ctx.writes]
     lines += [f"- {call.tool}({quoted(call.arguments)}) returned {quoted(call.result)}" for call in ctx.calls]
     if lines:
         lines.insert(0, "These calls were already made for the messages that you are answering. They stand:")
         lines.append("An identical call changes nothing and returns the same result.")
     if ctx.effects.staged:
-        lines.append(f"These messages will be sent with yours: {quoted([m.text for m in ctx.effects.staged])}")
+        texts = [message.text for message in ctx.effects.staged]
+        lines.append(f"These messages will be sent with yours: {quoted(texts)}")
     elif ctx.writes:
         lines.append("No message from those calls has been sent. To send one, make the identical call again.")
     return "\n".join(lines)

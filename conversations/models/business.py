@@ -138,11 +138,14 @@ class FixedReply(models.Model):
         return self.key
 
     def clean(self) -> None:
-        if self.key in phrases.catalogue():
-            needed = phrases.placeholders(phrases.default(self.key, "en")) | {"business"}
-            if phrases.placeholders(self.text) | {"business"} != needed:
-                names = " ".join(f"{{{name}}}" for name in sorted(needed - {"business"})) or "—"
-                raise ValidationError({"text": _("It must use exactly these placeholders: %s") % names})
+        """Any reply may use {business}. Its other placeholders must be those of the built-in text."""
+        if self.key not in phrases.catalogue():
+            return
+        needed = phrases.placeholders(phrases.default(self.key, "en")) - {"business"}
+        used = phrases.placeholders(self.text) - {"business"}
+        if used != needed:
+            names = " ".join("{" + name + "}" for name in sorted(needed)) or "—"
+            raise ValidationError({"text": _("It must use exactly these placeholders: %s") % names})
 
 
 class MenuItem(models.Model):

@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,36 +6,22 @@ from django.utils.translation import gettext as _
 from commerce import payments
 from commerce.models import Order, Payment, Shop
 from commerce.orders import summaries
+from commerce.payments import claims_to_have_paid
 from commerce.payments.providers.base import ProviderError
 from common.text import plain
 from conversations.context import TurnContext
 from conversations.models import Attachment, Message, Reason
 from conversations.turns import handoffs
-from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
+from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, Topic, skill_tool
 
 RECENT = timedelta(days=30)
-SAYS_PAID = re.compile(
-    r"\b(?<!no )(?<!no te )(?<!no lo )(?<!not )(?<!haven t )(?:"
-    r"(?:ya|recien|listo|ahi) (?:te |les |le |lo )?(?:pague|pagamos|abone|transferi|deposite"
-    r"|he pagado|esta pag(?:ad)?o)"
-    r"|transferi|deposite|acabo de (?:pagar|abonar|transferir|depositar)|(?:hice|realice) "
-    r"(?:el pago|la transferencia)"
-    r"|(?:pago|transferencia) (?:hech[oa]|realizad[oa]|enviad[oa])"
-    r"|(?:adjunto|mando|envio|paso|va) (?:el )?comprobante"
-    r"|(?:i|we) (?:ve |have )?(?:already |just )?(?:paid|transferred|sent the (?:money|payment))"
-    r"|payment (?:sent|made|done)"
-    r")\b|^(?:pague|pagado|paid)$"
-)
-RECEIPT_CAPTION = re.compile(
-    r"^$|\b(?:comprobante|recibo|pag\w+|transfer\w+|listo|ahi|aca|aqui"
-    r"|receipt|pay\w*|paid|here|pdf)\b"
-)
 
 
 @skill_tool({"order_ref": {"type": "integer"}}, writes=True, external=True, timeout=20)
 def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
     """Sends the customer the way to pay one of their orders: a link, or the bank details. The amount is the order's."""
-    order, business = _order(ctx, order_ref), ctx.business
+    order = _order(ctx, order_ref)
+    business = ctx.business
     if not order.is_payable:
         if ctx.direct:
             ctx.say("payment_not_due", ref=order.ref)
@@ -45,13 +30,15 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         payment = payments.request(order, business)
     except ProviderError as error:
         raise ToolError(ErrorType.TOOL_FAILURE, "The payment provider did not answer. Try once more.") from error
-    state, details = _state(ctx, order), Shop.current().bank_details
+    state = _state(ctx, order)
+    details = Shop.current().bank_details
     if not payment.url and not details:
         handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The customer wants to pay, and no bank details are set up."))
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
     key = "payment_link" if payment.url else "payment_transfer"
     text = business.say(key, ref=order.ref, total=state["total"], url=payment.url, details=details)
-    ctx.stage(Staged(text, topic=f"pay-{order.ref}", durable=True))
+    # A kind for each order, so that the instructions for two orders do not replace each other.
+    ctx.stage(Staged(text, topic=Topic(f"pay-{order.ref}"), durable=True))
     return state | {"url": payment.url or None, "note": "The instructions go out with this turn. Do not repeat them."}
 
 
@@ -67,7 +54,8 @@ def check_payment_status(ctx: TurnContext, order_ref: int | None = None, custome
     """Asks the provider whether an order is paid. If the customer says it is and the provider does not, a person is
     called to check. Nothing that you or the customer say marks it paid."""
     order = _order(ctx, order_ref)
-    thanked = any([payments.refresh(payment) for payment in order.payments.filter(status=Payment.Status.PENDING)])  # noqa: C419
+    pending = order.payments.filter(status=Payment.Status.PENDING).first()  # an order has at most one
+    thanked = pending is not None and payments.refresh(pending)
     order.refresh_from_db()
     state = _state(ctx, order)
     if thanked:
@@ -86,20 +74,26 @@ def check_payment_status(ctx: TurnContext, order_ref: int | None = None, custome
 def intercept(ctx: TurnContext) -> Call | None:
     """A claim to have paid, or what looks like a receipt, goes to staff whatever the model would make of it."""
     said = plain(ctx.text)
+    if not (claims_to_have_paid.says_paid(said) or _sent_a_receipt(ctx, caption=said)):
+        return None
+    unpaid = list(ctx.conversation.orders.payable().filter(created_at__gte=timezone.now() - RECENT))
+    if not unpaid:
+        return None
+    named = [order for order in unpaid if str(order.ref) in said.split()]
+    order = (named or unpaid)[0]
+    return Call("check_payment_status", {"order_ref": order.ref, "customer_says_paid": True})
+
+
+def _sent_a_receipt(ctx: TurnContext, *, caption: str) -> bool:
     with_media = [message for message in ctx.pending if message.kind == Message.Kind.MEDIA]
-    if not SAYS_PAID.search(said):
-        files = Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf")
-        if not (with_media and RECEIPT_CAPTION.search(said) and files.exists()):
-            return None
-    unpaid = ctx.conversation.orders.filter(paid_at=None, created_at__gte=timezone.now() - RECENT)
-    orders = list(unpaid.exclude(status=Order.Status.CANCELLED))
-    order = next((order for order in orders if str(order.ref) in said.split()), orders[0] if orders else None)
-    return Call("check_payment_status", {"order_ref": order.ref, "customer_says_paid": True}) if order else None
+    if not with_media or not claims_to_have_paid.may_caption_a_receipt(caption):
+        return False
+    return Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf").exists()
 
 
 def _order(ctx: TurnContext, ref: int | None) -> Order:
     orders = ctx.conversation.orders.select_related("quote")
-    order = (orders if ref is None else orders.filter(ref=ref)).first()
+    order = orders.first() if ref is None else orders.filter(ref=ref).first()
     if order is None:
         raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. Call list_orders.")
     return order
