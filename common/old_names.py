@@ -122,7 +122,7 @@ MOVED = {
     "escalations.inbox": Moved(
         page="escalations.inbox.pages:page",
         poll="escalations.inbox.pages:poll",
-        agents="escalations.inbox.pages:agents",
+        agents="escalations.inbox.forms:agents",
     ),
     "conversations.options": Moved(
         resolve="config.retired:resolve_option",
