@@ -1,70 +1,66 @@
 // The inbox's drafts, keys, tab counter and sound. live.js keeps the page up to date.
 (() => {
+  const SEARCH_PAUSE_MS = 250;
+  const SHOW_MORE = 50;
   const $ = (selector) => document.querySelector(selector);
+  const $$ = (selector) => [...document.querySelectorAll(selector)];
   const refresh = () => htmx.trigger(document.body, "refresh");
-  const title = document.title.trim();
-  const draftKey = (field) => `draft:${field.closest("[data-chat]").dataset.chat}:${field.form.id}`;
-  const count = () => Number($("#waiting-now")?.textContent || 0);
-  const unread = () => [...document.querySelectorAll("[data-unread]")].reduce((sum, badge) => sum + Number(badge.textContent), 0);
-  let before = { waiting: count(), unread: unread() };
-  let searching, audio;
 
-  function grow(name, by) {
-    const field = $(`[name=${name}]`);
-    field.value = Number(field.value) + by;
+  // How much is shown
+
+  // `rows` and `messages` are hidden fields that go with every poll.
+  function showMore(fieldName, howMany) {
+    const field = $(`[name=${fieldName}]`);
+    field.value = Number(field.value) + howMany;
   }
 
-  function restoreDrafts() {
-    for (const field of document.querySelectorAll(".m-composer textarea")) field.value = sessionStorage.getItem(draftKey(field)) || "";
-  }
-
-  function ring() {
-    if (!localStorage.sound) return;
-    audio ||= new AudioContext();
-    const tone = new OscillatorNode(audio, { frequency: 880 });
-    tone.connect(new GainNode(audio, { gain: 0.08 })).connect(audio.destination);
-    tone.start();
-    tone.stop(audio.currentTime + 0.15);
-  }
-
-  function showState() {
-    document.title = count() ? `(${count()}) ${title}` : title;
-    $("#sound").setAttribute("aria-pressed", Boolean(localStorage.sound));
-    $("#sound span").textContent = localStorage.sound ? "notifications_active" : "notifications_off";
-  }
-
-  restoreDrafts();
-  showState();
-  // The first poll applies the view that was in use before the page was loaded.
-  const view = !location.search.includes("view=") && $(`#filters [value="${sessionStorage.view}"]`);
-  if (view) (view.checked = true), addEventListener("load", refresh);
-
-  document.addEventListener("merged", () => {
-    const now = { waiting: count(), unread: unread() };
-    if (now.waiting > before.waiting || (now.unread > before.unread && !searching)) ring();
-    before = now;
-    searching = null;
-    showState();
-  });
   document.addEventListener("arrived", ({ target }) => {
-    if (document.hidden && target.matches("[data-inbound]")) ring();
     // The window of messages grows with the thread, so that none drops off above somebody who is reading.
-    if (target.matches(".m-line") && target.parentElement.dataset.away && !target.nextElementSibling) grow("messages", 1);
+    const isLatestMessage = target.matches(".m-line") && !target.nextElementSibling;
+    if (isLatestMessage && target.parentElement.dataset.away) showMore("messages", 1);
   });
+
+  // A hidden tab does not count as somebody reading the chat.
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.elt.id === "poll") detail.parameters.visible = document.hidden ? "0" : "1";
   });
-  document.addEventListener("htmx:afterSwap", ({ detail }) => detail.target.id === "chat" && (restoreDrafts(), refresh()));
   document.addEventListener("visibilitychange", refresh);
+
+  // Views and search
+
+  let searchTimer = null; // set from a change of filter until its results arrive
+
+  function restoreView() {
+    if (location.search.includes("view=")) return;
+    const tab = $(`#filters [value="${sessionStorage.view}"]`);
+    if (!tab) return;
+    tab.checked = true;
+    addEventListener("load", refresh);
+  }
+
   $("#filters").addEventListener("submit", (event) => event.preventDefault());
+  $("#filters").addEventListener("input", ({ target }) => {
+    sessionStorage.view = $("#filters").elements.view.value;
+    clearTimeout(searchTimer);
+    searchTimer = setTimeout(refresh, target.name === "q" ? SEARCH_PAUSE_MS : 0);
+  });
+
+  // Drafts and saved replies
+
+  const draftKey = (field) => `draft:${field.closest("[data-chat]").dataset.chat}:${field.form.id}`;
+
+  function restoreDrafts() {
+    for (const field of $$(".m-composer textarea")) field.value = sessionStorage.getItem(draftKey(field)) || "";
+  }
 
   document.addEventListener("input", ({ target }) => {
     if (target.matches(".m-composer textarea")) sessionStorage.setItem(draftKey(target), target.value);
-    if (target.closest("#filters")) {
-      sessionStorage.view = $("#filters").elements.view.value;
-      clearTimeout(searching);
-      searching = setTimeout(refresh, target.name === "q" ? 250 : 0);
-    }
+  });
+
+  document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    if (detail.target.id !== "chat") return;
+    restoreDrafts();
+    refresh();
   });
 
   document.addEventListener("change", ({ target }) => {
@@ -76,28 +72,107 @@
     field.focus();
   });
 
-  document.addEventListener("click", ({ target }) => {
-    const more = target.closest("[data-more]");
-    if (more) grow(more.dataset.more, 50), refresh();
-    if (target.closest("[data-attach]")) $("#file [type=file]").click();
-    if (target.closest("[data-panel]")) $("#chat").classList.toggle("m-with-panel");
-    if (target.closest("#sound")) (localStorage.sound = localStorage.sound ? "" : "1"), showState(), ring();
+  // The tab's counter and the sound
+
+  const plainTitle = document.title.trim();
+  let lastCounts = counts();
+  let audio;
+
+  function counts() {
+    return {
+      waiting: Number($("#waiting-now")?.textContent || 0),
+      unread: $$("[data-unread]").reduce((sum, badge) => sum + Number(badge.textContent), 0),
+    };
+  }
+
+  function showCounter() {
+    const { waiting } = counts();
+    document.title = waiting ? `(${waiting}) ${plainTitle}` : plainTitle;
+  }
+
+  function showSoundButton() {
+    $("#sound").setAttribute("aria-pressed", Boolean(localStorage.sound));
+    $("#sound span").textContent = localStorage.sound ? "notifications_active" : "notifications_off";
+  }
+
+  function toggleSound() {
+    localStorage.sound = localStorage.sound ? "" : "1";
+    showSoundButton();
+    ring();
+  }
+
+  function ring() {
+    if (!localStorage.sound) return;
+    audio ||= new AudioContext();
+    const tone = new OscillatorNode(audio, { frequency: 880 });
+    tone.connect(new GainNode(audio, { gain: 0.08 })).connect(audio.destination);
+    tone.start();
+    tone.stop(audio.currentTime + 0.15);
+  }
+
+  document.addEventListener("merged", () => {
+    const now = counts();
+    // Another view or search shows other rows, whose unread messages are not new.
+    const hasNewUnread = now.unread > lastCounts.unread && !searchTimer;
+    if (now.waiting > lastCounts.waiting || hasNewUnread) ring();
+    lastCounts = now;
+    searchTimer = null;
+    showCounter();
+    showSoundButton(); // another tab may have changed it
   });
 
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !$("#dialog").open) return document.activeElement.blur();
-    if (event.target.matches("textarea, select, input:not([type=radio])") || event.ctrlKey || event.metaKey || event.altKey) return;
-    const rows = [...document.querySelectorAll("#rows > a")];
-    const at = rows.findIndex((row) => row.id === `c${$("[data-chat]")?.dataset.chat}`);
-    const open = (row) => (row?.focus(), row?.click());
-    const write = (mode) => ($(`[name=mode][value=${mode}]`)?.click(), $(`#${mode} textarea`)?.focus());
-    const action = {
-      j: () => open(rows[at + 1]),
-      k: () => open(rows[at - 1]),
-      r: () => write("reply"),
-      n: () => write("note"),
-      "/": () => $("[name=q]").focus(),
-    }[event.key];
-    if (action) event.preventDefault(), action();
+  document.addEventListener("arrived", ({ target }) => {
+    if (document.hidden && target.matches("[data-inbound]")) ring();
   });
+
+  // Buttons and keys
+
+  document.addEventListener("click", ({ target }) => {
+    const more = target.closest("[data-more]");
+    if (more) {
+      showMore(more.dataset.more, SHOW_MORE);
+      refresh();
+    }
+    if (target.closest("[data-attach]")) $("#file [type=file]").click();
+    if (target.closest("[data-panel]")) $("#chat").classList.toggle("m-with-panel");
+    if (target.closest("#sound")) toggleSound();
+  });
+
+  function openNeighbour(step) {
+    const rows = $$("#rows > a");
+    const openId = `c${$("[data-chat]")?.dataset.chat}`;
+    const row = rows[rows.findIndex(({ id }) => id === openId) + step];
+    row?.focus();
+    row?.click();
+  }
+
+  function startWriting(mode) {
+    $(`[name=mode][value=${mode}]`)?.click();
+    $(`#${mode} textarea`)?.focus();
+  }
+
+  const SHORTCUTS = {
+    j: () => openNeighbour(+1),
+    k: () => openNeighbour(-1),
+    r: () => startWriting("reply"),
+    n: () => startWriting("note"),
+    "/": () => $("[name=q]").focus(),
+  };
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !$("#dialog").open) {
+      document.activeElement.blur();
+      return;
+    }
+    const isTyping = event.target.matches("textarea, select, input:not([type=radio])");
+    const shortcut = SHORTCUTS[event.key];
+    if (!shortcut || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    shortcut();
+  });
+
+  restoreView();
+  restoreDrafts();
+  showCounter();
+  showSoundButton();
 })();

@@ -1,111 +1,124 @@
 // Pages that update by themselves. A response's [data-live] regions are merged into the page child by child,
 // by id, so whatever did not change is never touched: drafts, focus, scroll and playing audio all survive.
+// It fires "arrived" on each new child, and "merged" on the document after each response.
 (() => {
-  const served = new WeakMap(); // an element's HTML as the server sent it
-  const NEAR_END = 80;
-  const atEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END;
-  const toEnd = (box) => (box.scrollTop = box.scrollHeight);
+  const servedHtml = new WeakMap(); // by element, as the server sent it
+  const NEAR_END_PIXELS = 80;
+  const MESSAGE_OR_CHAT_ID = /^[mc]\d/;
+  const isAtEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_END_PIXELS;
+  const threads = () => document.querySelectorAll(".m-thread");
 
-  function replace(old, fresh) {
-    const focused = old.contains(document.activeElement) && document.activeElement;
-    const typed = [...old.querySelectorAll("input[id]")];
-    old.replaceWith(fresh);
-    for (const input of typed) fresh.querySelector(`#${input.id}`)?.replaceWith(input);
-    if (focused) (focused.id ? document.getElementById(focused.id) : null)?.focus({ preventScroll: true });
+  function scrollToEnd(box) {
+    box.scrollTop = box.scrollHeight;
   }
 
-  function merge(region, source) {
+  // Merging
+
+  function mergeResponse(html) {
+    const response = new DOMParser().parseFromString(html, "text/html");
+    for (const source of response.querySelectorAll("[data-live]")) {
+      const region = document.getElementById(source.id);
+      if (region) mergeKeepingScroll(region, source);
+    }
+    document.dispatchEvent(new Event("merged"));
+  }
+
+  // A thread that was at its end follows new messages. Otherwise the first row in view stays where it was.
+  function mergeKeepingScroll(region, source) {
     const isThread = region.matches(".m-thread");
-    const follow = isThread && atEnd(region);
-    const wanted = new Set([...source.children].map((child) => child.id));
-    const anchor = [...region.children].find((child) => /^[mc]\d/.test(child.id) && wanted.has(child.id) && child.offsetTop >= region.scrollTop);
-    const offset = anchor && anchor.offsetTop - region.scrollTop;
-    const scrolled = region.scrollTop > 0;
-    for (const child of [...region.children]) if (!wanted.has(child.id)) child.remove();
+    const follows = isThread && isAtEnd(region);
+    const keepsPlace = isThread || region.scrollTop > 0;
+    const wantedIds = new Set([...source.children].map((child) => child.id));
+    const anchor = [...region.children].find(
+      (child) => MESSAGE_OR_CHAT_ID.test(child.id) && wantedIds.has(child.id) && child.offsetTop >= region.scrollTop,
+    );
+    const anchorOffset = anchor && anchor.offsetTop - region.scrollTop;
+
+    for (const child of [...region.children]) {
+      if (!wantedIds.has(child.id)) child.remove();
+    }
     let previous = null;
     for (const fresh of [...source.children]) {
-      const html = fresh.outerHTML;
-      let element = region.querySelector(`:scope > #${fresh.id}`);
-      if (previous?.id === fresh.id) continue;
-      const place = previous ? previous.nextElementSibling : region.firstElementChild;
-      if (!element || element !== place) region.insertBefore(element || fresh, place);
-      if (!element || served.get(element) !== html) {
-        if (element) replace(element, fresh);
-        else fresh.dispatchEvent(new CustomEvent("arrived", { bubbles: true }));
-        served.set((element = fresh), html);
-        htmx.process(fresh);
-      }
-      previous = element;
+      if (previous?.id !== fresh.id) previous = placeAfter(previous, fresh, region);
     }
-    if (follow) toEnd(region);
-    else if (anchor && (scrolled || isThread)) region.scrollTop = document.getElementById(anchor.id).offsetTop - offset;
+
+    if (follows) scrollToEnd(region);
+    else if (anchor && keepsPlace) region.scrollTop = document.getElementById(anchor.id).offsetTop - anchorOffset;
   }
 
+  // Returns the element that ends up in the page: the one that was there, unless the server has changed it.
+  function placeAfter(previous, fresh, region) {
+    const html = fresh.outerHTML;
+    const existing = region.querySelector(`:scope > #${fresh.id}`);
+    const place = previous ? previous.nextElementSibling : region.firstElementChild;
+    if (existing) {
+      if (existing !== place) region.insertBefore(existing, place);
+      if (servedHtml.get(existing) === html) return existing;
+      replaceKeepingInputs(existing, fresh);
+    } else {
+      region.insertBefore(fresh, place);
+      fresh.dispatchEvent(new CustomEvent("arrived", { bubbles: true }));
+    }
+    servedHtml.set(fresh, html);
+    htmx.process(fresh);
+    return fresh;
+  }
+
+  function replaceKeepingInputs(old, fresh) {
+    const focusedId = old.contains(document.activeElement) ? document.activeElement.id : "";
+    const inputs = [...old.querySelectorAll("input[id]")];
+    old.replaceWith(fresh);
+    for (const input of inputs) fresh.querySelector(`#${input.id}`)?.replaceWith(input);
+    if (focusedId) document.getElementById(focusedId)?.focus({ preventScroll: true });
+  }
+
+  // Keeping a thread at its end. `data-away` is set while the reader has scrolled up.
+
+  function stayAtEnd(thread) {
+    if (thread && !thread.dataset.away) scrollToEnd(thread);
+  }
+
+  // The page is hidden until the theme is applied, and an image has no height until it loads.
+  const resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => stayAtEnd(target)));
+  document.addEventListener("load", ({ target }) => stayAtEnd(target.closest?.(".m-thread")), { capture: true });
+
+  function noteScroll({ target }) {
+    if (target.matches?.(".m-thread")) target.dataset.away = isAtEnd(target) ? "" : "1";
+  }
+  document.addEventListener("scroll", noteScroll, { capture: true });
+
+  // For HTML that came whole, and not through a merge.
   function adopt(root) {
-    for (const child of root.querySelectorAll("[data-live] > *")) served.set(child, child.outerHTML);
-    root.querySelectorAll(".m-thread").forEach(toEnd);
-  }
-
-  function refuse(form, text) {
-    const notice = (form.closest("dialog") || document).querySelector("[data-refusal]");
-    if (notice) Object.assign(notice, { textContent: text, hidden: !text });
+    for (const child of root.querySelectorAll("[data-live] > *")) servedHtml.set(child, child.outerHTML);
+    for (const thread of root.querySelectorAll(".m-thread")) {
+      scrollToEnd(thread);
+      resizes.observe(thread);
+    }
   }
 
   adopt(document);
-  // The page is hidden until the theme is applied, and an image has no height until it loads.
-  const settle = new ResizeObserver((entries) => entries.forEach(({ target }) => target.dataset.away || toEnd(target)));
-  const watch = () => document.querySelectorAll(".m-thread").forEach((thread) => settle.observe(thread));
-  watch();
-  document.addEventListener("scroll", ({ target }) => target.matches?.(".m-thread") && (target.dataset.away = atEnd(target) ? "" : "1"), true);
-  document.addEventListener("load", ({ target }) => {
-    const thread = target.closest?.(".m-thread");
-    if (thread && !thread.dataset.away) toEnd(thread);
-  }, true);
-
   document.addEventListener("htmx:afterSwap", ({ detail: { target } }) => {
-    if (target.id === "chat") adopt(target), watch();
+    if (target.id === "chat") adopt(target);
     const dialog = document.getElementById("dialog");
     if (target.id === "dialog-body" && !dialog.open) dialog.showModal();
   });
 
-  // One key for one text: a double submit, or a retry after a lost answer, sends once.
-  document.addEventListener("input", ({ target }) => target.form && delete target.form.dataset.key);
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (detail.elt.matches("form")) {
-      detail.parameters.key = detail.elt.dataset.key ||= crypto.getRandomValues(new Uint32Array(4)).join("-");
-    }
-  });
+  // Sending
 
-  document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, successful, requestConfig } }) => {
-    if (xhr.responseURL?.includes("/login/")) return location.reload();
-    const offline = document.getElementById("offline");
-    if (offline && xhr.status !== 409) offline.hidden = xhr.status > 0 && xhr.status < 500;
-    if (successful && elt.getAttribute("hx-swap") === "none" && xhr.status === 200) {
-      const answer = new DOMParser().parseFromString(xhr.responseText, "text/html");
-      for (const source of answer.querySelectorAll("[data-live]")) {
-        const region = document.getElementById(source.id);
-        if (region) merge(region, source);
-      }
-      document.dispatchEvent(new Event("merged"));
-    }
-    if (requestConfig.verb !== "post") return;
-    refuse(elt, xhr.status === 409 || xhr.status === 413 ? xhr.responseText : "");
-    if (elt.id === "file") elt.reset();
-    if (successful && elt.matches("[data-composer]")) {
-      // Only what was sent is cleared: they may have gone on typing.
-      const field = elt.elements.text;
-      const sent = requestConfig.parameters.text;
-      if (field?.value.startsWith(sent)) field.value = field.value.slice(sent.length);
-      field?.dispatchEvent(new Event("input", { bubbles: true }));
-      elt.closest("dialog")?.close();
-      if (!elt.closest(".m-panel")) document.querySelectorAll(".m-thread").forEach(toEnd);
-    }
-    if (xhr.status === 204) htmx.trigger(document.body, "refresh");
+  // One key for one text: a double submit, or a retry after a lost answer, sends once.
+  document.addEventListener("input", ({ target }) => {
+    if (target.form) delete target.form.dataset.key;
+  });
+  document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
+    if (!elt.matches("form")) return;
+    elt.dataset.key ||= crypto.getRandomValues(new Uint32Array(4)).join("-");
+    parameters.key = elt.dataset.key;
   });
 
   document.addEventListener("keydown", (event) => {
     const form = event.target.matches("textarea") && event.target.closest("[data-composer]");
-    if (form && event.key === "Enter" && !event.shiftKey && !event.isComposing && matchMedia("(pointer: fine)").matches) {
+    const hasKeyboard = matchMedia("(pointer: fine)").matches; // on a phone, Enter makes a new line
+    if (form && hasKeyboard && event.key === "Enter" && !event.shiftKey && !event.isComposing) {
       event.preventDefault();
       form.requestSubmit(form.querySelector("[data-default]"));
     }
@@ -115,9 +128,52 @@
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-post]");
     if (!button) return;
-    const form = Object.assign(document.createElement("form"), { method: "post", action: button.dataset.post });
-    const token = JSON.parse(button.closest("[hx-headers]").getAttribute("hx-headers"))["X-CSRFToken"];
-    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken", value: token }));
-    document.body.appendChild(form).submit();
+    const headers = JSON.parse(button.closest("[hx-headers]").getAttribute("hx-headers"));
+    const token = document.createElement("input");
+    Object.assign(token, { type: "hidden", name: "csrfmiddlewaretoken", value: headers["X-CSRFToken"] });
+    const form = document.createElement("form");
+    Object.assign(form, { method: "post", action: button.dataset.post });
+    form.append(token);
+    document.body.append(form);
+    form.submit();
   });
+
+  // Responses
+
+  const REFUSED = 409;
+  const TOO_LARGE = 413;
+
+  document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, successful, requestConfig } }) => {
+    if (xhr.responseURL?.includes("/login/")) {
+      location.reload();
+      return;
+    }
+    const offlineNotice = document.getElementById("offline");
+    if (offlineNotice && xhr.status !== REFUSED) offlineNotice.hidden = xhr.status > 0 && xhr.status < 500;
+    if (xhr.status === 200 && elt.getAttribute("hx-swap") === "none") mergeResponse(xhr.responseText);
+    if (requestConfig.verb !== "post") return;
+
+    showRefusal(elt, [REFUSED, TOO_LARGE].includes(xhr.status) ? xhr.responseText : "");
+    if (elt.id === "file") elt.reset();
+    if (successful && elt.matches("[data-composer]")) clearComposer(elt, requestConfig.parameters.text);
+    if (xhr.status === 204) htmx.trigger(document.body, "refresh");
+  });
+
+  function showRefusal(form, text) {
+    const notice = (form.closest("dialog") || document).querySelector("[data-refusal]");
+    if (!notice) return;
+    notice.textContent = text;
+    notice.hidden = !text;
+  }
+
+  // Only what was sent is cleared: they may have gone on typing.
+  function clearComposer(form, sent) {
+    const field = form.elements.text;
+    if (field) {
+      if (field.value.startsWith(sent)) field.value = field.value.slice(sent.length);
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    form.closest("dialog")?.close();
+    if (!form.closest(".m-panel")) threads().forEach(scrollToEnd);
+  }
 })();
