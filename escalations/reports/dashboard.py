@@ -1,10 +1,10 @@
 """The figures on admin's home page. Simulator chats are left out."""
 
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Aggregate, Count, DurationField, Exists, F, FloatField, Min, OuterRef, Q, Sum
+from django.db.models import Aggregate, Count, DurationField, Exists, F, FloatField, Min, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import TruncDate
 from django.utils import formats
 
@@ -22,11 +22,14 @@ class Median(Aggregate):
 
 
 def figures(business: Business) -> dict[str, Any]:
-    days = [business.now().date() - timedelta(days=back) for back in range(DAYS - 1, -1, -1)]
+    """The context of escalations/dashboard.html. A figure is None when there is nothing to work it out from."""
+    today = business.now().date()
+    days = [today - timedelta(days=back) for back in reversed(range(DAYS))]
     since = datetime.combine(days[0], time(), business.zone)
     turns = Turn.objects.filter(COUNTED, started_at__gte=since)
     escalations = Escalation.objects.filter(COUNTED, created_at__gte=since)
-    counted = Conversation.objects.filter(Q(sandbox=False) | Q(sample=True))
+    chats = Conversation.objects.filter(Q(sandbox=False) | Q(sample=True))
+
     totals = turns.aggregate(
         conversations=Count("conversation", distinct=True),
         spent=Sum("cost", default=Decimal(0)),
@@ -34,35 +37,54 @@ def figures(business: Business) -> dict[str, Any]:
         uncached=Sum(F("input_tokens") + F("cache_write_tokens"), default=0),
         errors=Sum("tool_errors", default=0),
     )
-    bot_ms = turns.filter(outcome=Turn.Outcome.ANSWERED).aggregate(ms=Median("total_ms", output_field=FloatField()))[
-        "ms"
-    ]
-    escalated = Exists(escalations.filter(conversation=OuterRef("pk")))
-    with_person = counted.filter(
-        Q(taken_at__gte=since) | escalated, Exists(turns.filter(conversation=OuterRef("pk")))
-    ).count()
-    staff_wait = escalations.aggregate(
-        wait=Median(F("first_reply_at") - F("created_at"), output_field=DurationField())
-    )["wait"]
-    by_day = turns.annotate(day=TruncDate("started_at", tzinfo=business.zone)).values_list("day")
-    per_day = dict(by_day.annotate(Count("conversation", distinct=True)))
-    by_reason = list(escalations.values_list("reason").annotate(count=Count("pk")).order_by("-count"))
-    active, tokens = totals["conversations"], totals["cached"] + totals["uncached"]
-    waiting = counted.exclude(state=Conversation.State.BOT).filter(waiting_since__isnull=False)
+    active = totals["conversations"]
+    had_a_turn = Exists(turns.filter(conversation=OuterRef("pk")))
+    was_escalated = Exists(escalations.filter(conversation=OuterRef("pk")))
+    with_person = chats.filter(had_a_turn, Q(taken_at__gte=since) | was_escalated).count()
+    waiting = chats.with_staff().filter(waiting_since__isnull=False)
     return {
         "days": DAYS,
         "waiting": waiting.aggregate(count=Count("pk"), oldest=Min("waiting_since")),
         "conversations": active,
-        "without_person": 100 * (active - with_person) / active if active else None,
-        "bot_seconds": bot_ms and bot_ms / 1000,
-        "staff_seconds": staff_wait and staff_wait.total_seconds(),
+        "without_person": _percent(active - with_person, of=active),
+        "bot_seconds": _bot_seconds(turns),
+        "staff_seconds": _staff_seconds(escalations),
         "cost_each": totals["spent"] / active if active else None,
-        "cache_rate": 100 * totals["cached"] / tokens if tokens else None,
+        "cache_rate": _percent(totals["cached"], of=totals["cached"] + totals["uncached"]),
         "tool_errors": totals["errors"],
         "breakers": breakers.open_names(),
-        "per_day": {
-            "labels": [formats.date_format(day, "j M") for day in days],
-            "values": [per_day.get(day, 0) for day in days],
-        },
-        "reasons": [(Reason(reason).label, count, 100 * count // by_reason[0][1]) for reason, count in by_reason],
+        "per_day": _chats_per_day(turns, days, business),
+        "reasons": _reasons(escalations),
     }
+
+
+def _percent(part: int, *, of: int) -> float | None:
+    return 100 * part / of if of else None
+
+
+def _bot_seconds(turns: QuerySet[Turn]) -> float | None:
+    answered = turns.filter(outcome=Turn.Outcome.ANSWERED)
+    milliseconds = answered.aggregate(median=Median("total_ms", output_field=FloatField()))["median"]
+    return None if milliseconds is None else milliseconds / 1000
+
+
+def _staff_seconds(escalations: QuerySet[Escalation]) -> float | None:
+    until_first_reply = F("first_reply_at") - F("created_at")
+    wait = escalations.aggregate(median=Median(until_first_reply, output_field=DurationField()))["median"]
+    return None if wait is None else wait.total_seconds()
+
+
+def _chats_per_day(turns: QuerySet[Turn], days: list[date], business: Business) -> dict[str, list[Any]]:
+    by_day = turns.annotate(day=TruncDate("started_at", tzinfo=business.zone)).values_list("day")
+    chats_on = dict(by_day.annotate(Count("conversation", distinct=True)))
+    return {
+        "labels": [formats.date_format(day, "j M") for day in days],
+        "values": [chats_on.get(day, 0) for day in days],
+    }
+
+
+def _reasons(escalations: QuerySet[Escalation]) -> list[tuple[str, int, int]]:
+    """Commonest first: its label, its count, and the length of its bar as a percentage of the longest."""
+    counts = dict(escalations.values_list("reason").annotate(count=Count("pk")).order_by("-count"))
+    highest = max(counts.values(), default=1)
+    return [(str(Reason(reason).label), count, 100 * count // highest) for reason, count in counts.items()]

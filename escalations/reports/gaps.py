@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from common import audit
 from common.permissions import require_user
-from common.text import clean, words
+from common.text import clean, one_line, words
 from conversations.models import Business, Message, Turn
 from conversations.receiving import intents
 from escalations.models import Escalation, HandledGap
@@ -23,8 +24,21 @@ from knowledge.models import Document
 
 PERIOD = timedelta(days=30)
 MOST_QUESTIONS = 2000
+MOST_GAPS = 100
+MOST_WORDINGS = 4
+LONGEST_QUESTION = 500
+LONGEST_TITLE = 120
+MESSAGES_BEFORE_A_REPLY = 5
 ALIKE = 0.5  # the share of their stems that two questions must have in common
+MOST_STEMS_OF_A_BARE_REQUEST = 3  # "quiero hablar con una persona" asks nothing that a document could answer
+# Rows of real chats and of the sample's history, but not of the simulator.
 COUNTED = Q(conversation__sandbox=False) | Q(conversation__sample=True)
+
+
+class Question(NamedTuple):
+    text: str
+    at: datetime
+    escalated: bool
 
 
 @dataclass
@@ -36,78 +50,94 @@ class Gap:
 
     @property
     def wordings(self) -> list[str]:
-        return list(dict.fromkeys(self.questions))[:4]
+        return list(dict.fromkeys(self.questions))[:MOST_WORDINGS]
 
 
 def find() -> list[Gap]:
     """Most asked first."""
     since = timezone.now() - PERIOD
-    unfound = Turn.objects.filter(COUNTED, started_at__gte=since, outcome=Turn.Outcome.ANSWERED).exclude(
-        unanswered_question=""
-    )
-    escalated = Escalation.objects.filter(COUNTED, created_at__gte=since).exclude(question="")
-    asked: dict[tuple[int, str], tuple[datetime, bool]] = {}
-    for chat, text, at in unfound.order_by("-started_at").values_list(
-        "conversation", "unanswered_question", "started_at"
-    )[:MOST_QUESTIONS]:
-        asked.setdefault((chat, text), (at, False))
-    for chat, text, at in escalated.order_by("-pk").values_list("conversation", "question", "created_at")[
-        :MOST_QUESTIONS
-    ]:
-        asked[chat, text] = (at, True)
-    stems = _stems([text for _chat, text in asked])
-    handled = [(frozenset(row.stems), row.at) for row in HandledGap.objects.filter(at__gte=since)]
-    found: list[Gap] = []
-    for (_chat, text), (at, with_person) in sorted(asked.items(), key=lambda item: item[1], reverse=True):
-        just_a_request = intents.wants_a_person(text) and len(stems[text]) <= 3
-        if not stems[text] or just_a_request or any(at <= when and _alike(stems[text], done) for done, when in handled):
+    questions = _questions(since)
+    stems_of = _stems([question.text for question in questions])
+    handled = list(HandledGap.objects.filter(at__gte=since))
+    gaps: list[Gap] = []
+    for question in questions:
+        stems = stems_of[question.text]
+        is_bare_request = intents.wants_a_person(question.text) and len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST
+        handled_since = any(question.at <= row.at and _alike(stems, frozenset(row.stems)) for row in handled)
+        if not stems or is_bare_request or handled_since:
             continue
-        gap = next((gap for gap in found if _alike(gap.stems, stems[text])), None)
+        gap = next((gap for gap in gaps if _alike(gap.stems, stems)), None)
         if gap is None:
-            found.append(gap := Gap(stems[text], at))
-        gap.questions.append(text)
-        gap.escalated += with_person
-    return sorted(found, key=lambda gap: -len(gap.questions))
+            gap = Gap(stems, question.at)
+            gaps.append(gap)
+        gap.questions.append(question.text)
+        if question.escalated:
+            gap.escalated += 1
+    return sorted(gaps, key=lambda gap: len(gap.questions), reverse=True)
 
 
 def page(request: HttpRequest) -> HttpResponse:
     user = require_user(request, "knowledge.view_document")
-    if request.method == "POST":
-        require_user(request, "knowledge.add_document")
-        question = clean(request.POST.get("question", ""))[:500]
-        HandledGap.objects.create(stems=sorted(_stems([question])[question]))
-        return redirect("gaps") if "dismiss" in request.POST else _draft(question, _("Write the answer here."), user)
-    context = {"title": _("Gaps"), "gaps": find()[:100], "days": PERIOD.days}
-    return render(request, "escalations/gaps.html", admin.site.each_context(request) | context)
+    if request.method != "POST":
+        context = {"title": _("Gaps"), "gaps": find()[:MOST_GAPS], "days": PERIOD.days}
+        return render(request, "escalations/gaps.html", admin.site.each_context(request) | context)
+    require_user(request, "knowledge.add_document")
+    question = clean(request.POST.get("question", ""))[:LONGEST_QUESTION]
+    HandledGap.objects.create(stems=sorted(_stems([question])[question]))
+    if "dismiss" in request.POST:
+        return redirect("gaps")
+    return _draft(question, _("Write the answer here."), user)
 
 
 @require_POST
 def draft_from_reply(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_user(request, "knowledge.add_document", "conversations.view_conversation")
     reply = get_object_or_404(Message, pk=pk, direction=Message.Direction.OUT, author=Message.Author.STAFF)
-    before = reply.conversation.messages.filter(direction=Message.Direction.IN, pk__lt=pk).order_by("-pk")[:5]
-    questions = (
-        m.said for m in before if m.said and m.kind != Message.Kind.BUTTON and not intents.wants_a_person(m.said)
-    )
-    return _draft(next(questions, ""), reply.text, user)
+    return _draft(_question_answered_by(reply), reply.text, user)
+
+
+def _questions(since: datetime) -> list[Question]:
+    """Newest first. One that a customer asked several times counts once."""
+    turns = Turn.objects.filter(COUNTED, started_at__gte=since, outcome=Turn.Outcome.ANSWERED).order_by("-started_at")
+    unanswered = turns.exclude(unanswered_question="").values_list("conversation", "unanswered_question", "started_at")
+    escalations = Escalation.objects.filter(COUNTED, created_at__gte=since).order_by("-pk")
+    escalated = escalations.exclude(question="").values_list("conversation", "question", "created_at")
+
+    by_chat_and_text: dict[tuple[int, str], Question] = {}
+    for chat, text, at in unanswered[:MOST_QUESTIONS]:
+        by_chat_and_text.setdefault((chat, text), Question(text, at, escalated=False))
+    for chat, text, at in escalated[:MOST_QUESTIONS]:
+        by_chat_and_text[chat, text] = Question(text, at, escalated=True)
+    return sorted(by_chat_and_text.values(), key=lambda question: (question.at, question.escalated), reverse=True)
+
+
+def _question_answered_by(reply: Message) -> str:
+    """The customer's latest words before it, passing over taps and requests for a person."""
+    before = reply.conversation.messages.inbound().filter(pk__lt=reply.pk).order_by("-pk")
+    for message in before[:MESSAGES_BEFORE_A_REPLY]:
+        if message.said and message.kind != Message.Kind.BUTTON and not intents.wants_a_person(message.said):
+            return message.said
+    return ""
 
 
 def _draft(question: str, answer: str, user: User) -> HttpResponse:
-    title = " ".join(question.split())[:120] or _("New document")
+    title = one_line(question)[:LONGEST_TITLE] or _("New document")
     document = documents.save(Document(title=title, body=f"# {title}\n\n{answer}", published=False), user=user)
     audit.record(user, document, _("Drafted from a customer's question"))
     return redirect("admin:knowledge_document_change", document.pk)
 
 
 def _stems(questions: list[str]) -> dict[str, frozenset[str]]:
-    own = "english" if Business.current().language == "en" else "spanish"
-    spelled = {
-        text: language.content_words(text, language.detect(words(text), [own, *language.STOP_WORDS]))
-        for text in questions
-    }
-    stemmed = language.stems({word for found in spelled.values() for word in found}, [own])
+    """For each question, the stems of its words without the stop words of the language that it is written in."""
+    own_language = "english" if Business.current().language == "en" else "spanish"
+    words_of = {}
+    for question in questions:
+        written_in = language.detect(words(question), [own_language, *language.STOP_WORDS])
+        words_of[question] = language.content_words(question, written_in)
+    stems_of = language.stems({word for found in words_of.values() for word in found}, [own_language])
     return {
-        text: frozenset(stem for word in found for stem in stemmed.get(word, ())) for text, found in spelled.items()
+        question: frozenset(stem for word in found for stem in stems_of.get(word, ()))
+        for question, found in words_of.items()
     }
 
 
