@@ -3,18 +3,21 @@
 import re
 import sys
 import traceback
+from pathlib import Path
 from typing import Any
 
 import structlog
 from structlog.typing import EventDict, Processor
 
+SHORTEST_SECRET = 6  # a shorter one would blank out ordinary words
+# Ten digits or more. The group is the last four, which are kept.
 PHONE = re.compile(r"(?<![\w.-])(?:\+|%2B)?\d{6,}(\d{4})\b")
 QUIET = ("twilio", "httpx2", "httpcore2", "anthropic", "stripe", "apprise", "urllib3", "pypdf", "mcp", "psycopg.pool")
 
 
 class Scrubber:
     def __init__(self, secrets: list[str]) -> None:
-        self.secrets = [secret for secret in secrets if len(secret) >= 6]
+        self.secrets = [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
 
     def __call__(self, _logger: Any, _method: str, event: EventDict) -> EventDict:
         return {key: self.clean(value) for key, value in event.items()}
@@ -31,14 +34,16 @@ class Scrubber:
 def _frames_only(_logger: Any, _method: str, event: EventDict) -> EventDict:
     """An exception's own message may quote a customer, so only its type and place are kept."""
     info = event.pop("exc_info", None)
-    error = info[1] if isinstance(info, tuple) else info if isinstance(info, BaseException) else None
-    if error is not None:
+    error = info[1] if isinstance(info, tuple) else info
+    if isinstance(error, BaseException):
         event["exception"] = f"{type(error).__module__}.{type(error).__qualname__}"
-        event["traceback"] = " < ".join(
-            f"{frame.filename.rsplit('/', 2)[-2:][0]}/{frame.filename.rsplit('/', 1)[-1]}:{frame.lineno}"
-            for frame in reversed(traceback.extract_tb(error.__traceback__))
-        )
+        event["traceback"] = " < ".join(_place(frame) for frame in reversed(traceback.extract_tb(error.__traceback__)))
     return event
+
+
+def _place(frame: traceback.FrameSummary) -> str:
+    path = Path(frame.filename)
+    return f"{path.parent.name}/{path.name}:{frame.lineno}"
 
 
 def _capture_exception(_logger: Any, _method: str, event: EventDict) -> EventDict:
@@ -60,11 +65,11 @@ def configure(*, as_json: bool, level: str, secrets: list[str]) -> dict[str, Any
         logger_factory=structlog.stdlib.LoggerFactory(),
         cache_logger_on_first_use=True,
     )
-    render: list[Processor] = (
-        [_frames_only, Scrubber(secrets), structlog.processors.JSONRenderer(ensure_ascii=False)]
-        if as_json
-        else [Scrubber(secrets), structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
-    )
+    render: list[Processor]
+    if as_json:
+        render = [_frames_only, Scrubber(secrets), structlog.processors.JSONRenderer(ensure_ascii=False)]
+    else:
+        render = [Scrubber(secrets), structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
     formatter = {
         "()": structlog.stdlib.ProcessorFormatter,
         "foreign_pre_chain": shared,

@@ -18,11 +18,19 @@ from psycopg.conninfo import make_conninfo
 from config.runtime.db.base import close_pools
 from config.runtime.postgres_binaries import find_client
 from conversations import channels, transitions
-from conversations.models import Attachment, Business, Conversation, Job, Message, Reason
+from conversations.models import Attachment, Business, Conversation, Job, Marker, Message, Reason
 from conversations.workers import heartbeat
 
 DUMP = "database.dump"
 MEDIA = "media/"
+PORTABLE = ("--no-owner", "--no-acl")  # so that it restores under any database user
+SHOWS_IT_IS_IN_USE = (
+    "auth.User",
+    "conversations.Client",
+    "conversations.Business",
+    "knowledge.Document",
+    "commerce.Product",
+)
 
 
 def write(target: Path) -> int:
@@ -31,13 +39,10 @@ def write(target: Path) -> int:
     if not tables:
         raise CommandError("This database is empty. Check DATA_DIR and DATABASE_URL.")
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        dump, partial = Path(folder, DUMP), Path(folder, "partial")
-        _run(
-            "pg_dump", "--format=custom", "--no-owner", "--no-acl", f"--file={dump}", *(f"--table={t}" for t in tables)
-        )
-        names = [
-            n for n in Attachment.objects.exclude(file="").values_list("file", flat=True) if default_storage.exists(n)
-        ]
+        dump = Path(folder, DUMP)
+        _run("pg_dump", "--format=custom", *PORTABLE, f"--file={dump}", *(f"--table={table}" for table in tables))
+        names = sorted(name for name in _media_names() if default_storage.exists(name))
+        partial = Path(folder, "partial")
         partial.touch(0o600)
         with tarfile.open(partial, "w") as archive:
             archive.add(dump, DUMP)
@@ -51,40 +56,47 @@ def write(target: Path) -> int:
 
 
 def restore(source: Path, *, overwrite: bool) -> None:
+    """Reads the whole backup, adds its files, replaces the tables in one transaction, migrates, and tidies up."""
     tables = _tables()
     if _has_data(tables) and not overwrite:
         raise CommandError("This database already has data. Add --overwrite to replace all of it.")
-    if "conversations_marker" in tables and heartbeat.worker_is_alive():
+    if Marker._meta.db_table in tables and heartbeat.worker_is_alive():
         raise CommandError("A worker is running. Stop `serve`, wait a few seconds and try again.")
-    replaced = set(Attachment.objects.values_list("file", flat=True)) if "conversations_attachment" in tables else set()
+    files_before = _media_names() if Attachment._meta.db_table in tables else set()
     try:
         with tarfile.open(source) as archive, tempfile.TemporaryDirectory() as folder:
-            media = [
-                m
-                for m in archive.getmembers()
-                if m.isfile() and m.name.startswith(MEDIA) and ".." not in PurePosixPath(m.name).parts
-            ]
-            archive.makefile(archive.getmember(DUMP), str(Path(folder, DUMP)))
-            _run("pg_restore", "--no-owner", "--no-acl", f"--file={folder}/sql", f"{folder}/{DUMP}", connect=False)
-            for member in media:
-                if not default_storage.exists(name := member.name.removeprefix(MEDIA)):  # names are never reused
-                    default_storage.save(name, File(archive.extractfile(member)))
-            drop = f"DROP TABLE {', '.join(tables)} CASCADE" if tables else "SELECT 1"
-            _run(
-                "psql",
-                "-X",
-                "--single-transaction",
-                "--set=ON_ERROR_STOP=1",
-                f"--command={drop}",
-                f"--file={folder}/sql",
-            )
+            members = archive.getmembers()  # fails on a file that was cut short
+            script = _unpack_as_sql(archive, Path(folder))
+            _add_media(archive, members)
+            _replace_tables(tables, script)
     except (tarfile.TarError, KeyError, EOFError) as error:
         raise CommandError(f"{source} is not a whole Mostrador backup. Nothing was changed.") from error
     close_pools()
     call_command("migrate", interactive=False, verbosity=0)
     _settle_work_in_flight()
-    for name in replaced - {"", *Attachment.objects.values_list("file", flat=True)}:
+    for name in files_before - _media_names():
         default_storage.delete(name)
+
+
+def _unpack_as_sql(archive: tarfile.TarFile, folder: Path) -> Path:
+    dump = folder / DUMP
+    script = folder / "restore.sql"
+    archive.makefile(archive.getmember(DUMP), str(dump))
+    _run("pg_restore", *PORTABLE, f"--file={script}", str(dump), connect=False)
+    return script
+
+
+def _add_media(archive: tarfile.TarFile, members: list[tarfile.TarInfo]) -> None:
+    for member in members:
+        name = member.name.removeprefix(MEDIA)
+        is_media = member.isfile() and member.name.startswith(MEDIA) and ".." not in PurePosixPath(name).parts
+        if is_media and not default_storage.exists(name):  # names are never reused, so it is the same file
+            default_storage.save(name, File(archive.extractfile(member)))
+
+
+def _replace_tables(tables: list[str], script: Path) -> None:
+    drop = [f"--command=DROP TABLE {', '.join(tables)} CASCADE"] if tables else []
+    _run("psql", "--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1", *drop, f"--file={script}")
 
 
 @transaction.atomic
@@ -92,10 +104,11 @@ def _settle_work_in_flight() -> None:
     """What was unfinished at the backup may have been finished since, so a person looks at it."""
     channels.live().start_recovery(afresh=True)
     Job.objects.all().delete()
-    unsent, unanswered = Message.objects.filter(status__in=Message.IN_OUTBOX), Message.objects.filter(pending=True)
+    unsent = Message.objects.in_outbox()
+    unanswered = Message.objects.filter(pending=True)
     with translation.override(Business.current().language):
         tried = _("A backup was restored. This chat may have had messages since it was made.")
-    for pk in {*unsent.values_list("conversation", flat=True), *unanswered.values_list("conversation", flat=True)}:
+    for pk in set((unsent | unanswered).values_list("conversation", flat=True)):
         transitions.request_handoff(Conversation.lock(pk), Reason.TOOL_FAILURE, tried)
     unsent.update(status=Message.Status.FAILED)
     unanswered.update(pending=False)
@@ -107,20 +120,24 @@ def _tables() -> list[str]:
     return sorted(ours & set(connection.introspection.table_names()))
 
 
+def _media_names() -> set[str]:
+    return set(Attachment.objects.exclude(file="").values_list("file", flat=True))
+
+
 def _has_data(tables: list[str]) -> bool:
-    labels = ("auth.User", "conversations.Client", "conversations.Business", "knowledge.Document", "commerce.Product")
-    return any(model._meta.db_table in tables and model.objects.exists() for model in map(apps.get_model, labels))
+    models = [apps.get_model(label) for label in SHOWS_IT_IS_IN_USE]
+    return any(model._meta.db_table in tables and model.objects.exists() for model in models)
 
 
 def _run(program: str, *arguments: str, connect: bool = True) -> None:
-    given = connection.get_connection_params()
-    where = {key: value for key, value in given.items() if isinstance(value, str | int) and key != "password"}
-    command = [str(find_client(program, connection.pg_version // 10000)), *arguments]  # type: ignore[attr-defined]
-    done = subprocess.run(
-        [*command, f"--dbname={make_conninfo('', **where)}"] if connect else command,
-        env={**os.environ, "PGPASSWORD": given.get("password", "")},
-        capture_output=True,
-        text=True,
-    )
+    """Runs one of Postgres's programs. The password goes in the environment, where other users cannot see it."""
+    server_major = connection.pg_version // 10000  # type: ignore[attr-defined]
+    command = [str(find_client(program, server_major)), *arguments]
+    parameters = connection.get_connection_params()
+    password = parameters.pop("password", "")
+    if connect:
+        for_libpq = {name: value for name, value in parameters.items() if isinstance(value, str | int)}
+        command.append(f"--dbname={make_conninfo('', **for_libpq)}")
+    done = subprocess.run(command, env={**os.environ, "PGPASSWORD": password}, capture_output=True, text=True)
     if done.returncode:
         raise CommandError(f"{program} failed, and the database was not changed: {done.stderr.strip()[-500:]}")
