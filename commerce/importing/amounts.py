@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import NamedTuple
 
 from babel.numbers import get_currency_symbol
 from django.utils.translation import gettext as _
@@ -10,23 +11,38 @@ from django.utils.translation import gettext as _
 from common.tables import Cell
 from common.text import fold
 
-SIGNED = re.compile(r"([^\d.,-]*)(-?[\d.,][\d.,'’ ]*?)(?:[.,]-)?([^\d.,][^\d]*)?")
-READINGS = {
+LONGEST_CELL = 49
+# "$ 1.234,50", "1'234.50 CHF", "1500.-"
+WITH_CURRENCY = re.compile(r"(?P<before>[^\d.,-]*)(?P<digits>-?[\d.,][\d.,'’ ]*?)(?:[.,]-)?(?P<after>[^\d.,][^\d]*)?")
+# "1,5E+06", as a spreadsheet writes a large number
+WITH_EXPONENT = re.compile(r"\d([.,]\d{1,15})?[eE][+-]?\d\d?")
+# By decimal mark: digits, perhaps in thousands with one other separator throughout, and then perhaps decimals.
+WELL_FORMED = {
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:([.' ])\d{3})(?:\1\d{3})*|\d*)(?:,\d+)?"),
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:([,' ])\d{3})(?:\1\d{3})*|\d*)(?:\.\d+)?"),
 }
+# "1.200" or "1,200", but not "1.000", which a system may write for one.
+SURELY_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?P<separator>[.,])(?!000)\d{3}")
+CURRENCY_WORDS = {"USD": {"u$s", "dolares"}, "EUR": {"euros"}}
+WORDS_FOR_PESOS = {"pesos", "$pesos"}
 
 
 class BadCell(ValueError):
     pass
 
 
+class _Written(NamedTuple):
+    currency_sign: str
+    readings: dict[str, Decimal]  # what it is worth under each decimal mark that fits it
+
+
 def decimal_mark(cells: Iterable[Cell]) -> str | None:
     """The mark that the file's unambiguous numbers agree on."""
-    marks = set()
+    marks: set[str] = set()
     for cell in set(cells):
-        if isinstance(cell, str) and (parts := _parts(cell)) and len(readings := _readings(parts[1])) == 1:
-            marks |= set(readings)
+        readings = _read(cell).readings if isinstance(cell, str) else {}
+        if len(readings) == 1:
+            marks.update(readings)
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -34,13 +50,12 @@ def number(cell: Cell, *, mark: str | None, currency: str | None = None) -> Deci
     """`currency` is the one that a sign, if there is one, must stand for."""
     if isinstance(cell, float):
         return Decimal(repr(cell))
-    if re.fullmatch(r"\d([.,]\d{1,15})?[eE][+-]?\d\d?", cell):
+    if WITH_EXPONENT.fullmatch(cell):
         return Decimal(cell.replace(",", "."))
-    parts = _parts(cell)
-    readings = _readings(parts[1]) if parts else {}
-    if not parts or not readings or (parts[0] and not currency):
+    sign, readings = _read(cell)
+    if not readings or (sign and not currency):
         raise BadCell(_("“%(cell)s” is not a number.") % {"cell": cell})
-    if parts[0] and currency and parts[0] not in _signs(currency):
+    if sign and currency and sign not in _signs_of(currency):
         raise BadCell(_("“%(cell)s” is not an amount in %(currency)s.") % {"cell": cell, "currency": currency})
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))
@@ -51,24 +66,36 @@ def number(cell: Cell, *, mark: str | None, currency: str | None = None) -> Deci
     raise BadCell(message % {"cell": cell, "large": large, "small": small.normalize()})
 
 
-def _parts(cell: str) -> tuple[str, str] | None:
-    """The currency sign and the digits."""
-    match = SIGNED.fullmatch(fold(cell).replace("−", "-").replace("s/.", "s/").strip()) if len(cell) < 50 else None
-    return (re.sub(r"[\s.]", "", match[1] + (match[3] or "")), match[2].replace("’", "'").strip()) if match else None
+def mark_if_whole(cell: Cell) -> str | None:
+    """The decimal mark that follows from knowing that this number has no decimals."""
+    grouped = SURELY_THOUSANDS.fullmatch(cell) if isinstance(cell, str) else None
+    if grouped is None:
+        return None
+    return "." if grouped["separator"] == "," else ","
+
+
+def _read(cell: str) -> _Written:
+    # The point of "S/." is part of the sol's sign, and would be taken for a decimal mark.
+    text = fold(cell).replace("−", "-").replace("s/.", "s/").strip()
+    match = WITH_CURRENCY.fullmatch(text) if len(cell) <= LONGEST_CELL else None
+    if match is None:
+        return _Written("", {})
+    sign = re.sub(r"[\s.]", "", match["before"] + (match["after"] or ""))
+    return _Written(sign, _readings(match["digits"].replace("’", "'").strip()))
 
 
 def _readings(digits: str) -> dict[str, Decimal]:
-    sign, bare = (-1, digits[1:]) if digits.startswith("-") else (1, digits)
-    return {
-        mark: sign * Decimal(re.sub(rf"[^\d{mark}]", "", bare).replace(",", "."))
-        for mark, pattern in READINGS.items()
-        if bare and pattern.fullmatch(bare)
-    }
+    unsigned = digits.removeprefix("-")
+    readings = {}
+    for mark, pattern in WELL_FORMED.items():
+        if unsigned and pattern.fullmatch(unsigned):
+            value = Decimal(re.sub(rf"[^\d{mark}]", "", unsigned).replace(",", "."))
+            readings[mark] = -value if digits.startswith("-") else value
+    return readings
 
 
-def _signs(currency: str) -> set[str]:
+def _signs_of(currency: str) -> set[str]:
     code = currency.lower()
     symbols = {fold(get_currency_symbol(currency, locale)) for locale in ("en", "es", "es_419", "es_PE")}
-    return {"$", code, f"{code[:2]}$", f"{code}$", f"${code}", *symbols} | (
-        {"u$s", "dolares"} if currency == "USD" else {"euros"} if currency == "EUR" else {"pesos", "$pesos"}
-    )
+    with_dollar_sign = {"$", f"{code[:2]}$", f"{code}$", f"${code}"}
+    return {code} | symbols | with_dollar_sign | CURRENCY_WORDS.get(currency, WORDS_FOR_PESOS)

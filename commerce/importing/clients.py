@@ -1,16 +1,20 @@
 """Imports clients by phone number: all of them or none. An empty cell leaves what is on record."""
 
-from collections.abc import Callable
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Field
 from django.utils.translation import gettext as _
 
 from commerce.importing import categories
 from commerce.importing.report import SHOWN_ROWS, Report
 from common import tables
+from common.tables import Row
+from common.text import one_line
 from conversations.models import Business, Client, ClientCategory
 from conversations.receiving import identity
+from conversations.workers.jobs import Progress
 
 COLUMNS = tables.by_alias(
     {
@@ -27,61 +31,87 @@ COLUMNS = tables.by_alias(
         "category": "categoria, category, lista, lista de precios, price list, tipo de cliente",
     }
 )
-PHONE_FROM = ("whatsapp", "mobile", "phone")
+PHONE_FROM = ("whatsapp", "mobile", "phone")  # the first that a row fills is used
 FIELDS = ("name", "company", "email", "tax_id", "delivery_address", "category")
+BATCH = 2000
+READING_SHARE = 0.6  # of the progress bar
+Values = dict[str, str]  # by field, without the empty ones
 
 
-def run(data: bytes, *, apply: bool, mark: str | None, progress: Callable[[float], None]) -> Report:
-    region, report = Business.current().region, Report()
+def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress) -> Report:
+    """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
     table = tables.read(
         data,
         field_of=COLUMNS,
         is_header=lambda found: len(found) > 1 and bool(found & set(PHONE_FROM)),
         needs=_("phone, name"),
     )
+    region = Business.current().region
+    report = Report()
     report.mention_ignored(table)
-    entries: dict[str, dict[str, str]] = {}
+    by_phone: dict[str, Values] = {}
     for position, row in enumerate(table.rows):
-        progress(0.6 * position / len(table.rows))
-        columns = [field for field in PHONE_FROM if field in row.cells]
-        column = next((field for field in columns if row.text(field)), columns[0])
-        values = {field: " ".join(row.text(field).split()) for field in FIELDS}
-        values["name"] = f"{values['name']} {row.text('surname')}".strip()
-        values = {field: value for field, value in values.items() if value}
-        for field, value in values.items():
-            try:
-                model, name = (ClientCategory, "name") if field == "category" else (Client, field)
-                model._meta.get_field(name).run_validators(value)  # type: ignore[union-attr]
-            except ValidationError as error:
-                report.refuse(row, field, error.messages[0])
+        progress(READING_SHARE * position / len(table.rows))
+        values = _values(row, report)
+        column = _phone_column(row)
         try:
-            if entries.setdefault(identity.typed_phone_key(row.text(column), region), values) != values:
-                report.refuse(row, column, _("This phone is also in an earlier row, with other values."))
+            phone = identity.typed_phone_key(row.text(column), region)
         except ValueError as problem:
             report.refuse(row, column, problem)
-    report.updated = Client.objects.filter(phone__in=entries).count()
-    report.created = len(entries) - report.updated
-    header = [str(Client._meta.get_field(field).verbose_name) for field in ("phone", *FIELDS)]  # type: ignore[union-attr]
-    report.sample = [
-        header,
-        *([phone, *(v.get(f, "") for f in FIELDS)] for phone, v in list(entries.items())[:SHOWN_ROWS]),
-    ]
+            continue
+        if by_phone.setdefault(phone, values) != values:
+            report.refuse(row, column, _("This phone is also in an earlier row, with other values."))
+    report.updated = Client.objects.filter(phone__in=by_phone).count()
+    report.created = len(by_phone) - report.updated
+    report.sample = _sample(by_phone)
     if apply and not report.errors:
-        _write(entries)
+        _write(by_phone)
     return report
 
 
+def _phone_column(row: Row) -> str:
+    columns = [field for field in PHONE_FROM if field in row.cells]
+    return next((column for column in columns if row.text(column)), columns[0])
+
+
+def _values(row: Row, report: Report) -> Values:
+    values = {field: one_line(row.text(field)) for field in FIELDS}
+    values["name"] = f"{values['name']} {row.text('surname')}".strip()
+    filled = {field: value for field, value in values.items() if value}
+    for field, value in filled.items():
+        stored_in: Any = ClientCategory._meta.get_field("name") if field == "category" else _client_field(field)
+        try:
+            stored_in.run_validators(value)
+        except ValidationError as error:
+            report.refuse(row, field, error.messages[0])
+    return filled
+
+
+def _sample(by_phone: dict[str, Values]) -> list[list[str]]:
+    header = [str(_client_field(field).verbose_name) for field in ("phone", *FIELDS)]
+    first = list(by_phone.items())[:SHOWN_ROWS]
+    return [header, *([phone, *(values.get(field, "") for field in FIELDS)] for phone, values in first)]
+
+
+def _client_field(name: str) -> "Field[Any, Any]":
+    field = Client._meta.get_field(name)
+    assert isinstance(field, Field)
+    return field
+
+
 @transaction.atomic
-def _write(entries: dict[str, dict[str, str]]) -> None:
-    category_ids = categories.ids_of({values.get("category", "") for values in entries.values()})
-    known = Client.objects.in_bulk(entries, field_name="phone")
+def _write(by_phone: dict[str, Values]) -> None:
+    category_ids = categories.ids_of({values.get("category", "") for values in by_phone.values()})
+    known = Client.objects.in_bulk(by_phone, field_name="phone")
     clients = []
-    for phone, values in entries.items():
+    for phone, values in by_phone.items():
         client = known.get(phone) or Client(phone=phone)
         for field, value in values.items():
-            setattr(client, *(("category_id", category_ids[value]) if field == "category" else (field, value)))
+            if field == "category":
+                client.category_id = category_ids[value]
+            else:
+                setattr(client, field, value)
         client.refresh_search_text()
         clients.append(client)
-    Client.objects.bulk_create(
-        clients, batch_size=2000, update_conflicts=True, unique_fields=["phone"], update_fields=[*FIELDS, "search_text"]
-    )
+    changed = [*FIELDS, "search_text"]
+    Client.objects.bulk_create(clients, BATCH, update_conflicts=True, unique_fields=["phone"], update_fields=changed)

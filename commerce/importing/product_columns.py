@@ -1,9 +1,10 @@
 """Which field each header of a price list stands for."""
 
 import re
+from typing import NamedTuple
 
 from common import tables
-from common.text import plain
+from common.text import one_line, plain
 
 NAMED = tables.by_alias(
     {
@@ -25,45 +26,77 @@ NAMED = tables.by_alias(
         "active": "activo, active, en venta, on sale",
     }
 )
+# "Precio", "Precio mayorista", "Wholesale price", "Precio desde 10" or "Precio mayorista x 50 unidades".
 PRICE = re.compile(
     r"(?:(?P<lead>[a-z ]+?) )??(?:precio|price|pvp|importe|valor|p unit|p unitario)s?"
     r"(?: (?P<category>.+?))??"
     r"(?: (?P<tier>desde |from |x ?|por |a partir de )?(?P<quantity>\d{1,7})(?: u| unidades| units| o mas)?)?"
 )
+# Words that name no category: "Precio unitario de venta con IVA" is just the price.
 JUST_THE_PRICE = re.compile(
     r"\b(?:de|del|por|per|unitario|unit|unidad|lista|list|venta|sale|selling|final|base|actual"
-    r"|con iva|c iva|iva incluido"
-    r"|iva inc|inc vat|pesos|en|in)\b"
+    r"|con iva|c iva|iva incluido|iva inc|inc vat|pesos|en|in)\b"
 )
 NOT_FOR_CUSTOMERS = re.compile(
     r"\b(?:costo|coste|cost|compra|purchase|anterior|old|previous|sin iva|s iva|neto|net|total)\b"
 )
+ANOTHER_CURRENCY = re.compile(r"\b(?:usd|eur|dolares|euros|u s)\b")
+AS_EXPORTED = re.compile(r'price "(?P<category>.+)"(?: from (?P<quantity>\d{1,7}))?')
+YEAR = re.compile(r"20\d\d")
+LONGEST_CATEGORY = 60
 
 
-def field_of(header: str, currency: str) -> str | None:
-    """A price column is `price`, or `price:CATEGORY:FROM_QUANTITY` with the category folded."""
-    if field := NAMED(header):
-        return field
-    if exact := re.fullmatch(r'price "(.+)"(?: from (\d{1,7}))?', header):  # as the export writes it
-        return f"price:{exact[1]}:{exact[2] or 1}"
+class Tier(NamedTuple):
+    """Whom a price is for, and from how many units. An empty category is everybody."""
+
+    category: str
+    quantity: int
+
+    @property
+    def header(self) -> str:
+        if not self.category:
+            return f"price from {self.quantity}"
+        if self.quantity == 1:
+            return f'price "{self.category}"'
+        return f'price "{self.category}" from {self.quantity}'
+
+
+BASE_PRICE = Tier("", 1)
+
+
+class Columns:
+    """Names the columns of one file, and remembers which of them hold a tier's prices."""
+
+    def __init__(self, currency: str) -> None:
+        self.currency = currency
+        self.tiers: dict[str, Tier] = {}
+
+    def field_of(self, header: str) -> str | None:
+        if field := NAMED(header):
+            return field
+        tier = tier_in(header, self.currency)
+        if tier is None:
+            return None
+        if tier == BASE_PRICE:
+            return "price"
+        self.tiers[tier.header] = tier
+        return tier.header
+
+    def is_price(self, field: str) -> bool:
+        return field == "price" or field in self.tiers
+
+
+def tier_in(header: str, currency: str) -> Tier | None:
+    """None if the column holds no price that a customer pays in the business's currency."""
+    if exported := AS_EXPORTED.fullmatch(header):
+        return Tier(exported["category"], int(exported["quantity"] or 1))
     text = " ".join(word for word in plain(header).split() if word != currency.lower())
     match = PRICE.fullmatch(text)
-    if not match or NOT_FOR_CUSTOMERS.search(text) or re.search(r"\b(?:usd|eur|dolares|euros|u s)\b", text):
+    if not match or NOT_FOR_CUSTOMERS.search(text) or ANOTHER_CURRENCY.search(text):
         return None
     # "Precio 2" and "Precio 2027" are not volume tiers; "Precio 10+" is.
     if match["quantity"] and not (match["tier"] or "+" in header):
-        return "price" if re.fullmatch(r"20\d\d", match["quantity"]) else None
-    category = " ".join(JUST_THE_PRICE.sub("", f"{match['lead'] or ''} {match['category'] or ''}").split())[:60]
-    quantity = max(1, int(match["quantity"] or 1))
-    return f"price:{category}:{quantity}" if category or quantity > 1 else "price"
-
-
-def tier_of(field: str) -> tuple[str, int]:
-    category, _colon, quantity = field.removeprefix("price:").rpartition(":")
-    return category, int(quantity)
-
-
-def header_of(category: str | None, quantity: int) -> str:
-    return (
-        "price" + (f' "{category}"' if category else "") + (f" from {quantity}" if quantity > 1 or not category else "")
-    )
+        return BASE_PRICE if YEAR.fullmatch(match["quantity"]) else None
+    words_around = f"{match['lead'] or ''} {match['category'] or ''}"
+    category = one_line(JUST_THE_PRICE.sub("", words_around))[:LONGEST_CATEGORY]
+    return Tier(category, max(1, int(match["quantity"] or 1)))
