@@ -10,6 +10,9 @@ from common.text import clean
 from knowledge import index, passages, readers
 from knowledge.models import Document
 
+LONGEST_NAME = 255
+LONGEST_SLUG = 80
+
 
 @transaction.atomic
 def save(document: Document, *, user: User | None = None) -> Document:
@@ -25,14 +28,14 @@ def save(document: Document, *, user: User | None = None) -> Document:
 
 def import_file(name: str, data: bytes, *, user: User | None = None, sample: bool = False) -> Document:
     """Raises UnreadableFile, and then the document of that name stays as it was."""
-    name = clean(PurePath(name).name)[-255:]
+    name = clean(PurePath(name).name)[-LONGEST_NAME:]
     body = readers.to_markdown(name, data)
     with transaction.atomic():
-        index.touch()
+        index.touch()  # first, so that two imports of one name cannot both create it
         document = Document.objects.filter(name=name).first() or Document(name=name)
-        given_by_staff = document.title != passages.title_of(document.body) and document.title
-        document.title = passages.title_of(body) or given_by_staff or PurePath(name).stem.replace("_", " ")
-        document.body, document.sample = body, sample
+        document.title = passages.title_of(body) or _title_given_by_staff(document) or _title_from(name)
+        document.body = body
+        document.sample = sample
         return save(document, user=user)
 
 
@@ -42,8 +45,20 @@ def delete(document: Document) -> None:
     document.delete()
 
 
+def _title_given_by_staff(document: Document) -> str:
+    return "" if document.title == passages.title_of(document.body) else document.title
+
+
+def _title_from(file_name: str) -> str:
+    return PurePath(file_name).stem.replace("_", " ")
+
+
 def _free_name(title: str) -> str:
-    stem = slugify(title)[:80] or "document"
+    stem = slugify(title)[:LONGEST_SLUG] or "document"
     taken = set(Document.objects.filter(name__startswith=stem).values_list("name", flat=True))
-    names = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)
+    name = f"{stem}.md"
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{stem}-{number}.md"
+    return name

@@ -1,6 +1,7 @@
 """Keeps passages, and the counts that ranking needs, in step with the documents."""
 
 import uuid
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -8,9 +9,27 @@ from common.text import words
 from knowledge import language, passages
 from knowledge.models import Document, IndexState, Word
 
-COUNT_STEMS = """
+CHARACTERS_TO_TELL_LANGUAGE = 20_000
+BATCH = 5000
+# Each statement also corrects the count of passages that hold each stem.
+DELETE_PASSAGES = """
+    WITH deleted AS (DELETE FROM knowledge_passage WHERE document_id = %(document)s RETURNING vector)
+    UPDATE knowledge_stem AS known SET passages = known.passages - gone.passages
+    FROM (
+        SELECT stem, count(*) AS passages FROM deleted, unnest(tsvector_to_array(vector)) AS stem GROUP BY stem
+    ) AS gone
+    WHERE known.stem = gone.stem
+"""
+INSERT_PASSAGES = """
+    WITH inserted AS (
+        INSERT INTO knowledge_passage (document_id, language, heading, text, cut, length, vector)
+        SELECT %(document)s, %(language)s, heading, text, cut, length, to_tsvector(%(language)s::regconfig, terms)
+        FROM unnest(%(headings)s::text[], %(texts)s::text[], %(cuts)s::bool[], %(lengths)s::int[], %(terms)s::text[])
+            AS given(heading, text, cut, length, terms)
+        RETURNING vector
+    )
     INSERT INTO knowledge_stem AS known (stem, passages)
-    SELECT stem, {sign}count(*) FROM changed, unnest(tsvector_to_array(vector)) AS stem GROUP BY stem
+    SELECT stem, count(*) FROM inserted, unnest(tsvector_to_array(vector)) AS stem GROUP BY stem
     ON CONFLICT (stem) DO UPDATE SET passages = known.passages + excluded.passages
 """
 
@@ -24,39 +43,39 @@ def touch() -> None:
 def remove(document: Document) -> None:
     touch()
     with connection.cursor() as cursor:
-        cursor.execute(
-            "WITH changed AS (DELETE FROM knowledge_passage WHERE document_id = %s RETURNING vector)"
-            + COUNT_STEMS.format(sign="-"),
-            [document.pk],
-        )
+        cursor.execute(DELETE_PASSAGES, {"document": document.pk})
 
 
 @transaction.atomic
 def rebuild(document: Document) -> None:
     remove(document)
-    if not document.published:
+    pieces = passages.pieces(document.body) if document.published else []
+    if not pieces:
         return
-    tongue = language.detect(words(document.body[:20_000]))
-    rows, seen = [], set()
-    for piece in passages.pieces(document.body):
-        title = "" if piece.heading.startswith(document.title) else document.title
-        subject = piece.heading.rpartition(" › ")[2]  # its own heading counts twice
-        terms = language.content_words(f"{title} {piece.heading} {subject} {piece.text}", tongue)
-        seen.update(terms)
-        rows.append((piece.heading, piece.text, piece.cut, len(terms), language.stemmable(" ".join(terms), tongue)))
-    if not rows:
-        return
+    written_in = language.detect(words(document.body[:CHARACTERS_TO_TELL_LANGUAGE]))
+    terms_of_each = [language.content_words(_searched_text(piece, document), written_in) for piece in pieces]
+    parameters: dict[str, Any] = {
+        "document": document.pk,
+        "language": written_in,
+        "headings": [piece.heading for piece in pieces],
+        "texts": [piece.text for piece in pieces],
+        "cuts": [piece.cut for piece in pieces],
+        "lengths": [len(terms) for terms in terms_of_each],
+        "terms": [language.stemmable(" ".join(terms), written_in) for terms in terms_of_each],
+    }
     with connection.cursor() as cursor:
-        cursor.execute(
-            """WITH changed AS (
-                 INSERT INTO knowledge_passage (document_id, language, heading, text, cut, length, vector)
-                 SELECT %s, %s, heading, text, cut, length, to_tsvector(%s::regconfig, terms)
-                 FROM unnest(%s::text[], %s::text[], %s::bool[], %s::int[], %s::text[])
-                   AS given(heading, text, cut, length, terms)
-                 RETURNING vector)"""
-            + COUNT_STEMS.format(sign=""),
-            [document.pk, tongue, tongue, *(list(column) for column in zip(*rows, strict=True))],
-        )
-    stemmed = language.stems({word for word in seen if word.isalpha()}, [tongue])
-    spellings = [Word(word=word, stem=stem) for word, stems in stemmed.items() for stem in stems]
-    Word.objects.bulk_create(spellings, ignore_conflicts=True, batch_size=5000)
+        cursor.execute(INSERT_PASSAGES, parameters)
+    _remember_spellings({word for terms in terms_of_each for word in terms if word.isalpha()}, written_in)
+
+
+def _searched_text(piece: passages.Piece, document: Document) -> str:
+    """A passage is found by its document's title and its headings too. Its own heading counts twice."""
+    title = "" if piece.heading.startswith(document.title) else document.title
+    return f"{title} {piece.heading} {passages.own_heading(piece.heading)} {piece.text}"
+
+
+def _remember_spellings(spellings: set[str], written_in: str) -> None:
+    """They are what a misspelt word in a query is corrected to."""
+    stems_of = language.stems(spellings, [written_in])
+    rows = [Word(word=word, stem=stem) for word, stems in stems_of.items() for stem in stems]
+    Word.objects.bulk_create(rows, ignore_conflicts=True, batch_size=BATCH)

@@ -41,15 +41,20 @@ def stemmable(word: str, language: str) -> str:
 
 def stems(spellings: set[str], languages: list[str]) -> dict[str, set[str]]:
     """Each word's stem in each of the languages. A word that Postgres drops is absent."""
-    rows = [(word, stemmable(word, language), language) for word in spellings for language in languages]
+    pairs = [(word, language) for word in spellings for language in languages]
+    if not pairs:
+        return {}
     found: dict[str, set[str]] = {}
-    if rows:
-        with connection.cursor() as cursor:
-            cursor.execute(
-                """SELECT word, unnest(tsvector_to_array(to_tsvector(language::regconfig, prepared)))
-                   FROM unnest(%s::text[], %s::text[], %s::text[]) AS given(word, prepared, language)""",
-                [list(column) for column in zip(*rows, strict=True)],
-            )
-            for word, stem in cursor:
-                found.setdefault(word, set()).add(stem)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT word, unnest(tsvector_to_array(to_tsvector(language::regconfig, prepared)))
+               FROM unnest(%s::text[], %s::text[], %s::text[]) AS given(word, prepared, language)""",
+            [
+                [word for word, _language in pairs],
+                [stemmable(word, language) for word, language in pairs],
+                [language for _word, language in pairs],
+            ],
+        )
+        for word, stem in cursor:
+            found.setdefault(word, set()).add(stem)
     return found

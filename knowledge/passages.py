@@ -9,7 +9,9 @@ from common.splitting import split
 
 LIMIT = 1500
 LONGEST_HEADING = 200
+CHARACTERS_TO_FIND_TITLE = 5000
 HEADING_SEPARATOR = " › "
+BLANK_LINE = "\n\n"
 markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _blocks = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 
@@ -18,11 +20,12 @@ _blocks = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inl
 class Piece:
     heading: str
     text: str
-    cut: bool
+    cut: bool  # its section is in more than one piece
 
 
 def title_of(body: str) -> str:
-    tokens = _blocks.parse(body[:5000])
+    """The first-level heading that opens it, if one does."""
+    tokens = _blocks.parse(body[:CHARACTERS_TO_FIND_TITLE])
     return tokens[1].content[:LONGEST_HEADING] if tokens and tokens[0].tag == "h1" else ""
 
 
@@ -36,8 +39,8 @@ def pieces(body: str) -> list[Piece]:
     for heading, blocks in _sections(body):
         texts: list[str] = []
         for block in blocks:
-            if texts and len(texts[-1]) + 2 + len(block) <= LIMIT:
-                texts[-1] += f"\n\n{block}"
+            if texts and len(texts[-1] + BLANK_LINE + block) <= LIMIT:
+                texts[-1] += BLANK_LINE + block
             else:
                 texts.append(block)
         found += [Piece(heading, text, cut=len(texts) > 1) for text in texts]
@@ -45,38 +48,48 @@ def pieces(body: str) -> list[Piece]:
 
 
 def _sections(body: str) -> Iterator[tuple[str, list[str]]]:
+    """Each section's path of headings, with its paragraphs, lists and tables, none of them longer than LIMIT."""
     lines = body.split("\n")
     tokens = _blocks.parse(body)
-    path: dict[int, str] = {}
+    headings: dict[int, str] = {}  # those above the current section, by level
     blocks: list[str] = []
-
-    def section(next_level: int) -> tuple[str, list[str]]:
-        # A heading with nothing under it is often the fact itself: "## Closed on Sundays".
-        alone = [path[max(path)]] if path and not blocks and next_level <= max(path) else []
-        return " › ".join(path.values()), blocks or [text for text in alone if text]
-
     for position, token in enumerate(tokens):
-        if token.level or not token.map or token.type == "hr":
+        is_nested = token.level > 0
+        if is_nested or not token.map or token.type == "hr":
             continue
-        source = lines[token.map[0] : token.map[1]]
+        first_line, end_line = token.map
         if token.type == "heading_open" and len(tokens[position + 1].content) <= LONGEST_HEADING:
-            level = int(token.tag[1])
-            yield section(level)
-            path = {**{n: text for n, text in path.items() if n < level}, level: tokens[position + 1].content}
+            level = int(token.tag.removeprefix("h"))
+            yield _section(headings, blocks, next_level=level)
+            headings = {above: text for above, text in headings.items() if above < level}
+            headings[level] = tokens[position + 1].content
             blocks = []
+        elif token.type == "table_open":
+            blocks += _table(lines[first_line:end_line])
         else:
-            blocks += _table(source) if token.type == "table_open" else split("\n".join(source), LIMIT)
-    yield section(0)
+            blocks += split("\n".join(lines[first_line:end_line]), LIMIT)
+    yield _section(headings, blocks, next_level=0)
+
+
+def _section(headings: dict[int, str], blocks: list[str], *, next_level: int) -> tuple[str, list[str]]:
+    path = HEADING_SEPARATOR.join(headings.values())
+    own_level = max(headings, default=0)
+    has_subsections = next_level > own_level
+    if not blocks and not has_subsections and headings.get(own_level):
+        # A heading with nothing under it is often the fact itself: "## Closed on Sundays".
+        return path, [headings[own_level]]
+    return path, blocks
 
 
 def _table(lines: list[str]) -> list[str]:
     """Whole rows, each piece under the table's header."""
-    header, rows = "\n".join(lines[:2]), "\n".join(lines[2:])
+    header = "\n".join(lines[:2])  # the titles, and the dashes under them
+    rows = lines[2:]
     if len(header) > LIMIT // 2 or not rows:
         return split("\n".join(lines), LIMIT)
     room = LIMIT - len(header) - 1
     found = [header]
-    for row in (part for line in lines[2:] for part in split(line, room)):
+    for row in (part for line in rows for part in split(line, room)):
         if len(found[-1]) + 1 + len(row) > LIMIT:
             found.append(header)
         found[-1] += f"\n{row}"

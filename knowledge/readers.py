@@ -1,4 +1,4 @@
-"""Turns a file into Markdown."""
+"""Turns a file into Markdown. Each parser is imported when needed, because most processes never read a file."""
 
 import io
 import re
@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from common import tables
 from common.files import UnreadableFile, check_size, decode
-from common.text import clean
+from common.text import clean, one_line
 from knowledge.models import MAX_CHARACTERS
 
 MAX_PDF_PAGES = 500
@@ -77,7 +77,7 @@ def _pdf(data: bytes) -> str:
         raise encrypted from error
     except Exception as error:  # as in _docx
         raise UnreadableFile(_("It is corrupt, or not a PDF. Save it again.")) from error
-    if not re.search(r"[^\W\d]{2}", text):
+    if not re.search(r"[^\W\d]{2}", text):  # not even two letters together
         raise UnreadableFile(_("It has no text: it looks scanned. Run it through OCR first."))
     return text
 
@@ -89,7 +89,7 @@ def _questions(data: bytes) -> str:
         for field in ("question", "answer"):
             if not row.text(field):
                 raise UnreadableFile(_("%(place)s is empty.") % {"place": row.place(field)})
-    return "\n\n".join(f"## {' '.join(row.text('question').split())}\n\n{row.text('answer')}" for row in table.rows)
+    return "\n\n".join(f"## {one_line(row.text('question'))}\n\n{row.text('answer')}" for row in table.rows)
 
 
 READERS = {

@@ -18,22 +18,29 @@ from skills_app.shared_reads import shared
 
 SHORTEST_CORRECTED = 5
 TWO_SLIPS_FROM = 9
+MOST_CORRECTIONS = 3
+SynonymEntry = list[set[str]]  # the stems of each of its words
 
 
 class Vocabulary:
     def __init__(self, version: UUID | None) -> None:
         self.version = version
-        totals = list(Passage.objects.values("language").annotate(n=Count("id"), words=Sum("length")).order_by("-n"))
-        self.languages = [row["language"] for row in totals]
-        self.passages = sum(row["n"] for row in totals)
+        by_language = Passage.objects.values("language").annotate(passages=Count("id"), words=Sum("length"))
+        totals = list(by_language.order_by("-passages"))
+        self.languages = [row["language"] for row in totals]  # commonest first
+        self.passages = sum(row["passages"] for row in totals)
         self.mean_length = max(1.0, sum(row["words"] for row in totals) / max(1, self.passages))
+
+        # How many passages hold each stem, and the stems of each spelling in the documents and the synonyms.
         self.frequency = dict(Stem.objects.filter(passages__gt=0).values_list("stem", "passages"))
         self.stems_of: dict[str, set[str]] = defaultdict(set)
         for word, stem in Word.objects.values_list("word", "stem"):
             if stem in self.frequency:
                 self.stems_of[word].add(stem)
         self.synonyms = [self._entries(text) for text in SynonymGroup.objects.values_list("words", flat=True)]
-        self.known = set(self.frequency).union(*self.stems_of.values())
+        self.stems = set(self.frequency).union(*self.stems_of.values())
+
+        # For correcting a misspelt word.
         self.by_initial: dict[str, list[str]] = defaultdict(list)
         self.by_sound: dict[str, list[str]] = defaultdict(list)
         for word in sorted(self.stems_of):
@@ -52,31 +59,33 @@ class Vocabulary:
             return set(alike)
         near = _one_slip_from(word) & self.stems_of.keys()
         if not near and len(word) >= TWO_SLIPS_FROM:
-            found = process.extract(
-                word, self.by_initial.get(word[0], []), scorer=OSA.distance, score_cutoff=2, limit=3
-            )
-            near = {spelling for spelling, _, _ in found}
+            same_initial = self.by_initial.get(word[0], [])
+            found = process.extract(word, same_initial, scorer=OSA.distance, score_cutoff=2, limit=MOST_CORRECTIONS)
+            near = {spelling for spelling, _distance, _position in found}
         return {stem for spelling in near for stem in self.stems_of[spelling]}
 
-    def _entries(self, group: str) -> list[list[set[str]]]:
-        """For each entry of a synonym group, the stems of each of its words."""
+    def _entries(self, group: str) -> list[SynonymEntry]:
+        """Of a group such as "envío, flete, entrega a domicilio". Their words become known spellings too."""
         if not self.languages:
             return []
         entries = [language.content_words(entry, self.languages[0]) for entry in re.split(r"[,;]", group)]
         stemmed = language.stems({word for entry in entries for word in entry}, self.languages)
         for word, stems in stemmed.items():
             self.stems_of[word] |= stems
-        return list(filter(None, ([stemmed[word] for word in entry if word in stemmed] for entry in entries)))
+        stemmed_entries = [[stemmed[word] for word in entry if word in stemmed] for entry in entries]
+        return [entry for entry in stemmed_entries if entry]
 
 
 def _one_slip_from(word: str) -> set[str]:
-    """With a letter dropped, swapped with the next, changed or added."""
-    halves = [(word[:cut], word[cut:]) for cut in range(len(word) + 1)]
-    return {
-        *(start + end[1:] for start, end in halves),
-        *(start + end[1::-1] + end[2:] for start, end in halves),
-        *(start + letter + end[skip:] for start, end in halves for letter in string.ascii_lowercase for skip in (0, 1)),
-    }
+    slips = set()
+    for cut in range(len(word) + 1):
+        start, letter, rest = word[:cut], word[cut : cut + 1], word[cut + 1 :]
+        slips.add(start + rest)  # dropped
+        slips.add(start + rest[:1] + letter + rest[1:])  # swapped with the next
+        for other in string.ascii_lowercase:
+            slips.add(start + other + rest)  # changed
+            slips.add(start + other + letter + rest)  # added
+    return slips
 
 
 _loaded: Vocabulary | None = None
