@@ -14,6 +14,7 @@ from commerce import exporting, orders, payments
 from commerce.models import DeliveryOption, Order, Payment, Price, Product, Quote, Shop
 from commerce.orders import summaries
 from commerce.payments import providers
+from common.admin import ReadOnly
 from conversations.admin.base import OwnedByConversation, SampleAdmin, SingletonAdmin
 from conversations.models import Business
 
@@ -57,7 +58,9 @@ class ProductAdmin(SampleAdmin):
     actions_list = ["import_file", "export"]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().formfield_for_dbfield(db_field, request, show_hidden_initial=db_field.name == "stock", **kwargs)
+        if db_field.name == "stock":  # the page then carries the figure that it showed, and changes count from that
+            kwargs["show_hidden_initial"] = True
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
         if change and "stock" not in form.changed_data:  # orders may have taken some since the page was opened
@@ -81,7 +84,8 @@ def summary(quote: Quote) -> str:
 class QuoteAdmin(OwnedByConversation):
     list_display = ["ref", "client", "status", "total", "created_at"]
     list_filter = ["status", *OwnedByConversation.list_filter]
-    fields = readonly_fields = ["client", "status", "items", "created_at", "expires_at"]
+    fields = ["client", "status", "items", "created_at", "expires_at"]
+    readonly_fields = fields
 
     @admin.display(description=_("items"))
     def items(self, quote: Quote) -> str:
@@ -114,8 +118,8 @@ class OrderAdmin(OwnedByConversation):
     actions_list = ["export"]
 
     def get_fields(self, request: HttpRequest, obj: Order | None = None) -> list[str]:
-        unpaid = obj and not obj.paid_at and self.has_change_permission(request)
-        return ["client", "items", "created_at", "status", "transfer_received" if unpaid else "paid_at"]
+        can_mark_paid = obj and not obj.paid_at and self.has_change_permission(request)
+        return ["client", "items", "created_at", "status", "transfer_received" if can_mark_paid else "paid_at"]
 
     @admin.display(description=_("items"))
     def items(self, order: Order) -> str:
@@ -140,11 +144,7 @@ class OrderAdmin(OwnedByConversation):
 
 
 @admin.register(Payment)
-class PaymentAdmin(ModelAdmin):
-    list_display = fields = ["order", "provider", "amount", "currency", "status", "created_at"]
+class PaymentAdmin(ReadOnly, ModelAdmin):
+    fields = ["order", "provider", "amount", "currency", "status", "created_at"]
+    list_display = fields
     list_filter = ["status", "provider"]
-
-    def has_add_permission(self, request: HttpRequest, obj: Payment | None = None) -> bool:
-        return False
-
-    has_change_permission = has_delete_permission = has_add_permission

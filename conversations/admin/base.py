@@ -4,20 +4,18 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
+from common.admin import CannotAdd, CannotDelete
+from conversations.models import Conversation
 
-class SingletonAdmin(ModelAdmin):
+
+class SingletonAdmin(CannotAdd, CannotDelete, ModelAdmin):
     """A settings page: its list is its one row's form."""
-
-    def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
-
-    has_delete_permission = has_add_permission
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
         return self.model.current()
@@ -27,7 +25,7 @@ class SingletonAdmin(ModelAdmin):
         return response
 
     def response_post_save_change(self, request: HttpRequest, obj: Model) -> HttpResponse:
-        return HttpResponse(status=302, headers={"Location": request.path})
+        return HttpResponseRedirect(request.path)
 
 
 class SampleAdmin(ModelAdmin):
@@ -48,31 +46,28 @@ class SandboxFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.value() == "real":
             return queryset.exclude(conversation__sandbox=True)
-        return queryset.filter(conversation__sandbox=True) if self.value() == "test" else queryset
+        if self.value() == "test":
+            return queryset.filter(conversation__sandbox=True)
+        return queryset
 
 
-class OwnedByConversation(ModelAdmin):
+class OwnedByConversation(CannotAdd, CannotDelete, ModelAdmin):
     """Tickets, quotes and orders: made in a chat, never in admin."""
 
     list_filter: list[Any] = [SandboxFilter]
     list_select_related = ["conversation__client"]
     search_fields = ["=ref", "conversation__client__search_text", "conversation__client__name"]
 
-    def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
-
-    has_delete_permission = has_add_permission
-
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)
-        return rows.exclude(conversation__channel="scenario")
+        return rows.exclude(conversation__channel=Conversation.Channel.SCENARIO)
 
     @admin.display(description=_("client"))
     def client(self, row: Any) -> str:
         return chat_link(row.conversation)
 
 
-def chat_link(conversation: Any) -> str:
+def chat_link(conversation: Conversation) -> str:
     tag = format_html(' <span class="m-tag m-warn">{}</span>', _("test")) if conversation.sandbox else ""
     return format_html(
         '<a class="m-link" href="{}">{}</a>{}', reverse("inbox", args=[conversation.pk]), conversation, tag

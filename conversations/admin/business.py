@@ -8,6 +8,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget
 
+from common.admin import ReadOnly
 from conversations import phrases
 from conversations.admin.base import SampleAdmin, SingletonAdmin
 from conversations.channels.base import ChannelUnavailable
@@ -55,14 +56,10 @@ class FixedReplyAdmin(SampleAdmin):
 
 
 @admin.register(Template)
-class TemplateAdmin(ModelAdmin):
-    list_display = fields = ["name", "language", "status", "body"]
+class TemplateAdmin(ReadOnly, ModelAdmin):
+    fields = ["name", "language", "status", "body"]
+    list_display = fields
     actions_list = ["sync"]
-
-    def has_add_permission(self, request: HttpRequest, obj: Template | None = None) -> bool:
-        return False
-
-    has_change_permission = has_delete_permission = has_add_permission
 
     @action(description=_("Sync from Twilio"), permissions=["view"])
     def sync(self, request: HttpRequest) -> HttpResponse:

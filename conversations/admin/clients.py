@@ -21,10 +21,11 @@ from conversations.receiving import identity
 
 class ClientForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_phone(self) -> str | None:
-        typed = self.cleaned_data["phone"]
+        typed: str | None = self.cleaned_data["phone"]
+        if not typed or typed == self.instance.phone:
+            return typed
         try:
-            unchanged = typed == self.instance.phone
-            return typed if unchanged or not typed else identity.typed_phone_key(typed, Business.current().region)
+            return identity.typed_phone_key(typed, Business.current().region)
         except ValueError as problem:
             raise forms.ValidationError(str(problem)) from problem
 
@@ -56,6 +57,7 @@ class ClientAdmin(ModelAdmin):
         return request.user.has_perm("conversations.erase_client")
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """One sentence in place of admin's list, which would name every message and ask for permission on each."""
         everything = _("%(client)s, with every message, file, ticket, quote, order and payment. This cannot be undone.")
         return [everything % {"client": client} for client in objs], {}, set(), []
 

@@ -4,20 +4,16 @@ from django.contrib import admin
 from django.http import HttpRequest
 from unfold.admin import TabularInline
 
+from common.admin import CannotChange, CannotDelete
 from conversations.admin.base import OwnedByConversation
 from conversations.models import Ticket, TicketNote
 
 
-class NoteInline(TabularInline):
+class NoteInline(CannotChange, CannotDelete, TabularInline):
     model = TicketNote
     fields = ["text", "created_at"]
     readonly_fields = ["created_at"]
     extra = 0
-
-    def has_change_permission(self, request: HttpRequest, obj: Ticket | None = None) -> bool:
-        return False
-
-    has_delete_permission = has_change_permission
 
 
 @admin.register(Ticket)
