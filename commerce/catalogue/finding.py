@@ -1,9 +1,10 @@
 """Finds products by name, code or brand, however they are typed."""
 
 import bisect
+import functools
 import re
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import Count, Max
@@ -15,45 +16,68 @@ from common.text import fold, sound
 from knowledge.language import STOP_WORDS
 
 MOST_TERMS = 12
+# "té" and "sin azúcar" name products, although they are stop words in a sentence.
 IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with"}) - {"te", "sin"}
+# How well a product's word matches a typed one.
+SAME = 1.0
+WITH_SLIPS = 0.7
+BEGINS_WITH_IT = 0.6
+SHORTEST_NAMING_WORD = 3
+SHORTEST_GUESSED = 4
+TWO_SLIPS_FROM = 9
+MOST_COMPLETIONS = 50
+MOST_CORRECTIONS = 5
 
 
 @dataclass(frozen=True)
 class Found:
-    match: str
+    match: str  # all_terms, any_term or none
     products: list[Product]
     total: int
 
 
 class _Index:
+    """The products on sale, in this process's memory. Its words are kept as they sound."""
+
     def __init__(self, version: object) -> None:
         self.version = version
         self.by_word: dict[str, list[int]] = defaultdict(list)
         self.by_sku: dict[str, list[int]] = defaultdict(list)
-        self.order: dict[int, int] = {}
-        keys: dict[str, str] = {}
+        self.position: dict[int, int] = {}  # of each id, in alphabetical order
+        sound_of = functools.cache(sound)  # a catalogue repeats its words
         rows = Product.objects.filter(active=True).order_by("name", "sku").values_list("pk", "sku", "name", "brand")
         for position, (pk, sku, name, brand) in enumerate(rows):
-            self.order[pk] = position
-            self.by_sku["".join(_tokens(sku))].append(pk)
+            self.position[pk] = position
+            self.by_sku[_sku_key(sku)].append(pk)
             for word in set(_tokens(f"{sku} {name} {brand}")):
-                self.by_word[keys.get(word) or keys.setdefault(word, sound(word))].append(pk)
+                self.by_word[sound_of(word)].append(pk)
         self.words = sorted(word for word in self.by_word if word.isalpha())
 
-    def holding(self, term: str) -> dict[int, float]:
-        """How well each product matches one word: itself, else its beginning, else with a slip or two."""
-        key = sound(term)
-        near = {key: 1.0}
-        if term.isalpha() and len(term) > 3:
-            start = bisect.bisect_right(self.words, key)
-            near |= {word: 0.6 for word in self.words[start : start + 50] if word.startswith(key)}
-            if key not in self.by_word:
-                slips = 2 if len(term) > 8 else 1
-                found = process.extract(key, self.words, scorer=OSA.distance, score_cutoff=slips, limit=5)
-                near |= {word: 0.7 for word, _, _ in found}
-        return {
-            pk: score for word, score in sorted(near.items(), key=lambda n: n[1]) for pk in self.by_word.get(word, ())
-        }
+    def scores_for(self, term: str) -> dict[int, float]:
+        """By id, how well each product's best word matches this one."""
+        scores: dict[int, float] = {}
+        for word, score in self._words_like(term).items():
+            for pk in self.by_word.get(word, ()):
+                scores[pk] = max(score, scores.get(pk, 0))
+        return scores
+
+    def _words_like(self, term: str) -> dict[str, float]:
+        heard = sound(term)
+        alike = {heard: SAME}
+        if not term.isalpha() or len(term) < SHORTEST_GUESSED:
+            return alike
+        after = bisect.bisect_right(self.words, heard)
+        for word in self.words[after : after + MOST_COMPLETIONS]:
+            if word.startswith(heard):
+                alike[word] = BEGINS_WITH_IT
+        if heard not in self.by_word:
+            slips = 2 if len(term) >= TWO_SLIPS_FROM else 1
+            nearest = process.extract(
+                heard, self.words, scorer=OSA.distance, score_cutoff=slips, limit=MOST_CORRECTIONS
+            )
+            for word, _distance, _position in nearest:
+                alike[word] = WITH_SLIPS
+        return alike
 
 
 _index: _Index | None = None
@@ -62,25 +86,37 @@ _loading = threading.Lock()
 
 def search(query: str, *, limit: int) -> Found:
     """With no words in `query`, the start of the catalogue."""
-    index = _current()
+    match, ids = _ranked(query, _current())
+    shown = ids[:limit]
+    products = Product.objects.prefetch_related("prices").in_bulk(shown)
+    return Found(match if ids else "none", [products[pk] for pk in shown if pk in products], len(ids))
+
+
+def _ranked(query: str, index: _Index) -> tuple[str, list[int]]:
+    """A SKU wins outright. Then come the products with every term, or failing that those with any."""
+    if with_that_sku := index.by_sku.get(_sku_key(query)):
+        return "all_terms", with_that_sku
     terms = [term for term in dict.fromkeys(_tokens(query)) if term not in IGNORED][:MOST_TERMS]
-    ids, match = index.by_sku.get("".join(_tokens(query))) or ([] if terms else list(index.order)), "all_terms"
-    if terms and not ids:
-        matches = [index.holding(term) for term in terms]
-        counts = Counter(pk for scores in matches for pk in scores)
-        # A bare number in common, as in "2 kg", makes no match.
-        named = {
-            pk for term, scores in zip(terms, matches, strict=True) if len(term) > 2 and term.isalpha() for pk in scores
-        }
-        ids = [pk for pk, count in counts.items() if count == len(terms)]
-        if not ids:
-            ids, match = list(named), "any_term"
-        ids.sort(key=lambda pk: (-sum(scores.get(pk, 0) for scores in matches), index.order[pk]))
-    products = Product.objects.prefetch_related("prices").in_bulk(ids[:limit])
-    return Found(match if ids else "none", [products[pk] for pk in ids[:limit] if pk in products], len(ids))
+    if not terms:
+        return "all_terms", list(index.position)
+
+    scores = {term: index.scores_for(term) for term in terms}
+    match = "all_terms"
+    ids = set.intersection(*(set(by_id) for by_id in scores.values()))
+    if not ids:
+        match = "any_term"
+        # A bare number or unit in common, as in "2 kg", makes no match.
+        naming = [term for term in terms if term.isalpha() and len(term) >= SHORTEST_NAMING_WORD]
+        ids = {pk for term in naming for pk in scores[term]}
+
+    def best_first(pk: int) -> tuple[float, int]:
+        return -sum(by_id.get(pk, 0) for by_id in scores.values()), index.position[pk]
+
+    return match, sorted(ids, key=best_first)
 
 
 def _current() -> _Index:
+    """Built again whenever a product was added, changed or deleted, in any process."""
     global _index
     version = Product.objects.aggregate(Count("pk"), Max("updated_at"))
     with _loading:
@@ -89,5 +125,11 @@ def _current() -> _Index:
         return _index
 
 
+def _sku_key(text: str) -> str:
+    """The same for "YER-01", "yer 01" and "yer01"."""
+    return "".join(_tokens(text))
+
+
 def _tokens(text: str) -> list[str]:
+    """Runs of letters and runs of digits, so that "500g" and "500 g" are alike."""
     return re.findall(r"[^\W\d_]+|\d+", fold(text))

@@ -1,10 +1,11 @@
 """Plays scenarios in throwaway sandbox chats, and compares the drafts with the published guides."""
 
 import uuid
-from collections.abc import Callable
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,7 +13,7 @@ from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from common.text import fold
+from common.text import fold, one_line
 from conversations import privacy
 from conversations.models import Conversation, Job, Message, Scenario, Turn
 from conversations.outbound import sending
@@ -20,58 +21,65 @@ from conversations.simulation import sandbox
 from conversations.turns import handoffs, turn
 from conversations.workers import leases
 from conversations.workers.jobs import Progress, job_kind
+from skills_app.backends.base import Failure
 from skills_app.models import Guide
 from skills_app.tools import Json
 
 MOST_REPEATS = 10
 AT_ONCE = 4
+MOST_SAVED_MESSAGES = 20
+LONGEST_NAME = 80
+NO_ESCALATION = "none"
+# Which guides a scenario is played with.
+PUBLISHED = "published"
+DRAFT = "draft"
+
+
+class Case(NamedTuple):
+    scenario: Scenario
+    variant: str
 
 
 @dataclass(frozen=True)
 class Play:
+    """One playing of a case. It passed if no expectation was missed."""
+
     misses: list[str]
     turns: list[Turn]
 
 
 def from_conversation(conversation: Conversation) -> Scenario:
     """The latest episode's messages, expecting what the bot did then. Staff edit it from there."""
-    messages = conversation.messages.filter(direction=Message.Direction.IN).exclude(text="").order_by("-pk")
-    said = list(messages.filter(pk__gt=conversation.episode_after)[:20]) or list(messages[:20])
+    newest_first = conversation.messages.inbound().exclude(text="").order_by("-pk")
+    in_episode = newest_first.filter(pk__gt=conversation.episode_after)
+    said = list(in_episode[:MOST_SAVED_MESSAGES]) or list(newest_first[:MOST_SAVED_MESSAGES])
     turns = list(Turn.objects.filter(pk__in=[message.turn_id for message in said if message.turn_id]))
-    lines = [" ".join(message.text.split()) for message in reversed(said)]
+    lines = [one_line(message.text) for message in reversed(said)]
     return Scenario.objects.create(
-        name=lines[0][:80] if lines else _("New scenario"),
+        name=lines[0][:LONGEST_NAME] if lines else _("New scenario"),
         messages="\n".join(lines),
-        tools_called="\n".join(sorted(_tools(turns) - {"load_skill_guide"})),
-        escalation=next(iter(_reasons(turns)), "none"),
+        tools_called="\n".join(sorted(_tools_called(turns) - {"load_skill_guide"})),
+        escalation=_first_escalation(turns),
         source=conversation,
     )
 
 
 def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> Json:
-    variants = ["published", "draft"] if Guide.objects.exclude(draft="").exists() else ["published"]
-    plan = [(scenario, variant) for scenario in scenarios for variant in variants for _n in range(repeats)]
-    language = translation.get_language()
-    plays: dict[tuple[Scenario, str], list[Play]] = {}
-
-    def in_worker(step: tuple[Scenario, str]) -> Play:
-        try:
-            with translation.override(language):
-                return play(step[0], drafts=step[1] == "draft")
-        finally:
-            connection.close()
-
-    connection.close()
-    with ThreadPoolExecutor(AT_ONCE) as threads:
-        for done, (step, played) in enumerate(zip(plan, threads.map(in_worker, plan), strict=True), 1):
-            plays.setdefault(step, []).append(played)
-            progress(done / len(plan))
-    turns = [one for group in plays.values() for played in group for one in played.turns]
+    """The result is stored on the job, and shown by conversations/scenario_run.html."""
+    variants = [PUBLISHED, DRAFT] if Guide.objects.exclude(draft="").exists() else [PUBLISHED]
+    cases = [Case(scenario, variant) for scenario in scenarios for variant in variants]
+    plays = _play_all(cases, repeats=repeats, progress=progress)
     return {
         "repeats": repeats,
-        "caveat": _caveat(turns),
-        "totals": [{"variant": v, **_totals([plays[scenario, v] for scenario in scenarios])} for v in variants],
-        "rows": [{"name": s.name, "variants": [_row(plays[s, variant]) for variant in variants]} for s in scenarios],
+        "caveat": _caveat(_turns_of(list(plays.values()))),
+        "totals": [
+            {"variant": variant, **_totals([plays[Case(scenario, variant)] for scenario in scenarios])}
+            for variant in variants
+        ],
+        "rows": [
+            {"name": scenario.name, "variants": [_row(plays[Case(scenario, variant)]) for variant in variants]}
+            for scenario in scenarios
+        ],
     }
 
 
@@ -98,69 +106,106 @@ def play(scenario: Scenario, *, drafts: bool) -> Play:
         turns = list(conversation.turns.order_by("pk"))
         replies = conversation.messages.filter(direction=Message.Direction.OUT).values_list("text", flat=True)
         misses = _misses(scenario, turns, fold("\n".join(replies)))
-        unanswered = conversation.messages.filter(pending=True).exists()
-        return Play([_("A message got no answer.")] * unanswered + misses, turns)
+        if conversation.messages.filter(pending=True).exists():
+            misses.insert(0, _("A message got no answer."))
+        return Play(misses, turns)
     finally:
         privacy.erase(conversation.client)
 
 
+def _play_all(cases: list[Case], *, repeats: int, progress: Progress) -> dict[Case, list[Play]]:
+    language = translation.get_language()
+
+    def in_thread(case: Case) -> Play:
+        try:
+            with translation.override(language):
+                return play(case.scenario, drafts=case.variant == DRAFT)
+        finally:
+            connection.close()
+
+    plan = [case for case in cases for _repeat in range(repeats)]
+    plays: dict[Case, list[Play]] = defaultdict(list)
+    connection.close()  # the threads need the pool's few connections
+    with ThreadPoolExecutor(AT_ONCE) as threads:
+        for position, played in enumerate(threads.map(in_thread, plan)):
+            plays[plan[position]].append(played)
+            progress((position + 1) / len(plan))
+    return plays
+
+
 def _misses(scenario: Scenario, turns: list[Turn], said: str) -> list[str]:
-    tools, reasons = _tools(turns), _reasons(turns)
-
-    def appears(line: str) -> bool:
-        return any(fold(choice.strip()) in said for choice in line.split("|") if choice.strip())
-
-    checks: list[tuple[str, Callable[[str], bool], str]] = [
-        (scenario.tools_called, lambda tool: tool in tools, _("Did not call %s.")),
-        (scenario.tools_not_called, lambda tool: tool not in tools, _("Called %s.")),
-        (scenario.text_present, appears, _("Did not say “%s”.")),
-        (scenario.text_absent, lambda line: not appears(line), _("Said “%s”.")),
-    ]
-    misses = [miss % line for lines, holds, miss in checks for line in _lines(lines) if not holds(line)]
-    if scenario.escalation and scenario.escalation != (got := next(iter(reasons), "none")):
-        misses.append(
-            _("Escalation: expected %(expected)s, got %(got)s.") % {"expected": scenario.escalation, "got": got}
-        )
+    """The expectations that were not met. `said` is all the replies, folded."""
+    called = _tools_called(turns)
+    misses = [_("Did not call %s.") % tool for tool in _lines(scenario.tools_called) if tool not in called]
+    misses += [_("Called %s.") % tool for tool in _lines(scenario.tools_not_called) if tool in called]
+    misses += [_("Did not say “%s”.") % line for line in _lines(scenario.text_present) if not _appears(line, said)]
+    misses += [_("Said “%s”.") % line for line in _lines(scenario.text_absent) if _appears(line, said)]
+    escalation = _first_escalation(turns)
+    if scenario.escalation and scenario.escalation != escalation:
+        reasons = {"expected": scenario.escalation, "got": escalation}
+        misses.append(_("Escalation: expected %(expected)s, got %(got)s.") % reasons)
     return misses
+
+
+def _appears(line: str, said: str) -> bool:
+    """A line may give alternatives, with | between them."""
+    alternatives = [fold(alternative.strip()) for alternative in line.split("|")]
+    return any(alternative in said for alternative in alternatives if alternative)
 
 
 def _caveat(turns: list[Turn]) -> str:
     if settings.AGENT_BACKEND == "menu":
         return _("Run without a model. These figures say nothing about the agent's quality.")
-    if settings.AGENT_BACKEND == "cli" and settings.CLAUDE_CLI != "claude":
+    if not _talks_to_claude():
         return _("Run against a stand-in, not Claude. These figures say nothing about the agent's quality.")
-    if settings.AGENT_BACKEND != "cli" and urlsplit(settings.ANTHROPIC_BASE_URL).hostname != "api.anthropic.com":
-        return _("Run against a stand-in, not Claude. These figures say nothing about the agent's quality.")
-    if any(one.backend == "menu" or one.failure == "outage" for one in turns):
+    if any(one.backend == "menu" or one.failure == Failure.OUTAGE for one in turns):
         return _("The model was unavailable for part of the run. Run it again.")
     return ""
 
 
+def _talks_to_claude() -> bool:
+    if settings.AGENT_BACKEND == "cli":
+        return bool(settings.CLAUDE_CLI == "claude")
+    return urlsplit(settings.ANTHROPIC_BASE_URL).hostname == "api.anthropic.com"
+
+
 def _row(plays: list[Play]) -> Json:
-    return {"passes": sum(not p.misses for p in plays), "misses": sorted({miss for p in plays for miss in p.misses})}
+    return {"passes": _passes(plays), "misses": sorted({miss for played in plays for miss in played.misses})}
 
 
-def _totals(groups: list[list[Play]]) -> Json:
-    turns = [one for plays in groups for played in plays for one in played.turns]
+def _totals(plays_of_each: list[list[Play]]) -> Json:
+    turns = _turns_of(plays_of_each)
+    tokens = (one.input_tokens + one.output_tokens + one.cache_read_tokens + one.cache_write_tokens for one in turns)
     return {
-        "runs": sum(map(len, groups)),
-        "passes": sum(not played.misses for plays in groups for played in plays),
-        "scenarios": len(groups),
-        "always_passed": sum(not any(played.misses for played in plays) for plays in groups),  # pass^k
+        "runs": sum(len(plays) for plays in plays_of_each),
+        "passes": sum(_passes(plays) for plays in plays_of_each),
+        "scenarios": len(plays_of_each),
+        "always_passed": sum(_passes(plays) == len(plays) for plays in plays_of_each),
         "model_calls": sum(one.model_calls for one in turns),
-        "tokens": sum(t.input_tokens + t.output_tokens + t.cache_read_tokens + t.cache_write_tokens for t in turns),
+        "tokens": sum(tokens),
         "cost": f"{sum((one.cost for one in turns), Decimal(0)):.4f}",
     }
+
+
+def _passes(plays: list[Play]) -> int:
+    return sum(not played.misses for played in plays)
+
+
+def _turns_of(plays_of_each: list[list[Play]]) -> list[Turn]:
+    return [one for plays in plays_of_each for played in plays for one in played.turns]
 
 
 def _lines(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
-def _tools(turns: list[Turn]) -> set[str]:
+def _tools_called(turns: list[Turn]) -> set[str]:
     return {call["tool"] for one in turns for call in one.calls}
 
 
-def _reasons(turns: list[Turn]) -> list[str]:
-    calls = [call for one in turns for call in one.calls]
-    return [call["arguments"]["reason"] for call in calls if call["tool"] == handoffs.TOOL and not call["is_error"]]
+def _first_escalation(turns: list[Turn]) -> str:
+    for one in turns:
+        for call in one.calls:
+            if call["tool"] == handoffs.TOOL and not call["is_error"]:
+                return str(call["arguments"]["reason"])
+    return NO_ESCALATION
