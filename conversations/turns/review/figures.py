@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from babel.numbers import list_currencies
-
 from common.text import fold
-from conversations.turns.review import numerals
+from conversations.turns.review import cues, numerals
 
 
 class Kind(StrEnum):
@@ -28,68 +26,20 @@ class Figure:
     written: str
 
 
+NOT_IN_A_LINK = r"\s<>()\[\]\"“”«»*`\\"
+# With https:// or www., or else a name that ends like a domain: "pagos-seguros.com", "mpago.la/abc".
 LINK = re.compile(
-    r"(?i)(?:https?://|www\.)[^\s<>()\[\]\"“”«»*`\\]+"
-    r"|(?<![\w@.-])(?:[a-z0-9-]+\.)+(?:(?:com|net|org|io|app|shop|store|link|example)"
-    r"(?:\.[a-z]{2})?\b|[a-z]{2}(?=/\w))"
-    r"(?:/[^\s<>()\[\]\"“”«»*`\\]*)?"
+    rf"(?i)(?:https?://|www\.)[^{NOT_IN_A_LINK}]+"
+    r"|(?<![\w@.-])(?:[a-z0-9-]+\.)+"
+    r"(?:(?:com|net|org|io|app|shop|store|link|example)(?:\.[a-z]{2})?\b|[a-z]{2}(?=/\w))"
+    rf"(?:/[^{NOT_IN_A_LINK}]*)?"
 )
-ALSO_WORDS = "ALL TOP TRY CUP MAD BOB GEL SOS MOP BAM RUB PEN RON SIT STD XXX ANG ROL ILS LAK MUR SAR ARA ARM ARL"
-CODES = "|".join(sorted(list_currencies() - set(ALSO_WORDS.split()))).lower()
-SIGN = r"[$€£¥₡₲]"
-SIGN_BEFORE = re.compile(rf"(?:{SIGN}|\bu\$[sd]|\bs/\.?|\b[bg]s|\b(?:{CODES}))\s*-?\s*$")
-CURRENCY_AFTER = re.compile(
-    rf"\s*(?:de )?(?:{SIGN}(?!\s*\d)|\.-"
-    r"|(?:pesos?|pesitos|mangos|dolar(?:es)?|dollars?|bucks|euros?|soles|reales|guaranies"
-    rf"|bolivianos|bolivares|quetzales|colones|lempiras|cordobas|pounds|quid|centavos|cents|{CODES})\b(?!\s*\d))"
-)
-SLANG = re.compile(r"\s*(?:(lucas?|k|grand)|(palos?))\b")
-PERCENT_AFTER = re.compile(r"\s*(?:%|por ?cien(?:to)?\b|per ?cent\b|pct\b)")
-PER_UNIT_AFTER = re.compile(
-    r"\s*(?:c/u|cada un[oa]|each\b|apiece|off\b|de (?:descuento|rebaja|envio|flete|recargo|sena)|(?:mas|\+) iva"
-    r"|(?:el|la|por|per|/) ?(?:kilo|kg|litro|unidad|caja|bulto|docena|paquete|bolsa|botella|unit|box|pack)\b)"
-)
-PRICE_WORD = re.compile(
-    r"\b(?:sal(?:e|en|dria|dra)|cuestan?|costaria|val(?:e|en|dria)|valor|precios?|(?:sub)?total|costos?"
-    r"|importe|monto|saldo"
-    r"|tarifa|(?:cobr|pag|abon|transfer|ahorr)\w+|quedaria|(?:te|le) quedan?|queda en|dej(?:o|amos"
-    r"|as|ar)|descuento|rebaja"
-    r"|costs?|prices?|priced|fee|pay|charge|comes to|discount|save)\b"
-)
-LEADS_TO_AMOUNT = re.compile(
-    rf"(?:{PRICE_WORD.pattern}|\b(?:es|son|seria|serian|de|en|a|por|solo|unos|apenas|desde|is|are|be|at|for|of|just|only"
-    r"|about|from)|[:=→—–-])\s*$"
-)
-MAY_LEAD_TO_AMOUNT = re.compile(r"(?:\b(?:son|serian?|esta[n]? a|a solo|it's|that's)|[:=→—–]| -)\s*$")
-# A number that a noun follows counts that noun.
-ENDS_AMOUNT = re.compile(
-    r"\s*(?:$|[^\w\s°\"/]|(?:el|la|los|las|por|cada|con|sin|mas|en|y|o|pero|si|para|final|finales|nomas|total|todo"
-    r"|each|per|plus|and|or|with|for|in|if|but)\b)"
-)
-REF_BEFORE = re.compile(
-    r"(?:#|\b(?:pedido|orden|ticket|reclamo|cotizacion|presupuesto|seguimiento|referencia|ref|caso|order|quote|tracking"
-    r"|reference|case)\b\.?(?: (?:n[°o]|nro|num|numero|number|es|is|el)\.?)*:?)\s*$"
-)
-ID_BEFORE = re.compile(
-    r"\b(?:dni|cuit|cuil|ruc|rut|nif|cbu|cvu|cp|tel|telefono|phone|whatsapp|ley|stock|al"
-    r"|cantidad|quantity|unidades|codigo postal|postcode|zip)\b[.:\s]*$"
-)
-NOT_FIGURES = re.compile(
-    r"\+\d[\d ()-]{7,}\d|\(\d{2,5}\) ?\d[\d -]{5,}\d|\b\d{2,4} \d{3,4}-\d{4}\b"  # phones
-    r"|\b\d{1,2}:\d\d\b|\b\d+(?:[/-]\d+)+\b(?![.,]\d|\s*%)|\b\d{1,2}\.\d{1,2}\.\d{2,4}\b"  # hours, dates, ids
-    r"|\b(?:de|entre|from|between) [0-3]?\d(?:\.\d\d)? (?:a|y|to|and) [0-3]?\d(?:\.\d\d)?\b"
-    r"(?![.,]\d|\s*(?:%|pesos|dolar|dollar|euro))"
-)
+EMAIL = re.compile(r"\S+@\S+")
 NUMBER = re.compile(r"(?<![\d.,])[0-9]+(?:[.,'][0-9]+)*|(?<=[^\d][.,])[0-9]+(?:[.,'][0-9]+)*")
-OFFER = re.compile(
-    r"(?<![\w.,])([2-6])(?:[x×]| x | por | for )([1-5]|uno|one)\b"
-    r"(?![.,]\d| ?(?:kg?|g|l|lts?|m|cm|mm|litros?|kilos?|metros?)\b| ?[=$])"
-)
-HALF = re.compile(r"\b(?:mitad de(?:l)? precio|half[ -](?:price|off|the price))\b")
-CERTAINTY = re.compile(r"\s*%\s*(?!de desc|de reb|off|bonif|gratis|discount)\w")  # "100% cotton"
-COMPOSITION = re.compile(
-    r" ?% ?(?:de |of )?(?:alcohol|algodon|cacao|grasa|humedad|lana|vol|cotton|cocoa|fat|wool|abv)\b"
-)
+UNREADABLE = Decimal(-1)  # the value of an amount such as "$ 1.2.3", which no source can match
+# With nothing to say that it is money, a smaller number is more likely an hour or a count.
+LEAST_WITH_SEPARATOR = 25
+LEAST_WITHOUT_SEPARATOR = 100
 
 
 def links(text: str) -> list[str]:
@@ -98,57 +48,95 @@ def links(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=512)  # the same passages come up again and again
 def find(text: str) -> tuple[Figure, ...]:
-    folded = re.sub(r"[*_~`]", "", fold(re.sub(r"\S+@\S+", " ", LINK.sub(" ", text))))
-    folded = numerals.in_digits(re.sub(r"[^\S\n]+|(?<=\b[bg]s)\. ?", " ", folded))
-    folded = re.sub(
-        rf"(?<={SIGN}) ?\d{{1,3}}(?: \d{{3}})+\b|\b\d{{1,3}}(?: \d{{3}})+(?=(?:,\d\d)? ?(?:pesos|{SIGN}(?! ?\d)))",
-        _joined,
-        folded,
-    )
-    found = [Figure(Kind.PERCENT, Decimal(50), match[0]) for match in HALF.finditer(folded)]
-    for match in OFFER.finditer(folded):
-        paid = int(match[2]) if match[2].isdigit() else 1
-        if paid < int(match[1]):
-            found.append(Figure(Kind.OFFER, Decimal(f"{match[1]}.{paid}"), match[0]))
-    folded = NOT_FIGURES.sub(_masked, folded)
-    for match in NUMBER.finditer(folded):
-        before = re.split(r"[.!?]\s|\n", folded[max(0, match.start() - 80) : match.start()])[-1]
-        if figure := _classify(match[0], before, folded[match.end() : match.end() + 40].partition("\n")[0]):
+    text = _simplified(text)
+    found = _discounts_without_a_percentage(text)
+    text = cues.NOT_FIGURES.sub(_masked, text)
+    for number in NUMBER.finditer(text):
+        if figure := _classify(number[0], _sentence_before(number), _line_after(number)):
             found.append(figure)
     return tuple(found)
 
 
-def _joined(match: re.Match[str]) -> str:
-    return match[0].replace(" ", "")
+def _simplified(text: str) -> str:
+    """Folded, with no links, addresses or formatting, and with every number in unbroken digits."""
+    text = fold(EMAIL.sub(" ", LINK.sub(" ", text)))
+    text = re.sub(r"[*_~`]", "", text)
+    text = re.sub(r"[^\S\n]+|(?<=\b[bg]s)\. ?", " ", text)  # the full stop of "Bs. 35" ends no sentence
+    text = numerals.in_digits(text)
+    return cues.SPACED_THOUSANDS.sub(lambda amount: amount[0].replace(" ", ""), text)
+
+
+def _discounts_without_a_percentage(text: str) -> list[Figure]:
+    found = [Figure(Kind.PERCENT, Decimal(50), half[0]) for half in cues.HALF_PRICE.finditer(text)]
+    for offer in cues.OFFER.finditer(text):
+        taken = int(offer["taken"])
+        paid = int(offer["paid"]) if offer["paid"].isdigit() else 1
+        if paid < taken:
+            found.append(Figure(Kind.OFFER, Decimal(f"{taken}.{paid}"), offer[0]))
+    return found
 
 
 def _masked(match: re.Match[str]) -> str:
-    is_price_range = SIGN_BEFORE.search(match.string[max(0, match.start() - 6) : match.start()])
-    return re.sub("[-/]", " $", match[0]) if is_price_range else "\0"
+    """Hides a date or a phone. "$ 100-200" only looks like one, and becomes two amounts."""
+    just_before = match.string[max(0, match.start() - 6) : match.start()]
+    if cues.SIGN_BEFORE.search(just_before):
+        return re.sub("[-/]", " $", match[0])
+    return "\0"
+
+
+def _sentence_before(number: re.Match[str]) -> str:
+    nearby = number.string[max(0, number.start() - 80) : number.start()]
+    return re.split(r"[.!?]\s|\n", nearby)[-1]
+
+
+def _line_after(number: re.Match[str]) -> str:
+    nearby = number.string[number.end() : number.end() + 40]
+    return nearby.partition("\n")[0]
 
 
 def _classify(digits: str, before: str, after: str) -> Figure | None:
+    """Goes from the surest cue to the weakest. None is for a number that is not even a quantity."""
     value = numerals.value(digits)
-    signed = SIGN_BEFORE.search(before[-12:])
+    has_sign = bool(cues.SIGN_BEFORE.search(before[-12:]))
     if value is None:
-        # Not a number that we can read, so no source can match it.
-        return Figure(Kind.MONEY, Decimal(-1), digits) if signed else None
-    if PERCENT_AFTER.match(after) or before.endswith("%"):
-        harmless = COMPOSITION.match(after) or (value == 100 and CERTAINTY.match(after))
-        return None if harmless else Figure(Kind.PERCENT, value, f"{digits}%")
-    if (slang := SLANG.match(after)) and (signed or slang[1] != "k" or not re.match(r" ?k de\b", after)):
-        return Figure(Kind.MONEY, value * (1000 if slang[1] else 10**6), digits + slang[0])
-    lettered = re.search(r"\b[lq] ?$", before) and re.search(r"[.,]\d\d", digits)  # lempiras and quetzales
-    if signed or lettered or CURRENCY_AFTER.match(after):
+        return Figure(Kind.MONEY, UNREADABLE, digits) if has_sign else None
+
+    if cues.PERCENT_AFTER.match(after) or before.endswith("%"):
+        describes_the_goods = cues.COMPOSITION_AFTER.match(after) or (value == 100 and cues.QUALITY_AFTER.match(after))
+        return None if describes_the_goods else Figure(Kind.PERCENT, value, f"{digits}%")
+
+    slang = cues.SLANG_AFTER.match(after)
+    if slang and (has_sign or not cues.KILOS_AFTER.match(after)):
+        scale = 1000 if slang["thousands"] else 1_000_000
+        return Figure(Kind.MONEY, value * scale, digits + slang[0])
+    has_letter = cues.LETTER_BEFORE.search(before) and re.search(r"[.,]\d\d", digits)
+    if has_sign or has_letter or cues.CURRENCY_AFTER.match(after):
         return Figure(Kind.MONEY, value, digits)
-    if before[-1:].isalpha() or re.search(r"\w-$", before) or ID_BEFORE.search(before):
-        return Figure(Kind.NUMBER, value, digits) if re.search(r"\b(?:x|cantidad|quantity)[: ]*$", before) else None
-    alone = ENDS_AMOUNT.match(after)
-    if digits.isdigit() and (before.endswith("#") or (REF_BEFORE.search(before) and len(digits) > 2)):
+
+    part_of_a_code = before[-1:].isalpha() or re.search(r"\w-$", before)  # "B12", "ALM-101"
+    if part_of_a_code or cues.LABEL_BEFORE.search(before):
+        return Figure(Kind.NUMBER, value, digits) if cues.QUANTITY_BEFORE.search(before) else None
+    if _is_reference(digits, before):
         return Figure(Kind.REF, value, f"#{digits}")
-    if PER_UNIT_AFTER.match(after) or (alone and PRICE_WORD.search(before) and LEADS_TO_AMOUNT.search(before)):
-        return Figure(Kind.MONEY, value, digits)
-    formatted = value >= 25 and re.search(r"[.,']\d\d", digits)
-    if alone and (formatted or (value >= 100 and MAY_LEAD_TO_AMOUNT.search(before))):
-        return Figure(Kind.MAYBE_MONEY, value, digits)
-    return Figure(Kind.NUMBER, value, digits)
+    return Figure(_kind_by_wording(digits, value, before, after), value, digits)
+
+
+def _is_reference(digits: str, before: str) -> bool:
+    if not digits.isdigit():
+        return False
+    return before.endswith("#") or (len(digits) > 2 and bool(cues.REF_BEFORE.search(before)))
+
+
+def _kind_by_wording(digits: str, value: Decimal, before: str, after: str) -> Kind:
+    """For a number with no currency."""
+    if cues.PER_UNIT_AFTER.match(after):
+        return Kind.MONEY
+    if not cues.NO_NOUN_AFTER.match(after):
+        return Kind.NUMBER
+    if cues.PRICE_WORD.search(before) and cues.LEADS_TO_AMOUNT.search(before):
+        return Kind.MONEY
+    if value >= LEAST_WITH_SEPARATOR and re.search(r"[.,']\d\d", digits):
+        return Kind.MAYBE_MONEY
+    if value >= LEAST_WITHOUT_SEPARATOR and cues.MAY_LEAD_TO_AMOUNT.search(before):
+        return Kind.MAYBE_MONEY
+    return Kind.NUMBER

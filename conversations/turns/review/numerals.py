@@ -19,52 +19,88 @@ TENS = [
     "ochenta|eighty",
     "noventa|ninety",
 ]
-HUNDREDS = ["dosc", "tresc", "cuatroc", "quin", "seisc", "setec", "ochoc", "novec"]
-VALUES = {
-    **{word: value for value, words in enumerate(UNITS) for word in words.split("|")},
-    **{word: tens * 10 for tens, words in enumerate(TENS, 3) for word in words.split("|")},
-    **{f"{stem}ient{end}": hundreds * 100 for hundreds, stem in enumerate(HUNDREDS, 2) for end in ("os", "as")},
-    "cien": 100,
-    "ciento": 100,
-}
+HUNDREDS = [
+    "cien|ciento",
+    "doscientos|doscientas",
+    "trescientos|trescientas",
+    "cuatrocientos|cuatrocientas",
+    "quinientos|quinientas",
+    "seiscientos|seiscientas",
+    "setecientos|setecientas",
+    "ochocientos|ochocientas",
+    "novecientos|novecientas",
+]
+
+
+def _counted(spellings: list[str], *, first: int, step: int) -> dict[str, int]:
+    return {word: first + place * step for place, words in enumerate(spellings) for word in words.split("|")}
+
+
+def _longest_first(words: list[str]) -> str:
+    """A pattern for any of them, in which "dos" cannot take the start of "doscientos"."""
+    return "(?:{})".format("|".join(sorted(words, key=len, reverse=True)))
+
+
+VALUES = _counted(UNITS, first=0, step=1) | _counted(TENS, first=30, step=10) | _counted(HUNDREDS, first=100, step=100)
 SMALL_SCALES = {"hundred": 100, "docena": 12, "docenas": 12, "dozen": 12}
 SCALES = {"mil": 10**3, "thousand": 10**3, "millon": 10**6, "millones": 10**6, "million": 10**6}
-ARTICLES = ("un", "una", "uno", "one", "once")  # words in their own right, unless something follows
+HALF = ("medio", "media", "half")
+# These are words in their own right, and numbers only in "un peso" or "one percent".
+ARTICLES = ("un", "una", "uno", "one", "once")
+MAKES_AN_ARTICLE_A_NUMBER = re.compile(r" (?:pesos?|dolar(?:es)?|dollar|euros?|luca|palo|por ciento|percent)\b")
+
 DIGITS = r"[0-9]+(?:[.,][0-9]+)*"
-_WORD = "(?:{})".format("|".join(sorted([*VALUES, *SMALL_SCALES, *SCALES], key=len, reverse=True)))
-_SCALE = "(?:{})".format("|".join(sorted([*SMALL_SCALES, *SCALES], key=len, reverse=True)))
-PHRASE = re.compile(
-    rf"(?<![\w.,])(?<!por )(?:(?:{DIGITS}|medi[oa]|half a) ?{_SCALE}|{_WORD})\b"
-    rf"(?:(?:(?<=nta) y |(?<=red|and) and |[ -]){_WORD}\b|(?:(?<=mil) [0-9]{{3}}\b))*"
-    rf"|(?<=por )(?!ciento\b|cien\b){_WORD}\b(?:(?:(?<=nta) y | ){_WORD}\b)*"
+_WORD = _longest_first([*VALUES, *SMALL_SCALES, *SCALES])
+_SCALE = _longest_first([*SMALL_SCALES, *SCALES])
+# "siete", "7 mil", "medio millón"
+_FIRST = rf"(?:(?:{DIGITS}|medi[oa]|half a) ?{_SCALE}|{_WORD})\b"
+# "treinta y cinco", "two hundred and five", "twenty-one", "7 mil 500"
+_NEXT = rf"(?:(?:(?<=nta) y |(?<=red|and) and |[ -]){_WORD}\b|(?<=mil) [0-9]{{3}}\b)"
+# "dos por treinta" has a second number, and "diez por ciento" has not.
+_AFTER_POR = rf"(?<=por )(?!ciento\b|cien\b){_WORD}\b(?:(?:(?<=nta) y | ){_WORD}\b)*"
+PHRASE = re.compile(rf"(?<![\w.,])(?<!por ){_FIRST}{_NEXT}*|{_AFTER_POR}")
+
+MOST_DIGITS = 24
+WRITTEN = re.compile(
+    r"""
+    (?P<whole>
+        [1-9][0-9]{0,2} (?P<separator>[ .,']) [0-9]{3} (?:(?P=separator)[0-9]{3})*  # in groups of three
+        | [0-9]+
+    )
+    (?: (?!(?P=separator)) [.,] (?P<decimals>[0-9]+) )?
+    """,
+    re.VERBOSE,
 )
 
 
 def value(digits: str) -> Decimal | None:
     """`1.234,50`, `1,234.50` or `1 234`. Three digits after the only separator are thousands: money has two."""
-    match = re.fullmatch(r"([1-9][0-9]{0,2}(?:([ .,'])[0-9]{3})(?:\2[0-9]{3})*|[0-9]+)(?:(?!\2)[.,]([0-9]+))?", digits)
-    if not match or len(digits) > 24:
+    match = WRITTEN.fullmatch(digits)
+    if not match or len(digits) > MOST_DIGITS:
         return None
-    return Decimal(re.sub(r"\D", "", match[1]) + (f".{match[3]}" if match[3] else ""))
+    whole = re.sub(r"\D", "", match["whole"])
+    if match["decimals"]:
+        return Decimal(f"{whole}.{match['decimals']}")
+    return Decimal(whole)
 
 
 def in_digits(folded: str) -> str:
-    return PHRASE.sub(_replace, folded)
+    return PHRASE.sub(_as_digits, folded)
 
 
-def _replace(match: re.Match[str]) -> str:
-    if match[0] in ARTICLES and not re.match(
-        r" (?:pesos?|dolar(?:es)?|dollar|euros?|luca|palo|por ciento|percent)\b", match.string[match.end() :]
-    ):
-        return match[0]
-    total = current = Decimal(0)
-    for word in re.findall(rf"{DIGITS}|[a-z]+", match[0]):
+def _as_digits(phrase: re.Match[str]) -> str:
+    if phrase[0] in ARTICLES and not MAKES_AN_ARTICLE_A_NUMBER.match(phrase.string, phrase.end()):
+        return phrase[0]
+    total = Decimal(0)  # the thousands and millions so far
+    current = Decimal(0)  # what has been said since the last of those
+    for word in re.findall(rf"{DIGITS}|[a-z]+", phrase[0]):
         if word in SCALES:
-            total, current = total + (current or 1) * SCALES[word], Decimal(0)
+            total += (current or 1) * SCALES[word]
+            current = Decimal(0)
         elif word in SMALL_SCALES:
             current = (current or Decimal(1)) * SMALL_SCALES[word]
-        elif word in ("medio", "media", "half"):
+        elif word in HALF:
             current = Decimal("0.5")
         else:
-            current += VALUES.get(word) or value(word) or 0
+            current += VALUES.get(word) or value(word) or 0  # "y" and "and" add nothing
     return f"{(total + current).normalize():f}"
