@@ -1,6 +1,12 @@
 import difflib
+from itertools import pairwise
 
 KINDS = {"+": "added", "-": "removed"}
+
+
+def changes_of_each(newest_first: list[str]) -> list[list[tuple[str, str]]]:
+    """What each version of a text changed from the one before it. The oldest is compared with an empty text."""
+    return [changed_lines(older, newer) for newer, older in pairwise([*newest_first, ""])]
 
 
 def changed_lines(before: str, after: str) -> list[tuple[str, str]]:

@@ -12,12 +12,17 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from common import audit
-from common.diffs import changed_lines
+from common.diffs import changes_of_each
 from common.files import MAX_MEGABYTES, UnreadableFile
 from common.permissions import require_user
 from knowledge import documents, passages, readers
 from knowledge.models import MAX_CHARACTERS, Document, DocumentVersion, SynonymGroup
 from knowledge.search import search
+
+VERSIONS_SHOWN = 10
+# Comparing long texts is slow, and nobody reads a long comparison.
+CHARACTERS_COMPARED = 100_000
+CHANGED_LINES_SHOWN = 200
 
 
 @admin.register(Document)
@@ -37,12 +42,8 @@ class DocumentAdmin(ModelAdmin):
         return form
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        versions = list(context["original"].versions.select_related("author")[:11]) if context["original"] else []
-        older = [*(version.body for version in versions[1:]), ""]
-        context["versions"] = [
-            (version, changed_lines(before[:100_000], version.body[:100_000])[:200])
-            for version, before in zip(versions[:10], older, strict=False)
-        ]
+        document = context["original"]
+        context["versions"] = _recent_changes(document) if document else []
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
@@ -100,6 +101,14 @@ class DocumentAdmin(ModelAdmin):
 
     def _page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         return TemplateResponse(request, template, self.admin_site.each_context(request) | context)
+
+
+def _recent_changes(document: Document) -> list[tuple[DocumentVersion, list[tuple[str, str]]]]:
+    # One more than is shown, to compare the oldest with.
+    versions = list(document.versions.select_related("author")[: VERSIONS_SHOWN + 1])
+    changes = changes_of_each([version.body[:CHARACTERS_COMPARED] for version in versions])
+    pairs = [(version, lines[:CHANGED_LINES_SHOWN]) for version, lines in zip(versions, changes, strict=True)]
+    return pairs[:VERSIONS_SHOWN]
 
 
 @admin.register(SynonymGroup)

@@ -15,16 +15,19 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from common import audit
-from common.diffs import changed_lines
+from common.admin import CannotDelete
+from common.diffs import changed_lines, changes_of_each
 from common.permissions import require_user
 from skills_app import guides, loader, skillfile
 from skills_app.models import Guide
 from skills_app.skillfile import InvalidSkill
 
+VERSIONS_SHOWN = 30
 BLANK = _(
     "---\nname: my-skill\ndescription: What this is for, and when the agent should use it.\n---\n\n"
     "Write the steps here, as you would for a new colleague.\n"
 )
+# What each of the page's buttons reports, by the value that it posts as `do`.
 DONE = {
     "save": _("Draft saved. Customers still get the published version."),
     "publish": _("Published. New episodes use it from now on."),
@@ -37,7 +40,7 @@ DONE = {
 
 
 @admin.register(Guide)
-class GuideAdmin(ModelAdmin):
+class GuideAdmin(CannotDelete, ModelAdmin):
     list_display = ["name", "description", "enabled", "status"]
     list_select_related = ["published"]
     actions = None
@@ -50,11 +53,14 @@ class GuideAdmin(ModelAdmin):
 
     @admin.display(description=_("status"))
     def status(self, guide: Guide) -> str:
-        flags = [guide.published, guide.draft and _("draft"), guide.disk_conflict and _("file changed")]
-        return " · ".join(str(flag) for flag in flags if flag)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Guide | None = None) -> bool:
-        return False
+        parts = []
+        if guide.published:
+            parts.append(str(guide.published))
+        if guide.draft:
+            parts.append(str(_("draft")))
+        if guide.disk_conflict:
+            parts.append(str(_("file changed")))
+        return " · ".join(parts)
 
     @action(description=_("Export for git"), permissions=["view"])
     def export(self, request: HttpRequest) -> HttpResponse:
@@ -87,13 +93,13 @@ class GuideAdmin(ModelAdmin):
         error = ""
         if request.method == "POST":
             try:
-                return self._act(request, guide)
+                return self._handle_button(request, guide)
             except InvalidSkill as invalid:
                 error = str(invalid)
         published = guide.published.text if guide.published else ""
         skill = loader.installed().skills.get(guide.name)
-        versions = list(guide.versions.select_related("author")[:30])
-        older = [*(version.text for version in versions[1:]), ""]
+        versions = list(guide.versions.select_related("author")[:VERSIONS_SHOWN])
+        changes = changes_of_each([version.text for version in versions])
         return self._page(
             request,
             title=guide.name,
@@ -103,33 +109,39 @@ class GuideAdmin(ModelAdmin):
             error=error,
             diff=changed_lines(published, guide.draft) if guide.draft else [],
             disk_diff=changed_lines(guide.draft or published, guide.on_disk.text) if guide.on_disk else [],
-            versions=[(v, changed_lines(before, v.text)) for v, before in zip(versions, older, strict=False)],
+            versions=list(zip(versions, changes, strict=True)),
             tools=skill.tools if skill else [],
             essential=guides.is_essential(guide.name),
         )
 
-    def _act(self, request: HttpRequest, guide: Guide) -> HttpResponse:
+    def _handle_button(self, request: HttpRequest, guide: Guide) -> HttpResponse:
         user = require_user(request, "skills_app.change_guide")
-        verb, _sep, number = request.POST.get("do", "save").partition(":")
-        if verb in ("save", "publish"):
-            guides.save_draft(guide, text=request.POST.get("text", ""), user=user)
-        if verb == "publish":
-            guides.publish(guide, user=user)
-        elif verb == "discard" and guide.published:
-            guides.discard_draft(guide)
-        elif verb == "rollback" and number.isdecimal():
-            guides.roll_back(get_object_or_404(guide.versions, number=number), user=user)
-        elif verb == "keep":
-            guides.keep_staff_version(guide)
-        elif verb in ("on", "off"):
-            guides.switch(guide, on=verb == "on")
-        if verb in DONE:
-            audit.record(user, guide, f"{DONE[verb]} {number}".strip())
+        # A button posts a single value, so Roll back's has the version's number in it: "rollback:3".
+        button, _colon, number = request.POST.get("do", "save").partition(":")
+        text = request.POST.get("text", "")
+        match button:
+            case "save":
+                guides.save_draft(guide, text=text, user=user)
+            case "publish":
+                guides.save_draft(guide, text=text, user=user)
+                guides.publish(guide, user=user)
+            case "discard" if guide.published:
+                guides.discard_draft(guide)
+            case "rollback" if number.isdecimal():
+                guides.roll_back(get_object_or_404(guide.versions, number=number), user=user)
+            case "keep":
+                guides.keep_staff_version(guide)
+            case "on" | "off":
+                guides.switch(guide, on=button == "on")
+        if button in DONE:
+            audit.record(user, guide, f"{DONE[button]} {number}".strip())
+
         # A button that tries the draft saves it first, then passes the same POST on to its own page.
-        if url_has_allowed_host_and_scheme(then := request.POST.get("then", ""), allowed_hosts=None):
-            return HttpResponseRedirect(then, preserve_request=True)
-        if verb in DONE:
-            messages.success(request, DONE[verb])
+        next_page = request.POST.get("then", "")
+        if url_has_allowed_host_and_scheme(next_page, allowed_hosts=None):
+            return HttpResponseRedirect(next_page, preserve_request=True)
+        if button in DONE:
+            messages.success(request, DONE[button])
         return redirect("admin:skills_app_guide_change", guide.pk)
 
     def _page(self, request: HttpRequest, **context: Any) -> HttpResponse:

@@ -2,14 +2,24 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
-# USD per million tokens: input, output, cache read. A cache write costs 1.25 times the input.
+
+class Rates(NamedTuple):
+    """In USD for a million tokens."""
+
+    input: str
+    output: str
+    cache_read: str
+
+
 PRICES = {
-    "claude-sonnet-5": ("2", "10", "0.10"),
-    "claude-haiku-5": ("0.10", "0.50", "0.01"),
-    "claude-opus-5": ("4", "20", "0.20"),
-    "claude-haiku-4-5": ("1", "5", "0.10"),
+    "claude-sonnet-5": Rates(input="2", output="10", cache_read="0.10"),
+    "claude-haiku-5": Rates(input="0.10", output="0.50", cache_read="0.01"),
+    "claude-opus-5": Rates(input="4", output="20", cache_read="0.20"),
+    "claude-haiku-4-5": Rates(input="1", output="5", cache_read="0.10"),
 }
+CACHE_WRITE_FACTOR = Decimal("1.25")  # times the rate of input
 UNLISTED = "claude-opus-5"  # so that a spending cap errs towards stopping early
 
 
@@ -30,11 +40,12 @@ class Usage:
 
     def cost(self, model: str) -> Decimal:
         family = next((prefix for prefix in PRICES if model.startswith(prefix)), UNLISTED)
-        fresh, output, cached = map(Decimal, PRICES[family])
+        rates = PRICES[family]
         millionths = (
-            (self.input_tokens + self.cache_write_tokens * Decimal("1.25")) * fresh
-            + self.output_tokens * output
-            + self.cache_read_tokens * cached
+            self.input_tokens * Decimal(rates.input)
+            + self.cache_write_tokens * Decimal(rates.input) * CACHE_WRITE_FACTOR
+            + self.cache_read_tokens * Decimal(rates.cache_read)
+            + self.output_tokens * Decimal(rates.output)
         )
         return (millionths / 1_000_000).quantize(Decimal("0.000001"))
 

@@ -28,9 +28,10 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     timed_out = ToolError(ErrorType.TIMEOUT, "The tool took too long. Try once more.")
 
     def work() -> Json:
-        result = _call(tool, arguments, ctx) if tool.external else None
+        if tool.external:  # it waits on a network, so it runs before the transaction that records it
+            result = _call(tool, arguments, ctx)
         with _transaction(tool.timeout):
-            if result is None:
+            if not tool.external:
                 result = _call(tool, arguments, ctx)
             if tool.writes:
                 ctx.fence()
@@ -41,7 +42,8 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
 
     release_connection()
     future = in_thread(work)
-    if not futures.wait([future], tool.timeout).done and verdict.acquire(blocking=False):
+    finished = futures.wait([future], tool.timeout).done
+    if not finished and verdict.acquire(blocking=False):
         # A thread cannot be killed. The server ends its session, and the pool gets a place for the one that it holds.
         _resize_pool(+1)
         future.add_done_callback(lambda _: _resize_pool(-1))
@@ -62,6 +64,7 @@ def _call(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     result = tool.function(ctx, **arguments)
     if not isinstance(result, dict):
         raise TypeError(f"{tool.name} must return a dict")
+    # Through JSON, so that decimals and dates are text now, just as in a result that is stored and replayed.
     return dict(json.loads(json.dumps(result, cls=DjangoJSONEncoder)))
 
 
@@ -114,5 +117,6 @@ def _record(tool: Tool, arguments: Json, result: Json, ctx: ToolContext) -> None
 
 
 def _fingerprint(tool: Tool, arguments: Json) -> str:
+    """The same for the same call, whether an optional argument is null or left out."""
     given = {name: value for name, value in arguments.items() if value is not None}
     return hashlib.sha256(json.dumps([tool.name, given], sort_keys=True).encode()).hexdigest()

@@ -25,7 +25,8 @@ def active(*, pinned: dict[str, int] | None = None, drafts: bool = False) -> dic
     skills = loader.installed().skills
     found = {}
     for name, enabled, published_id, on_disk_id, draft in _rows():
-        if not enabled or (on_disk_id and name not in skills):
+        folder_was_removed = on_disk_id and name not in skills
+        if not enabled or folder_was_removed:
             continue
         if drafts and draft:
             parsed = skillfile.parse(draft)
@@ -42,17 +43,23 @@ def describe(guides: dict[str, ActiveGuide]) -> str:
 def sync_from_disk() -> None:
     """A changed file is published, unless staff have edited that guide: then both are kept for them to choose."""
     for skill in loader.installed().skills.values():
-        with transaction.atomic():
-            guide, _created = Guide.objects.select_for_update().get_or_create(name=skill.name)
-            before = guide.on_disk.text if guide.on_disk else None
-            if before == skill.text:
-                continue
-            in_force = guide.published.text if guide.published else None
-            guide.on_disk = _add_version(guide, skill.text, Source.DISK, None)
-            guide.disk_conflict = in_force not in (None, before, skill.text) or bool(in_force and guide.draft)
-            if not guide.disk_conflict:
-                guide.published = guide.on_disk
-            guide.save()
+        _sync(skill)
+
+
+@transaction.atomic
+def _sync(skill: loader.Skill) -> None:
+    guide, _created = Guide.objects.select_for_update().get_or_create(name=skill.name)
+    earlier_file = guide.on_disk.text if guide.on_disk else None
+    if earlier_file == skill.text:
+        return
+    guide.on_disk = _add_version(guide, skill.text, Source.DISK, None)
+    guide.disk_conflict = False
+    if guide.published:
+        staff_published_their_own = guide.published.text not in (earlier_file, skill.text)
+        guide.disk_conflict = staff_published_their_own or bool(guide.draft)
+    if not guide.disk_conflict:
+        guide.published = guide.on_disk
+    guide.save()
 
 
 def create(*, text: str, user: User) -> Guide:
@@ -118,7 +125,8 @@ def exported() -> dict[Path, str]:
 @shared
 def _rows() -> Sequence[tuple[str, bool, int | None, int | None, str]]:
     rows = list(_ROWS.all())
-    if set(loader.installed().skills) - {row[0] for row in rows}:
+    stored = {name for name, *_rest in rows}
+    if any(name not in stored for name in loader.installed().skills):
         sync_from_disk()
         return list(_ROWS.all())
     return rows

@@ -43,43 +43,56 @@ class Installed:
 def installed() -> Installed:
     """A broken skill is left out and reported, so the others keep working."""
     found = Installed()
-    found.problems += [(root, "This folder does not exist.") for root in settings.SKILLS_DIRS if not root.is_dir()]
-    roots = [Path(app.path, "skills") for app in apps.get_app_configs()] + settings.SKILLS_DIRS
-    taken = {"load_skill_guide"}
-    for folder in (f for root in roots if root.is_dir() for f in sorted(root.iterdir())):
-        if not folder.is_dir() or folder.name.startswith((".", "_")):
-            continue
-        path = folder / "SKILL.md"
+    for root in settings.SKILLS_DIRS:
+        if not root.is_dir():
+            found.problems.append((root, "This folder does not exist."))
+    for folder in _skill_folders():
+        path = folder / "SKILL.md"  # the file to name if something goes wrong
         try:
-            text = skillfile.normalise(path.read_text(encoding="utf-8"))
-            skillfile.parse(text, folder=folder.name)
-            if folder.name in found.skills:
-                raise InvalidSkill(f"{found.skills[folder.name].folder} has the same name.")
+            text = _read_guide(path, found)
             path = folder / "tools.py"
             names = _run(path) if path.exists() else {}
             tools = [value for value in names.values() if isinstance(value, Tool)]
             for tool in tools:
-                _check(tool, taken)
+                _check(tool, found)
+        except InvalidSkill as error:
+            found.problems.append((path, str(error)))
         except Exception as error:  # tools.py is somebody else's code
-            found.problems.append((path, str(error) if isinstance(error, InvalidSkill) else repr(error)))
-            continue
-        taken |= {tool.name for tool in tools}
-        hooks = {name: names[name] for name in HOOKS if callable(names.get(name))}
-        found.skills[folder.name] = Skill(folder.name, folder, text, tools, hooks)
+            found.problems.append((path, repr(error)))
+        else:
+            hooks = {name: names[name] for name in HOOKS if callable(names.get(name))}
+            found.skills[folder.name] = Skill(folder.name, folder, text, tools, hooks)
     return found
+
+
+def _skill_folders() -> list[Path]:
+    roots = [Path(app.path, "skills") for app in apps.get_app_configs()] + settings.SKILLS_DIRS
+    entries = [entry for root in roots if root.is_dir() for entry in sorted(root.iterdir())]
+    return [entry for entry in entries if entry.is_dir() and not entry.name.startswith((".", "_"))]
+
+
+def _read_guide(path: Path, found: Installed) -> str:
+    name = path.parent.name
+    text = skillfile.normalise(path.read_text(encoding="utf-8"))
+    skillfile.parse(text, folder=name)
+    if name in found.skills:
+        raise InvalidSkill(f"{found.skills[name].folder} has the same name.")
+    return text
 
 
 def _run(path: Path) -> dict[str, Any]:
     """By path, because a folder with a hyphen cannot be imported by name."""
     spec = importlib.util.spec_from_file_location(f"skill_{path.parent.name.replace('-', '_')}", path)
     assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module
     spec.loader.exec_module(module)
     return vars(module)
 
 
-def _check(tool: Tool, taken: set[str]) -> None:
-    if tool.name in taken:
+def _check(tool: Tool, found: Installed) -> None:
+    taken = {other.name for skill in found.skills.values() for other in skill.tools}
+    if tool.name in taken or tool.name == "load_skill_guide":
         raise InvalidSkill(f"Another skill already has a tool called {tool.name}.")
     if not re.fullmatch(r"[a-zA-Z0-9_]{1,64}", tool.name):
         raise InvalidSkill(f"{tool.name}: a tool's name takes up to 64 ASCII letters, digits and underscores.")

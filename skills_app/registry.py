@@ -18,6 +18,8 @@ from skills_app.waiting import in_thread, release_connection
 
 BREAKER_THRESHOLD = 5
 PARALLEL_CALLS = 8
+MOST_PROBLEMS_REPORTED = 5
+# Failures that are the tool's own. The other errors are its answer to a call that it could not grant.
 FAULTS = (ErrorType.TIMEOUT, ErrorType.TOOL_FAILURE)
 log = structlog.get_logger()
 _merging = threading.Lock()
@@ -33,7 +35,10 @@ def load_skill_guide(ctx: ToolContext, skill: str) -> Json:
 
 def tools(ctx: ToolContext) -> dict[str, Tool]:
     """The tools of the skills that are on, always in the same order."""
-    return {tool.name: tool for tool in [load_skill_guide, *(t for skill in _active(ctx) for t in skill.tools)]}
+    found = {load_skill_guide.name: load_skill_guide}
+    for skill in _active_skills(ctx):
+        found |= {tool.name: tool for tool in skill.tools}
+    return found
 
 
 def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
@@ -41,19 +46,22 @@ def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
     started = time.monotonic()
     arguments = storable(arguments)
     # The tool gets effects of its own, so that one that failed or timed out leaves nothing on the turn.
-    own = dataclasses.replace(ctx, effects=Effects(), noted=ctx.noted | ctx.effects.notes)
-    error, replayed = None, False
+    tool_ctx = dataclasses.replace(ctx, effects=Effects(), noted=ctx.noted | ctx.effects.notes)
+    error_type = None
+    replayed = False
     try:
-        result, replayed = _guarded(name, arguments, own, ctx)
-    except ToolError as failure:
-        result, error = failure.result, failure.error_type
-    outcome = Outcome(storable(name), arguments, result, bool(error), int((time.monotonic() - started) * 1e3), replayed)
+        result, replayed = _check_and_run(name, arguments, tool_ctx)
+    except ToolError as error:
+        result = error.result
+        error_type = error.error_type
+    ms = int((time.monotonic() - started) * 1000)
+    outcome = Outcome(storable(name), arguments, result, is_error=error_type is not None, ms=ms, replayed=replayed)
     with _merging:
-        if error not in FAULTS:
-            ctx.effects.add(own.effects)
+        if error_type not in FAULTS:
+            ctx.effects.add(tool_ctx.effects)
         ctx.calls.append(outcome)
-    known = name if error != ErrorType.UNKNOWN_TOOL else "?"
-    log.info("tool_call", tool=known, error_type=error, ms=outcome.ms, replayed=replayed)
+    logged_name = "?" if error_type == ErrorType.UNKNOWN_TOOL else name  # a made-up name may hold a customer's words
+    log.info("tool_call", tool=logged_name, error_type=error_type, ms=ms, replayed=replayed)
     return outcome
 
 
@@ -128,16 +136,19 @@ def storable(value: Any) -> Any:
         return int(value)
     if isinstance(value, dict):
         return {storable(key): storable(item) for key, item in value.items()}
-    return [storable(item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [storable(item) for item in value]
+    return value
 
 
-def _active(ctx: ToolContext) -> list[loader.Skill]:
+def _active_skills(ctx: ToolContext) -> list[loader.Skill]:
     skills = loader.installed().skills
     return [skills[name] for name in sorted(skills) if name in ctx.guides or skills[name].essential]
 
 
 def _hooks(ctx: ToolContext, name: str) -> Iterator[Any]:
-    for skill in _active(ctx):
+    """What the function of this name returns in each skill that has one. One that raises is logged and passed over."""
+    for skill in _active_skills(ctx):
         if hook := skill.hooks.get(name):
             try:
                 yield hook(ctx)
@@ -145,39 +156,55 @@ def _hooks(ctx: ToolContext, name: str) -> Iterator[Any]:
                 log.exception("skill_hook_failed", skill=skill.name, hook=name)
 
 
-def _guarded(name: str, arguments: Any, own: ToolContext, ctx: ToolContext) -> tuple[Json, bool]:
+def _check_and_run(name: str, arguments: Any, ctx: ToolContext) -> tuple[Json, bool]:
+    """Returns the result, and whether it is that of the same write in an earlier run of this turn."""
     tool = tools(ctx).get(name)
     if tool is None:
         raise ToolError(ErrorType.UNKNOWN_TOOL, "There is no such tool. Use only those that you were given.")
-    problems = [
-        f"{error.json_path}: {error.message[-200:]}"
-        for error in Draft202012Validator(tool.schema).iter_errors(arguments)
-    ]
-    if problems:
-        raise ToolError(ErrorType.BAD_ARGUMENTS, "Fix the arguments, or load the skill's guide.", problems=problems[:5])
+    _check_arguments(tool, arguments)
     if tool.writes and (write := execution.earlier_write(tool, arguments, ctx.scope)):
-        own.effects = Effects.from_stored(write.effects)
+        ctx.effects = Effects.from_stored(write.effects)
         return write.result, True
     if not tool.essential:
-        _admit(tool, ctx)
-    try:
-        result = execution.run(tool, arguments, own)
-    except Exception as error:
-        if not isinstance(error, ToolError):
-            log.exception("tool_crashed", tool=name)
-            error = ToolError(ErrorType.TOOL_FAILURE, "The tool failed. Try once more, then hand off.")
-        if error.error_type in FAULTS and not tool.essential:
-            breakers.failed(name, threshold=BREAKER_THRESHOLD)
-        raise error from None
-    breakers.succeeded(name)
-    return result, False
+        _check_limits(tool, ctx)
+    return _run_under_breaker(tool, arguments, ctx), False
 
 
-def _admit(tool: Tool, ctx: ToolContext) -> None:
+def _check_arguments(tool: Tool, arguments: Any) -> None:
+    errors = Draft202012Validator(tool.schema).iter_errors(arguments)
+    # A message begins by quoting the value, which may be long, and ends with what is wrong with it.
+    problems = [f"{error.json_path}: {error.message[-200:]}" for error in errors]
+    if problems:
+        advice = "Fix the arguments, or load the skill's guide."
+        raise ToolError(ErrorType.BAD_ARGUMENTS, advice, problems=problems[:MOST_PROBLEMS_REPORTED])
+
+
+def _check_limits(tool: Tool, ctx: ToolContext) -> None:
     # The conversation's own limit comes first, so one that is over it spends nothing of the shared one.
-    if not breakers.within_limit(f"{ctx.scope}:{tool.name}", tool.per_minute) or (
-        tool.global_per_minute and not breakers.within_limit(f"all:{tool.name}", tool.global_per_minute)
-    ):
+    allowed = breakers.within_limit(f"{ctx.scope}:{tool.name}", tool.per_minute)
+    if allowed and tool.global_per_minute:
+        allowed = breakers.within_limit(f"all:{tool.name}", tool.global_per_minute)
+    if not allowed:
         raise ToolError(ErrorType.RATE_LIMITED, "Too many calls this minute. Answer with what you have.")
     if not breakers.allows(tool.name):
         raise ToolError(ErrorType.CIRCUIT_OPEN, "This tool is down for now. Do not retry; hand off if it is needed.")
+
+
+def _run_under_breaker(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
+    try:
+        result = execution.run(tool, arguments, ctx)
+    except ToolError as error:
+        if error.error_type in FAULTS:
+            _count_fault(tool)
+        raise
+    except Exception:
+        log.exception("tool_crashed", tool=tool.name)
+        _count_fault(tool)
+        raise ToolError(ErrorType.TOOL_FAILURE, "The tool failed. Try once more, then hand off.") from None
+    breakers.succeeded(tool.name)
+    return result
+
+
+def _count_fault(tool: Tool) -> None:
+    if not tool.essential:
+        breakers.failed(tool.name, threshold=BREAKER_THRESHOLD)

@@ -27,16 +27,18 @@ def since(moment: float) -> Iterator[None]:
 
 def shared(read: Callable[[], T]) -> Callable[[], T]:
     """The result must not be changed by whoever gets it."""
-    latest: list[tuple[float, T]] = []
+    latest: tuple[float, T] | None = None  # when the last read began, and its result
 
     @functools.wraps(read)
     def wrapper() -> T:
-        for began, value in latest[:]:
+        nonlocal latest
+        if latest is not None:
+            began, value = latest
             if began >= _since.get():
                 return value
         began = time.monotonic()
         value = read()
-        latest[:] = [(began, value)]
+        latest = (began, value)
         return value
 
     return wrapper

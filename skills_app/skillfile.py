@@ -6,10 +6,14 @@ from dataclasses import dataclass
 import yaml
 from django.utils.translation import gettext as _
 
+from common.text import one_line
+
 MAX_CHARACTERS = 40_000
 FIELDS = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-FRONTMATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
+FRONTMATTER = re.compile(r"---[ \t]*\n(?P<header>.*?)\n---[ \t]*(?:\n|\Z)(?P<body>.*)", re.DOTALL)
+# The most characters that each field of text may have.
+LONGEST = {"name": 64, "description": 1024, "compatibility": 500, "license": 1024, "allowed-tools": 1024}
 
 
 class InvalidSkill(Exception):
@@ -34,32 +38,43 @@ def parse(text: str, *, folder: str | None = None) -> SkillFile:
     match = FRONTMATTER.fullmatch(normalise(text))
     if not match:
         raise InvalidSkill(_("It must start with a header between two lines of ---."))
-    try:
-        header = yaml.safe_load(match[1])
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InvalidSkill(_("The header is not valid YAML: %(error)s") % {"error": error}) from error
-    if not isinstance(header, dict):
-        raise InvalidSkill(_("The header needs `name` and `description`."))
-    if unknown := set(map(str, header)) - FIELDS:
-        raise InvalidSkill(_("Unknown header fields: %(fields)s.") % {"fields": ", ".join(sorted(unknown))})
-    name = _text(header, "name", 64)
+    header = _read_header(match["header"])
+    name = _text(header, "name")
     if not NAME.fullmatch(name):
         raise InvalidSkill(_("`name` takes lowercase letters and digits, with single hyphens between them."))
     if folder is not None and name != folder:
         raise InvalidSkill(_("`name` must be %(name)s.") % {"name": folder})
-    for field, most in (("compatibility", 500), ("license", 1024), ("allowed-tools", 1024)):
-        if field in header:
-            _text(header, field, most)
-    metadata = header.get("metadata", {})
-    if not isinstance(metadata, dict) or not all(isinstance(v, str) for pair in metadata.items() for v in pair):
-        raise InvalidSkill(_("`metadata` must map text to text. Put numbers in quotes."))
-    if not match[2].strip():
+    _check_optional_fields(header)
+    body = match["body"].strip()
+    if not body:
         raise InvalidSkill(_("There are no instructions after the header."))
-    return SkillFile(name, " ".join(_text(header, "description", 1024).split()), match[2].strip())
+    return SkillFile(name, one_line(_text(header, "description")), body)
 
 
-def _text(header: dict[str, object], field: str, most: int) -> str:
+def _read_header(text: str) -> dict[str, object]:
+    try:
+        header = yaml.safe_load(text)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InvalidSkill(_("The header is not valid YAML: %(error)s") % {"error": error}) from error
+    if not isinstance(header, dict):
+        raise InvalidSkill(_("The header needs `name` and `description`."))
+    if unknown := {str(field) for field in header} - FIELDS:
+        raise InvalidSkill(_("Unknown header fields: %(fields)s.") % {"fields": ", ".join(sorted(unknown))})
+    return header
+
+
+def _check_optional_fields(header: dict[str, object]) -> None:
+    for field in ("compatibility", "license", "allowed-tools"):
+        if field in header:
+            _text(header, field)
+    metadata = header.get("metadata", {})
+    if not isinstance(metadata, dict) or not all(isinstance(part, str) for part in [*metadata, *metadata.values()]):
+        raise InvalidSkill(_("`metadata` must map text to text. Put numbers in quotes."))
+
+
+def _text(header: dict[str, object], field: str) -> str:
     value = header.get(field)
+    most = LONGEST[field]
     if not isinstance(value, str) or not 1 <= len(value.strip()) <= most:
         raise InvalidSkill(_("`%(field)s` must be text of 1 to %(most)s characters.") % {"field": field, "most": most})
     return value.strip()

@@ -21,13 +21,22 @@ CORRECTION = (
 )
 
 
+# Why staff are called, by what went wrong. Any other failure is technical.
+HANDOFF_REASONS: dict[str, Reason] = {
+    Failure.REFUSAL: Reason.OUT_OF_SCOPE,
+    Failure.CAP: Reason.NO_PROGRESS,
+    "empty": Reason.NO_PROGRESS,
+    "ungrounded": Reason.NO_PROGRESS,
+}
+
+
 @dataclass
 class Draft:
     text: str = ""
     backend: str = ""
     failure: str = ""
     budget: Budget = field(default_factory=Budget)
-    blocks: list[Json] = field(default_factory=list)
+    blocks: list[Json] = field(default_factory=list)  # each reply that the review stopped, with its figures
 
 
 def backend(name: str) -> Backend[TurnContext]:
@@ -42,30 +51,42 @@ def backend(name: str) -> Backend[TurnContext]:
 
 
 def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
+    """Asks the model, gives it one chance to correct a figure with no source, and makes its promise of a person true.
+
+    If the model is down, the menu backend answers. After any other failure the customer gets a person.
+    """
     draft = Draft(backend=availability.backend_name(ctx.business))
     if draft.backend == "menu":
         return _without_model(ctx, draft)
     channels.of(ctx.conversation).show_typing(ctx.pending[-1])
-    model, given = backend(draft.backend), prompt.build(ctx, media=media)
+    model = backend(draft.backend)
+    given = prompt.build(ctx, media=media)
     result = model.run(given, ctx, draft.budget)
     if result.failure == Failure.REJECTED and media:  # most likely a file that the API cannot read
         given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
         result = model.run(given, ctx, draft.budget)
-    if not result.failure and (unfounded := _review(ctx, given, result, draft)):
+
+    unfounded = _review(ctx, given, result, draft)
+    if unfounded:
         result = model.run(_with_correction(ctx, given, result, unfounded), ctx, draft.budget)
-        if not result.failure and (unfounded := _review(ctx, given, result, draft)):
-            tried = _("The bot twice gave figures with no source: %(figures)s.") % {"figures": ", ".join(unfounded)}
-            return _give_up(ctx, draft, "ungrounded", Reason.NO_PROGRESS, tried)
-    if result.failure != Failure.OUTAGE:
+        unfounded = _review(ctx, given, result, draft)
+    if unfounded:
+        tried = _("The bot twice gave figures with no source: %(figures)s.") % {"figures": ", ".join(unfounded)}
+        return _give_up(ctx, draft, "ungrounded", tried)
+
+    if result.failure == Failure.OUTAGE:
+        model_is_down = availability.model_failed()
+        if model_is_down:
+            draft.failure = result.failure
+            return _without_model(ctx, draft)
+    else:
         availability.model_answered()
-    elif availability.model_failed():
-        draft.failure = result.failure
-        return _without_model(ctx, draft)
-    if result.failure or not (result.text or ctx.has_spoken):
+
+    said_nothing = not result.text and not ctx.has_spoken
+    if result.failure or said_nothing:
         failure = result.failure or "empty"
-        reasons = {"refusal": Reason.OUT_OF_SCOPE, "iteration_cap": Reason.NO_PROGRESS, "empty": Reason.NO_PROGRESS}
         tried = _("The model gave no usable answer (%(failure)s).") % {"failure": failure}
-        return _give_up(ctx, draft, failure, reasons.get(failure, Reason.TOOL_FAILURE), tried)
+        return _give_up(ctx, draft, failure, tried)
     draft.text = formatting.to_whatsapp(result.text) or result.text
     _keep_promises(ctx, draft)
     return draft
@@ -79,8 +100,13 @@ def _without_model(ctx: TurnContext, draft: Draft) -> Draft:
 
 
 def _review(ctx: TurnContext, given: Prompt, result: Result, draft: Draft) -> list[str]:
+    """Returns the figures that have no source. If there are any, the model's staged messages are dropped."""
+    if result.failure:
+        return []
     staged = [message for message in ctx.effects.staged if message.by_model]
-    text = "\n".join([result.text, *(m.text for m in staged), *(o["title"] for m in staged for o in m.options)])
+    bodies = [message.text for message in staged]
+    titles = [option["title"] for message in staged for option in message.options]
+    text = "\n".join([result.text, *bodies, *titles])
     unfounded = grounding.unfounded(text, ctx, given)
     if unfounded:
         draft.blocks.append({"draft": text.strip(), "figures": unfounded})
@@ -89,12 +115,12 @@ def _review(ctx: TurnContext, given: Prompt, result: Result, draft: Draft) -> li
 
 
 def _with_correction(ctx: TurnContext, given: Prompt, result: Result, unfounded: list[str]) -> Prompt:
-    calls = prompt.quoted([{"tool": c.tool, "arguments": c.arguments, "result": c.result} for c in ctx.calls])
-    said = {
-        "assistant": result.text or "[options]",
-        "user": CORRECTION.format(figures=prompt.quoted(unfounded), calls=calls),
-    }
-    more = [{"role": role, "content": [{"type": "text", "text": text}]} for role, text in said.items()]
+    calls = [{"tool": call.tool, "arguments": call.arguments, "result": call.result} for call in ctx.calls]
+    correction = CORRECTION.format(figures=prompt.quoted(unfounded), calls=prompt.quoted(calls))
+    more = [
+        {"role": "assistant", "content": [{"type": "text", "text": result.text or "[options]"}]},
+        {"role": "user", "content": [{"type": "text", "text": correction}]},
+    ]
     return dataclasses.replace(given, messages=[*given.messages, *more])
 
 
@@ -107,13 +133,14 @@ def _keep_promises(ctx: TurnContext, draft: Draft) -> None:
         handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, tried)
 
 
-def _give_up(ctx: TurnContext, draft: Draft, failure: str, reason: Reason, tried: str) -> Draft:
+def _give_up(ctx: TurnContext, draft: Draft, failure: str, tried: str) -> Draft:
     _drop_models_messages(ctx)
     draft.failure = failure
     if not handoffs.handed_off(ctx):
-        asked_for_one = failure == "empty" and any(call.tool == handoffs.TOOL for call in ctx.calls)
-        draft.text = "" if asked_for_one else ctx.business.say("apology")
-        handoffs.hand_off(ctx, reason, tried)
+        # A model that tried to hand off and then said nothing has done nothing to apologise for.
+        meant_to_hand_off = failure == "empty" and any(call.tool == handoffs.TOOL for call in ctx.calls)
+        draft.text = "" if meant_to_hand_off else ctx.business.say("apology")
+        handoffs.hand_off(ctx, HANDOFF_REASONS.get(failure, Reason.TOOL_FAILURE), tried)
     return draft
 
 

@@ -11,6 +11,7 @@ from conversations.models import Attachment, Message
 from skills_app.tools import Json
 from skills_app.waiting import release_connection
 
+PDF = "application/pdf"
 LONGEST_SIDE = 1568
 MOST_PIXELS = 50_000_000
 MOST_PAGES = 100
@@ -26,25 +27,41 @@ def blocks(messages: list[Message]) -> dict[int, list[Json]]:
         return {}
     stored = list(Attachment.objects.filter(message__in=with_media, status=Attachment.Status.STORED))
     release_connection()
+    readable = [each for each in stored if each.is_image or each.content_type == PDF]
     found: dict[int, list[Json]] = {}
-    room, pages_left = MOST_BYTES, MOST_PAGES
-    for attachment in [a for a in stored if a.is_image or a.content_type == "application/pdf"][:MOST_FILES]:
+    bytes_left = MOST_BYTES
+    pages_left = MOST_PAGES
+    for attachment in readable[:MOST_FILES]:
         try:
-            with attachment.file.open("rb") as file:
-                data = file.read()
-            data, pages = (_jpeg(data), 0) if attachment.is_image else (data, _pages(data))
+            data, pages = _read(attachment)
         except Exception as error:  # the decoders raise whatever the damage happens to cause
             log.warning("attachment_unreadable", attachment=attachment.pk, error=type(error).__name__)
             continue
-        if len(data) <= room and pages <= pages_left:
-            room, pages_left = room - len(data), pages_left - pages
-            kind, media_type = ("image", "image/jpeg") if attachment.is_image else ("document", "application/pdf")
-            source = {"type": "base64", "media_type": media_type, "data": base64.b64encode(data).decode()}
-            found.setdefault(attachment.message_id, []).append({"type": kind, "source": source})
+        if len(data) <= bytes_left and pages <= pages_left:
+            bytes_left -= len(data)
+            pages_left -= pages
+            found.setdefault(attachment.message_id, []).append(_block(attachment, data))
     return found
 
 
+def _read(attachment: Attachment) -> tuple[bytes, int]:
+    """The bytes to send, and how many pages they count for."""
+    with attachment.file.open("rb") as file:
+        data = file.read()
+    if attachment.is_image:
+        return _jpeg(data), 0
+    return data, _pages(data)
+
+
+def _block(attachment: Attachment, data: bytes) -> Json:
+    encoded = base64.b64encode(data).decode()
+    if attachment.is_image:
+        return {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": encoded}}
+    return {"type": "document", "source": {"type": "base64", "media_type": PDF, "data": encoded}}
+
+
 def _jpeg(data: bytes) -> bytes:
+    """Upright, no larger than the model uses, and with white where it was transparent."""
     with Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP"]) as image:
         image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
         if image.width * image.height > MOST_PIXELS:

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import structlog
@@ -45,33 +45,46 @@ class Cli:
             return Result(failure=Failure.OUTAGE)
         with tempfile.TemporaryDirectory() as name, socket.socket(socket.AF_UNIX) as listener:
             folder = Path(name)
-            (folder / "empty").mkdir()
-            (folder / "system").write_text(f"{prompt.static}\n\n{prompt.dynamic}", encoding="utf-8")
-            (folder / "input").write_text(json.dumps(_input_line(prompt)) + "\n")
             listener.bind(str(folder / "mcp"))
             listener.listen()
             listener.settimeout(max(budget.seconds, 1))
-            in_thread(lambda: mcp_server.serve(listener.accept()[0], ctx))
-            with (
-                (folder / "input").open() as stdin,
-                subprocess.Popen(
-                    _command(folder, budget),
-                    cwd=folder / "empty",
-                    env=_environment(),
-                    stdin=stdin,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    encoding="utf-8",
-                    start_new_session=True,
-                ) as process,
-            ):
-                timer = threading.Timer(budget.seconds, _kill, [process.pid])
-                timer.start()
-                try:
-                    return _read(process.stdout or [], ctx, budget)
-                finally:
-                    timer.cancel()
-                    _kill(process.pid)
+            in_thread(lambda: _serve_tools(listener, ctx))
+            with _running(folder, prompt, budget) as output:
+                return _read(output, ctx, budget)
+
+
+def _serve_tools(listener: socket.socket, ctx: ToolContext) -> None:
+    """The program starts mcp_relay, which connects here. So the tools run in this process, with the turn's context."""
+    relay, _address = listener.accept()
+    mcp_server.serve(relay, ctx)
+
+
+@contextlib.contextmanager
+def _running(folder: Path, prompt: Prompt, budget: Budget) -> Iterator[Iterable[str]]:
+    """Gives the program's lines of output. It is killed at the turn's deadline, or on leaving the block."""
+    (folder / "empty").mkdir()  # to run in, so that it finds no project's files
+    (folder / "system").write_text(f"{prompt.static}\n\n{prompt.dynamic}", encoding="utf-8")
+    (folder / "input").write_text(json.dumps(_input_line(prompt)) + "\n")
+    with (
+        (folder / "input").open() as stdin,
+        subprocess.Popen(
+            _command(folder, budget),
+            cwd=folder / "empty",
+            env=_environment(),
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+            start_new_session=True,
+        ) as process,
+    ):
+        timer = threading.Timer(budget.seconds, _kill, [process.pid])
+        timer.start()
+        try:
+            yield process.stdout or []
+        finally:
+            timer.cancel()
+            _kill(process.pid)
 
 
 def _command(folder: Path, budget: Budget) -> list[str]:
@@ -94,10 +107,16 @@ def _environment() -> dict[str, str]:
 
 def _input_line(prompt: Prompt) -> Json:
     """The CLI takes one user message, so the episode travels as a transcript inside it."""
-    blocks = [(message["role"], block) for message in prompt.messages for block in message["content"]]
-    transcript = [{"role": role, "text": block["text"]} for role, block in blocks if block["type"] == "text"]
+    transcript = []
+    files = []
+    for message in prompt.messages:
+        for block in message["content"]:
+            if block["type"] == "text":
+                transcript.append({"role": message["role"], "text": block["text"]})
+            else:
+                files.append(block)
     text = "Write the assistant's next message in this conversation:\n" + json.dumps(transcript, ensure_ascii=False)
-    content = [*(block for _, block in blocks if block["type"] != "text"), {"type": "text", "text": text}]
+    content = [*files, {"type": "text", "text": text}]
     return {
         "type": "user",
         "message": {"role": "user", "content": content},
@@ -108,6 +127,7 @@ def _input_line(prompt: Prompt) -> Json:
 
 
 def _read(lines: Iterable[str], ctx: ToolContext, budget: Budget) -> Result:
+    """A reply counts only if the program first said that it has our tools and no others."""
     declared = {f"mcp__{mcp_server.NAME}__{name}" for name in registry.tools(ctx)}
     verified = False
     for line in lines:

@@ -3,47 +3,70 @@
 import functools
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import anthropic
 
 from skills_app.tools import Json, Tool
 
-# The API's totals for one request: strict tools, their optional parameters, their union-typed ones.
-STRICT_CAPS = (20, 24, 16)
+# What the API allows of strict tools, in total, in one request.
+MOST_STRICT_TOOLS = 20
+MOST_OPTIONAL_PARAMETERS = 24
+MOST_UNION_PARAMETERS = 16
 TOOL_SEARCH = {"type": "tool_search_tool_bm25_20251119", "name": "tool_search_tool_bm25"}
 
 
+@dataclass(frozen=True)
+class StrictSchema:
+    schema: Json
+    optional_parameters: int
+    union_parameters: int
+
+
 def definitions(tools: Iterable[Tool], *, defer: bool = False) -> list[Json]:
-    """Strict while the caps allow. The rest go as written, and dispatch validates all of them in full."""
-    used = (0, 0, 0)
-    found = []
+    """Strict while the API's totals allow. The rest go as written, and dispatch validates all of them in full."""
+    found = [TOOL_SEARCH] if defer else []
+    made_strict: list[StrictSchema] = []
     for tool in tools:
         definition: Json = {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
-        if strict := _strict(json.dumps(tool.schema)):
-            schema, optional, unions = strict
-            total = (used[0] + 1, used[1] + optional, used[2] + unions)
-            if all(count <= cap for count, cap in zip(total, STRICT_CAPS, strict=True)):
-                used = total
-                definition |= {"input_schema": schema, "strict": True}
+        strict = _strict(json.dumps(tool.schema))
+        if strict and _fit_in_one_request([*made_strict, strict]):
+            made_strict.append(strict)
+            definition |= {"input_schema": strict.schema, "strict": True}
         if defer and not tool.essential and tool.name != "load_skill_guide":
             definition["defer_loading"] = True
         found.append(definition)
-    return [TOOL_SEARCH, *found] if defer else found
+    return found
+
+
+def _fit_in_one_request(schemas: list[StrictSchema]) -> bool:
+    return (
+        len(schemas) <= MOST_STRICT_TOOLS
+        and sum(schema.optional_parameters for schema in schemas) <= MOST_OPTIONAL_PARAMETERS
+        and sum(schema.union_parameters for schema in schemas) <= MOST_UNION_PARAMETERS
+    )
 
 
 @functools.cache
-def _strict(schema_json: str) -> tuple[Json, int, int] | None:
+def _strict(schema_json: str) -> StrictSchema | None:
+    """None for a schema that has no strict form. It comes as text so that the result can be cached."""
     try:
         schema = anthropic.transform_schema(json.loads(schema_json))
     except (ValueError, TypeError, AssertionError):
         return None
-    parts = list(_parts(schema))
-    optional = sum(len(set(part.get("properties", {})) - set(part.get("required", []))) for part in parts)
-    return schema, optional, sum("anyOf" in part or isinstance(part.get("type"), list) for part in parts)
+    optional = 0
+    unions = 0
+    for part in _parts(schema):
+        optional += len(set(part.get("properties", {})) - set(part.get("required", [])))
+        if "anyOf" in part or isinstance(part.get("type"), list):
+            unions += 1
+    return StrictSchema(schema, optional, unions)
 
 
 def _parts(schema: Json) -> Iterator[Json]:
+    """The schema, and every schema inside it."""
     yield schema
-    items = [schema["items"]] if "items" in schema else []
-    for child in [*schema.get("properties", {}).values(), *schema.get("anyOf", []), *items]:
+    for child in [*schema.get("properties", {}).values(), *schema.get("anyOf", [])]:
         yield from _parts(child)
+    if "items" in schema:
+        yield from _parts(schema["items"])

@@ -1,6 +1,5 @@
 """The agent loop on Claude's Messages API."""
 
-import contextlib
 import functools
 import random
 import time
@@ -8,7 +7,7 @@ from typing import Any
 
 import anthropic
 import structlog
-from anthropic.types import Message
+from anthropic.types import Message, ToolUseBlock
 from django.conf import settings
 
 from skills_app import registry
@@ -20,7 +19,8 @@ from skills_app.waiting import release_connection
 MAX_TOKENS = 4096  # thinking is spent from it too
 ATTEMPTS = 3
 REQUEST_FAULTS = (400, 413, 422)
-RETRIED = (408, 409, 429)
+RETRIED = (408, 409, 429)  # besides every 5xx
+SECONDS_FOR_A_RETRY = 2  # with less of the turn left after the pause, another attempt is pointless
 log = structlog.get_logger()
 
 
@@ -42,12 +42,7 @@ class MessagesApi:
             stop = response.stop_reason
             calls = [block for block in response.content if block.type == "tool_use"]
             if stop == "tool_use" and calls:
-                outcomes = registry.dispatch_all([Call(block.name, block.input) for block in calls], ctx)
-                results = [
-                    {"type": "tool_result", "tool_use_id": call.id, "content": registry.as_text(outcome)}
-                    | ({"is_error": True} if outcome.is_error else {})
-                    for call, outcome in zip(calls, outcomes, strict=True)
-                ]
+                results = _run_tools(calls, ctx)
                 request["messages"] += [response.to_param(), {"role": "user", "content": results}]
             elif stop == "pause_turn":
                 request["messages"].append(response.to_param())
@@ -61,6 +56,18 @@ class MessagesApi:
                 log.warning("model_stopped", stop_reason=stop)
                 return Result(failure=Failure.REFUSAL if stop == "refusal" else Failure.INCOMPLETE)
         return Result(failure=Failure.CAP)
+
+
+def _run_tools(calls: list[ToolUseBlock], ctx: ToolContext) -> list[Json]:
+    """Returns a tool_result block for each call."""
+    outcomes = registry.dispatch_all([Call(call.name, call.input) for call in calls], ctx)
+    results = []
+    for call, outcome in zip(calls, outcomes, strict=True):
+        result: Json = {"type": "tool_result", "tool_use_id": call.id, "content": registry.as_text(outcome)}
+        if outcome.is_error:
+            result["is_error"] = True
+        results.append(result)
+    return results
 
 
 def build_request(prompt: Prompt, tools: list[Json]) -> Json:
@@ -85,7 +92,7 @@ def create(request: Json, budget: Budget) -> Message:
     if budget.seconds < 1:
         raise CallFailed(Failure.DEADLINE)
     for attempt in range(1, ATTEMPTS + 1):
-        pause = 0.25 * 2**attempt * random.uniform(1, 1.3)
+        pause = 0.25 * 2**attempt * random.uniform(1, 1.3)  # about half a second, then one; uneven, so turns spread out
         try:
             response = client().messages.create(**request, timeout=budget.seconds)
             if isinstance(response, Message) and response.usage:
@@ -94,18 +101,25 @@ def create(request: Json, budget: Budget) -> Message:
             log.warning("model_error", error="unreadable response")
         except anthropic.APIStatusError as error:
             log.warning("model_error", status=error.status_code, code=error.error_code, request=error.request_id)
-            if error.status_code in REQUEST_FAULTS and "spend_limit" not in (error.error_code or ""):
+            over_spending_limit = "spend_limit" in (error.error_code or "")
+            if error.status_code in REQUEST_FAULTS and not over_spending_limit:
                 raise CallFailed(Failure.REJECTED) from error
             if error.status_code < 500 and error.status_code not in RETRIED:
                 break
-            with contextlib.suppress(ValueError):
-                pause = max(pause, float(error.response.headers.get("retry-after", "")))
+            pause = max(pause, _seconds_asked_for(error))
         except (anthropic.APIError, ValueError) as error:
             log.warning("model_error", error=type(error).__name__)
-        if attempt == ATTEMPTS or pause + 2 > budget.seconds:
+        if attempt == ATTEMPTS or pause + SECONDS_FOR_A_RETRY > budget.seconds:
             break
         time.sleep(pause)
     raise CallFailed(Failure.OUTAGE)
+
+
+def _seconds_asked_for(error: anthropic.APIStatusError) -> float:
+    try:
+        return float(error.response.headers.get("retry-after", ""))
+    except ValueError:
+        return 0
 
 
 def client() -> anthropic.Anthropic:
