@@ -13,6 +13,7 @@ from rest_framework.authtoken.models import TokenProxy
 from unfold import forms
 from unfold.admin import ModelAdmin
 
+from common.admin import ReadOnly
 from config.runtime import broker
 
 broker.remove_admin_pages()
@@ -27,7 +28,8 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[type-arg]
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "groups"]})]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.is_staff = obj.is_staff or not change  # admin is the only place to sign in to
+        if not change:
+            obj.is_staff = True  # admin is the only place to sign in to
         super().save_model(request, obj, form, change)
 
 
@@ -42,16 +44,12 @@ class TokenAdmin(token_admin.TokenAdmin, ModelAdmin):
 
 
 @admin.register(LogEntry)
-class LogEntryAdmin(ModelAdmin):
-    list_display = fields = ["action_time", "user", "content_type", "object_repr", "action"]
+class LogEntryAdmin(ReadOnly, ModelAdmin):
+    list_display = ["action_time", "user", "content_type", "object_repr", "action"]
+    fields = list_display
     list_filter = ["user"]
     list_select_related = ["user", "content_type"]
 
     @admin.display(description=_("action"))
     def action(self, entry: LogEntry) -> str:
         return entry.get_change_message() or entry.get_action_flag_display()
-
-    def has_add_permission(self, request: HttpRequest, obj: LogEntry | None = None) -> bool:
-        return False
-
-    has_change_permission = has_delete_permission = has_add_permission

@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import math
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -28,10 +30,30 @@ def text(name: str, default: str = "") -> str:
 
 
 def number(name: str, default: float, *, least: float = 0) -> float:
-    with contextlib.suppress(ValueError):
-        if least <= (value := float(text(name, str(default)))) < float("inf"):
-            return value
-    raise ImproperlyConfigured(f"{name} must be a number of at least {least:g}, not {text(name)!r}.")
+    try:
+        value = float(text(name, str(default)))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value) or value < least:
+        raise ImproperlyConfigured(f"{name} must be a number of at least {least:g}, not {text(name)!r}.")
+    return value
+
+
+def whatsapp_address(name: str) -> str:
+    """`+1 (415) 523-8886` is read as `whatsapp:+14155238886`."""
+    value = re.sub(r"[\s()-]", "", text(name))
+    return f"whatsapp:{value}" if value.startswith("+") else value
+
+
+def folders(name: str) -> list[Path]:
+    """Separated by commas, or as in PATH."""
+    parts = [part.strip() for part in re.split(f"[,{os.pathsep}]", text(name))]
+    return [Path(part).expanduser() for part in parts if part]
+
+
+def urls(name: str) -> list[str]:
+    """An Apprise URL may hold commas of its own, so only a comma that precedes a scheme separates two."""
+    return [url for url in re.split(r"\s*,\s*(?=\w+://)", text(name).strip(",")) if url]
 
 
 def origin(name: str, default: str = "") -> str:

@@ -1,7 +1,5 @@
 """Operator settings, all documented in docs/settings.md. What the owner changes lives in admin."""
 
-import os
-import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -28,7 +26,9 @@ PUBLIC_BASE_URL = origin("PUBLIC_BASE_URL", "http://127.0.0.1:8000")
 HTTPS = PUBLIC_BASE_URL.startswith("https://")
 ALLOWED_HOSTS = [urlsplit(PUBLIC_BASE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SESSION_COOKIE_SECURE = HTTPS
+CSRF_COOKIE_SECURE = HTTPS
+SECURE_SSL_REDIRECT = HTTPS
 SECURE_SSL_HOST = urlsplit(PUBLIC_BASE_URL).netloc
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
 SECURE_REDIRECT_EXEMPT = [r"^webhook/", r"^health$", r"^files/"]
@@ -38,7 +38,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 TWILIO_ACCOUNT_SID = text("TWILIO_ACCOUNT_SID")
 TWILIO_AUTH_TOKEN = text("TWILIO_AUTH_TOKEN")
-TWILIO_WHATSAPP_FROM = re.sub(r"^(?=\+)", "whatsapp:", re.sub(r"[\s()-]", "", text("TWILIO_WHATSAPP_FROM")))
+TWILIO_WHATSAPP_FROM = environment.whatsapp_address("TWILIO_WHATSAPP_FROM")
 TWILIO_API_BASE_URL = origin("TWILIO_API_BASE_URL")
 
 ANTHROPIC_API_KEY = text("ANTHROPIC_API_KEY")
@@ -48,12 +48,11 @@ ANTHROPIC_EFFORT = text("ANTHROPIC_EFFORT", "low")
 AGENT_BACKEND = text("AGENT_BACKEND", "messages_api" if ANTHROPIC_API_KEY else "menu")
 DEFER_TOOLS = env.bool("DEFER_TOOLS", default=False)
 CLAUDE_CLI = text("CLAUDE_CLI", "claude")
-SKILLS_DIRS = [Path(p.strip()).expanduser() for p in re.split(f"[,{os.pathsep}]", text("SKILLS_DIRS")) if p.strip()]
+SKILLS_DIRS = environment.folders("SKILLS_DIRS")
 
 BURST_SECONDS = number("BURST_SECONDS", 2.5)
 TURN_LEASE_SECONDS = number("TURN_LEASE_SECONDS", 30, least=1)
-# An Apprise URL may hold commas of its own, so only one that precedes a scheme separates.
-HANDOFF_NOTIFY_URLS = [url for url in re.split(r"\s*,\s*(?=\w+://)", text("HANDOFF_NOTIFY_URLS").strip(",")) if url]
+HANDOFF_NOTIFY_URLS = environment.urls("HANDOFF_NOTIFY_URLS")
 TRANSCRIPTION_URL = text("TRANSCRIPTION_URL")
 TRANSCRIPTION_API_KEY = text("TRANSCRIPTION_API_KEY")
 TRANSCRIPTION_MODEL = text("TRANSCRIPTION_MODEL", "whisper-1")

@@ -6,4 +6,5 @@ from escalations.models import SavedReply
 
 @admin.register(SavedReply)
 class SavedReplyAdmin(SampleAdmin):
-    list_display = search_fields = ["title", "text"]
+    list_display = ["title", "text"]
+    search_fields = ["title", "text"]

@@ -24,15 +24,18 @@ OWNER = "conversations.change_business"
 
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    context |= {"title": _("Home"), "demo": sample_data.is_loaded()}
+    is_demo = sample_data.is_loaded()
+    context |= {"title": _("Home"), "demo": is_demo}
     if request.user.has_perm("escalations.view_escalation"):
         context["figures"] = figures(Business.current())
         context["sample_history"] = Conversation.objects.filter(sample=True).exists()
-    if request.user.has_perm(OWNER) and context["demo"]:
+    if not request.user.has_perm(OWNER):
+        return context
+    if is_demo:
         context["signature_problem"] = channels.live().webhook_problem()
-    elif request.user.has_perm(OWNER):
+    else:
         steps = checklist.steps()
-        context["checklist"] = steps if not all(step.done for step in steps) else []
+        context["checklist"] = [] if all(step.done for step in steps) else steps
     return context
 
 
@@ -40,17 +43,16 @@ def banners(request: HttpRequest) -> dict[str, Any]:
     if not request.user.is_staff:
         return {}
     business = Business.current()
-    model_down = settings.AGENT_BACKEND != "menu" and availability.BREAKER in breakers.open_names()
-    shown = [
-        (not heartbeat.worker_is_alive(), _("No worker is running, so nobody is being answered.")),
-        (business.paused, _("The bot is paused. Every customer who writes goes to the inbox.")),
-        (model_down, _("Claude is not answering. Customers are answered without the model until it is back.")),
-        (
-            availability.cap_reached(business),
-            _("The daily spending cap was reached. Customers are answered without the model."),
-        ),
-    ]
-    return {"banners": [text for applies, text in shown if applies]}
+    shown = []
+    if not heartbeat.worker_is_alive():
+        shown.append(_("No worker is running, so nobody is being answered."))
+    if business.paused:
+        shown.append(_("The bot is paused. Every customer who writes goes to the inbox."))
+    if settings.AGENT_BACKEND != "menu" and availability.BREAKER in breakers.open_names():
+        shown.append(_("Claude is not answering. Customers are answered without the model until it is back."))
+    if availability.cap_reached(business):
+        shown.append(_("The daily spending cap was reached. Customers are answered without the model."))
+    return {"banners": shown}
 
 
 @require_POST

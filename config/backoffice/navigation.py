@@ -1,5 +1,6 @@
 """Admin's sidebar."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.apps import apps
@@ -7,73 +8,107 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-# A model is (label, icon); any other page is (title, icon, URL name, permission).
-SECTIONS: list[tuple[Any, list[tuple[Any, ...]]]] = [
-    (
+
+@dataclass(frozen=True)
+class Link:
+    title: StrOrPromise
+    icon: str  # the name of a Material Symbol
+    url_name: str
+    permission: str | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: StrOrPromise | None
+    links: list[Link]
+    collapsible: bool = False
+
+
+def _list_of(label: str, icon: str) -> Link:
+    """The link to a model's list in admin."""
+    model = apps.get_model(label)._meta
+    return Link(
+        title=capfirst(model.verbose_name_plural or label),
+        icon=icon,
+        url_name=f"admin:{model.app_label}_{model.model_name}_changelist",
+        permission=f"{model.app_label}.view_{model.model_name}",
+    )
+
+
+SECTIONS = [
+    Section(
         None,
         [
-            (_("Home"), "home", "admin:index", None),
-            (_("Inbox"), "forum", "inbox", "conversations.view_conversation"),
-            (_("Simulator"), "smartphone", "simulator", "conversations.use_simulator"),
-            ("conversations.Client", "group"),
-            ("conversations.Ticket", "confirmation_number"),
+            Link(_("Home"), "home", "admin:index"),
+            Link(_("Inbox"), "forum", "inbox", "conversations.view_conversation"),
+            Link(_("Simulator"), "smartphone", "simulator", "conversations.use_simulator"),
+            _list_of("conversations.Client", "group"),
+            _list_of("conversations.Ticket", "confirmation_number"),
         ],
     ),
-    (
+    Section(
         _("Sales"),
         [
-            ("commerce.Order", "shopping_bag"),
-            ("commerce.Product", "inventory_2"),
-            ("commerce.Quote", "request_quote"),
-            ("commerce.Payment", "payments"),
+            _list_of("commerce.Order", "shopping_bag"),
+            _list_of("commerce.Product", "inventory_2"),
+            _list_of("commerce.Quote", "request_quote"),
+            _list_of("commerce.Payment", "payments"),
         ],
     ),
-    (
+    Section(
         _("Agent"),
         [
-            ("knowledge.Document", "description"),
-            (_("Gaps"), "help", "gaps", "knowledge.view_document"),
-            ("knowledge.SynonymGroup", "sync_alt"),
-            ("skills_app.Guide", "menu_book"),
-            ("conversations.Scenario", "checklist"),
+            _list_of("knowledge.Document", "description"),
+            Link(_("Gaps"), "help", "gaps", "knowledge.view_document"),
+            _list_of("knowledge.SynonymGroup", "sync_alt"),
+            _list_of("skills_app.Guide", "menu_book"),
+            _list_of("conversations.Scenario", "checklist"),
         ],
     ),
-    (
+    Section(
         _("Settings"),
         [
-            ("conversations.Business", "storefront"),
-            ("commerce.Shop", "point_of_sale"),
-            ("commerce.DeliveryOption", "local_shipping"),
-            ("conversations.ClientCategory", "sell"),
-            ("conversations.MenuItem", "list"),
-            ("conversations.FixedReply", "chat_bubble"),
-            ("escalations.SavedReply", "quickreply"),
-            ("conversations.Template", "mark_chat_read"),
-            ("auth.User", "badge"),
-            ("auth.Group", "groups"),
-            ("authtoken.TokenProxy", "key"),
-            ("admin.LogEntry", "history"),
+            _list_of("conversations.Business", "storefront"),
+            _list_of("commerce.Shop", "point_of_sale"),
+            _list_of("commerce.DeliveryOption", "local_shipping"),
+            _list_of("conversations.ClientCategory", "sell"),
+            _list_of("conversations.MenuItem", "list"),
+            _list_of("conversations.FixedReply", "chat_bubble"),
+            _list_of("escalations.SavedReply", "quickreply"),
+            _list_of("conversations.Template", "mark_chat_read"),
+            _list_of("auth.User", "badge"),
+            _list_of("auth.Group", "groups"),
+            _list_of("authtoken.TokenProxy", "key"),
+            _list_of("admin.LogEntry", "history"),
         ],
+        collapsible=True,
     ),
 ]
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
+    """In the shape that django-unfold asks for."""
     return [
-        {"title": title, "collapsible": number == len(SECTIONS), "items": [_item(request, *item) for item in items]}
-        for number, (title, items) in enumerate(SECTIONS, 1)
+        {
+            "title": section.title,
+            "collapsible": section.collapsible,
+            "items": [_item(request, link) for link in section.links],
+        }
+        for section in SECTIONS
     ]
 
 
-def _item(
-    request: HttpRequest, title: Any, icon: str, url_name: str = "", permission: str | None = None
-) -> dict[str, Any]:
-    if not url_name:
-        model = apps.get_model(title)._meta
-        title, url_name = capfirst(model.verbose_name_plural), f"admin:{model.app_label}_{model.model_name}_changelist"
-        permission = f"{model.app_label}.view_{model.model_name}"
-    link = reverse(url_name)
-    allowed = permission is None or request.user.has_perm(permission)
-    active = request.path == link or (url_name != "admin:index" and request.path.startswith(link))
-    return {"title": title, "icon": icon, "link": link, "active": active, "permission": lambda _request: allowed}
+def _item(request: HttpRequest, link: Link) -> dict[str, Any]:
+    address = reverse(link.url_name)
+    allowed = link.permission is None or request.user.has_perm(link.permission)
+    is_home = link.url_name == "admin:index"  # every other page's address begins with this one's
+    active = request.path == address if is_home else request.path.startswith(address)
+    return {
+        "title": link.title,
+        "icon": link.icon,
+        "link": address,
+        "active": active,
+        "permission": lambda _request: allowed,
+    }

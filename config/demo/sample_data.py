@@ -61,12 +61,15 @@ def load(folder: Path, *, sample: bool = False) -> None:
     for path in sorted(folder.glob("documents/[!.]*")):
         documents.import_file(path.name, path.read_bytes(), sample=sample)
     for path in folder.glob("products.*"):
-        before = list(Product.objects.values_list("pk", flat=True))
-        if errors := running.run(
-            "products", path.read_bytes(), apply=True, decimal=None, progress=lambda _done: None
-        ).errors:
-            raise UnreadableFile("\n".join(errors))
-        Product.objects.exclude(pk__in=before).update(sample=sample)
+        _import_products(path, sample=sample)
+
+
+def _import_products(path: Path, *, sample: bool) -> None:
+    already_there = list(Product.objects.values_list("pk", flat=True))
+    report = running.run("products", path.read_bytes(), apply=True, decimal=None, progress=running.no_progress)
+    if report.errors:
+        raise UnreadableFile("\n".join(report.errors))
+    Product.objects.exclude(pk__in=already_there).update(sample=sample)
 
 
 def remove_history() -> None:
@@ -87,26 +90,36 @@ def remove() -> None:
     Product.objects.filter(sample=True).delete()
     for model, _key in LISTS.values():
         model._default_manager.filter(sample=True).delete()
-    ClientCategory.objects.filter(
-        pk__in=Marker.objects.get(name=MARKER).data["categories"], client=None, price=None
-    ).delete()
-    data = _read(FOLDER / "business.yaml")
-    for name, single in SINGLES.items():
-        row, blank = single.current(), single()
-        for field, value in data[name].items():
-            if str(getattr(row, field)).split() == str(value).split():
-                setattr(row, field, getattr(blank, field))
-        row.save()
+    sample_categories = ClientCategory.objects.filter(pk__in=Marker.objects.get(name=MARKER).data["categories"])
+    sample_categories.filter(client=None, price=None).delete()
+    _reset_unchanged_settings()
     Marker.put(MARKER, loaded=False)
 
 
+def _reset_unchanged_settings() -> None:
+    """Each setting that still has the sample's value goes back to its default."""
+    sample = _read(FOLDER / "business.yaml")
+    for name, single in SINGLES.items():
+        row = single.current()
+        defaults = single()
+        for field, sample_value in sample[name].items():
+            # By words, because saving a form changes line ends.
+            if str(getattr(row, field)).split() == str(sample_value).split():
+                setattr(row, field, getattr(defaults, field))
+        row.save()
+
+
 def _read(path: Path) -> dict[str, Any]:
-    return dict(yaml.safe_load(decode(path.read_bytes())) or {}) if path.exists() else {}
+    if not path.exists():
+        return {}
+    return dict(yaml.safe_load(decode(path.read_bytes())) or {})
 
 
 def _save(row: Model, fields: dict[str, Any]) -> None:
     for field, value in fields.items():
-        row._meta.get_field(field)
-        setattr(row, field, "\n".join(map(str, value)) if isinstance(value, list) else value)
+        row._meta.get_field(field)  # raises for a misspelt name, which setattr would accept
+        if isinstance(value, list):
+            value = "\n".join(str(line) for line in value)
+        setattr(row, field, value)
     row.full_clean()
     row.save()

@@ -7,7 +7,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from conversations.models import Conversation, Message, Ticket
+from conversations.models.turns import Turn
 from conversations.simulation import sandbox
+from escalations.models import Escalation
 from skills_app.costs import Usage
 
 PACE = timedelta(seconds=40)
@@ -23,41 +25,62 @@ def load(data: dict[str, Any]) -> None:
 
 
 def _play(conversation: Conversation, script: list[dict[str, Any]], at: datetime) -> None:
-    conversation.sample, conversation.created_at, escalation, ref = True, at, None, ""
+    """Writes the rows directly. Transitions would date everything now, and alert staff."""
+    conversation.sample = True
+    conversation.created_at = at
+    escalation = None
     for step in script:
         at += PACE * step.get("after", 1)
         if "escalate" in step:
-            summary = step["escalate"]
-            ticket = conversation.tickets.create(kind=Ticket.Kind.HANDOFF, subject=summary["wants"], created_at=at)
-            escalation, ref = (
-                conversation.escalations.create(ticket=ticket, announced=True, created_at=at, **summary),
-                str(ticket.ref),
-            )
-            conversation.state, conversation.waiting_since, conversation.unread = Conversation.State.WAITING, at, 1
+            escalation = _escalate(conversation, step["escalate"], at)
+
         author = next(author for author in Message.Author.values if author in step)
-        inbound = author == Message.Author.CUSTOMER
-        message = Message(
-            conversation=conversation, author=author, text=step[author].replace("{ref}", ref), created_at=at
-        )
-        message.direction, message.status = ("in", "received") if inbound else ("out", "read")
-        if inbound:
+        text = step[author].replace("{ref}", str(escalation.ticket.ref) if escalation else "")
+        message = Message(conversation=conversation, author=author, text=text, created_at=at)
+        if author == Message.Author.CUSTOMER:
+            message.direction = Message.Direction.IN
+            message.status = Message.Status.RECEIVED
             conversation.last_inbound_at = at
-        elif author == Message.Author.BOT:
-            usage = Usage(model_calls=1, input_tokens=700, output_tokens=len(message.text) // 3, cache_read_tokens=3400)
-            message.turn = conversation.turns.create(
-                started_at=at,
-                route="sample",
-                outcome="answered",
-                unanswered_question=step.get("gap", ""),
-                cost=usage.cost(settings.ANTHROPIC_MODEL),
-                total_ms=2500 + 8 * len(message.text),
-                **vars(usage),
-            )
-        elif escalation:
-            escalation.first_reply_at = escalation.resolved_at = at
-            escalation.save()
-            conversation.tickets.update(status=Ticket.Status.CLOSED)
-            conversation.state, conversation.waiting_since, conversation.unread = Conversation.State.BOT, None, 0
+        else:
+            message.direction = Message.Direction.OUT
+            message.status = Message.Status.READ
+            if author == Message.Author.BOT:
+                message.turn = _turn_that_wrote(message, unanswered_question=step.get("gap", ""))
+            elif escalation:
+                _resolve(conversation, escalation, at)
         message.save()
-        conversation.preview, conversation.last_message_at = message.text[:120], at
+        conversation.preview = text[:120]
+        conversation.last_message_at = at
     conversation.save()
+
+
+def _escalate(conversation: Conversation, summary: dict[str, str], at: datetime) -> Escalation:
+    conversation.state = Conversation.State.WAITING
+    conversation.waiting_since = at
+    conversation.unread = 1
+    ticket = conversation.tickets.create(kind=Ticket.Kind.HANDOFF, subject=summary["wants"], created_at=at)
+    return conversation.escalations.create(ticket=ticket, announced=True, created_at=at, **summary)
+
+
+def _resolve(conversation: Conversation, escalation: Escalation, at: datetime) -> None:
+    escalation.first_reply_at = at
+    escalation.resolved_at = at
+    escalation.save()
+    conversation.tickets.update(status=Ticket.Status.CLOSED)
+    conversation.state = Conversation.State.BOT
+    conversation.waiting_since = None
+    conversation.unread = 0
+
+
+def _turn_that_wrote(message: Message, *, unanswered_question: str) -> Turn:
+    """With made-up tokens and time, which grow with the reply's length."""
+    usage = Usage(model_calls=1, input_tokens=700, output_tokens=len(message.text) // 3, cache_read_tokens=3400)
+    return message.conversation.turns.create(
+        started_at=message.created_at,
+        route="sample",
+        outcome="answered",
+        unanswered_question=unanswered_question,
+        cost=usage.cost(settings.ANTHROPIC_MODEL),
+        total_ms=2500 + 8 * len(message.text),
+        **vars(usage),
+    )

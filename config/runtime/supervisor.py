@@ -21,6 +21,7 @@ PYTHON = [sys.executable, "-P", "-m"]  # with -P, a `config` in the current fold
 PR_SET_PDEATHSIG = 1
 STOPPING_SECONDS = 15
 STARTING_SECONDS = 60
+SECONDS_BETWEEN_RESTARTS = 2
 STALLED_SECONDS = 15  # longer than a tick can wait for a database connection
 log = structlog.get_logger()
 
@@ -45,8 +46,13 @@ class Child:
 
     def keep_running(self) -> None:
         assert self.process
-        problem = "exited" if self.process.poll() is not None else "stalled" if self._stalled() else ""
-        if problem and time.time() - self.started > 2:
+        if self.process.poll() is not None:
+            problem = "exited"
+        elif self._stalled():
+            problem = "stalled"
+        else:
+            return
+        if time.time() - self.started > SECONDS_BETWEEN_RESTARTS:
             log.error("restarting", child=self.name, problem=problem, code=self.process.returncode)
             self.kill()
             self.start()
@@ -56,8 +62,8 @@ class Child:
             self.process.terminate()
 
     def wait(self, until: float) -> None:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            if self.process:
+        if self.process:
+            with contextlib.suppress(subprocess.TimeoutExpired):
                 self.process.wait(max(0, until - time.monotonic()))
 
     def kill(self) -> None:
@@ -81,16 +87,20 @@ def _stop_with_parent() -> None:
 
 
 def main(address: str, only: str, data_dir: str) -> None:
+    """`only` is empty to run both children, and `data_dir` is empty when the Postgres is not ours."""
     logging.config.dictConfig(
         logs.configure(as_json=os.environ.get("LOG_FORMAT") != "console", level="INFO", secrets=[])
     )
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
-    postgres = PrivateCluster(Path(data_dir)) if data_dir else None
-    with postgres.in_use() if postgres else contextlib.nullcontext(), tempfile.TemporaryDirectory() as folder:
-        children = [child for child in _children(address, Path(folder, "pulse")) if only in ("", child.name)]
+    _treat_stop_signals_as_ctrl_c()
+    with contextlib.ExitStack() as stack:
+        postgres = None
+        if data_dir:
+            postgres = PrivateCluster(Path(data_dir))
+            stack.enter_context(postgres.in_use())
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        children = _children(address, Path(folder, "pulse"))
+        if only:
+            children = [child for child in children if child.name == only]
         try:
             for child in children:
                 child.start()
@@ -99,6 +109,13 @@ def main(address: str, only: str, data_dir: str) -> None:
             pass
         finally:
             _stop(children)
+
+
+def _treat_stop_signals_as_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it, and that must stay so
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 def _children(address: str, pulse: Path) -> list[Child]:

@@ -61,7 +61,12 @@ class Stripe:
 
 
 def _minor_units(currency: str) -> int:
-    return 1 if currency in ZERO_DECIMAL else 1000 if currency in THREE_DECIMAL else 100
+    """Stripe counts in cents, or in whatever is the currency's smallest unit. This is how many make one."""
+    if currency in ZERO_DECIMAL:
+        return 1
+    if currency in THREE_DECIMAL:
+        return 1000
+    return 100
 
 
 def _client() -> stripe.StripeClient:

@@ -2,13 +2,13 @@ import os
 import signal
 import socket
 import sys
-from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
+from common.text import join_filled
 from config import environment
 from config.operations import first_run
 from config.runtime import supervisor
@@ -37,13 +37,17 @@ class Command(BaseCommand):
         origin = environment.origin("PUBLIC_BASE_URL", f"http://127.0.0.1:{port}")
         self.stdout.write("\n".join([f"\nMostrador: {origin}/admin/", *notes, "Ctrl-C stops it.\n"]))
         self.stdout.flush()
-        root = str(Path(__file__).resolve().parents[3])
         os.environ["PUBLIC_BASE_URL"] = origin
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
-        address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-        data_dir = str(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else ""
-        # The same process goes on as the supervisor, without the 70 MB of Django that it no longer needs.
-        os.execv(sys.executable, [*supervisor.PYTHON, "config.runtime.supervisor", address, only or "", data_dir])
+        _become_the_supervisor(host, port, only)
+
+
+def _become_the_supervisor(host: str, port: int, only: str | None) -> NoReturn:
+    """The same process goes on, without the 70 MB of Django that it no longer needs."""
+    root = str(settings.CONFIG_DIR.parent)
+    os.environ["PYTHONPATH"] = join_filled(os.pathsep, [root, os.environ.get("PYTHONPATH", "")])
+    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    data_dir = str(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else ""
+    os.execv(sys.executable, [*supervisor.PYTHON, "config.runtime.supervisor", address, only or "", data_dir])
 
 
 def _check_port(host: str, port: int) -> None:

@@ -12,7 +12,7 @@ from skills_app import costs, guides, registry
 from skills_app.backends import messages_api
 from skills_app.backends.base import Budget, Prompt
 from skills_app.backends.definitions import definitions
-from skills_app.tools import Json, ToolContext
+from skills_app.tools import ActiveGuide, Json, ToolContext
 
 
 class Command(BaseCommand):
@@ -24,46 +24,57 @@ class Command(BaseCommand):
     def handle(self, message: str, **options: Any) -> None:
         requests = _requests(message)
         if not settings.ANTHROPIC_API_KEY:
-            self.stdout.write("ANTHROPIC_API_KEY is not set, so these are request sizes in bytes, not tokens.")
-            for name, request in requests.items():
-                self.stdout.write(f"{name:<18} {len(json.dumps(request, ensure_ascii=False).encode()):>7} bytes")
-            self.stdout.write("Deferred definitions still travel in the request; only tokens show what they save.")
+            self._print_sizes(requests)
             return
         if urlsplit(settings.ANTHROPIC_BASE_URL).hostname != "api.anthropic.com":
             self.stdout.write("ANTHROPIC_BASE_URL is not Anthropic's: a stand-in's counts are not Claude's.")
         for name, request in requests.items():
             self._measure(name, request)
 
+    def _print_sizes(self, requests: dict[str, Json]) -> None:
+        self.stdout.write("ANTHROPIC_API_KEY is not set, so these are request sizes in bytes, not tokens.")
+        for name, request in requests.items():
+            size = len(json.dumps(request, ensure_ascii=False).encode())
+            self.stdout.write(f"{name:<18} {size:>7} bytes")
+        self.stdout.write("Deferred definitions still travel in the request; only tokens show what they save.")
+
     def _measure(self, name: str, request: Json) -> None:
-        budget, model = Budget(), settings.ANTHROPIC_MODEL
+        budget = Budget()
+        model = settings.ANTHROPIC_MODEL
         try:
             # From a real call's usage, because the counting endpoint may refuse the tool search tool.
             messages_api.create({**request, "max_tokens": 1}, budget)
         except messages_api.CallFailed as error:
             raise CommandError(f"The API did not answer ({error.failure}). Run `doctor`.") from error
         usage = budget.usage
-        total = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens
-        cold = costs.Usage(input_tokens=total).cost(model)
-        warm = costs.Usage(input_tokens=usage.input_tokens, cache_read_tokens=total - usage.input_tokens).cost(model)
-        self.stdout.write(f"{name:<18} {total:>7} input tokens   USD {cold} uncached   USD {warm} cached")
-        if total == usage.input_tokens:
+        cacheable = usage.cache_read_tokens + usage.cache_write_tokens
+        total = usage.input_tokens + cacheable
+        uncached = costs.Usage(input_tokens=total).cost(model)
+        cached = costs.Usage(input_tokens=usage.input_tokens, cache_read_tokens=cacheable).cost(model)
+        self.stdout.write(f"{name:<18} {total:>7} input tokens   USD {uncached} uncached   USD {cached} cached")
+        if not cacheable:
             least = costs.shortest_cached_prefix(model)
             self.stdout.write(f"  Warning: nothing was cached. The static prefix is too short if under {least} tokens.")
 
 
 def _requests(message: str) -> dict[str, Json]:
-    business, active = Business.current(), guides.active()
-    tools = registry.tools(ToolContext(scope="measure", guides=active))
-    own = [tool for tool in tools.values() if tool is not registry.load_skill_guide]
-    inline = {name: dataclasses.replace(g, description=f"{g.description}\n{g.body}") for name, g in active.items()}
-    ways = {
-        "guides inline": (inline, definitions(own)),
-        "descriptions only": (active, definitions(tools.values())),
-        "deferred": (active, definitions(tools.values(), defer=True)),
-        "no skill layer": ({}, definitions(own)),
+    """The request for this message under each of the four ways."""
+    business = Business.current()
+    active = guides.active()
+    tools = list(registry.tools(ToolContext(scope="measure", guides=active)).values())
+    without_the_loader = [tool for tool in tools if tool is not registry.load_skill_guide]
+    inline = {
+        name: dataclasses.replace(guide, description=f"{guide.description}\n{guide.body}")
+        for name, guide in active.items()
     }
-    said = [{"role": "user", "content": message}]
+
+    def request(shown: dict[str, ActiveGuide], offered: list[Json]) -> Json:
+        given = Prompt(prompt.static_block(business, shown), "A new customer.", [{"role": "user", "content": message}])
+        return messages_api.build_request(given, offered)
+
     return {
-        name: messages_api.build_request(Prompt(prompt.static_block(business, shown), "A new customer.", said), offered)
-        for name, (shown, offered) in ways.items()
+        "guides inline": request(inline, definitions(without_the_loader)),
+        "descriptions only": request(active, definitions(tools)),
+        "deferred": request(active, definitions(tools, defer=True)),
+        "no skill layer": request({}, definitions(without_the_loader)),
     }

@@ -34,14 +34,17 @@ class Command(BaseCommand):
 
 
 def _lines(report: dict[str, Any]) -> list[str]:
-    k = report["repeats"]
+    repeats = report["repeats"]
     lines = []
     for row in report["rows"]:
-        lines.append("  ".join([*(f"{variant['passes']}/{k}" for variant in row["variants"]), row["name"]]))
-        lines += [f"       {miss}" for miss in row["variants"][-1]["misses"]]
-    lines += [
-        f"{t['variant']}: {t['passes']}/{t['runs']} runs passed, pass^{k} {t['always_passed']}/{t['scenarios']}, "
-        f"{t['model_calls']} model calls, {t['tokens']} tokens, USD {t['cost']}"
-        for t in report["totals"]
-    ]
+        scores = [f"{variant['passes']}/{repeats}" for variant in row["variants"]]
+        lines.append("  ".join([*scores, row["name"]]))
+        newest = row["variants"][-1]  # the drafts, if there are any
+        lines += [f"       {miss}" for miss in newest["misses"]]
+    for total in report["totals"]:
+        lines.append(
+            f"{total['variant']}: {total['passes']}/{total['runs']} runs passed, "
+            f"pass^{repeats} {total['always_passed']}/{total['scenarios']}, "
+            f"{total['model_calls']} model calls, {total['tokens']} tokens, USD {total['cost']}"
+        )
     return [*lines, report["caveat"]]

@@ -1,5 +1,6 @@
 from django.core.exceptions import ValidationError
 
+from common.text import one_line
 from conversations.context import TurnContext
 from conversations.models import Client
 from skills_app.tools import ErrorType, Json, ToolError, skill_tool, text_parameter
@@ -46,11 +47,12 @@ def update_client(
 
 def _save(ctx: TurnContext, **given: str | None) -> Json:
     client = ctx.lock().client
-    changes = {field: " ".join(value.split()) for field, value in given.items() if value and value.strip()}
+    changes = {field: one_line(value) for field, value in given.items() if value and value.strip()}
     for field, value in changes.items():
         setattr(client, field, value)
+    unchanged = [field.name for field in Client._meta.fields if field.name not in changes]
     try:
-        client.clean_fields(exclude=[field.name for field in Client._meta.fields if field.name not in changes])
+        client.clean_fields(exclude=unchanged)
     except ValidationError as error:
         raise ToolError(ErrorType.BAD_ARGUMENTS, f"Not valid: {', '.join(error.message_dict)}. Ask again.") from error
     client.save(update_fields=[*changes, "search_text"])
@@ -62,5 +64,5 @@ def _describe(client: Client) -> Json:
     return {
         "registered": bool(client.name or client.company),
         **details,
-        "category": client.category and client.category.name,
+        "category": client.category.name if client.category else None,
     }

@@ -17,28 +17,42 @@ class Command(BaseCommand):
 
     @translation.override("en")
     def handle(self, paths: list[Path], **options: Any) -> None:
+        files = [file for path in paths for file in self._files(path)]
         imported: dict[str, Path] = {}
         problems = []
-        for path in (file for given in paths for file in self._files(given)):
+        for file in files:
+            name = clean(file.name)
+            if name in imported and imported[name] != file:
+                problems.append(f"{file}: {imported[name]} has the same file name. Rename one.")
+                continue
             try:
-                if imported.get(clean(path.name), path) != path:
-                    raise UnreadableFile(f"{imported[clean(path.name)]} has the same file name. Rename one.")
-                documents.import_file(path.name, read_capped(path))
-                imported[clean(path.name)] = path
-            except (UnreadableFile, OSError) as error:
-                problems.append(f"{path}: {error.strerror if isinstance(error, OSError) else error}")
+                documents.import_file(file.name, read_capped(file))
+            except UnreadableFile as error:
+                problems.append(f"{file}: {error}")
+            except OSError as error:
+                problems.append(f"{file}: {error.strerror}")
+            else:
+                imported[name] = file
         self.stdout.write(f"Imported {len(imported)} document(s).")
-        if problems or not imported:
-            raise CommandError("\n".join(problems) or "There was no file to import.")
+        if problems:
+            raise CommandError("\n".join(problems))
+        if not imported:
+            raise CommandError("There was no file to import.")
 
     def _files(self, path: Path) -> list[Path]:
         if not path.is_dir():
             return [path]
         files = []
         for file in sorted(path.rglob("*")):
-            if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts):
-                if file.suffix.lower() in readers.READERS:
-                    files.append(file)
-                else:
-                    self.stderr.write(f"Skipped {file}: not a kind of file that can be read.")
+            if not file.is_file() or _is_hidden(file.relative_to(path)):
+                continue
+            if file.suffix.lower() in readers.READERS:
+                files.append(file)
+            else:
+                self.stderr.write(f"Skipped {file}: not a kind of file that can be read.")
         return files
+
+
+def _is_hidden(path: Path) -> bool:
+    """Word keeps a `~$name.docx` beside each document that is open."""
+    return any(part.startswith((".", "~$")) for part in path.parts)
