@@ -28,67 +28,58 @@ class Moved:
 
 
 MOVED = {
-    "knowledge.text": Moved("common.text", "common.files"),
-    "knowledge.tables": Moved("common.tables", "common.files", "common.grids"),
-    "knowledge.splitting": Moved("common.splitting"),
-    "skills_app.audit": Moved("common.audit", require="common.permissions:require_user"),
-    "skills_app.diffs": Moved("common.diffs"),
-    "config.postgres": Moved("config.runtime.postgres"),
-    "config.postgres_binaries": Moved("config.runtime.postgres_binaries"),
-    "config.supervisor": Moved("config.runtime.supervisor"),
+    "commerce.consent": Moved("commerce.orders.consent"),
+    "commerce.orders": Moved(Status="commerce.models:Order.Status"),
+    "commerce.payments": Moved(
+        Status="commerce.models:Payment.Status", POLLED_FOR="commerce.payments.settlement:POLLED_FOR"
+    ),
+    "commerce.providers": Moved("commerce.payments.providers"),
+    "commerce.providers.base": Moved("commerce.payments.providers.base"),
+    "commerce.providers.mercadopago": Moved("commerce.payments.providers.mercadopago"),
+    "commerce.providers.stripe": Moved("commerce.payments.providers.stripe"),
+    "commerce.quotes": Moved(
+        "commerce.orders.quotes", "commerce.orders.summaries", create="config.retired:create_quote"
+    ),
+    "commerce.views": Moved("commerce.importing.views"),
+    "commerce.webhooks": Moved("commerce.payments.webhooks"),
+    "config.backups": Moved("config.operations.backups"),
     "config.broker": Moved("config.runtime.broker"),
-    "config.gunicorn": Moved("config.runtime.gunicorn"),
+    "config.checklist": Moved(
+        "config.backoffice.checklist", webhook_url="conversations.channels.twilio.setup:webhook_url"
+    ),
     "config.db": Moved("config.runtime.db"),
     "config.db.base": Moved("config.runtime.db.base"),
-    "config.backups": Moved("config.operations.backups"),
-    "config.diagnosis": Moved("config.operations.diagnosis"),
-    "config.health": Moved("config.operations.health"),
+    "config.diagnosis": Moved(
+        "config.operations.diagnosis",
+        twilio_account="conversations.channels.twilio.setup:check_account",
+        twilio_sender="conversations.channels.twilio.setup:check_sender",
+    ),
     "config.first_run": Moved("config.operations.first_run"),
     "config.groups": Moved("config.operations.groups"),
+    "config.gunicorn": Moved("config.runtime.gunicorn"),
+    "config.health": Moved(
+        "config.operations.health", worker_is_alive="conversations.workers.heartbeat:worker_is_alive"
+    ),
     "config.home": Moved("config.backoffice.home"),
     "config.navigation": Moved("config.backoffice.navigation"),
-    "config.checklist": Moved("config.backoffice.checklist"),
-    "config.site": Moved("config.backoffice.site"),
-    "config.unfold_strings": Moved("config.backoffice.unfold_strings"),
+    "config.postgres": Moved("config.runtime.postgres"),
+    "config.postgres_binaries": Moved("config.runtime.postgres_binaries"),
     "config.sample_data": Moved("config.demo.sample_data"),
     "config.sample_history": Moved("config.demo.sample_history"),
-    "conversations.inbound": Moved(
-        "conversations.receiving.inbound", intent_of="conversations.receiving.intents:of_message"
-    ),
-    "conversations.identity": Moved("conversations.receiving.identity"),
-    "conversations.intents": Moved("conversations.receiving.intents"),
-    "conversations.downloads": Moved("conversations.receiving.downloads"),
-    "conversations.turn": Moved("conversations.turns.turn"),
-    "conversations.router": Moved(
-        "conversations.turns.router", needs_a_reply="conversations.receiving.intents:needs_a_reply"
-    ),
+    "config.site": Moved("config.backoffice.site"),
+    "config.supervisor": Moved("config.runtime.supervisor"),
+    "config.unfold_strings": Moved("config.backoffice.unfold_strings"),
     "conversations.agent": Moved("conversations.turns.agent"),
-    "conversations.episode": Moved("conversations.turns.episode"),
-    "conversations.commit": Moved("conversations.turns.commit"),
+    "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
     "conversations.availability": Moved("conversations.turns.availability"),
-    "conversations.vision": Moved("conversations.turns.vision"),
-    "conversations.menu": Moved("conversations.turns.menu"),
-    "conversations.menu_backend": Moved("conversations.turns.menu_backend"),
-    "conversations.review": Moved("conversations.turns.review"),
-    "conversations.review.figures": Moved("conversations.turns.review.figures"),
-    "conversations.review.grounding": Moved("conversations.turns.review.grounding"),
-    "conversations.review.numerals": Moved("conversations.turns.review.numerals"),
-    "conversations.review.promises": Moved("conversations.turns.review.promises"),
-    "conversations.outbox": Moved("conversations.outbound.outbox"),
-    "conversations.sending": Moved("conversations.outbound.sending"),
-    "conversations.delivery": Moved(
-        "conversations.outbound.delivery", call_staff="conversations.transitions:request_handoff"
+    "conversations.backfill": Moved("conversations.receiving.recovery", "conversations.channels.twilio.recovery"),
+    "conversations.channels": Moved(Twilio="conversations.channels.twilio.channel:Twilio"),
+    "conversations.channels.base": Moved(Sandbox="conversations.channels.sandbox:Sandbox"),
+    "conversations.channels.twilio": Moved(
+        Twilio="conversations.channels.twilio.channel:Twilio",
+        status_of="conversations.channels.twilio.sending:status_of",
+        time_of="conversations.channels.twilio.client:time_of",
     ),
-    "conversations.window": Moved("conversations.outbound.window"),
-    "conversations.formatting": Moved("conversations.outbound.formatting"),
-    "conversations.files": Moved("conversations.outbound.files"),
-    "conversations.leases": Moved("conversations.workers.leases"),
-    "conversations.jobs": Moved("conversations.workers.jobs"),
-    "conversations.tasks": Moved("conversations.workers.tasks"),
-    "conversations.wakeups": Moved("conversations.workers.wakeups"),
-    "conversations.simulator": Moved("conversations.simulation.simulator"),
-    "conversations.scenarios": Moved("conversations.simulation.scenarios"),
-    "conversations.sandbox": Moved("conversations.simulation.sandbox"),
     "conversations.channels.twilio_client": Moved("conversations.channels.twilio.client"),
     "conversations.channels.twilio_content": Moved("conversations.channels.twilio.buttons"),
     "conversations.channels.twilio_errors": Moved("conversations.channels.twilio.errors"),
@@ -96,34 +87,30 @@ MOVED = {
     "conversations.channels.twilio_webhooks": Moved(
         "conversations.channels.twilio.webhooks", "conversations.channels.twilio.signatures"
     ),
-    "conversations.staff_calls": Moved(
-        "conversations.turns.handoffs", tell_staff="conversations.turns.handoffs:hand_off_silently"
-    ),
+    "conversations.commit": Moved("conversations.turns.commit"),
     "conversations.crew": Moved("conversations.workers.pools", Crew="conversations.workers.pools:Pool"),
-    "conversations.approved_templates": Moved("conversations.outbound.approved_templates"),
-    "conversations.backfill": Moved("conversations.receiving.recovery", "conversations.channels.twilio.recovery"),
-    "commerce.quotes": Moved(
-        "commerce.orders.quotes", "commerce.orders.summaries", create="config.retired:create_quote"
+    "conversations.delivery": Moved(
+        "conversations.outbound.delivery",
+        fail="config.retired:fail_message",
+        report="config.retired:report_delivery",
+        call_staff="conversations.transitions:request_handoff",
     ),
+    "conversations.downloads": Moved("conversations.receiving.downloads"),
+    "conversations.episode": Moved("conversations.turns.episode"),
+    "conversations.files": Moved(
+        "conversations.outbound.files", for_twilio="conversations.outbound.files:for_provider"
+    ),
+    "conversations.formatting": Moved("conversations.outbound.formatting"),
     "conversations.hot_path": Moved("config.retired"),
-    "commerce.consent": Moved("commerce.orders.consent"),
-    "commerce.webhooks": Moved("commerce.payments.webhooks"),
-    "commerce.views": Moved("commerce.importing.views"),
-    "escalations.actions": Moved("escalations.inbox.actions"),
-    "escalations.listing": Moved("escalations.inbox.listing"),
-    "escalations.dashboard": Moved("escalations.reports.dashboard"),
-    "escalations.gaps": Moved("escalations.reports.gaps"),
-    "skills_app.mcp_relay": Moved("skills_app.backends.mcp_relay"),
-    "skills_app.mcp_server": Moved("skills_app.backends.mcp_server"),
-    "commerce.providers": Moved("commerce.payments.providers"),
-    "commerce.providers.base": Moved("commerce.payments.providers.base"),
-    "commerce.providers.mercadopago": Moved("commerce.payments.providers.mercadopago"),
-    "commerce.providers.stripe": Moved("commerce.payments.providers.stripe"),
-    "escalations.inbox": Moved(
-        page="escalations.inbox.pages:page",
-        poll="escalations.inbox.pages:poll",
-        agents="escalations.inbox.forms:agents",
+    "conversations.identity": Moved("conversations.receiving.identity"),
+    "conversations.inbound": Moved(
+        "conversations.receiving.inbound", intent_of="conversations.receiving.intents:of_message"
     ),
+    "conversations.intents": Moved("conversations.receiving.intents"),
+    "conversations.jobs": Moved("conversations.workers.jobs", start="config.retired:start_job"),
+    "conversations.leases": Moved("conversations.workers.leases"),
+    "conversations.menu": Moved("conversations.turns.menu"),
+    "conversations.menu_backend": Moved("conversations.turns.menu_backend"),
     "conversations.options": Moved(
         resolve="config.retired:resolve_option",
         layout="conversations.outbound.layout:layout_for",
@@ -131,13 +118,29 @@ MOVED = {
         fits_body="conversations.outbound.layout:fits_body",
         numbered="conversations.outbound.layout:numbered",
     ),
-    "conversations.channels": Moved(Twilio="conversations.channels.twilio.channel:Twilio"),
-    "conversations.channels.twilio": Moved(
-        Twilio="conversations.channels.twilio.channel:Twilio",
-        status_of="conversations.channels.twilio.sending:status_of",
-        time_of="conversations.channels.twilio.client:time_of",
+    "conversations.outbox": Moved(
+        "conversations.outbound.outbox",
+        rows="config.retired:outbox_rows",
+        release_held="config.retired:release_held",
+        cancel_bot_replies="config.retired:cancel_bot_replies",
     ),
     "conversations.privacy": Moved(expired="config.retired:expired"),
+    "conversations.review": Moved("conversations.turns.review"),
+    "conversations.review.figures": Moved("conversations.turns.review.figures"),
+    "conversations.review.grounding": Moved("conversations.turns.review.grounding"),
+    "conversations.review.numerals": Moved("conversations.turns.review.numerals"),
+    "conversations.review.promises": Moved("conversations.turns.review.promises"),
+    "conversations.router": Moved(
+        "conversations.turns.router", needs_a_reply="conversations.receiving.intents:needs_a_reply"
+    ),
+    "conversations.sandbox": Moved("conversations.simulation.sandbox"),
+    "conversations.scenarios": Moved("conversations.simulation.scenarios"),
+    "conversations.sending": Moved("conversations.outbound.sending"),
+    "conversations.simulator": Moved("conversations.simulation.simulator"),
+    "conversations.staff_calls": Moved(
+        "conversations.turns.handoffs", tell_staff="conversations.turns.handoffs:hand_off_silently"
+    ),
+    "conversations.tasks": Moved("conversations.workers.tasks"),
     "conversations.threads": Moved(
         "conversations.views",
         latest="config.retired:latest_messages",
@@ -145,7 +148,28 @@ MOVED = {
         visible_to="config.retired:visible_to",
     ),
     "conversations.tickets": Moved("conversations.models.tickets", open_for="config.retired:open_tickets"),
-}  # end
+    "conversations.turn": Moved("conversations.turns.turn"),
+    "conversations.vision": Moved("conversations.turns.vision"),
+    "conversations.wakeups": Moved("conversations.workers.wakeups"),
+    "conversations.window": Moved("conversations.outbound.window"),
+    "escalations.actions": Moved("escalations.inbox.actions"),
+    "escalations.dashboard": Moved("escalations.reports.dashboard"),
+    "escalations.gaps": Moved("escalations.reports.gaps"),
+    "escalations.handoff": Moved(State="conversations.models:Conversation.State"),
+    "escalations.inbox": Moved(
+        page="escalations.inbox.pages:page",
+        poll="escalations.inbox.pages:poll",
+        agents="escalations.inbox.forms:agents",
+    ),
+    "escalations.listing": Moved("escalations.inbox.listing"),
+    "knowledge.splitting": Moved("common.splitting"),
+    "knowledge.tables": Moved("common.tables", "common.files", "common.grids"),
+    "knowledge.text": Moved("common.text", "common.files"),
+    "skills_app.audit": Moved("common.audit", require="common.permissions:require_user"),
+    "skills_app.diffs": Moved("common.diffs"),
+    "skills_app.mcp_relay": Moved("skills_app.backends.mcp_relay"),
+    "skills_app.mcp_server": Moved("skills_app.backends.mcp_server"),
+}
 
 
 # Queued tasks and Job.function once named chores and jobs by their dotted paths.

@@ -10,5 +10,8 @@ from commerce.orders.lifecycle import (
     move,
     next_statuses,
 )
+from common import old_names
 
 __all__ = ["FLOW", "NotAllowed", "OutOfStock", "cancel_for_customer", "create", "flag_refund", "move", "next_statuses"]
+
+old_names.keep_for(__name__)

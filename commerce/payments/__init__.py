@@ -1,5 +1,8 @@
 """Asking for an order's money, and learning that it arrived."""
 
 from commerce.payments.settlement import confirm_transfer, notified, poll_pending, refresh, request
+from common import old_names
 
 __all__ = ["confirm_transfer", "notified", "poll_pending", "refresh", "request"]
+
+old_names.keep_for(__name__)
