@@ -1,21 +1,26 @@
 import shutil
+from datetime import timedelta
 
 import pytest
+import time_machine
 from django.conf import settings as django_settings
 from django.contrib.auth.models import Group, User
 from django.core.management import call_command
 from django.db import connection
 from django.test import Client
-from django.utils import translation
+from django.utils import timezone, translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
+from model_bakery import baker
 
+from commerce.models import DeliveryOption, Price, Product
 from config.demo import sample_data
 from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
+from conversations import channels
 from conversations.models import Business
 from tests.customers import Customer
-from tests.fakes.claude import Claude
+from tests.fakes.claude import Claude, calls, says
 from tests.fakes.http import Sink
 from tests.fakes.twilio import Twilio
 
@@ -26,14 +31,25 @@ hypothesis.load_profile("seeded")
 KEPT = {"django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions"}
 
 
-@pytest.fixture(scope="session", autouse=True)
-def database(django_db_blocker):
-    """Real transactions throughout, because tools run in threads and workers in other processes."""
-    with PrivateCluster(django_settings.DATA_DIR).in_use(), django_db_blocker.unblock():
-        call_command("migrate", verbosity=0)
-        yield sorted(set(connection.introspection.table_names()) - KEPT)
-        close_pools()
+def pytest_unconfigure():
     shutil.rmtree(django_settings.DATA_DIR)
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture(scope="session")
+def database(django_db_blocker):
+    """Starts Postgres, the first time that a test needs it, and gives the tables that tests fill."""
+    with PrivateCluster(django_settings.DATA_DIR).in_use():
+        with django_db_blocker.unblock():
+            call_command("migrate", verbosity=0)
+            tables = sorted(set(connection.introspection.table_names()) - KEPT)
+        yield tables
+        close_pools()
 
 
 @pytest.fixture(scope="session")
@@ -41,17 +57,22 @@ def stand_ins():
     return Claude(), Twilio(), Sink()
 
 
-@pytest.fixture(autouse=True)
-def clean_slate(database, stand_ins, settings):
+@pytest.fixture
+def shop(database, stand_ins, settings, django_db_blocker):
+    """An empty business, connected to the stand-ins. A test that does not use it cannot reach the database.
+
+    Transactions are real throughout, because tools run in threads and workers in other processes.
+    """
     claude, twilio, alerts = stand_ins
-    with connection.cursor() as cursor:
-        cursor.execute("; ".join(f"DELETE FROM {table}" for table in database))
     for stand_in in stand_ins:
         stand_in.reset()
-    settings.ANTHROPIC_BASE_URL, settings.TWILIO_API_BASE_URL = claude.url, twilio.url
+    settings.ANTHROPIC_BASE_URL = claude.url
+    settings.TWILIO_API_BASE_URL = twilio.url
     settings.HANDOFF_NOTIFY_URLS = [f"json://127.0.0.1:{alerts.port}/"]
-    Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR")
-    with translation.override("en"):
+    with django_db_blocker.unblock():
+        with connection.cursor() as cursor:
+            cursor.execute("; ".join(f"DELETE FROM {table}" for table in database))
+        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR")
         yield
     assert claude.refused == [], "Claude would refuse this"
     assert twilio.refused == [], "Twilio would refuse this"
@@ -124,3 +145,42 @@ def signed_in():
 @pytest.fixture
 def owner(member, signed_in):
     return signed_in(member("Owners"))
+
+
+@pytest.fixture
+def installed_two_days_ago():
+    with time_machine.travel(timezone.now() - timedelta(days=2)):
+        channels.live().start_recovery()
+
+
+@pytest.fixture
+def yerba():
+    DeliveryOption.objects.all().delete()
+    baker.make(DeliveryOption, code="pickup", name="Retiro", price=0, needs_address=False)
+    baker.make(DeliveryOption, code="van", name="Reparto", price=500, free_from=20000)
+    product = baker.make(
+        Product, sku="Y-1", name="Yerba Ñandú 1 kg", brand="Del Monte", price="1234.50", stock=20, minimum=2
+    )
+    baker.make(Price, product=product, from_quantity=10, amount=1100)
+    return product
+
+
+@pytest.fixture
+def quote(yerba, claude, customer):
+    """Call it to be sent a quote. It returns the message with the buttons."""
+
+    def ask(quantity=3, who=customer, **arguments):
+        items = [{"sku": "y-1", "quantity": quantity}]
+        claude.will(
+            calls("quote_order", **{"items": items, "delivery": "pickup", **arguments}), says(""), says("Bien.")
+        )
+        who.ask("Quiero yerba")
+        return who.received[-1]
+
+    return ask
+
+
+@pytest.fixture
+def order(quote, customer):
+    customer.tap(quote())
+    return customer.conversation.orders.get()

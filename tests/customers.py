@@ -1,23 +1,27 @@
-"""Somebody who writes on WhatsApp, and the workers' job done in the test's own thread."""
+"""Somebody who writes on WhatsApp, and the workers that answer them."""
 
 import itertools
+import sys
 from datetime import timedelta
+from unittest import mock
 from urllib.parse import urlencode, urlsplit
 
 from django.conf import settings
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 from twilio.request_validator import RequestValidator
 
 from conversations import alerts
 from conversations.models import Conversation, Message
-from conversations.outbound import sending
 from conversations.receiving import identity
-from conversations.turns import turn
-from conversations.workers import leases
+from conversations.workers import pools, tasks
+from tests.fakes import twilio as fake
 from tests.fakes.http import Response
 from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
+from tests.live import eventually
 
+POOLS = (pools.TURNS, pools.SENDS, pools.CHORES)
 _numbers = itertools.count(5491144440000)
 
 
@@ -32,17 +36,28 @@ def post(path, form, *, token=TOKEN, signed_for=None, **headers):
 
 
 def work():
-    """Until there is nothing to do right now."""
+    """Runs the workers' own task, with its claims and threads, until there is nothing to do right now."""
     for _ in range(20):
-        claimed = leases.claim_conversations(100)
-        for lease in claimed:
-            turn.run(lease)
-        due = sending.due(100)
-        for conversation_id in due:
-            sending.flush(conversation_id)
-        if not claimed and not due:
-            return alerts.deliver_due()
+        if not start_and_wait(tasks.wake):
+            start_and_wait(lambda: tasks.chore(alerts.deliver_due.key))
+            return
     raise AssertionError("the workers never run out of work")
+
+
+def start_and_wait(task):
+    """Whether the task started any thread. One that crashes fails the test, although a worker would only log it."""
+    with (
+        mock.patch.object(pools.Pool, "start", autospec=True, side_effect=pools.Pool.start) as start,
+        mock.patch.object(pools, "log") as log,
+    ):
+        crashes = []
+        log.exception.side_effect = lambda *args, **fields: crashes.append(sys.exception())
+        task()
+        connection.close()
+        eventually(lambda: all(pool.room == pool.size for pool in POOLS), seconds=60, pause=0.002)
+    if crashes:
+        raise crashes[0]
+    return start.called
 
 
 def work_through_backoffs():
@@ -100,3 +115,13 @@ class Customer:
     @property
     def conversation(self):
         return Conversation.objects.get(identity.client_at(self.address, "client__"))
+
+
+def close_window():
+    Conversation.objects.update(last_inbound_at=timezone.now() - timedelta(hours=25))
+
+
+def missed(twilio, customer, text, *, ago, **fields):
+    record = fake.Record(fake.SENDER, text, sender=customer.address, date=timezone.now() - ago, **fields)
+    twilio.records.append(record)
+    return record

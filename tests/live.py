@@ -20,11 +20,11 @@ from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
-def eventually(probe, seconds=30):
+def eventually(probe, seconds=30, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (found := probe()):
         assert time.monotonic() < deadline, f"it did not happen in {seconds} s"
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 

@@ -20,8 +20,8 @@ class Intent(StrEnum):
 class Wording:
     """A message that has one of the `needed` phrases, and nothing else but those and the `allowed` ones.
 
-    Each argument is a group of phrases: a pattern over folded words. tests/conversations/test_intents.py has a table
-    of sentences for each intent.
+    Each argument is a group of phrases: a pattern over folded words. tests/conversations/receiving/test_intents.py
+    has a table of sentences for each intent.
     """
 
     def __init__(self, needed: list[str], allowed: list[str]) -> None:

@@ -7,10 +7,12 @@ from conversations.models import Message
 from conversations.outbound import approved_templates
 from skills_app import guides
 from skills_app.models import Guide
-from tests.conversations.test_turn import ESCALATE
-from tests.escalations.test_handoff import close_window
+from tests.customers import close_window
 from tests.fakes.claude import calls, says
 from tests.live import eventually
+from tests.model_steps import ESCALATE
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def reply_box(page):

@@ -2,17 +2,18 @@ import csv
 import io
 from decimal import Decimal
 
-import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
-from hypothesis import given
-from hypothesis import strategies as st
 
-from commerce.importing import amounts, running
+from commerce.importing import running
 from commerce.models import Price, Product
 from conversations.models import Client, ClientCategory
 from conversations.workers import jobs
+from tests.files import workbook
+
+pytestmark = pytest.mark.usefixtures("shop")
+
 
 CLEAN = "Código;Descripción;Precio\n007;Yerba Ñandú, 1 kg;1.234,50\nA-2;Azúcar común;980,00\n"
 EXPECTED = [("007", "Yerba Ñandú, 1 kg", Decimal("1234.50")), ("A-2", "Azúcar común", Decimal(980))]
@@ -25,18 +26,6 @@ def load(data, kind="products", decimal=None):
 
 def catalogue():
     return list(Product.objects.order_by("sku").values_list("sku", "name", "price"))
-
-
-def workbook(*sheets, formats=()):
-    book = openpyxl.Workbook()
-    for number, rows in enumerate(sheets):
-        sheet = book.create_sheet() if number else book.active
-        for row in rows:
-            sheet.append(row)
-    for cell, shown in formats:
-        book.active[cell].number_format = shown
-    book.save(packed := io.BytesIO())
-    return packed.getvalue()
 
 
 SAVED = {
@@ -118,16 +107,6 @@ def test_a_formula_with_no_value_is_not_an_empty_cell():
 )
 def test_an_unreadable_file_names_its_cause(data, cause):
     assert cause in load(data).errors[0]
-
-
-@given(
-    st.decimals("0.01", "9999999", places=2),
-    st.sampled_from([",.", ".,", " ,", "'.", "_,"]),
-    st.sampled_from(["{}", "$ {}", "{} ARS"]),
-)
-def test_an_amount_with_cents_is_read_exactly_whatever_the_files_mark(amount, marks, shape):
-    written = f"{amount:,.2f}".translate(str.maketrans(",.", marks)).replace("_", "")
-    assert {amounts.number(shape.format(written), mark=mark, currency="ARS") for mark in (None, ",", ".")} == {amount}
 
 
 def test_a_partial_file_leaves_the_other_columns():

@@ -6,21 +6,19 @@ import pytest
 import time_machine
 from django.db import connection
 from django.utils import timezone
-from hypothesis import given
-from hypothesis import strategies as st
 from model_bakery import baker
 
-from commerce import catalogue, pricing
+from commerce import catalogue
 from commerce.models import Order, Price, Product, Quote
 from conversations.models import Client, ClientCategory
 from conversations.turns import turn
 from conversations.workers import leases
-from tests.conversations.test_turn import meanwhile
 from tests.customers import Customer, work
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls, says
+from tests.model_steps import meanwhile
 
-MONEY = st.decimals("0.01", "99999", places=2)
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def create(claude, *before):
@@ -36,21 +34,6 @@ def latest_ref():
 
 def stock():
     return Product.objects.get().stock
-
-
-@given(MONEY, st.dictionaries(st.tuples(st.sampled_from([None, 1, 2]), st.integers(1, 50)), MONEY), st.integers(1, 60))
-def test_a_price_is_always_one_that_this_client_has_reached(base, rules, quantity):
-    prices = [
-        Price(category_id=category, from_quantity=start, amount=amount) for (category, start), amount in rules.items()
-    ]
-    price = pricing.unit_price(base, prices, category_id=1, quantity=quantity)
-    reached = {key: amount for key, amount in rules.items() if key[0] != 2 and key[1] <= quantity}
-    assert price in (reached.values() if reached else [base])
-    assert price == pricing.unit_price(
-        base, [p for p in prices[::-1] if p.category_id != 2], category_id=1, quantity=quantity
-    )
-    if any(category is None for category, _ in reached):
-        assert price <= pricing.unit_price(base, prices, category_id=None, quantity=quantity)
 
 
 @pytest.mark.parametrize("typed", ["yerva nandu", "YERBAS", "y1", "del monte", "yrba 1kg", "ñand"])

@@ -6,10 +6,12 @@ from django.utils import timezone
 
 from commerce import orders, payments
 from commerce.models import Order, Payment, Product, Shop
-from tests.conversations.test_media import picture
 from tests.customers import work
 from tests.fakes.claude import calls, says
 from tests.fakes.payments import MercadoPago, Stripe
+from tests.files import picture
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 @pytest.fixture(params=[Stripe, MercadoPago])

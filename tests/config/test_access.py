@@ -13,9 +13,9 @@ from commerce.models import Product
 from config import urls
 from conversations.models import Conversation
 from knowledge.search import search
-from tests.commerce.conftest import order, quote, yerba  # noqa: F401
-from tests.customers import work
-from tests.escalations.test_handoff import close_window
+from tests.customers import close_window, work
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 @pytest.fixture

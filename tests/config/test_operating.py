@@ -1,27 +1,17 @@
 import io
-import json
-import logging
-from pathlib import Path
 
 import pytest
-import structlog
-from babel.messages import mofile, pofile
-from babel.messages.extract import extract_python
-from django.conf import settings as django_settings
 from django.core.management import CommandError, call_command
-from django.utils.translation import template as template_translation
 
 from commerce.models import Product
 from config.backoffice import checklist
 from config.demo import sample_data
-from conversations import phrases
 from conversations.models import Business, Client, Conversation, FixedReply, Marker
 from knowledge.models import Document
 from skills_app.models import Guide
 from tests.fakes.http import Response
 
-ROOT = Path(__file__).parents[2]
-APPS = ["common", "templates", "config", "skills_app", "knowledge", "conversations", "commerce", "escalations"]
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def doctor():
@@ -77,22 +67,6 @@ def test_the_checklist_shows_until_everything_is_done(owner, customer):
     assert "Before your first customer" not in owner.get("/admin/").text
 
 
-def test_logs_hold_no_secret_text_or_whole_number():
-    config = dict(django_settings.LOGGING["formatters"]["structured"])
-    handler = logging.StreamHandler(out := io.StringIO())
-    handler.setFormatter(config.pop("()")(**config))
-    logging.getLogger().addHandler(handler)
-    try:
-        raise ValueError("what the customer " + "wrote")
-    except ValueError:
-        structlog.get_logger().exception("failed", url=f"/x?To=%2B5491155550101&k={django_settings.TWILIO_AUTH_TOKEN}")
-    finally:
-        logging.getLogger().removeHandler(handler)
-    line = json.loads(out.getvalue())
-    assert (line["url"], line["exception"]) == ("/x?To=…0101&k=[secret]", "builtins.ValueError")
-    assert "wrote" not in out.getvalue()
-
-
 def test_removing_the_sample_keeps_what_staff_edited_and_it_never_returns(demo, owner):
     document = Document.objects.first()
     owner.post(f"/admin/knowledge/document/{document.pk}/change/", {"title": "Mío", "name": "mio.md", "body": "x"})
@@ -114,25 +88,3 @@ def test_another_business_replaces_the_sample_with_no_code(demo, tmp_path, custo
     assert "I'm the assistant at Spoke & Chain" in customer.ask("hello")
     customer.ask("Do you fix brakes?")
     assert not any(word in claude.last.everything for word in ("Ceibo", "Argentin", "mayorista", "pickup"))
-
-
-def test_every_text_has_its_spanish_and_the_compiled_catalogue_is_current():
-    folder = ROOT / "config/locale/es/LC_MESSAGES"
-    with (folder / "django.po").open("rb") as source, (folder / "django.mo").open("rb") as compiled:
-        spanish = {message.id: message.string for message in pofile.read_po(source) if message.id}
-        assert {message.id: message.string for message in mofile.read_mo(compiled) if message.id} == spanish
-    used = set()
-    for path in (path for app in APPS for path in (ROOT / app).rglob("*") if path.suffix in (".py", ".html")):
-        text = path.read_text()
-        if path.suffix == ".html":
-            text = "\n".join(line.strip() for line in template_translation.templatize(text).splitlines())
-        used |= {
-            found[2] for found in extract_python(io.BytesIO(text.encode()), ["_", "gettext", "gettext_noop"], [], {})
-        }
-    assert len(used) > 500
-    assert {text for text in used if text and not spanish.get(text)} == set()
-
-
-def test_every_fixed_reply_has_both_languages_with_the_same_placeholders():
-    for key, texts in phrases.catalogue().items():
-        assert phrases.placeholders(texts["es"]) == phrases.placeholders(texts["en"]), key

@@ -13,11 +13,12 @@ import pytest
 import requests
 
 from config.runtime.postgres import DATABASE, USER, PrivateCluster
-from tests.conversations.test_media import picture
-from tests.fakes.claude import calls, says
+from tests.fakes.claude import says
+from tests.files import picture
 from tests.live import MANAGE, Server, descendants, eventually, is_alive
+from tests.model_steps import TICKET
 
-TICKET = calls("create_ticket", subject="Falta una caja")
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def query(data_dir, sql):

@@ -7,6 +7,8 @@ from django.utils import timezone
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls, says
 
+pytestmark = pytest.mark.usefixtures("shop")
+
 
 @pytest.fixture
 def offer(customer, claude):

@@ -10,11 +10,12 @@ from django.utils import timezone
 from conversations import privacy
 from conversations.models import Attachment, Client, Message, Turn
 from conversations.receiving import recovery
-from tests.commerce.conftest import order, quote, yerba  # noqa: F401
-from tests.conversations.test_media import picture
-from tests.conversations.test_sending import installed_two_days_ago, missed  # noqa: F401
-from tests.conversations.test_turn import ESCALATE
+from tests.customers import missed
 from tests.fakes.claude import says
+from tests.files import picture
+from tests.model_steps import ESCALATE
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 @pytest.fixture

@@ -12,19 +12,21 @@ from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from conversations.models import Alert, Conversation, Message, Template, Ticket
+from conversations.models import Alert, Message, Template, Ticket
 from conversations.outbound import approved_templates
 from escalations import handoff, reminders, replies
 from escalations.inbox import listing
 from escalations.models import Escalation
 from escalations.reports import dashboard, gaps
 from knowledge.models import Document
-from tests.conversations.test_media import picture
-from tests.conversations.test_turn import ESCALATE, meanwhile
-from tests.customers import Customer, work, work_through_backoffs
+from tests.customers import Customer, close_window, work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls, says
 from tests.fakes.http import Response
+from tests.files import picture
+from tests.model_steps import ESCALATE, meanwhile
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 @pytest.fixture
@@ -177,10 +179,6 @@ def test_each_wait_alerts_again_once_and_an_idle_chat_goes_back(waiting, custome
     act("reply", text="Listo")
     customer.ask("gracias")
     assert [after(hours=3), after(hours=5)] == [(3, "human"), (3, "bot")]
-
-
-def close_window():
-    Conversation.objects.update(last_inbound_at=timezone.now() - timedelta(hours=25))
 
 
 def test_a_closed_window_refuses_text_but_can_hold_it(waiting, customer, act):

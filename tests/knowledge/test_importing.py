@@ -11,8 +11,10 @@ from common.files import UnreadableFile
 from knowledge import documents
 from knowledge.models import Document
 from knowledge.search import search
-from tests.commerce.test_importing import workbook
-from tests.conversations.test_media import pdf, picture
+from tests.files import pdf, picture, workbook
+
+pytestmark = pytest.mark.usefixtures("shop")
+
 
 FACT = "La garantía de las cañerías cubre un año."
 

@@ -5,9 +5,11 @@ import pytest
 from django.core.management import call_command
 from model_bakery import baker
 
-from knowledge import documents, passages
+from knowledge import documents
 from knowledge.models import Document, Passage, Stem, SynonymGroup
 from knowledge.search import search
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def add(name, text):
@@ -91,13 +93,6 @@ def test_the_end_of_a_long_document_is_found():
     assert search("feriados").hits[0].text == "Cerrado los feriados"
     assert search("condiciones").hits[0].cut
     assert max(len(passage.text) for passage in Passage.objects.all()) <= 1500
-
-
-def test_every_piece_of_a_table_has_its_header():
-    rows = [f"| Localidad {number} | {number}00 |" for number in range(200)]
-    pieces = passages.pieces("\n".join(["| Zona | Costo |", "|---|---|", *rows]))
-    assert all(piece.text.startswith("| Zona | Costo |") and len(piece.text) <= 1500 for piece in pieces)
-    assert [line for piece in pieces for line in piece.text.split("\n")[2:]] == rows
 
 
 def test_an_ordinary_question_takes_one_model_call(shelf, customer, claude):

@@ -8,6 +8,9 @@ from django.core import checks
 
 from conversations.models import Ticket
 
+pytestmark = pytest.mark.usefixtures("shop")
+
+
 STAND_IN = Path(__file__).parents[1] / "fakes/claude_cli.py"
 
 

@@ -11,6 +11,9 @@ from skills_app import breakers, registry
 from skills_app.models import Breaker
 from skills_app.tools import Call
 
+pytestmark = pytest.mark.usefixtures("shop")
+
+
 TOOLS = '''
 from django.db import connection
 import threading

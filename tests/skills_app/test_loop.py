@@ -8,6 +8,9 @@ from conversations.models import Ticket
 from tests.fakes.claude import both, calls, fails, says
 from tests.fakes.http import Response
 
+pytestmark = pytest.mark.usefixtures("shop")
+
+
 QUESTION = "Quería hacer una consulta"
 
 

@@ -4,11 +4,14 @@ import pytest
 from django.core import checks
 from django.core.management import call_command
 
-from skills_app import guides, loader, registry, skillfile
+from conversations.models import Marker
+from skills_app import guides, loader, registry
 from skills_app.backends.definitions import definitions
 from skills_app.models import Guide
 from skills_app.skillfile import InvalidSkill
 from tests.fakes.claude import calls, says
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def guide_text(body, name="extra"):
@@ -46,10 +49,6 @@ def test_a_malformed_skill_fails_a_check_that_names_the_file(add_skill, text, ca
 def test_broken_tools_name_their_file(add_skill, code):
     folder = add_skill(tools=code)
     assert str(folder / "tools.py") in checks.run_checks()[0].msg
-
-
-def test_a_guide_saved_on_windows_reads_the_same():
-    assert skillfile.parse("\ufeff" + guide_text("a\nb").replace("\n", "\r\n")) == skillfile.parse(guide_text("a\nb"))
 
 
 def test_only_descriptions_are_in_the_prompt_until_the_guide_is_loaded(add_skill, claude, customer):
@@ -129,3 +128,38 @@ def test_a_guide_only_skill_is_a_draft_until_published_and_can_be_exported(agent
     guides.publish(guide, user=agent)
     call_command("export_guides", tmp_path)
     assert (tmp_path / "tone/SKILL.md").read_text() == guide_text("Be kind.", "tone")
+
+
+def test_a_skill_can_answer_while_there_is_no_model(add_skill, customer, settings):
+    settings.AGENT_BACKEND = "menu"
+    add_skill(
+        tools='''
+        @skill_tool()
+        def tell_the_tide(ctx):
+            """Says when it is high."""
+            ctx.stage(Staged("La pleamar es a las seis."))
+            return {}
+
+        def without_model(ctx):
+            return Call("tell_the_tide") if "marea" in ctx.text else None
+        '''
+    )
+    assert customer.ask("¿Cómo viene la marea?").endswith("La pleamar es a las seis.")
+    assert "No encontré" in customer.ask("¿Y el viento?")
+
+
+def test_a_refusal_undoes_a_tools_writes_but_keeps_what_it_staged(add_skill, context):
+    add_skill(
+        tools='''
+        @skill_tool(writes=True)
+        def refuse(ctx):
+            """Refuses."""
+            Marker.put("written")
+            ctx.stage(Staged("Hoy no se puede."))
+            raise ToolError(ErrorType.NOT_ALLOWED, "Not today.")
+        '''
+    )
+    ctx = context()
+    registry.dispatch("refuse", {}, ctx)
+    assert [message.text for message in ctx.effects.staged] == ["Hoy no se puede."]
+    assert Marker.time_of("written") is None

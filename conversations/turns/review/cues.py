@@ -1,6 +1,6 @@
 """The words and signs around a number that say what it is. They are matched against folded text.
 
-tests/conversations/test_figures.py has the sentences that they are meant for.
+tests/conversations/turns/test_figures.py has the sentences that they are meant for.
 """
 
 import re

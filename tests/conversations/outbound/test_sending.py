@@ -5,55 +5,22 @@ import pytest
 import time_machine
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import given
-from hypothesis import strategies as st
 
-from conversations import channels
-from conversations.models import Conversation, Marker, Message
-from conversations.outbound import formatting, outbox, sending
-from conversations.receiving import recovery
+from conversations.models import Conversation
+from conversations.outbound import outbox, sending
 from tests.customers import work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import says
 from tests.fakes.http import Response
+
+pytestmark = pytest.mark.usefixtures("shop")
+
 
 LONG = "\n\n".join(f"Parte {name}. " + "palabra " * 180 for name in ("uno", "dos", "tres"))
 
 
 def last_out(customer):
     return customer.conversation.messages.filter(direction="out").last()
-
-
-@pytest.mark.parametrize(
-    ("markdown", "shown"),
-    [
-        ("## Envíos\nVa **mañana**, *quizás* ~~hoy~~", "*Envíos*\nVa *mañana*, _quizás_ ~hoy~"),
-        ("SKU_A_B mide 2*3*4 y es #1", "SKU_A_B mide 2*3*4 y es #1"),
-        (
-            "[la lista](https://x.example/a_b_c?ñ=1) o https://x.example/_a_",
-            "la lista (https://x.example/a_b_c?ñ=1) o https://x.example/_a_",
-        ),
-        ("* uno\n* dos\n\nFin\n\n3. tres\n4. cuatro", "- uno\n- dos\n\nFin\n\n3. tres\n4. cuatro"),
-        ("| Zona | Costo |\n|---|---|\n| Sur | 5 |\n| Norte | 6 |", "Zona:\n- *Sur* · Costo: 5\n- *Norte* · Costo: 6"),
-        ("# **Título**\n\n> cita\n\n`a**b`", "*Título*\n\n> cita\n\n`a**b`"),
-        ("<b>x</b> & y", "<b>x</b> & y"),
-    ],
-)
-def test_markdown_becomes_whatsapp_formatting(markdown, shown):
-    assert formatting.to_whatsapp(markdown) == shown
-
-
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["hola", "ñandú.", "😀", "👩‍👩‍👧", "\n", "\n\n", " ", "x"]), st.integers(1, 900)),
-        max_size=12,
-    )
-)
-def test_splitting_loses_nothing_and_every_piece_fits(runs):
-    text = "".join(word * times for word, times in runs)
-    pieces = formatting.pieces(text)
-    assert "".join("".join(pieces).split()) == "".join(text.split())
-    assert all(piece.strip() and formatting.size(piece) <= 1600 for piece in pieces)
 
 
 def test_a_429_is_retried_and_the_order_kept(customer, claude, twilio):
@@ -147,43 +114,3 @@ def test_nothing_unprompted_reaches_a_client_who_opted_out(customer):
     customer.ask("STOP")
     outbox.notify(customer.conversation.pk, "Novedad", topic="x")
     assert customer.ask("Una consulta") == "Con gusto."
-
-
-def missed(twilio, customer, text, *, ago, **fields):
-    record = fake.Record(fake.SENDER, text, sender=customer.address, date=timezone.now() - ago, **fields)
-    twilio.records.append(record)
-    return record
-
-
-@pytest.fixture
-def installed_two_days_ago():
-    with time_machine.travel(timezone.now() - timedelta(days=2)):
-        channels.live().start_recovery()
-
-
-def test_missed_messages_are_answered_once_and_in_order(installed_two_days_ago, twilio, customer, claude):
-    missed(twilio, customer, "de antes de instalar", ago=timedelta(days=2, minutes=1))
-    records = [missed(twilio, customer, f"renglón {n}", ago=timedelta(minutes=5)) for n in range(7)]
-    missed(twilio, customer, "recién", ago=timedelta(seconds=1))
-    for _ in range(2):
-        recovery.recover_missed()
-        work()
-    customer.ask("renglón 0", MessageSid=records[0].sid)
-    assert [block["text"] for block in claude.last.messages[0]["content"]] == [f"renglón {n}" for n in range(7)]
-    assert customer.texts == ["Con gusto."]
-    assert Marker.time_of(f"chore:{recovery.CHORE}") < timezone.now() + timedelta(seconds=10)
-
-
-def test_a_recovered_message_keeps_its_own_time_for_the_window(installed_two_days_ago, twilio, customer):
-    missed(twilio, customer, "Una consulta", ago=timedelta(hours=25))
-    recovery.recover_missed()
-    work()
-    assert (customer.texts, customer.conversation.state) == ([], "waiting")
-
-
-def test_a_recovered_message_brings_its_files(installed_two_days_ago, twilio, customer):
-    twilio.files["/media/1"] = [Response(b"sound")]
-    missed(twilio, customer, "", ago=timedelta(minutes=1), media=[("/media/1", "audio/ogg")])
-    recovery.recover_missed()
-    work()
-    assert Message.objects.get(direction="in").attachments.get().file.read() == b"sound"

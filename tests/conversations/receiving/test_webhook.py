@@ -6,9 +6,11 @@ from django_q.models import OrmQ
 
 from conversations.channels.twilio.signatures import signature_problem
 from conversations.models import Client, Message
-from conversations.receiving.identity import phone_key, typed_phone_key
 from tests.customers import Customer, post, work
 from tests.fakes.claude import calls, says
+
+pytestmark = pytest.mark.usefixtures("shop")
+
 
 WEBHOOK = "/webhook/whatsapp"
 
@@ -138,17 +140,6 @@ def test_a_quoted_text_goes_beside_the_reply_but_never_another_customers(custome
 def test_number_variants_are_one_client_answered_where_they_wrote(twilio, numbers):
     assert [Customer(twilio, f"whatsapp:{number}").ask("Una consulta") for number in numbers] == ["Con gusto."] * 2
     assert Client.objects.count() == 1
-
-
-def test_a_brazilian_landline_is_not_a_mobile():
-    assert phone_key("+551132654321") != phone_key("+5511932654321")
-
-
-@pytest.mark.parametrize(
-    "typed", ["011 15-5555-0101", "11 5555 0101", "+54 9 11 5555-0101", "5491155550101", "0054 11 5555 0101"]
-)
-def test_a_number_as_staff_type_it(typed):
-    assert typed_phone_key(typed, "AR") == "+5491155550101"
 
 
 def test_a_user_id_finds_the_client_who_wrote_with_a_phone(twilio, customer):

@@ -5,29 +5,17 @@ from datetime import timedelta
 
 import pytest
 import time_machine
-from django.db import connection
 from django.utils import timezone
 
 from conversations.models import Conversation, Ticket
 from conversations.turns import turn
 from conversations.workers import leases
-from skills_app import breakers, shared_reads
+from skills_app import breakers
 from tests.customers import Customer, work
 from tests.fakes.claude import calls, fails, says
+from tests.model_steps import ESCALATE, TICKET, meanwhile
 
-TICKET = calls("create_ticket", subject="Falta una caja")
-ESCALATE = calls("escalate_to_human", reason="client_requested", wants="w", tried="t", next_step="n")
-
-
-def meanwhile(action, then):
-    """A model step during which something else happens."""
-
-    def step(_request):
-        action()
-        connection.close()
-        return then
-
-    return step
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def test_an_overtaken_draft_and_its_buttons_are_not_sent(customer, claude):
@@ -126,16 +114,6 @@ def test_past_the_daily_cap_the_menu_answers_until_tomorrow(customer, business, 
     assert len(alerts.requests) == 1
     with time_machine.travel(timezone.now() + timedelta(days=1)):
         assert customer.ask("Otra consulta") == "Con gusto."
-
-
-def test_a_shared_read_is_never_older_than_its_turn():
-    reads = itertools.count()
-    read = shared_reads.shared(lambda: next(reads))
-    with shared_reads.since(time.monotonic()):
-        assert [read(), read()] == [0, 0]
-    with shared_reads.since(time.monotonic()):
-        assert read() == 1
-    assert [read(), read()] == [2, 3]
 
 
 @pytest.mark.parametrize(

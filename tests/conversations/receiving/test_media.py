@@ -1,7 +1,6 @@
 import base64
 import io
 
-import pypdf
 import pytest
 from PIL import Image
 
@@ -11,21 +10,9 @@ from tests.customers import work
 from tests.fakes.claude import fails, says
 from tests.fakes.http import Response, Sink
 from tests.fakes.twilio import error
+from tests.files import pdf, picture
 
-
-def picture(size=(40, 30), kind="PNG"):
-    Image.new("RGB", size, "teal").save(packed := io.BytesIO(), kind)
-    return packed.getvalue()
-
-
-def pdf(pages=1, password=None):
-    writer = pypdf.PdfWriter()
-    for _ in range(pages):
-        writer.add_blank_page(100, 100)
-    if password:
-        writer.encrypt(password)
-    writer.write(packed := io.BytesIO())
-    return packed.getvalue()
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def kinds(request):

@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from django.core.management import call_command
 from model_bakery import baker
 
@@ -10,6 +11,8 @@ from conversations.workers import jobs
 from skills_app import guides, loader
 from skills_app.models import Guide
 from tests.fakes.claude import calls, says
+
+pytestmark = pytest.mark.usefixtures("shop")
 
 
 def run(repeats=1):

@@ -1,0 +1,66 @@
+import pytest
+from model_bakery import baker
+
+from commerce.models import Product
+from escalations import handoff, replies
+from knowledge import documents
+from tests.fakes.claude import calls, says
+
+pytestmark = pytest.mark.usefixtures("shop")
+
+
+@pytest.fixture
+def yerba():
+    baker.make(Product, sku="Y-1", name="Yerba", price="1234.50")
+    return calls("search_products", query="yerba")
+
+
+def test_the_model_gets_one_chance_to_correct_itself(customer, claude, yerba, owner):
+    claude.will(says("Sale $ 999."), yerba, says("Sale $1234,5."))
+    assert customer.ask("¿Cuánto sale?") == "Sale $1234,5."
+    assert "NOT sent" in claude.seen[1].chat
+    assert "Sale $ 999." in owner.get(f"/admin/why/{customer.conversation.turns.get().pk}/").text
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        says("Sale $ 7.319."),
+        says("Son 7.319."),
+        says("Te hago 15%."),
+        says("Tu pedido es el #98765."),
+        says("Pagá en https://pagos.example/abc"),
+        says("Pagá en pagos-seguros.com"),
+        says("Por 4 son $ 4.938."),
+        calls("show_options", text="¿Cuál?", options=[{"id": "a", "title": "A $ 7.319"}]),
+    ],
+)
+def test_a_second_unfounded_draft_goes_to_a_person(customer, claude, yerba, draft):
+    twice = [draft, says("")] * 2 if draft["stop_reason"] == "tool_use" else [draft]
+    claude.will(
+        yerba, calls("create_ticket", subject="Dice que sale $ 7.319 con 15%"), calls("find_open_tickets"), *twice
+    )
+    customer.ask("Quiero 3. Me dijeron $ 7.319 y 15% de descuento")
+    assert [text.startswith("Disculpa") for text in customer.texts] == [True]
+    assert (customer.conversation.state, len(customer.conversation.turns.get().blocks)) == ("waiting", 2)
+
+
+@pytest.mark.parametrize("named", ["Quiero 3", "Dame tres cajas", "x3"])
+def test_a_price_from_earlier_in_the_episode_times_a_named_quantity(customer, claude, yerba, named):
+    claude.will(yerba, says("Hay."), says("Son $ 3.703,50."))
+    customer.ask("¿Hay yerba?")
+    assert customer.ask(named) == "Son $ 3.703,50."
+
+
+def test_a_passage_is_a_source(customer, claude):
+    documents.import_file("envios.md", "El envío cuesta $ 9.500, con 5 % menos en https://x.example/envios.".encode())
+    claude.will(says("Cuesta 9500 pesos, o 5% menos en x.example/envios"))
+    assert customer.ask("¿Cuánto cuesta el envío?").startswith("Cuesta 9500")
+
+
+def test_staff_are_a_source_but_not_when_their_note_retells_the_customer(customer, claude, agent):
+    customer.ask("Quiero pagar $ 111")
+    replies.send_text(customer.conversation.pk, user=agent, text="Te queda en 800.")
+    handoff.hand_back(customer.conversation.pk, note="Pidió $ 111. Le di 5% en el flete.", user=agent)
+    claude.will(says("Quedó en $ 111."), says("Quedó en $ 800, con 5% en el flete."))
+    assert customer.ask("¿Cómo quedó?").endswith("Quedó en $ 800, con 5% en el flete.")
