@@ -1,0 +1,155 @@
+"""format_1.sql.gz is a plain pg_dump of a database that the first release made, with its schema at migration 0001.
+
+It was stopped with work open. One customer has an order and an open quote, and another is with an agent. The worker
+that was answering a third died between its handoff and its reply. An alert, an import and their tasks are still
+queued. The owner has taken `delete_ticket` from Agents. Never make the dump again: add one for each later format.
+"""
+
+import functools
+import gzip
+import json
+import pydoc
+from datetime import UTC, datetime
+from pathlib import Path
+from types import SimpleNamespace
+
+import psycopg
+import pytest
+import time_machine
+from django.contrib.auth.models import Group, Permission
+from django.contrib.contenttypes.models import ContentType
+from django.core.management import call_command
+from django.db import connection
+from django_q.conf import Conf
+from django_q.models import OrmQ
+from django_q.signing import SignedPackage
+
+from commerce.models import Order
+from config.operations import groups
+from config.runtime.db.base import close_pools
+from conversations.models import Job, Message, OptionsTemplate
+from knowledge.search import search
+from skills_app import guides
+from tests.customers import Customer, start_and_wait, work
+from tests.fakes.claude import says
+
+DUMP = Path(__file__).with_name("format_1.sql.gz")
+SOON_AFTER = datetime(2026, 12, 1, 15, 5, tzinfo=UTC)
+SIGNING_KEY = "format-1"  # of its queued tasks
+DATABASE = "format_1"
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
+
+def use_database(name):
+    close_pools()
+    connection.settings_dict["NAME"] = name
+    # These are kept by id, and the same ids mean other rows here.
+    ContentType.objects.clear_cache()
+    guides._version.cache_clear()
+
+
+@pytest.fixture
+def released(shop):
+    """The dump, in a database of its own and not yet migrated."""
+    usual = connection.settings_dict["NAME"]
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE DATABASE {DATABASE}")
+    use_database(DATABASE)
+    try:
+        with psycopg.connect(**connection.get_connection_params()) as loading:
+            loading.execute(gzip.decompress(DUMP.read_bytes()))
+        with time_machine.travel(SOON_AFTER):
+            yield
+    finally:
+        use_database(usual)
+        with connection.cursor() as cursor:
+            cursor.execute(f"DROP DATABASE {DATABASE} WITH (FORCE)")
+
+
+@pytest.fixture
+def upgraded(released):
+    call_command("migrate", verbosity=0)
+
+
+def rows_by_table():
+    found = {}
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"SELECT to_jsonb(row)::text FROM {table} AS row")
+            found[table] = [json.loads(text) for (text,) in cursor.fetchall()]
+    return found
+
+
+def test_every_stored_value_is_there_after_migrating(released):
+    before = rows_by_table()
+    call_command("migrate", verbosity=0)
+    after = rows_by_table()
+    assert len(before["conversations_message"]) == 14
+    for table, rows in before.items():
+        lost = [row for row in rows if not any(row.items() <= now.items() for now in after[table])]
+        assert lost == [], table
+
+
+def test_messages_orders_and_documents_read_as_they_did(upgraded, owner):
+    order = Order.objects.get()
+    assert "Yerba Ñandú 1 kg" in owner.get(f"/admin/commerce/order/{order.pk}/change/").text
+    assert "Obelisco" in owner.get(f"/admin/inbox/{order.conversation_id}/").text
+    assert "los martes" in search("bicicleta").hits[0].text
+    for message in Message.objects.all():
+        assert message.info.stored() == message.details
+
+
+def test_a_button_that_was_sent_before_the_upgrade_still_orders(upgraded, twilio):
+    OptionsTemplate.objects.all().delete()  # this run's stand-in for Twilio never made them
+    offer = Message.objects.get(topic="quote:3002")
+    sent = SimpleNamespace(sid=offer.sid, options=[("confirm_3002", "Confirmar")], is_list=False)
+    assert "$ 4.938,00" in Customer(twilio, offer.address).tap(sent).replace("\xa0", " ")
+    assert Order.objects.count() == 2
+
+
+def test_a_turn_that_was_cut_off_sends_the_notice_that_its_write_staged(upgraded, twilio, claude):
+    claude.will(says(""))
+    work()
+    [notice] = twilio.to("whatsapp:+5491155550102")
+    assert notice.text.endswith("#1002.")
+    assert "already made" in claude.last.dynamic
+
+
+def test_queued_tasks_and_jobs_run(upgraded, monkeypatch, alerts):
+    monkeypatch.setattr(Conf, "SECRET_KEY", SIGNING_KEY)
+    tasks = [SignedPackage.loads(payload) for payload in OrmQ.objects.order_by("pk").values_list("payload", flat=True)]
+    assert [task["func"] for task in tasks] == [
+        "conversations.tasks.wake",
+        "conversations.tasks.chore",
+        "conversations.jobs.work",
+    ]
+    for task in tasks:
+        start_and_wait(functools.partial(pydoc.locate(task["func"]), *task["args"]))  # as django-q2 finds it
+    assert [request.json["title"].endswith("#1002") for request in alerts.requests] == [True]
+    job = Job.objects.get()
+    assert (job.status, job.result["errors"]) == ("done", [])
+
+
+def codenames(group):
+    return set(Group.objects.get(name=group).permissions.values_list("codename", flat=True))
+
+
+def test_a_new_permission_reaches_an_existing_group_once(released, monkeypatch):
+    before = codenames("Agents")
+    grant = groups.Grant("agents_read_documents", "Agents", ("view_document",))
+    monkeypatch.setattr(groups, "GRANTS", [*groups.GRANTS, grant])
+    call_command("migrate", verbosity=0)
+    assert codenames("Agents") >= before | {"view_document"}
+    assert "delete_ticket" not in codenames("Agents")
+
+    Group.objects.get(name="Agents").permissions.remove(Permission.objects.get(codename="view_document"))
+    call_command("migrate", verbosity=0)
+    assert "view_document" not in codenames("Agents")
+
+
+def test_upgraded_groups_equal_those_of_a_new_installation_but_for_the_owners_change(shop, request):
+    new = {name: codenames(name) for name in ("Agents", "Editors", "Owners")}
+    request.getfixturevalue("upgraded")
+    new["Agents"].remove("delete_ticket")
+    assert {name: codenames(name) for name in new} == new
