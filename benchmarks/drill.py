@@ -104,7 +104,12 @@ def wreck(servers):
             time.sleep(SECONDS_A_KILL)
         server, target = dice.choice(servers), dice.choice(["process"] * 4 + ["cluster", "everything"])
         workers = eventually(lambda server=server: server.pids("qcluster"), 90)
-        server.kill(None if target == "everything" else workers if target == "cluster" else [dice.choice(workers)])
+        if target == "everything":
+            server.kill()
+        elif target == "cluster":
+            server.kill(workers)
+        else:
+            server.kill([dice.choice(workers)])
         faults[f"kills of {target}"] += 1
         if target == "everything":
             server.start()
