@@ -73,6 +73,7 @@ def restore(source: Path, *, overwrite: bool) -> None:
         raise CommandError(f"{source} is not a whole Mostrador backup. Nothing was changed.") from error
     close_pools()
     call_command("migrate", interactive=False, verbosity=0)
+    Marker.objects.filter(name=heartbeat.MARKER).delete()  # it is that of the workers that ran at the backup
     _settle_work_in_flight()
     for name in files_before - _media_names():
         default_storage.delete(name)
