@@ -8,6 +8,7 @@ from typing import NamedTuple
 from babel.numbers import get_currency_symbol
 from django.utils.translation import gettext as _
 
+from common import numbers
 from common.tables import Cell
 from common.text import fold
 
@@ -16,11 +17,6 @@ LONGEST_CELL = 49
 WITH_CURRENCY = re.compile(r"(?P<before>[^\d.,-]*)(?P<digits>-?[\d.,][\d.,'’ ]*?)(?:[.,]-)?(?P<after>[^\d.,][^\d]*)?")
 # "1,5E+06", as a spreadsheet writes a large number
 WITH_EXPONENT = re.compile(r"\d([.,]\d{1,15})?[eE][+-]?\d\d?")
-# By decimal mark: digits, perhaps in thousands with one other separator throughout, and then perhaps decimals.
-WELL_FORMED = {
-    ",": re.compile(r"(?:[1-9]\d{0,2}(?:([.' ])\d{3})(?:\1\d{3})*|\d*)(?:,\d+)?"),
-    ".": re.compile(r"(?:[1-9]\d{0,2}(?:([,' ])\d{3})(?:\1\d{3})*|\d*)(?:\.\d+)?"),
-}
 # "1.200" or "1,200", but not "1.000", which a system may write for one.
 SURELY_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?P<separator>[.,])(?!000)\d{3}")
 CURRENCY_WORDS = {"USD": {"u$s", "dolares"}, "EUR": {"euros"}}
@@ -81,17 +77,7 @@ def _read(cell: str) -> _Written:
     if match is None:
         return _Written("", {})
     sign = re.sub(r"[\s.]", "", match["before"] + (match["after"] or ""))
-    return _Written(sign, _readings(match["digits"].replace("’", "'").strip()))
-
-
-def _readings(digits: str) -> dict[str, Decimal]:
-    unsigned = digits.removeprefix("-")
-    readings = {}
-    for mark, pattern in WELL_FORMED.items():
-        if unsigned and pattern.fullmatch(unsigned):
-            value = Decimal(re.sub(rf"[^\d{mark}]", "", unsigned).replace(",", "."))
-            readings[mark] = -value if digits.startswith("-") else value
-    return readings
+    return _Written(sign, numbers.readings(match["digits"].replace("’", "'").strip()))
 
 
 def _signs_of(currency: str) -> set[str]:

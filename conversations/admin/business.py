@@ -11,13 +11,14 @@ from unfold.widgets import UnfoldAdminSelectWidget
 from common.admin import ReadOnly
 from conversations import phrases
 from conversations.admin.base import SampleAdmin, SingletonAdmin
+from conversations.admin.numbers import LocalNumbers
 from conversations.channels.base import ChannelUnavailable
 from conversations.models import Business, FixedReply, MenuItem, Template
 from conversations.outbound import approved_templates
 
 
 @admin.register(Business)
-class BusinessAdmin(SingletonAdmin):
+class BusinessAdmin(LocalNumbers, SingletonAdmin):
     fieldsets = [
         (None, {"fields": ["name", "persona", ("language", "time_zone"), ("currency", "locale")]}),
         (

@@ -1,0 +1,21 @@
+"""Digits as people write them, with either decimal mark."""
+
+import re
+from decimal import Decimal
+
+# By decimal mark: digits, perhaps in thousands with one other separator throughout, and then perhaps decimals.
+WELL_FORMED = {
+    ",": re.compile(r"(?:[1-9]\d{0,2}(?:([.' ])\d{3})(?:\1\d{3})*|\d*)(?:,\d+)?"),
+    ".": re.compile(r"(?:[1-9]\d{0,2}(?:([,' ])\d{3})(?:\1\d{3})*|\d*)(?:\.\d+)?"),
+}
+
+
+def readings(digits: str) -> dict[str, Decimal]:
+    """What they are worth under each decimal mark that fits them. "1.500" fits both."""
+    unsigned = digits.removeprefix("-")
+    found = {}
+    for mark, pattern in WELL_FORMED.items():
+        if unsigned and pattern.fullmatch(unsigned):
+            value = Decimal(re.sub(rf"[^\d{mark}]", "", unsigned).replace(",", "."))
+            found[mark] = -value if digits.startswith("-") else value
+    return found
