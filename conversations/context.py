@@ -1,7 +1,7 @@
 """What a tool is given when it runs for a customer."""
 
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from conversations.models import Business, Client, Conversation, Message
@@ -28,6 +28,9 @@ class TurnContext(ToolContext):
     last_message_id: int = 0  # the newest message of any kind when the turn began
     lease: uuid.UUID | None = None
     for_staff: bool = False  # it calls staff and says nothing, so it may run in a chat that a person has
+    with_staff: bool = False  # it answers a tap that holds whoever has the chat, and what it stages is sent regardless
+    handoff_about: str = ""  # see handoffs.hand_off
+    served: list[int] = field(default_factory=list)  # the ids of pending taps that need nothing more from anybody
 
     @property
     def client(self) -> Client:
@@ -38,12 +41,15 @@ class TurnContext(ToolContext):
         conversation = Conversation.lock(self.conversation.pk)
         if conversation.lease != self.lease:
             raise ToolError(ErrorType.NOT_ALLOWED, "Another worker has taken over this conversation.")
-        if conversation.state == Conversation.State.HUMAN and not self.for_staff:
+        if conversation.state == Conversation.State.HUMAN and not (self.for_staff or self.with_staff):
             raise ToolError(ErrorType.NOT_ALLOWED, "A person has taken this conversation. Do nothing more.")
         return conversation
 
     def fence(self) -> None:
         self.lock()
+
+    def stage(self, message: Staged) -> None:
+        super().stage(replace(message, with_staff=True) if self.with_staff else message)
 
     def say(self, key: str, **values: object) -> None:
         """Stages a fixed reply."""

@@ -10,9 +10,10 @@ from common import old_names
 from common.text import plain
 from conversations.models import Message
 from conversations.models.details import Choice
+from skills_app import registry
 from skills_app.tools import Option
 
-__all__ = ["COURTESY", "LIFETIME", "Option", "call", "choice_in", "last_turn", "still_open"]
+__all__ = ["COURTESY", "LIFETIME", "Option", "call", "choice_in", "choice_with_staff", "last_turn", "still_open"]
 
 LIFETIME = timedelta(hours=24)
 COURTESY = "courtesy"  # the topic of a reply that leaves earlier questions as open as they were
@@ -61,6 +62,19 @@ def choice_in(message: Message, earlier: list[Message], *, episode_after: int) -
         if option:
             return Choice(option, offer.pk, offer.text[-200:], stale=_is_stale(option, offer, episode_after))
     return Choice(stale=True) if info.tapped and offers else None
+
+
+def choice_with_staff(message: Message, earlier: list[Message]) -> Choice | None:
+    """A choice that holds while a person has the chat, such as Confirm.
+
+    Typed words may be meant for that person, so they count only straight after options that went as numbered text.
+    """
+    latest = [one for one in earlier if one.direction == Message.Direction.OUT][-1:]
+    numbered = [offer for offer in latest if offer.info.was_numbered]
+    if not message.info.tapped and not numbered:
+        return None
+    choice = choice_in(message, numbered, episode_after=0)
+    return choice if choice and choice.call and registry.works_with_staff(choice.call.tool) else None
 
 
 def _offers_it_may_answer(message: Message, earlier: list[Message]) -> list[Message]:

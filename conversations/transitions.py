@@ -14,6 +14,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from common.text import join_filled, one_line
+from conversations import options
 from conversations.events import ChatHandedBack, StaffReplied
 from conversations.models import Client, Conversation, Message, Reason
 from conversations.models.conversation import HandoffRequest
@@ -172,11 +173,21 @@ def assign(conversation: Conversation, user: User | None) -> None:
 
 
 def staff_replied(conversation: Conversation) -> None:
-    """Everything that the customer has written counts as answered."""
-    conversation.messages.filter(pending=True).update(pending=False)
+    """Everything that the customer has written counts as answered, but for a tap such as Confirm: a turn acts on it."""
+    pending = conversation.messages.filter(pending=True)
+    taps = [message.pk for message in pending if options.choice_with_staff(message, [])]
+    pending.exclude(pk__in=taps).update(pending=False)
     with _saving(conversation):
         _stop_waiting(conversation)
     StaffReplied(conversation).announce()
+
+
+def request_met(conversation: Conversation, *, made_at: datetime) -> None:
+    """What a person was called for is settled. The customer still waits if they have asked anything since."""
+    written_since = conversation.messages.inbound().filter(created_at__gt=made_at)
+    if not intents.needs_a_reply(list(written_since)):
+        with _saving(conversation):
+            _stop_waiting(conversation)
 
 
 def staff_looked(conversation: Conversation) -> None:

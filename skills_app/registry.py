@@ -89,6 +89,11 @@ def dispatch_all(calls: list[Call], ctx: ToolContext) -> list[Outcome]:
     return outcomes
 
 
+def works_with_staff(name: str) -> bool:
+    skills = loader.installed().skills.values()
+    return any(tool.name == name and tool.with_staff for skill in skills for tool in skill.tools)
+
+
 def as_text(outcome: Outcome) -> str:
     return json.dumps(outcome.result, ensure_ascii=False)
 

@@ -72,6 +72,8 @@ class Staged:
     durable: bool = False
     # Its words are the model's, so it is reviewed like a reply.
     by_model: bool = False
+    # It answers a tap on the button of a `with_staff` tool, so it is sent even if a person has the chat.
+    with_staff: bool = False
 
     @property
     def about(self) -> Topic:
@@ -181,6 +183,7 @@ class Tool:
     timeout: float
     per_minute: int
     global_per_minute: int | None
+    with_staff: bool = False
 
 
 def skill_tool(
@@ -190,6 +193,7 @@ def skill_tool(
     replaces: bool = False,
     external: bool = False,
     essential: bool = False,
+    with_staff: bool = False,
     timeout: float = 10,
     per_minute: int = 20,
     global_per_minute: int | None = None,
@@ -201,6 +205,7 @@ def skill_tool(
     replaces: each write undoes the one before, so only the latest is replayed.
     external: it calls the network, so it runs outside a transaction and must be safe to repeat.
     essential: no limit, breaker or switch can stop it.
+    with_staff: a tap on its button runs it even while a person has the chat.
     """
 
     def decorate(function: Callable[..., Json]) -> Tool:
@@ -224,6 +229,7 @@ def skill_tool(
             replaces=replaces,
             external=external,
             essential=essential,
+            with_staff=with_staff,
             timeout=timeout,
             per_minute=per_minute,
             global_per_minute=global_per_minute,

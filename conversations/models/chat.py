@@ -237,6 +237,9 @@ class Message(models.Model):
     def mark_retried(self) -> None:
         self._add_details(Details(retried=True))
 
+    def mark_fell_back_to_numbers(self) -> None:
+        self._add_details(Details(fell_back_to_numbers=True))
+
     def _add_details(self, more: Details) -> None:
         self.details = self.details | more.stored()
         self.save(update_fields=["details"])

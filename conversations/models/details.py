@@ -82,9 +82,7 @@ class Details:
     location: Location | None = None
     forwarded: bool = False
     consent: str = ""  # "opt_out" or "opt_in", when the provider has itself taken it as one
-    form: dict[str, str] = field(
-        default_factory=dict
-    )  # the provider's fields as they came; only its channel reads them
+    form: dict[str, str] = field(default_factory=dict)  # the provider's own fields; only its channel reads them
 
     # What we worked out about it.
     quote: Quoted | None = None
@@ -95,8 +93,13 @@ class Details:
 
     # About a message of ours.
     layout: str = ""  # a Layout, when it has options
+    fell_back_to_numbers: bool = False  # the provider refused that layout, so the options left as numbered text
     template: FilledTemplate | None = None
     retried: bool = False  # it failed, and staff have sent a copy
+
+    @property
+    def was_numbered(self) -> bool:
+        return self.layout == Layout.NUMBERED or self.fell_back_to_numbers
 
     def stored(self) -> dict[str, Any]:
         """Without the fields that are empty."""

@@ -30,6 +30,8 @@ def commit(ctx: TurnContext, turn: Turn, text: str, *, insist: bool) -> sending.
             return None
         if conversation.lease != ctx.lease:
             return None
+        if conversation.state == Conversation.State.HUMAN:
+            replies = _notices(ctx, turn)
         newer = Message.objects.news_for_turn(conversation.pk, after=ctx.last_message_id)
         turn.outcome = _outcome(conversation, turn, newer, has_replies=bool(replies), insist=insist)
         turn.save()
@@ -44,7 +46,7 @@ def commit(ctx: TurnContext, turn: Turn, text: str, *, insist: bool) -> sending.
 
 def _outcome(conversation: Conversation, turn: Turn, newer: list[Message], *, has_replies: bool, insist: bool) -> str:
     if conversation.state == Conversation.State.HUMAN:
-        return Outcome.SILENT
+        return Outcome.ANSWERED if has_replies else Outcome.SILENT
     # The chat is the bot's now, but staff had it at some point, and this turn has not seen what they said.
     staff_acted = any(not message.pending for message in newer)
     if staff_acted or turn.route == Route.STAFF:
@@ -61,13 +63,14 @@ def _finish(
     # None are left to mark if staff have replied meanwhile, and then staff owe nothing more.
     answered = Message.objects.mark_answered(conversation.pk, up_to=ctx.last_message_id, turn_id=turn.pk)
     may_need_staff = answered and conversation.state != Conversation.State.BOT
+    owed = [message for message in ctx.pending if message.pk not in ctx.served]
     Message.objects.bulk_create(replies)
     end = transitions.TurnEnd(
         last_reply=replies[-1] if replies else None,
         guide_versions={name: guide.version_id for name, guide in ctx.guides.items() if guide.version_id},
         episode_ends_after=ctx.episode_ends_after,
         muted_until=ctx.muted_until,
-        needs_staff_since=ctx.pending[0].created_at if may_need_staff and intents.needs_a_reply(ctx.pending) else None,
+        needs_staff_since=owed[0].created_at if may_need_staff and intents.needs_a_reply(owed) else None,
         handoff_made=ctx.conversation.requested_handoff,
         more_pending=more_pending,
     )
@@ -86,13 +89,22 @@ def _replies(ctx: TurnContext, text: str, turn: Turn) -> list[Message]:
         staged.insert(0, dataclasses.replace(notice, text=f"{lead}\n\n{notice.text}".strip()))
     elif text and text not in [message.text for message in staged]:
         staged.insert(0, Staged(text))
+    return _rows(ctx, staged, Message.Author.BOT, turn)
+
+
+def _notices(ctx: TurnContext, turn: Turn) -> list[Message]:
+    """All that may go out while a person has the chat: the fixed outcome of the customer's own tap."""
+    return _rows(ctx, [message for message in ctx.effects.staged if message.with_staff], Message.Author.SYSTEM, turn)
+
+
+def _rows(ctx: TurnContext, staged: list[Staged], author: str, turn: Turn) -> list[Message]:
     replies = []
     for message in staged:
         replies += outbox.rows(
             ctx.conversation,
             message.text,
             business=ctx.business,
-            author=Message.Author.BOT,
+            author=author,
             offered=message.options,
             topic=message.topic,
             turn=turn,

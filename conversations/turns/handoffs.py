@@ -17,9 +17,13 @@ MESSAGES_QUOTED = 3
 LONGEST_QUOTE = 600
 
 
-def hand_off(ctx: TurnContext, reason: Reason, tried: str = "") -> None:
-    """Calls a person, and stages the notice that tells the customer so. `tried` tells staff what happened."""
-    outcome = registry.dispatch(TOOL, summary(ctx, reason, tried), dataclasses.replace(ctx, direct=True))
+def hand_off(ctx: TurnContext, reason: Reason, tried: str = "", *, about: str = "") -> None:
+    """Calls a person, and stages the notice that tells the customer so. `tried` tells staff what happened.
+
+    `about` is a Topic, for a matter that code can later see settled.
+    """
+    own = dataclasses.replace(ctx, direct=True, with_staff=False, handoff_about=about)
+    outcome = registry.dispatch(TOOL, summary(ctx, reason, tried), own)
     # `not_allowed` means that a person or another worker has the chat. Anything else must make the turn run again.
     if outcome.error_type not in (None, ErrorType.NOT_ALLOWED):
         raise RuntimeError(f"The handoff failed: {outcome.error_type}")

@@ -92,8 +92,20 @@ def route(ctx: TurnContext, media: dict[int, list[Json]]) -> Route:
     return chosen
 
 
-def run_directly(ctx: TurnContext, call: Call) -> None:
-    """With no model to read the result, the tool speaks for itself. If it cannot, a person does."""
+def act_while_with_staff(ctx: TurnContext) -> None:
+    """The bot is silent, but a tap such as Confirm is the customer's own act, and is carried out."""
+    if ctx.client.blocked or ctx.conversation.attempts > MOST_TRIES:
+        return
+    taps = []
+    for message in ctx.pending:
+        if choice := options.choice_with_staff(message, ctx.earlier):
+            message.record_choice(choice)
+            taps.append(message)
+    _act_on_choices(dataclasses.replace(ctx, for_staff=True), taps)
+
+
+def run_directly(ctx: TurnContext, call: Call) -> bool:
+    """With no model to read the result, the tool speaks for itself. If it cannot, a person does. True if it worked."""
     error = registry.dispatch(call.tool, call.arguments, dataclasses.replace(ctx, direct=True)).error_type
     said_nothing = error is None and not ctx.has_spoken
     if error in TOOL_FAULTS or said_nothing:
@@ -101,6 +113,7 @@ def run_directly(ctx: TurnContext, call: Call) -> None:
         handoffs.hand_off(ctx, Reason.TOOL_FAILURE, tried)
     elif error and not ctx.effects.staged:
         ctx.say("stale_option")
+    return error is None and not said_nothing
 
 
 def _classify(ctx: TurnContext, message: Message, *, readable: bool) -> Route:
@@ -131,12 +144,14 @@ def _classify(ctx: TurnContext, message: Message, *, readable: bool) -> Route:
 def _act_on_choices(ctx: TurnContext, messages: list[Message]) -> None:
     """Once for each option, however many times it was tapped."""
     choices = {choice.option_id: choice for message in messages if (choice := message.info.choice)}
-    for choice in choices.values():
+    for option_id, choice in choices.items():
         if choice.reply is not None:
             ctx.vouch(choice.reply)
             ctx.stage(Staged(choice.reply))
         elif choice.call:
-            run_directly(ctx, choice.call)
+            own = dataclasses.replace(ctx, with_staff=registry.works_with_staff(choice.call.tool))
+            if run_directly(own, choice.call) and own.with_staff:
+                ctx.served += [one.pk for one in messages if one.info.choice and one.info.choice.option_id == option_id]
 
 
 def _give_fixed_reply(ctx: TurnContext, chosen: Route) -> None:

@@ -105,6 +105,8 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
     _download_files(ctx)
     if reason := router.stopped(ctx):
         turn.route = reason
+        if reason == Route.STAFF:
+            router.act_while_with_staff(ctx)
         return Draft()
     ctx.text = _what_they_said(ctx)
     media = vision.blocks(ctx.pending)

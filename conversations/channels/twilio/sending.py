@@ -104,6 +104,7 @@ def _send_with_buttons(message: Message) -> Receipt | None:
 
 
 def _send_numbered(message: Message) -> Receipt:
+    message.mark_fell_back_to_numbers()
     return _create(message, body=layout.numbered(message.text, message.options, Business.current()))
 
 
