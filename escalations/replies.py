@@ -4,18 +4,15 @@ import filetype
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common import audit
 from common.files import MEGABYTE
 from common.text import clean
-from conversations import transitions
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details, FilledTemplate
-from conversations.outbound import approved_templates, outbox, rules, window
-from conversations.outbound.rules import Verdict
-from escalations import handoff
+from conversations.outbound import approved_templates, from_staff, outbox, window
+from conversations.outbound.from_staff import Refused as Refused
 
 LONGEST = 8000
 IMAGE_MEGABYTES = 5
@@ -23,14 +20,6 @@ FILE_MEGABYTES = 16
 LONGEST_FILE_NAME = 200
 SENDABLE_TYPES = ("image/jpeg", "image/png", "application/pdf", "audio/ogg", "audio/mpeg", "video/mp4")
 Kind = Message.Kind
-
-
-class Refused(Exception):
-    """`reason` is the API's word for it, and the message is for staff."""
-
-    def __init__(self, reason: str, explanation: str) -> None:
-        super().__init__(explanation)
-        self.reason = reason
 
 
 @transaction.atomic
@@ -42,7 +31,7 @@ def send_text(conversation_id: int, *, user: User, text: str, key: str = "", hol
     pieces = outbox.rows(
         conversation, text, business=Business.current(), author=Message.Author.STAFF, unprompted=will_wait
     )
-    message = _send(conversation, pieces, user=user, key=key)
+    message = from_staff.send(conversation, pieces, user=user, key=key)
     if not text.startswith(message.text):
         raise Refused("key_reused", _("That idempotency key was already used for another text."))
     return message
@@ -64,7 +53,7 @@ def send_template(
         details=Details(template=FilledTemplate(template.sid, variables)).stored(),
         unprompted=True,
     )
-    return _send(Conversation.lock(conversation_id), [message], user=user, key=key)
+    return from_staff.send(Conversation.lock(conversation_id), [message], user=user, key=key)
 
 
 def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], key: str = "") -> Message:
@@ -80,7 +69,9 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
     attachment.file.save("", upload, save=False)  # before the transaction: the storage may be remote
     try:
         with transaction.atomic():
-            message = _send(Conversation.lock(conversation_id), [Message(kind=Kind.MEDIA)], user=user, key=key)
+            message = from_staff.send(
+                Conversation.lock(conversation_id), [Message(kind=Kind.MEDIA)], user=user, key=key
+            )
             if not message.attachments.exists():  # a double submit returns the first message, which has its file
                 attachment.message = message
                 attachment.save()
@@ -101,7 +92,7 @@ def retry(failed: Message, *, user: User) -> Message:
         details=failed.details,
         unprompted=failed.kind == Kind.TEMPLATE,
     )
-    message = _send(Conversation.lock(failed.conversation_id), [copy], user=user, key=f"retry:{failed.pk}")
+    message = from_staff.send(Conversation.lock(failed.conversation_id), [copy], user=user, key=f"retry:{failed.pk}")
     failed.attachments.update(message=message)
     failed.mark_retried()
     return message
@@ -133,40 +124,3 @@ def _checked(text: str) -> str:
     if not 0 < len(text) <= LONGEST:
         raise Refused("bad_text", _("Write between 1 and %(most)s characters.") % {"most": LONGEST})
     return text
-
-
-def _send(conversation: Conversation, messages: list[Message], *, user: User, key: str) -> Message:
-    """Takes the chat, which the caller has locked, and queues these unsaved messages as the user's.
-
-    Returns the first of them, or the message that was already sent with this idempotency key.
-    """
-    if key and (earlier := conversation.messages.filter(idempotency_key=key).first()):
-        return earlier
-    for message in messages:
-        message.conversation = conversation
-        message.direction = Message.Direction.OUT
-        message.status = Message.Status.QUEUED
-        message.author = Message.Author.STAFF
-        message.user = user
-    first = messages[0]
-    first.idempotency_key = key
-    _refuse_unless_sendable(first, conversation)
-    handoff.take_locked(conversation, user)
-    transitions.staff_replied(conversation)
-    outbox.put(conversation, messages)
-    audit.record(user, conversation, _("Replied"))
-    return first
-
-
-def _refuse_unless_sendable(message: Message, conversation: Conversation) -> None:
-    verdict = rules.verdict(message, conversation, blocked=conversation.client.blocked, now=timezone.now())
-    explanations = {
-        Verdict.BLOCKED: _("This client is blocked. Unblock them first."),
-        Verdict.OPTED_OUT: _("This client opted out. You can answer only when they write."),
-        Verdict.WINDOW_CLOSED: _(
-            "More than 24 hours have passed since the customer's last message, so WhatsApp refuses free text. "
-            "Send a template, or hold this until they write."
-        ),
-    }
-    if verdict in explanations:
-        raise Refused(verdict.value, explanations[verdict])

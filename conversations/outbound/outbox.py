@@ -59,9 +59,13 @@ def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
 
 
 @transaction.atomic
-def notify(conversation_id: int, text: str, *, topic: str, author: str = Message.Author.SYSTEM) -> None:
+def notify(
+    conversation_id: int, text: str, *, topic: str, author: str = Message.Author.SYSTEM, offered: Sequence[Option] = ()
+) -> None:
     """News that the customer did not just ask for. It waits for the window, and replaces held news on its topic."""
     conversation = Conversation.lock(conversation_id)
     conversation.messages.held().filter(topic=topic).cancel()
-    news = rows(conversation, text, business=Business.current(), author=author, topic=topic, unprompted=True)
+    news = rows(
+        conversation, text, business=Business.current(), author=author, offered=offered, topic=topic, unprompted=True
+    )
     put(conversation, news)

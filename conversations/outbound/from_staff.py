@@ -1,0 +1,61 @@
+"""Sends what a member of staff wrote or made. That takes the chat, and answers what the customer had written."""
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from common import audit
+from conversations import transitions
+from conversations.models import Conversation, Message
+from conversations.outbound import outbox, rules
+from conversations.outbound.rules import Verdict
+
+
+class Refused(Exception):
+    """`reason` is the API's word for it, and the message is for staff."""
+
+    def __init__(self, reason: str, explanation: str) -> None:
+        super().__init__(explanation)
+        self.reason = reason
+
+
+def send(conversation: Conversation, messages: list[Message], *, user: User, key: str) -> Message:
+    """Queues these unsaved messages as the user's, or raises Refused. The caller holds the conversation's lock.
+
+    Returns the first of them, or the message that was already sent with this idempotency key.
+    """
+    if key and (earlier := conversation.messages.filter(idempotency_key=key).first()):
+        return earlier
+    for message in messages:
+        message.conversation = conversation
+        message.direction = Message.Direction.OUT
+        message.status = Message.Status.QUEUED
+        message.author = Message.Author.STAFF
+        message.user = user
+    first = messages[0]
+    first.idempotency_key = key
+    _refuse_unless_sendable(first, conversation)
+    take(conversation, user)
+    transitions.staff_replied(conversation)
+    outbox.put(conversation, messages)
+    audit.record(user, conversation, _("Replied"))
+    return first
+
+
+def take(conversation: Conversation, user: User) -> None:
+    if transitions.take(conversation, user):
+        audit.record(user, conversation, _("Took the chat"))
+
+
+def _refuse_unless_sendable(message: Message, conversation: Conversation) -> None:
+    verdict = rules.verdict(message, conversation, blocked=conversation.client.blocked, now=timezone.now())
+    explanations = {
+        Verdict.BLOCKED: _("This client is blocked. Unblock them first."),
+        Verdict.OPTED_OUT: _("This client opted out. You can answer only when they write."),
+        Verdict.WINDOW_CLOSED: _(
+            "More than 24 hours have passed since the customer's last message, so WhatsApp refuses free text. "
+            "Send a template, or hold this until they write."
+        ),
+    }
+    if verdict in explanations:
+        raise Refused(verdict.value, explanations[verdict])
