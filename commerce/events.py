@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from commerce.models import Order
+from commerce.models import Order, Payment
 from common.events import Event
 
 
@@ -24,6 +24,35 @@ class OrderCancelledByCustomer(Event):
 
 
 @dataclass(frozen=True)
-class OrderPaid(Event):
+class OrderAmended(Event):
+    """The customer confirmed a quote that changes it."""
+
     order: Order
+
+
+@dataclass(frozen=True)
+class OrderCorrected(Event):
+    """Staff changed its lines or terms."""
+
+    order: Order
+    was_paying: bool  # the customer had been sent a link, or the bank details
+
+
+@dataclass(frozen=True)
+class OrderPaid(Event):
+    """Nothing is left to pay on it. A later correction may make it unpaid, and it is then announced again."""
+
+    order: Order
+
+
+@dataclass(frozen=True)
+class PaymentReceived(Event):
+    """It may be part of an order, or on account. Its order and its account are already up to date."""
+
+    payment: Payment
     confirmed_by_staff: bool  # otherwise by the payment provider
+
+
+@dataclass(frozen=True)
+class PaymentUndone(Event):
+    payment: Payment

@@ -3,22 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
 
 from commerce.importing.product_columns import Tier
-from commerce.models import Line, Order, Price, Product
+from commerce.models import Order, OrderLine, Price, Product
 from common.text import one_line
 from conversations.models import Business
 
-PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active"]
+PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "section", "step"]
 ORDER_COLUMNS = (
     "order,date,status,paid,client,phone,delivery,address,"
     "sku,product,quantity,unit_price,line_total,delivery_price,order_total,currency"
 )
 STARTS_A_FORMULA = ("=", "+", "-", "@")
+
+
+def download(name: str, text: str) -> HttpResponse:
+    # The byte order mark is what makes Excel read it as UTF-8.
+    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return HttpResponse("\ufeff" + text, content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def products(chosen: QuerySet[Product]) -> str:
@@ -36,15 +44,51 @@ def products(chosen: QuerySet[Product]) -> str:
 
 
 def orders(chosen: QuerySet[Order]) -> str:
-    """A row for each line of each order."""
+    """A row for each line of each order. Programs read it, so its columns and its words never change."""
     zone = Business.current().zone
-    loaded = chosen.select_related("quote", "conversation__client").prefetch_related("quote__lines")
-    rows = (_order_row(order, line, zone) for order in loaded for line in order.quote.lines.all())
-    return _csv(ORDER_COLUMNS.split(","), rows)
+    return _csv(ORDER_COLUMNS.split(","), (_order_row(order, line, zone) for order, line in _lines_of(chosen)))
 
 
-def _order_row(order: Order, line: Line, zone: ZoneInfo) -> list[object]:
-    quote = order.quote
+def orders_for_staff(chosen: QuerySet[Order]) -> str:
+    """The same with more columns, in the reader's language."""
+    zone = Business.current().zone
+    columns: dict[str, Callable[[Order, OrderLine], object]] = {
+        _("order"): lambda order, line: order.ref,
+        _("created"): lambda order, line: f"{order.created_at.astimezone(zone):%Y-%m-%d %H:%M}",
+        _("status"): lambda order, line: order.get_status_display(),
+        _("client"): lambda order, line: str(order.conversation.client),
+        _("phone"): lambda order, line: order.conversation.client.phone,
+        _("delivery"): lambda order, line: order.delivery_name,
+        _("delivery address"): lambda order, line: order.address,
+        _("date"): lambda order, line: order.delivery_date,
+        _("time slot"): lambda order, line: order.delivery_slot,
+        _("customer's note"): lambda order, line: order.note,
+        "SKU": lambda order, line: line.sku,
+        _("product"): lambda order, line: line.name,
+        _("brand"): lambda order, line: line.brand,
+        _("unit"): lambda order, line: line.unit,
+        _("quantity"): lambda order, line: line.quantity,
+        _("price"): lambda order, line: line.unit_price,
+        _("line total"): lambda order, line: line.total,
+        _("saved by offers"): lambda order, line: sum(saving.amount for saving in order.savings),
+        _("payment method"): lambda order, line: order.payment_name,
+        _("surcharge or discount"): lambda order, line: order.payment_adjustment,
+        _("delivery price"): lambda order, line: order.delivery_price,
+        _("order total"): lambda order, line: order.total,
+        _("left to pay"): lambda order, line: order.due,
+        _("currency"): lambda order, line: order.currency,
+    }
+    rows = ([value(order, line) for value in columns.values()] for order, line in _lines_of(chosen))
+    return _csv(list(columns), rows)
+
+
+def _lines_of(chosen: QuerySet[Order]) -> Iterator[tuple[Order, OrderLine]]:
+    for order in chosen.select_related("conversation__client").prefetch_related("lines"):
+        for line in order.lines.all():
+            yield order, line
+
+
+def _order_row(order: Order, line: OrderLine, zone: ZoneInfo) -> list[object]:
     client = order.conversation.client
     return [
         order.ref,
@@ -53,16 +97,16 @@ def _order_row(order: Order, line: Line, zone: ZoneInfo) -> list[object]:
         order.paid_at is not None,
         str(client),
         client.phone,
-        quote.delivery_name,
-        quote.address,
+        order.delivery_name,
+        order.address,
         line.sku,
         line.name,
         line.quantity,
         line.unit_price,
         line.total,
-        quote.delivery_price,
-        quote.total,
-        quote.currency,
+        order.delivery_price,
+        order.total,
+        order.currency,
     ]
 
 

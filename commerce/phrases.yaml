@@ -34,3 +34,37 @@ payment_transfer:
 payment_not_due: {es: "El pedido #{ref} no tiene nada pendiente de pago.", en: "There is nothing to pay on order #{ref}."}
 payment_claimed: {es: "Gracias por avisar. Vamos a verificar el pago.", en: "Thanks for letting us know. We'll check the payment."}
 payment_received: {es: "Recibimos tu pago de {total} por el pedido #{ref}. ¡Gracias!", en: "We received your payment of {total} for order #{ref}. Thank you!"}
+quote_payment: {es: "Pago: {payment}", en: "Payment: {payment}"}
+quote_amends_title: {es: "*Así quedaría tu pedido #{ref}*", en: "*Your order #{ref} would be*"}
+quote_amends_question: {es: "Válido hasta el {until}. ¿Confirmas el cambio?", en: "Valid until {until}. Shall I make the change?"}
+quote_amends_stale:
+  es: "Ese cambio venció o fue reemplazado por otro, así que no lo hice en tu pedido #{ref}. Dime qué necesitas y lo actualizo."
+  en: "That change has expired or was replaced, so I haven't made it to your order #{ref}. Tell me what you need and I'll update it."
+quote_amends_sold_out:
+  es: "Ya no hay stock suficiente de {product}, así que tu pedido sigue como estaba."
+  en: "There is no longer enough {product} in stock, so your order stays as it was."
+order_amended: {es: "✅ Cambié tu pedido #{ref}. Nuevo total: {total}.", en: "✅ I've changed your order #{ref}. New total: {total}."}
+order_not_amended:
+  es: "El equipo ya empezó con tu pedido #{ref}, así que no pude cambiarlo. Le pasé el cambio a una persona, que te responderá por aquí."
+  en: "Our team has already started on your order #{ref}, so I couldn't change it. I've passed the change to a person, who will answer you here."
+order_entered: {es: "Anotamos tu pedido #{ref}:", en: "We've taken your order #{ref}:"}
+order_corrected: {es: "Actualizamos tu pedido #{ref}:", en: "We've updated your order #{ref}:"}
+order_part_paid: {es: "Ya están pagos {paid}. Quedan {due}.", en: "{paid} is already paid. {due} is left."}
+order_fully_paid: {es: "No queda nada por pagar.", en: "There is nothing left to pay."}
+order_paid_with_credit_left: {es: "Ya está pago, y quedan {credit} a tu favor.", en: "It is paid, and you have {credit} in your favour."}
+repeat_none: {es: "No encontré un pedido anterior tuyo. Cuéntame qué necesitas.", en: "I found no earlier order of yours. Tell me what you need."}
+repeat_left_out: {es: "Esta vez no puedo incluir: {products}.", en: "This time I can't include: {products}."}
+repeat_impossible:
+  es: "Hoy no puedo repetir tu pedido #{ref} tal como fue. Si quieres, pide hablar con una persona."
+  en: "I can't repeat your order #{ref} as it was today. If you like, ask to talk to a person."
+payment_in_person: {es: "El pedido #{ref} se paga al recibirlo o retirarlo: {method}.", en: "Order #{ref} is paid on delivery or pickup: {method}."}
+payment_partial: {es: "Recibimos tu pago de {total} por el pedido #{ref}. Quedan {due}. ¡Gracias!", en: "We received your payment of {total} for order #{ref}. {due} is left. Thank you!"}
+payment_on_account: {es: "Recibimos tu pago de {total}. ¡Gracias!", en: "We received your payment of {total}. Thank you!"}
+payment_undone:
+  es: "Registramos por error un pago de {total} y lo anulamos. Disculpa la confusión."
+  en: "We recorded a payment of {total} by mistake, and have undone it. Sorry for the confusion."
+balance_owed: {es: "Tu saldo a pagar es de {total}.", en: "Your balance to pay is {total}."}
+balance_in_favour: {es: "Tienes {total} a tu favor.", en: "You have {total} in your favour."}
+balance_none: {es: "No tienes nada pendiente de pago.", en: "You have nothing to pay."}
+balance_order: {es: "• Pedido #{ref}: {total}", en: "• Order #{ref}: {total}"}
+balance_earlier: {es: "• Saldo anterior: {total}", en: "• Earlier balance: {total}"}

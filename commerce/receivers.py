@@ -1,23 +1,43 @@
-"""Who is told what when something happens to an order."""
+"""Who is told what when something happens to an order or a payment, and what follows a change to a client."""
 
+import contextlib
+import functools
+from collections.abc import Sequence
+
+from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPaid, OrderPlaced
+from commerce.events import (
+    OrderAmended,
+    OrderCancelledByCustomer,
+    OrderCorrected,
+    OrderMoved,
+    OrderPlaced,
+    PaymentReceived,
+    PaymentUndone,
+)
 from commerce.importing import running
-from commerce.models import Order
-from commerce.orders import summaries
+from commerce.models import Order, OrderLine, Payment
+from commerce.orders import stock, summaries
+from commerce.payments import accounts, providers, topics
+from commerce.payments.providers.base import ProviderError
 from common.events import receives
-from conversations import alerts
-from conversations.events import ErasingConversation
-from conversations.models import Business, Job, Message
+from conversations import alerts, money
+from conversations.events import ErasingConversation, MergingClients
+from conversations.models import Business, Conversation, Job, Message
 from conversations.outbound import outbox
-from skills_app.tools import Topic
+from skills_app.tools import Option, Topic
 
 
 @receives(OrderPlaced)
 def alert_staff_of_new_order(event: OrderPlaced) -> None:
     _alert(event.order, _("New order %(order)s from %(client)s"))
+
+
+@receives(OrderAmended)
+def alert_staff_of_amendment(event: OrderAmended) -> None:
+    _alert(event.order, _("%(client)s changed order %(order)s"))
 
 
 @receives(OrderCancelledByCustomer)
@@ -28,20 +48,59 @@ def alert_staff_of_cancellation(event: OrderCancelledByCustomer) -> None:
 @receives(OrderMoved)
 def tell_customer_of_status(event: OrderMoved) -> None:
     order = event.order
+    if order.status == Order.Status.CANCELLED:
+        order.conversation.messages.held().filter(topic=summaries.news_topic(order)).cancel()
     text = Business.current().say(f"order_{order.status}", ref=order.ref)
-    outbox.notify(order.conversation_id, text, topic=Topic("order", order.ref))
+    _tell(order.conversation, text, Topic("order", order.ref))
 
 
-@receives(OrderPaid)
-def thank_customer(event: OrderPaid) -> None:
+@receives(OrderCorrected)
+def tell_customer_of_correction(event: OrderCorrected) -> None:
     order = event.order
-    if order.status == Order.Status.CANCELLED:  # staff were called about a refund instead
-        return
     business = Business.current()
-    text = business.say("payment_received", ref=order.ref, total=summaries.shown(order.quote, order.total, business))
+    # What they were sent to pay with may be for the old total.
+    pay_again = event.was_paying and order.is_payable and not order.must_be_paid_in_person
+    offered = [summaries.pay_button(order, business)] if pay_again else []
+    text = summaries.news(order, "order_corrected", business)
+    _tell(order.conversation, text, summaries.news_topic(order), offered=offered)
+
+
+@receives(PaymentReceived)
+def thank_customer(event: PaymentReceived) -> None:
+    payment = event.payment
+    if payment.order and payment.order.status == Order.Status.CANCELLED:  # staff were called about a refund instead
+        return
     # As the bot's, it waits while a person has the chat. What staff caused goes out at once.
     author = Message.Author.SYSTEM if event.confirmed_by_staff else Message.Author.BOT
-    outbox.notify(order.conversation_id, text, topic=Topic("paid", order.ref), author=author)
+    _tell(_conversation_of(payment), _thanks(payment, Business.current()), topics.thanks(payment), author=author)
+
+
+@receives(PaymentUndone)
+def take_thanks_back(event: PaymentUndone) -> None:
+    """Thanks that have not left are dropped. If they have, the customer must hear that they were a mistake."""
+    payment = event.payment
+    conversation = _conversation_of(payment)
+    if conversation is None or payment.amount < 0:
+        return
+    thanks = conversation.messages.filter(topic=topics.thanks(payment))
+    if not thanks.filter(status__in=[Message.Status.HELD, Message.Status.QUEUED]).cancel():
+        business = Business.current()
+        _tell(conversation, business.say("payment_undone", total=payment.shown(business)), topics.thanks(payment))
+
+
+@receives(MergingClients)
+def merge_accounts(event: MergingClients) -> None:
+    accounts.merge(event.client, into=event.into)
+
+
+@receives(ErasingConversation)
+def release_open_orders(event: ErasingConversation) -> None:
+    under_way = event.conversation.orders.under_way()
+    stock.give_back(list(OrderLine.objects.filter(order__in=under_way)))
+    still_open = [Payment.Status.PENDING, Payment.Status.CLOSING]
+    links = Payment.objects.filter(order__conversation=event.conversation, status__in=still_open)
+    for payment in links.exclude(external_id=""):
+        transaction.on_commit(functools.partial(_close_once, payment))
 
 
 @receives(ErasingConversation)
@@ -51,11 +110,49 @@ def forget_imported_client_files(event: ErasingConversation) -> None:
         running.jobs_of("clients").filter(status=Job.Status.DONE).delete()
 
 
+def _close_once(payment: Payment) -> None:
+    """Its row is gone, so it cannot be tried again. The link then runs out by itself."""
+    with contextlib.suppress(ProviderError):
+        providers.named(payment.provider).close(payment)
+
+
+def _thanks(payment: Payment, business: Business) -> str:
+    received = payment.shown(business)
+    order = payment.order
+    if order and order.due:
+        return business.say("payment_partial", total=received, ref=order.ref, due=order.money(order.due, business))
+    if order:
+        return business.say("payment_received", total=received, ref=order.ref)
+    balance = payment.account.balance
+    key = "balance_owed" if balance > 0 else "balance_in_favour"
+    standing = business.say(key, total=money.show(abs(balance), payment.currency, business.locale))
+    return (
+        f"{business.say('payment_on_account', total=received)}\n{standing if balance else business.say('balance_none')}"
+    )
+
+
+def _conversation_of(payment: Payment) -> Conversation | None:
+    return Conversation.objects.filter(client=payment.account.client_id).first()
+
+
+def _tell(
+    conversation: Conversation | None,
+    text: str,
+    topic: Topic,
+    *,
+    author: str = Message.Author.SYSTEM,
+    offered: Sequence[Option] = (),
+) -> None:
+    """Somebody who has never written would get it all at once, stale, on the day that they do."""
+    if conversation and conversation.last_inbound_at:
+        outbox.notify(conversation.pk, text, topic=topic, author=author, offered=offered)
+
+
 def _alert(order: Order, title: str) -> None:
     alerts.store(
-        key=f"order:{order.ref}:{order.status}",
+        key=f"order:{order.ref}:{order.status}:{order.version}",
         title=title % {"order": order, "client": order.conversation.client},
-        body="\n".join(summaries.for_staff(order.quote, Business.current())),
+        body="\n".join(summaries.for_staff(order, Business.current())),
         link=reverse("admin:commerce_order_change", args=[order.ref]),
         conversation=order.conversation,
     )

@@ -38,7 +38,10 @@ MOVED = {
     "commerce.providers.mercadopago": Moved("commerce.payments.providers.mercadopago"),
     "commerce.providers.stripe": Moved("commerce.payments.providers.stripe"),
     "commerce.quotes": Moved(
-        "commerce.orders.quotes", "commerce.orders.summaries", create="config.retired:create_quote"
+        "commerce.orders.quotes",
+        "commerce.orders.summaries",
+        create="config.retired:create_quote",
+        shown="config.retired:shown",
     ),
     "commerce.views": Moved("commerce.importing.views"),
     "commerce.webhooks": Moved("commerce.payments.webhooks"),
@@ -155,7 +158,9 @@ MOVED = {
     "escalations.actions": Moved("escalations.inbox.actions"),
     "escalations.dashboard": Moved("escalations.reports.dashboard"),
     "escalations.gaps": Moved("escalations.reports.gaps"),
-    "escalations.handoff": Moved(State="conversations.models:Conversation.State"),
+    "escalations.handoff": Moved(
+        State="conversations.models:Conversation.State", take_locked="conversations.outbound.from_staff:take"
+    ),
     "escalations.inbox": Moved(
         page="escalations.inbox.pages:page",
         poll="escalations.inbox.pages:poll",

@@ -2,6 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
@@ -12,7 +13,9 @@ from django.dispatch import Signal
 from django.utils import translation
 
 from commerce.models import Quote
-from commerce.orders import for_model, quotes
+from commerce.orders import errors, for_model, quotes
+from commerce.orders.estimates import Request
+from commerce.orders.items import Wanted
 from common.events import receives
 from conversations import options
 from conversations.channels.base import Failure
@@ -20,6 +23,7 @@ from conversations.events import RetentionApplied
 from conversations.models import Business, Conversation, Job, Message, Ticket
 from conversations.outbound import delivery, outbox
 from conversations.workers import jobs, wakeups
+from skills_app.tools import ErrorType, ToolError
 
 Row = TypeVar("Row", bound=Model)
 expired = Signal()  # with `before`
@@ -96,10 +100,18 @@ def start_job(
 def create_quote(
     conversation: Conversation, *, items: list[tuple[str, int]], delivery: str, address: str, business: Business
 ) -> Quote:
+    request = Request(items=[Wanted(sku, quantity) for sku, quantity in items], delivery=delivery, address=address)
     try:
-        return quotes.create(conversation, items=items, delivery=delivery, address=address, business=business)
-    except quotes.CannotQuote as error:
+        return quotes.create(conversation, request, business)
+    except errors.UnderMinimum as error:
+        shortfall = business.money(error.shortfall)
+        raise ToolError(ErrorType.NOT_ALLOWED, "Under this delivery's minimum.", shortfall=shortfall) from None
+    except errors.CannotQuote as error:
         raise for_model.refusal(error) from None
+
+
+def shown(quote: Quote, amount: Decimal, business: Business) -> str:
+    return quote.money(amount, business)
 
 
 # conversations.hot_path, which the first release's skills import.

@@ -8,6 +8,7 @@ import commerce.api
 import conversations.api
 import escalations.api
 import knowledge.api
+from commerce.desk import money, selling
 from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
 from config.backoffice import home
@@ -29,6 +30,10 @@ api.register("products", commerce.api.Products)
 api.register("quotes", commerce.api.Quotes)
 api.register("orders", commerce.api.Orders)
 api.register("payments", commerce.api.Payments)
+api.register("accounts", commerce.api.Accounts)
+api.register("delivery-options", commerce.api.DeliveryOptions)
+api.register("payment-methods", commerce.api.PaymentMethods)
+api.register("promotions", commerce.api.Promotions)
 
 staff = admin.site.admin_view
 staff_pages = [
@@ -45,6 +50,15 @@ staff_pages = [
     path("gaps/from-reply/<int:pk>/", staff(gaps.draft_from_reply), name="draft_from_reply"),
     path("import/<slug:kind>/", staff(importing_views.import_page), name="import"),
     path("import/<slug:kind>/<int:pk>/", staff(importing_views.import_page), name="import"),
+    path("sales/products/", staff(selling.products), name="sale_products"),
+    path("sales/quote/<int:client>/", staff(selling.new_quote), name="new_quote"),
+    path("sales/order/", staff(selling.choose_client), name="new_order"),
+    path("sales/order/<int:client>/", staff(selling.new_order), name="new_order"),
+    path("sales/correct/<int:ref>/", staff(selling.correct), name="correct_order"),
+    path("sales/account/<int:client>/", staff(money.account_of), name="account_of"),
+    path("sales/pay/order/<int:ref>/", staff(money.pay_order), name="pay_order"),
+    path("sales/pay/account/<int:pk>/", staff(money.pay_account), name="pay_account"),
+    path("sales/undo/<int:pk>/", staff(money.undo), name="undo_payment"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
 ]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from common.events import Event
-from conversations.models import Conversation
+from conversations.models import Client, Conversation
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,14 @@ class ErasingConversation(Event):
     """Its client is about to be deleted. For copies of their data that the deletion would not cascade to."""
 
     conversation: Conversation
+
+
+@dataclass(frozen=True)
+class MergingClients(Event):
+    """They are one person. What hung from `client`'s conversation has been moved, and `client` is deleted next."""
+
+    client: Client
+    into: Client
 
 
 @dataclass(frozen=True)

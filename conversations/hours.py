@@ -64,10 +64,24 @@ class Schedule:
                     return None
         return None
 
+    def is_closed_date(self, day: date) -> bool:
+        return any(closed.includes(day) for closed in self.closed)
+
+    def opens_on(self, day: date) -> bool:
+        """With no hours set, it opens every day but the closed dates."""
+        return bool(self._shifts_on(day)) if any(self.week) else not self.is_closed_date(day)
+
     def _shifts_on(self, day: date) -> list[Shift]:
-        if any(closed.includes(day) for closed in self.closed):
-            return []
-        return self.week[day.weekday()]
+        return [] if self.is_closed_date(day) else self.week[day.weekday()]
+
+
+def shift_within(text: str) -> Shift | None:
+    """The hours in a text such as "Mañana (9 a 13)"."""
+    match = SHIFT.search(text)
+    try:
+        return _shift(match[0]) if match else None
+    except ValidationError:
+        return None
 
 
 def parse_shifts(text: str) -> list[Shift]:

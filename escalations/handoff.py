@@ -5,14 +5,17 @@ import hashlib
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common import audit, old_names
 from common.text import clean, join_filled, one_line
 from conversations import alerts, transitions
 from conversations.models import Conversation, Ticket
+from conversations.outbound import from_staff
 from escalations.events import EscalationOpened
 from escalations.models import Escalation
+from skills_app.tools import Topic
 
 LONGEST_SUBJECT = 200
 LONGEST_NOTE = 4000
@@ -32,8 +35,9 @@ def escalate(
     next_step: str,
     question: str,
     documents: list[str],
+    about: str = "",
 ) -> Escalation:
-    """The caller holds the lock, and has checked that none is open."""
+    """The caller holds the lock, and has checked that none is open. `about` is a Topic that `settle` may end it by."""
     ticket = conversation.tickets.create(
         kind=Ticket.Kind.HANDOFF, subject=one_line(wants)[:LONGEST_SUBJECT], description=tried
     )
@@ -45,19 +49,48 @@ def escalate(
         next_step=next_step,
         question=question,
         documents=documents,
+        only_about=[about] if about else [],
     )
     transitions.escalate(conversation)
     EscalationOpened(escalation).announce()
     return escalation
 
 
-def add_to(escalation: Escalation, conversation: Conversation, *, wants: str, tried: str, urgent: bool) -> None:
+def add_to(
+    escalation: Escalation, conversation: Conversation, *, wants: str, tried: str, urgent: bool, about: str = ""
+) -> None:
     """Something more for staff while a person is already called. Only an `urgent` one alerts, once."""
+    if escalation.only_about:
+        escalation.only_about = [*escalation.only_about, about] if about else []
+        escalation.save(update_fields=["only_about"])
     escalation.ticket.notes.create(text=f"{wants}\n{tried}")
     transitions.escalate(conversation)
     if urgent and tried != escalation.tried:
         digest = hashlib.sha256(tried.encode()).hexdigest()[:16]
         alert(conversation, f"escalation:{escalation.pk}:{digest}", str(escalation), tried)
+
+
+def settle(conversation_id: int, about: Topic) -> None:
+    """That matter is dealt with. If a person was called for nothing else, the handoff ends."""
+    conversation = Conversation.lock(conversation_id)
+    escalation = open_escalation(conversation)
+    if escalation is None or about not in escalation.only_about:
+        return
+    escalation.only_about = [other for other in escalation.only_about if other != about]
+    escalation.save(update_fields=["only_about"])
+    if escalation.only_about:
+        return
+    if conversation.state == Conversation.State.WAITING:
+        transitions.hand_back(conversation, note="", user=None)
+    else:  # whoever has the chat keeps it
+        resolve(escalation)
+        transitions.request_met(conversation, made_at=escalation.created_at)
+
+
+def resolve(escalation: Escalation) -> None:
+    escalation.resolved_at = timezone.now()
+    escalation.save(update_fields=["resolved_at"])
+    Ticket.objects.filter(pk=escalation.ticket_id).update(status=Ticket.Status.CLOSED)
 
 
 def describe(escalation: Escalation) -> str:
@@ -82,13 +115,8 @@ def alert(conversation: Conversation, key: str, title: str, body: str) -> None:
 @transaction.atomic
 def take(conversation_id: int, user: User) -> Conversation:
     conversation = Conversation.lock(conversation_id)
-    take_locked(conversation, user)
+    from_staff.take(conversation, user)
     return conversation
-
-
-def take_locked(conversation: Conversation, user: User) -> None:
-    if transitions.take(conversation, user):
-        audit.record(user, conversation, _("Took the chat"))
 
 
 @transaction.atomic
@@ -96,7 +124,7 @@ def assign(conversation_id: int, *, to: User | None, by: User) -> None:
     """Giving somebody a chat that the bot has takes it from the bot."""
     conversation = Conversation.lock(conversation_id)
     if to and conversation.state == Conversation.State.BOT:
-        take_locked(conversation, by)
+        from_staff.take(conversation, by)
     transitions.assign(conversation, to)
     audit.record(by, conversation, f"{_('Assigned to')} {to or _('Nobody')}")
 

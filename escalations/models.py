@@ -16,6 +16,8 @@ class Escalation(models.Model):
     next_step = models.TextField()
     question = models.TextField(blank=True)  # the customer's own words, for the Gaps page
     documents = models.JSONField(default=list)
+    # Topics that code can see settled, such as a claim to have paid. It is empty if anything else is asked of staff.
+    only_about = models.JSONField(default=list)
     announced = models.BooleanField(default=False)  # whether the customer was told
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     first_reply_at = models.DateTimeField(null=True)

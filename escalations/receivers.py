@@ -2,9 +2,11 @@
 
 from django.utils import timezone
 
+from commerce.events import OrderPaid, PaymentReceived
+from commerce.payments import topics
 from common.events import receives
 from conversations.events import ChatHandedBack, RetentionApplied, StaffReplied
-from conversations.models import Ticket
+from conversations.models import Conversation
 from escalations import handoff
 from escalations.events import EscalationOpened
 from escalations.models import HandledGap
@@ -25,9 +27,18 @@ def record_first_reply(event: StaffReplied) -> None:
 @receives(ChatHandedBack)
 def resolve_escalation(event: ChatHandedBack) -> None:
     if escalation := handoff.open_escalation(event.conversation):
-        escalation.resolved_at = timezone.now()
-        escalation.save(update_fields=["resolved_at"])
-        Ticket.objects.filter(pk=escalation.ticket_id).update(status=Ticket.Status.CLOSED)
+        handoff.resolve(escalation)
+
+
+@receives(OrderPaid)
+def end_claim_to_have_paid_it(event: OrderPaid) -> None:
+    handoff.settle(event.order.conversation_id, topics.claim(event.order))
+
+
+@receives(PaymentReceived)
+def end_claim_to_have_paid_something(event: PaymentReceived) -> None:
+    if conversation := Conversation.objects.filter(client=event.payment.account.client_id).first():
+        handoff.settle(conversation.pk, topics.claim(None))
 
 
 @receives(RetentionApplied)

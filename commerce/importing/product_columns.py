@@ -19,6 +19,9 @@ NAMED = tables.by_alias(
         "description": "descripcion, description, detalle, descripcion del producto, product description, title,"
         " descripcion del articulo, item description, desc, concepto",
         "brand": "marca, brand, fabricante",
+        "section": "seccion, section",
+        "department": "rubro, department",
+        "step": "step, se vende de a, sold in steps of, paso de venta",
         "unit": "unidad, unit, unidad de medida, unidad de venta, presentacion, u m, um, uom",
         "minimum": "minimo, minimum, min, cantidad minima, cant minima, cant min, compra minima, pedido minimo,"
         " minimum quantity, min quantity, min qty, minimum order, moq",

@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from commerce import quantities
 from commerce.importing import amounts, categories
 from commerce.importing.amounts import BadCell
 from commerce.importing.product_columns import Columns, Tier
 from commerce.importing.report import Report
-from commerce.models import CENT
+from commerce.models import CENT, Product
+from commerce.quantities import Quantity
 from common import tables
 from common.tables import Cell, Row
 from common.text import one_line, plain
@@ -19,8 +21,10 @@ from common.text import one_line, plain
 # The first of these columns that a sheet has is used. "Artículo" may be either.
 SKU_FROM = ("sku", "code", "item")
 NAME_FROM = ("name", "description", "item")
+SECTION_FROM = ("section", "department")
 REQUIRED = ("sku", "name", "price")
-LONGEST = {"sku": 64, "name": 200, "brand": 100, "unit": 60}
+LONGEST = {"sku": 64, "name": 200, "brand": 100, "section": 100, "unit": 60}
+COUNTS = ("minimum", "stock")  # how they are read depends on the product's step, and so on its unit
 YES = ("si", "s", "yes", "y", "true", "verdadero", "1", "x", "")
 NO = ("no", "n", "false", "falso", "0")
 NOT_GIVEN = ("", "-", "—")
@@ -31,6 +35,13 @@ PRICE_CEILING = 10**10 - 1
 COUNT_CEILING = 10**9
 FLOAT_NOISE = Decimal("1e-6")
 MOST_SKIPPED_NAMED = 50
+
+
+class Known(NamedTuple):
+    """What the reading of a row needs from the product that it updates."""
+
+    step: Quantity
+    minimum: Quantity
 
 
 @dataclass
@@ -52,11 +63,11 @@ class Entry:
 class RowReader:
     """Reads the rows of one file. What it refuses, skips or rounds goes in the report."""
 
-    def __init__(self, report: Report, columns: Columns, *, mark: str | None, known_skus: set[str]) -> None:
+    def __init__(self, report: Report, columns: Columns, *, mark: str | None, known: dict[str, Known]) -> None:
         self.report = report
         self.columns = columns
         self.mark = mark
-        self.known_skus = known_skus
+        self.known = known  # by SKU in capitals
         self.known_categories = categories.existing()
         self.skipped_rows: list[int] = []
         self.prices_rounded = 0
@@ -68,7 +79,7 @@ class RowReader:
         entry = Entry(row, {}, {})
         for field, column in self._sources(row).items():
             try:
-                value = self._value(field, row, column)
+                value = self._value(field, row, column, entry)
             except BadCell as problem:
                 self.report.refuse(row, column, problem)
                 return None
@@ -76,7 +87,10 @@ class RowReader:
                 entry.tiers[tier] = value
             else:
                 entry.fields[field] = value
-        if entry.key not in self.known_skus and not all(field in entry.fields for field in REQUIRED):
+        known = self.known.get(entry.key)
+        if known and "step" in entry.fields and "minimum" not in entry.fields:
+            entry.fields["minimum"] = Product(**known._asdict()).minimum_with_step(entry.fields["step"])
+        if not known and not all(field in entry.fields for field in REQUIRED):
             problem_text = _("This product is new, so the file needs a name and a price column.")
             self.report.refuse(row, sku_column(row), problem_text)
             return None
@@ -99,7 +113,10 @@ class RowReader:
         name_columns = [column for column in NAME_FROM if column in row.cells and column != sources["sku"]]
         if name_columns:
             sources["name"] = name_columns[0]
-        sources |= {column: column for column in row.cells if column not in SKU_FROM + NAME_FROM}
+        if section := next((column for column in SECTION_FROM if column in row.cells), None):
+            sources["section"] = section
+        others = [column for column in row.cells if column not in SKU_FROM + NAME_FROM + SECTION_FROM]
+        sources |= {column: column for column in sorted(others, key=lambda name: (name in COUNTS, name == "step"))}
         if lone := self._lone_price(row):
             sources["price"] = sources.pop(lone)
         return sources
@@ -113,7 +130,7 @@ class RowReader:
         column = for_one_unit[0]
         return None if plain(tiers[column].category) in self.known_categories else column
 
-    def _value(self, field: str, row: Row, column: str) -> Any:
+    def _value(self, field: str, row: Row, column: str, entry: Entry) -> Any:
         text = one_line(row.text(column))
         cell = row.cells[column]
         if not text and field in REQUIRED:
@@ -124,11 +141,21 @@ class RowReader:
             return _yes_or_no(text)
         if field == "price":
             return self._price(cell)
+        if field == "step":
+            return self._step_of(entry) if text in NOT_GIVEN else self._fraction(cell) or self._step_of(entry)
         if field == "minimum":
-            return 1 if text in NOT_GIVEN else max(1, self._count(cell))
+            step = self._step_of(entry)
+            return step if text in NOT_GIVEN else self._count(cell, step) or step
         if text in NOT_GIVEN:
             return None
-        return self._count(cell) if field == "stock" else self._price(cell)
+        return self._count(cell, self._step_of(entry)) if field == "stock" else self._price(cell)
+
+    def _step_of(self, entry: Entry) -> Quantity:
+        """Only the file's own step column changes that of a known product."""
+        if "step" in entry.fields:
+            return quantities.exact(entry.fields["step"])
+        known = self.known.get(entry.key)
+        return known.step if known else quantities.usual_step(entry.fields.get("unit", ""))
 
     def _price(self, cell: Cell) -> Decimal:
         exact = amounts.number(cell, mark=self.mark, currency=self.columns.currency)
@@ -139,7 +166,16 @@ class RowReader:
             self.prices_rounded += 1
         return price
 
-    def _count(self, cell: Cell) -> int:
+    def _fraction(self, cell: Cell) -> Quantity:
+        number = amounts.number(cell, mark=self.mark)
+        if not 0 <= number < COUNT_CEILING or abs(number - round(number, quantities.PLACES)) > FLOAT_NOISE:
+            problem = _("“%(cell)s” must be zero or more, with at most three decimals.")
+            raise BadCell(problem % {"cell": tables.as_text(cell)})
+        return quantities.exact(round(number, quantities.PLACES))
+
+    def _count(self, cell: Cell, step: Quantity) -> Quantity:
+        if not quantities.is_whole(step):
+            return self._fraction(cell)
         count = amounts.number(cell, mark=self.mark or amounts.mark_if_whole(cell))
         if count != count.to_integral_value() or not 0 <= count < COUNT_CEILING:
             raise BadCell(_("“%(cell)s” must be a whole number, zero or more.") % {"cell": tables.as_text(cell)})
@@ -168,7 +204,9 @@ def _yes_or_no(text: str) -> bool:
 
 def _is_caption(row: Row) -> bool:
     """A section's heading, a footnote or a total: words, and no product."""
-    filled = {column: row.text(column) for column in row.cells if row.text(column)}
+    filled = {column: row.text(column) for column in row.cells if row.text(column) and column not in SECTION_FROM}
+    if not filled:
+        return True
     labels = [text for column, text in filled.items() if column in SKU_FROM + NAME_FROM]
     if len(labels) != 1:
         return False

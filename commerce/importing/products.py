@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from commerce.importing import amounts, categories
 from commerce.importing.product_columns import Columns
-from commerce.importing.product_rows import SKU_FROM, Entry, RowReader, sku_column
+from commerce.importing.product_rows import SKU_FROM, Entry, Known, RowReader, sku_column
 from commerce.importing.report import SHOWN_ROWS, Report
 from commerce.models import CENT, Price, Product
 from common import tables
@@ -34,13 +34,13 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress) -> Re
     report = Report()
     report.mention_ignored(table)
     prices = (cell for row in table.rows for field, cell in row.cells.items() if columns.is_price(field))
-    known_skus = set(_ids_by_sku())
-    reader = RowReader(report, columns, mark=mark or amounts.decimal_mark(prices), known_skus=known_skus)
+    known = {sku.upper(): Known(*rest) for sku, *rest in Product.objects.values_list("sku", "step", "minimum")}
+    reader = RowReader(report, columns, mark=mark or amounts.decimal_mark(prices), known=known)
     entries = _read_rows(table, reader, progress)
     reader.add_notes(entries)
     if not entries and not report.errors:
         report.errors.append(_("There are no rows under the header."))
-    report.updated = sum(entry.key in known_skus for entry in entries)
+    report.updated = sum(entry.key in known for entry in entries)
     report.created = len(entries) - report.updated
     report.sample = _sample(entries[:SHOWN_ROWS])
     if apply and not report.errors:

@@ -55,6 +55,7 @@ class ImportCommand(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help=f"CSV or a spreadsheet, up to {MAX_MEGABYTES} MB")
         parser.add_argument("--dry-run", action="store_true", help="show what was understood and change nothing")
+        parser.add_argument("--decimal", choices=list(MARKS), help="the decimal mark, where the file leaves a doubt")
 
     @translation.override("en")
     def handle(self, file: Path, dry_run: bool, decimal: str | None = None, **options: Any) -> None:

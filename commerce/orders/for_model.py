@@ -1,12 +1,25 @@
-"""Products, quotes, orders and refusals as the model reads them. Each amount in them is one that it may repeat."""
+"""Products, sales and refusals as the model reads them. Each amount in them is one that it may repeat."""
 
+import re
+from collections.abc import Iterable
 from decimal import Decimal
 
-from commerce import pricing
-from commerce.models import DeliveryOption, Order, Product, Quote
-from commerce.orders import quotes, summaries
+from commerce import pricing, quantities
+from commerce.models import Order, Product, Quote, SoldLine
+from commerce.orders import errors, summaries
+from commerce.orders.estimates import Estimate
+from conversations import money
 from conversations.context import TurnContext
 from skills_app.tools import ErrorType, Json, ToolError
+
+# How many a pack holds, as its name says: "caja x12" or "12 x 900 ml". The "x 5" of "bolsa x 5 kg" is a size.
+PIECES = re.compile(r"(?i)\b(\d{1,3}) ?[x×] ?\d|\b[x×] ?(\d{1,3})(?: ?(?:u|un|unid|unidades))?$")
+
+
+def vouched(ctx: TurnContext, amount: Decimal, currency: str | None = None) -> str:
+    text = money.show(amount, currency or ctx.business.currency, ctx.business.locale)
+    ctx.vouch(text)
+    return text
 
 
 def product(ctx: TurnContext, product: Product) -> Json:
@@ -16,47 +29,19 @@ def product(ctx: TurnContext, product: Product) -> Json:
         "sku": product.sku,
         "name": product.name,
         "brand": product.brand,
+        "section": product.section,
         "unit": product.unit,
-        "minimum": product.minimum,
-        "stock": product.stock,
-        "prices": [{"from_quantity": quantity, "unit_price": ctx.business.money(amount)} for quantity, amount in tiers],
+        **_how_it_is_sold(product, product.stock),
+        "prices": [
+            {"from_quantity": quantities.as_json(quantity), "unit_price": ctx.business.money(amount)}
+            for quantity, amount in tiers
+        ],
     }
-
-
-def delivery_option(ctx: TurnContext, option: DeliveryOption) -> str:
-    text = f"- {option.code}: {option.name}, {ctx.business.money(option.price)}"
-    if option.free_from:
-        text += f", free from {ctx.business.money(option.free_from)}"
-    if option.needs_address:
-        text += ", needs an address"
-    return text
 
 
 def quote(ctx: TurnContext, quote: Quote) -> Json:
-    def vouched(amount: Decimal) -> str:
-        text = summaries.shown(quote, amount, ctx.business)
-        ctx.vouch(text)
-        return text
-
-    items = [
-        {
-            "sku": line.sku,
-            "name": line.name,
-            "quantity": line.quantity,
-            "unit_price": vouched(line.unit_price),
-            "total": vouched(line.total),
-        }
-        for line in quote.lines.all()
-    ]
-    return {
-        "quote_ref": quote.ref,
-        "items": items,
-        "subtotal": vouched(quote.total - quote.delivery_price),
-        "delivery": quote.delivery_code,
-        "delivery_price": vouched(quote.delivery_price),
-        "address": quote.address or None,
-        "total": vouched(quote.total),
-    }
+    amends = {"amends": quote.amends_id} if quote.amends_id else {}
+    return {"quote_ref": quote.ref, **amends, **_sale(ctx, quote, quote.lines.all())}
 
 
 def order(ctx: TurnContext, order: Order) -> Json:
@@ -64,23 +49,137 @@ def order(ctx: TurnContext, order: Order) -> Json:
         "order_ref": order.ref,
         "status": order.status,
         "paid": order.paid_at is not None,
+        "left_to_pay": vouched(ctx, order.due, order.currency),
         "date": order.created_at.astimezone(ctx.business.zone).date(),
-        **quote(ctx, order.quote),
+        "quote_ref": order.quote_id,
+        **_sale(ctx, order, order.lines.all()),
     }
 
 
-def refusal(error: quotes.CannotQuote) -> ToolError:
+def past_order(ctx: TurnContext, order: Order) -> Json:
+    """With no amounts, because its prices are no longer true."""
+    return {
+        "order_ref": order.ref,
+        "date": order.created_at.astimezone(ctx.business.zone).date(),
+        "items": [_item(line) for line in order.lines.all()],
+    }
+
+
+def estimate(ctx: TurnContext, estimate: Estimate) -> Json:
+    """A sale's figures, and those that a customer asks about while deciding."""
+    priced = estimate.priced
+    result = _sale(ctx, estimate.quote, estimate.lines)
+    saved = sum((saving.amount for saving in priced.savings), Decimal(0)) - min(Decimal(0), priced.payment_adjustment)
+    for item, line in zip(result["items"], estimate.lines, strict=True):
+        if pack := PIECES.search(line.name):
+            pieces = int(pack[1] or pack[2])
+            if pieces > 1:
+                item |= {"pieces": pieces, "price_of_a_piece": vouched(ctx, line.unit_price / pieces)}
+        if by_volume := _saved_by_volume(ctx, line):
+            item["saved_by_volume"] = vouched(ctx, by_volume)
+            saved += by_volume
+    goods = priced.total - priced.delivery_price
+    result["goods_to_pay"] = vouched(ctx, goods)
+    if len(estimate.lines) == 1 and goods != estimate.lines[0].total:
+        result["final_unit_price"] = vouched(ctx, goods / estimate.lines[0].quantity)
+    extras = {
+        "total_saved": saved,
+        "short_of_the_minimum": priced.shortfall,
+        "short_of_free_delivery": priced.short_of_free_delivery,
+    }
+    return result | {name: vouched(ctx, amount) for name, amount in extras.items() if amount}
+
+
+def refusal(error: errors.CannotQuote) -> ToolError:
     """Says what to try next."""
     match error:
-        case quotes.UnknownProduct(sku):
+        case errors.UnknownProduct(sku):
             return ToolError(ErrorType.NOT_FOUND, "No product has this SKU. Use search_products.", sku=sku)
-        case quotes.QuantityNotSold(wanted):
+        case errors.QuantityNotSold(wanted, available):
             advice = "Under the minimum, or more than is in stock. Tell the customer."
-            return ToolError(ErrorType.NOT_ALLOWED, advice, sku=wanted.sku, minimum=wanted.minimum, stock=wanted.stock)
-        case quotes.UnknownDelivery(codes):
+            facts = _how_it_is_sold(wanted, wanted.stock if available is None else available)
+            return ToolError(ErrorType.NOT_ALLOWED, advice, sku=wanted.sku, **facts)
+        case errors.NotAStep(sku, _label, step):
+            advice = "It is sold only in multiples of `step`. Ask the customer."
+            return ToolError(ErrorType.BAD_ARGUMENTS, advice, sku=sku, step=quantities.as_json(step))
+        case errors.UnknownDelivery(codes):
             return ToolError(ErrorType.BAD_ARGUMENTS, "Ask the customer which delivery they want.", codes=codes)
-        case quotes.AddressNeeded():
+        case errors.AddressNeeded():
             return ToolError(ErrorType.BAD_ARGUMENTS, "This delivery needs an address. Ask the customer for it.")
-        case quotes.NoDeliveryOptions():
+        case errors.NoDeliveryOptions():
             return ToolError(ErrorType.NOT_ALLOWED, "The business has set up no delivery option. Hand off.")
+        case errors.UnknownPaymentMethod(codes):
+            advice = "This customer, with this delivery, may pay only in these ways. Ask which, or give none."
+            return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes)
+        case errors.AnotherZone(codes):
+            advice = "That address is in a place that another delivery option covers."
+            return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes)
+        case errors.DateNotOffered(dates):
+            advice = "This delivery is not available on that date. Offer these."
+            return ToolError(ErrorType.NOT_ALLOWED, advice, dates=[f"{day:%A %Y-%m-%d}" for day in dates])
+        case errors.SlotNotOffered(slots):
+            advice = "Only these slots can be chosen. Any other wish about the time goes in `note`, and is no promise."
+            return ToolError(ErrorType.BAD_ARGUMENTS, advice, slots=slots)
+        case errors.AlreadyStarted() | errors.OtherCurrency():
+            return ToolError(ErrorType.NOT_ALLOWED, "Only a person can change that order now. Hand off.")
     raise TypeError(f"{type(error).__name__} has no wording for the model.")
+
+
+def refusal_with_amounts(ctx: TurnContext, error: errors.CannotQuote) -> ToolError:
+    if not isinstance(error, errors.UnderMinimum):
+        return refusal(error)
+    advice = "The goods are under this delivery's minimum. Offer to add something, or another delivery."
+    return ToolError(
+        ErrorType.NOT_ALLOWED,
+        advice,
+        minimum=vouched(ctx, error.minimum),
+        goods=vouched(ctx, error.minimum - error.shortfall),
+        shortfall=vouched(ctx, error.shortfall),
+    )
+
+
+def _sale(ctx: TurnContext, sale: Quote | Order, lines: Iterable[SoldLine]) -> Json:
+    def amount(value: Decimal) -> str:
+        return vouched(ctx, value, sale.currency)
+
+    result: Json = {
+        "items": [_item(line) | {"unit_price": amount(line.unit_price), "total": amount(line.total)} for line in lines],
+        "subtotal": amount(sale.subtotal),
+        "delivery": sale.delivery_code or None,
+        "delivery_price": amount(sale.delivery_price) if sale.delivery_code else None,
+        "address": sale.address or None,
+        "total": amount(sale.total),
+    }
+    if sale.payment_adjustment:
+        ctx.vouch(summaries.percent(sale.payment_percent, ctx.business))
+        name = "payment_discount" if sale.payment_adjustment < 0 else "payment_surcharge"
+        result[name] = amount(abs(sale.payment_adjustment))
+    ctx.vouch("\n".join(saving.name for saving in sale.savings))  # a name may hold a figure, such as "2x1"
+    optional = {
+        "savings": [{"offer": saving.name, "amount": amount(saving.amount)} for saving in sale.savings],
+        "payment": sale.payment_code,
+        "delivery_date": sale.delivery_date,
+        "delivery_slot": sale.delivery_slot,
+        "customers_note": sale.note,
+    }
+    return result | {name: value for name, value in optional.items() if value}
+
+
+def _item(line: SoldLine) -> Json:
+    quantity = quantities.as_json(line.quantity)
+    return {"sku": line.sku, "name": line.name, "brand": line.brand, "unit": line.unit, "quantity": quantity}
+
+
+def _how_it_is_sold(product: Product, stock: quantities.Quantity | None) -> Json:
+    return {
+        "step": quantities.as_json(product.step),
+        "minimum": quantities.as_json(product.minimum),
+        "stock": None if stock is None else quantities.as_json(stock),
+    }
+
+
+def _saved_by_volume(ctx: TurnContext, line: SoldLine) -> Decimal:
+    assert line.product
+    currency = ctx.business.currency
+    (_minimum, usual), *_volume = pricing.tiers(line.product, category_id=ctx.client.category_id, currency=currency)
+    return money.rounded(usual * line.quantity, currency) - line.total

@@ -1,34 +1,33 @@
-"""An order's life, and the stock that it holds. Every change is made under the conversation's lock."""
+"""An order's statuses, from placing it to its end. Every change is made under the conversation's lock."""
 
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPlaced
-from commerce.models import Order, Product, Quote
-from conversations import transitions
-from conversations.models import Business, Conversation, Reason
+from commerce.models import Order, OrderChange, OrderLine, Payment, Quote
+from commerce.orders import stock
+from commerce.orders.errors import NotAllowed
+from commerce.payments import accounts
+from conversations.models import Business, Conversation
 
 Status = Order.Status
 FLOW = [Status.NEW, Status.PREPARING, Status.READY, Status.SHIPPED, Status.DELIVERED]
-
-
-class OutOfStock(Exception):
-    """Its argument is the product's name."""
-
-
-class NotAllowed(Exception):
-    pass
+UNNAMED_STAFF = "—"  # the author of a change that a script made
 
 
 @transaction.atomic
 def create(conversation: Conversation, quote: Quote, business: Business) -> Order:
     """Raises OutOfStock, and then nothing has changed."""
-    _take_stock(quote, sandbox=conversation.sandbox)
+    order = Order(conversation=conversation, quote=quote, **quote.terms())
+    lines = [OrderLine(order=order, **line.values()) for line in quote.lines.all()]
+    stock.exchange([], lines, sandbox=conversation.sandbox)
     quote.status = Quote.Status.CONFIRMED
     quote.save(update_fields=["status"])
-    order = Order.objects.create(conversation=conversation, quote=quote)
+    order.save()
+    OrderLine.objects.bulk_create(lines)
+    accounts.settle_order(order)
     OrderPlaced(order).announce()
     return order
 
@@ -41,8 +40,14 @@ def next_statuses(order: Order) -> list[Status]:
     return [*later, Status.CANCELLED]
 
 
+def suitable_statuses(order: Order) -> list[Status]:
+    """The next ones to offer staff: a pickup is never on its way, nor a delivery ready for pickup."""
+    unsuitable = Status.SHIPPED if order.is_pickup else Status.READY
+    return [status for status in next_statuses(order) if status != unsuitable]
+
+
 @transaction.atomic
-def move(order: Order, status: str) -> None:
+def move(order: Order, status: str, *, user: User | None = None) -> None:
     """By staff. The customer is told."""
     conversation = Conversation.lock(order.conversation_id)
     order.refresh_from_db()
@@ -52,11 +57,7 @@ def move(order: Order, status: str) -> None:
         raise NotAllowed(
             _("Order %(order)s cannot go back, nor change once it is delivered or cancelled.") % {"order": order}
         )
-    if status == Status.CANCELLED:
-        _cancel(conversation, order, Business.current())
-    else:
-        order.status = status
-        order.save(update_fields=["status"])
+    _set_status(conversation, order, status, Business.current(), author=user.username if user else UNNAMED_STAFF)
     OrderMoved(order).announce()
 
 
@@ -67,39 +68,20 @@ def cancel_for_customer(conversation: Conversation, order: Order, business: Busi
         return
     if order.status != Status.NEW:
         raise NotAllowed
-    _cancel(conversation, order, business)
+    _set_status(conversation, order, Status.CANCELLED, business, author="")
     OrderCancelledByCustomer(order).announce()
 
 
-def flag_refund(conversation: Conversation, order: Order, business: Business) -> None:
+def _set_status(conversation: Conversation, order: Order, status: str, business: Business, *, author: str) -> None:
     with translation.override(business.language):
-        tried = _("Order %(order)s is cancelled, but it was paid. It may need a refund.") % {"order": order}
-    transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, tried)
-
-
-def _cancel(conversation: Conversation, order: Order, business: Business) -> None:
-    order.status = Status.CANCELLED
+        before = order.get_status_display()
+        order.status = status
+        order.changes.create(
+            kind=OrderChange.Kind.MOVED, author=author, before=before, after=order.get_status_display()
+        )
     order.save(update_fields=["status"])
-    _return_stock(order.quote)
-    if order.paid_at:
-        flag_refund(conversation, order, business)
-
-
-def _take_stock(quote: Quote, *, sandbox: bool) -> None:
-    """Products are locked in the order of their ids everywhere, so that two orders cannot deadlock."""
-    for line in quote.lines.order_by("product_id"):
-        if line.product_id is None:  # it was deleted since the quote
-            raise OutOfStock(line.name)
-        product = Product.objects.select_for_update(no_key=True).filter(pk=line.product_id, active=True).first()
-        if product is None or (product.stock is not None and product.stock < line.quantity):
-            raise OutOfStock(line.name)
-        if product.stock is not None and not sandbox:
-            Product.objects.filter(pk=product.pk).update(stock=F("stock") - line.quantity)
-            line.took_stock = True
-            line.save(update_fields=["took_stock"])
-
-
-def _return_stock(quote: Quote) -> None:
-    for line in quote.lines.filter(took_stock=True).order_by("product_id"):
-        if line.product_id is not None:
-            Product.objects.filter(pk=line.product_id).update(stock=F("stock") + line.quantity)
+    if status == Status.CANCELLED:
+        stock.give_back(list(order.lines.all()))
+        accounts.settle_order(order)
+        if order.payments.filter(status=Payment.Status.PAID).exists():
+            accounts.flag_refund(conversation, order, business)

@@ -1,111 +1,98 @@
-"""Prices what a customer asks for. Its errors say what is wrong; each caller words them for its own reader."""
+"""Makes a quote, if what was asked for may be ordered."""
 
-from collections import Counter
-from dataclasses import dataclass
 from datetime import timedelta
-from decimal import Decimal
 
+from django.contrib.auth.models import User
 from django.utils import timezone
 
-from commerce import pricing
-from commerce.models import MOST_UNITS, DeliveryOption, Line, Product, Quote, Shop
-from common.text import one_line
-from conversations import money
+from commerce import delivery
+from commerce.models import DeliveryOption, Line, Order, Quote, Shop
+from commerce.orders import errors, estimates
+from commerce.orders.estimates import Estimate, Request
 from conversations.models import Business, Conversation
 
-
-class CannotQuote(Exception):
-    """Nothing was changed."""
-
-
-class NoDeliveryOptions(CannotQuote):
-    """The business has set up none."""
-
-
-@dataclass
-class UnknownDelivery(CannotQuote):
-    codes: list[str]  # those that exist
-
-
-class AddressNeeded(CannotQuote):
-    pass
-
-
-@dataclass
-class UnknownProduct(CannotQuote):
-    sku: str
-
-
-@dataclass
-class QuantityNotSold(CannotQuote):
-    """Under the product's minimum, or over its stock."""
-
-    product: Product
+DATES_SUGGESTED = 4
 
 
 def create(
-    conversation: Conversation, *, items: list[tuple[str, int]], delivery: str, address: str, business: Business
+    conversation: Conversation, request: Request, business: Business, *, user: User | None = None, key: str = ""
 ) -> Quote:
-    """Voids the quote before it, or raises CannotQuote. The caller holds the conversation's lock.
-
-    `items` are SKUs with their quantities, and `delivery` is a delivery option's code.
-    """
-    option = _delivery_option(delivery, address)
-    lines = [_line(product, quantity, conversation, business) for product, quantity in _quantities(items).items()]
-    subtotal = sum((line.total for line in lines), Decimal(0))
-    delivery_price = pricing.delivery_price(option, subtotal=subtotal, currency=business.currency)
-
+    """Voids the quote before it, or raises CannotQuote. The caller holds the conversation's lock."""
+    estimate = checked(conversation, request, business)
     conversation.quotes.filter(status=Quote.Status.OPEN).update(status=Quote.Status.VOID)
-    quote = conversation.quotes.create(
-        delivery_code=option.code,
-        delivery_name=option.name,
-        delivery_price=delivery_price,
-        address=one_line(address) if option.needs_address else "",
-        total=subtotal + delivery_price,
-        currency=business.currency,
-        expires_at=timezone.now() + timedelta(hours=Shop.current().quote_hours),
-    )
-    for line in lines:
-        line.quote = quote
-    Line.objects.bulk_create(lines)
-    return quote
+    return save(conversation, estimate, user=user, key=key)
 
 
 def current(conversation: Conversation) -> Quote | None:
     return Quote.objects.current(conversation)
 
 
-def _delivery_option(code: str, address: str) -> DeliveryOption:
-    offered = {option.code.lower(): option for option in DeliveryOption.objects.all()}
-    if not offered:
-        raise NoDeliveryOptions
-    option = offered.get(code.strip().lower())
-    if option is None:
-        raise UnknownDelivery(list(offered))
-    if option.needs_address and not address.strip():
-        raise AddressNeeded
-    return option
+def checked(conversation: Conversation, request: Request, business: Business) -> Estimate:
+    """Staff may promise what a customer cannot ask for: any date, any address, and less than the minimum."""
+    order = request.changes
+    if order and order.status != Order.Status.NEW and not request.by_staff:
+        raise errors.AlreadyStarted
+    estimate = estimates.estimate(conversation.client, request, business)
+    quote = estimate.quote
+    option = estimate.option
+    if not quote.delivery_code:
+        codes = list(DeliveryOption.objects.values_list("code", flat=True))
+        raise errors.UnknownDelivery(codes) if codes else errors.NoDeliveryOptions()
+    quote.expires_at = timezone.now() + timedelta(hours=Shop.current().quote_hours)
+    if order:
+        quote.amends = order
+        quote.amends_version = order.version
+    if option and not request.by_staff:
+        _check_for_customer(estimate, option, request, business)
+    if option and option.needs_address and not quote.address and not quote.is_pickup:
+        raise errors.AddressNeeded
+    return estimate
 
 
-def _quantities(items: list[tuple[str, int]]) -> Counter[Product]:
-    """A product that is named twice makes one line, so that its whole quantity counts for a volume price."""
-    quantities: Counter[Product] = Counter()
-    for sku, quantity in items:
-        product = Product.objects.filter(sku__iexact=sku.strip(), active=True).first()
-        if product is None:
-            raise UnknownProduct(sku)
-        quantities[product] += quantity
-    return quantities
+def save(conversation: Conversation, estimate: Estimate, *, user: User | None, key: str) -> Quote:
+    quote = estimate.quote
+    quote.conversation = conversation
+    quote.user = user
+    quote.idempotency_key = key
+    quote.save()
+    for line in estimate.lines:
+        line.quote = quote
+    Line.objects.bulk_create(estimate.lines)
+    return quote
 
 
-def _line(product: Product, quantity: int, conversation: Conversation, business: Business) -> Line:
-    most = MOST_UNITS if product.stock is None else min(product.stock, MOST_UNITS)
-    if not product.minimum <= quantity <= most:
-        raise QuantityNotSold(product)
-    exact = pricing.unit_price(
-        product.price, product.prices.all(), category_id=conversation.client.category_id, quantity=quantity
+def _check_for_customer(estimate: Estimate, option: DeliveryOption, request: Request, business: Business) -> None:
+    """What their order already has stands, whoever agreed to it."""
+    quote = estimate.quote
+    agreed = request.changes if request.keeps_delivery else None
+    shrinks = agreed is None or quote.subtotal < agreed.subtotal
+    if option.minimum and estimate.priced.shortfall and shrinks:
+        raise errors.UnderMinimum(option.minimum, estimate.priced.shortfall)
+    if option.places and not (agreed and agreed.address == quote.address):
+        covering = delivery.options_covering(quote.address, list(DeliveryOption.objects.all()))
+        if covering and option not in covering:
+            raise errors.AnotherZone([other.code for other in covering])
+    keeps_its_time = agreed and (agreed.delivery_date, agreed.delivery_slot) == (
+        quote.delivery_date,
+        quote.delivery_slot,
     )
-    price = money.rounded(exact, business.currency)
-    return Line(
-        product=product, sku=product.sku, name=product.name, quantity=quantity, unit_price=price, total=price * quantity
-    )
+    if not keeps_its_time and (option.is_scheduled or quote.delivery_date or quote.delivery_slot):
+        _schedule(quote, option, business)
+
+
+def _schedule(quote: Quote, option: DeliveryOption, business: Business) -> None:
+    """With no date, the first that has the slot. The quote then runs out when it is too late for that date."""
+    slot = delivery.slot_named(option, quote.delivery_slot) if quote.delivery_slot else ""
+    if slot is None:
+        raise errors.SlotNotOffered(option.slots)
+    soonest = delivery.next_dates(option, business, most=DATES_SUGGESTED)
+    if quote.delivery_date is None:
+        with_the_slot = [day for day in soonest if not slot or slot in delivery.open_slots(option, day, business)]
+        quote.delivery_date = with_the_slot[0] if with_the_slot else None
+    day = quote.delivery_date
+    if day is None or not delivery.is_available(option, day, business):
+        raise errors.DateNotOffered(soonest)
+    if slot and slot not in (still_open := delivery.open_slots(option, day, business)):
+        raise errors.SlotNotOffered(still_open)
+    quote.delivery_slot = slot
+    quote.expires_at = min(quote.expires_at, delivery.last_moment(option, day, slot, business))

@@ -1,4 +1,4 @@
-"""Recognises, with no model, a customer who asks for their orders or for a price."""
+"""Recognises, with no model, a customer who asks for their orders, the same again, their balance or a price."""
 
 import re
 
@@ -9,6 +9,17 @@ from conversations.receiving import intents
 LONGEST_PRODUCT = 100
 # "mis pedidos", "estado de la compra", or just "orders".
 ORDERS = re.compile(r"\b(mis?|my|estado|status)\b.*\b(pedidos?|compras?|orden(es)?|orders?)\b|^(pedidos|orders)$")
+# The whole message, because "lo mismo de siempre pero sin la coca" is not the same.
+SAME_AGAIN = re.compile(
+    r"(?:(?:hola|buenas|buen dia|hi|hello|quiero|mandame|enviame|dame|preparame|send me|i want|i d like) )*"
+    r"(?:lo mismo (?:que|de) (?:la (?:vez pasada|ultima vez|otra vez)|siempre)|lo de siempre"
+    r"|repet\w+ (?:el|mi) (?:ultimo )?pedido|(?:the )?same as last time|(?:the|my) usual|repeat my (?:last )?order)"
+    r"(?: (?:por favor|porfa|gracias|please|thanks))*"
+)
+BALANCE = re.compile(
+    r"\b(?:cuanto (?:te |le |les )?(?:debo|debemos|estoy debiendo)|mi (?:saldo|deuda)|estado de (?:mi )?cuenta"
+    r"|(?:how much|what) do (?:i|we) owe|my balance)\b"
+)
 PRICES = re.compile(r"\b(precios?|cuanto (sale|cuesta|vale|esta)n?|productos?|catalogo|prices?|how much|products?)\b")
 # The words around the product in "hola, ¿tienen yerba?".
 FILLER = re.compile(
@@ -19,6 +30,14 @@ FILLER = re.compile(
 
 def asks_for_their_orders(text: str) -> bool:
     return bool(ORDERS.search(plain(text))) and not intents.asks_how(text)
+
+
+def asks_for_the_same_again(text: str) -> bool:
+    return bool(SAME_AGAIN.fullmatch(plain(text)))
+
+
+def asks_what_they_owe(text: str) -> bool:
+    return bool(BALANCE.search(plain(text)))
 
 
 def product_query(text: str) -> str | None:

@@ -1,55 +1,115 @@
-"""A quote in words: the summary that the customer confirms, and the lines that staff read."""
+"""A sale in words: the summary that the customer confirms, news of an order, and the lines that staff read."""
 
+from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
 
-from babel.dates import format_skeleton
+from babel.dates import format_date, format_skeleton
 
-from commerce.models import Quote, Shop
+from commerce import quantities
+from commerce.models import Account, Order, Quote, Shop, SoldLine
 from common.text import join_filled
-from conversations import money, options
+from conversations import options
 from conversations.models import Business
-from skills_app.tools import Option, Staged
+from skills_app.tools import Option, Staged, Topic
 
 
-def shown(quote: Quote, amount: Decimal, business: Business) -> str:
-    """In the currency that was quoted, even if the business has changed its own since."""
-    return money.show(amount, quote.currency, business.locale)
+def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
+    """The items, each saving, how it is paid and delivered, and last the total. `lines` are for an unsaved quote."""
+    sale = quote
+    parts = [_item(sale, line, business) for line in (sale.lines.all() if lines is None else lines)]
+    parts += [f"🏷️ {saving.name}: -{sale.money(saving.amount, business)}" for saving in sale.savings]
+    if sale.payment_name:
+        parts.append(business.say("quote_payment", payment=_payment(sale, business)))
+    if sale.delivery_name:
+        charge = sale.money(sale.delivery_price, business) if sale.delivery_price else business.say("quote_free")
+        parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))
+    if sale.address:
+        parts.append(f"📍 {sale.address}")
+    if moment := when(sale, business.language):
+        parts.append(f"🗓️ {moment}")
+    if sale.note:
+        parts.append(f"📝 {sale.note}")
+    parts.append(business.say("quote_total", total=sale.money(sale.total, business)))
+    return parts
 
 
-def priced_lines(quote: Quote, business: Business) -> list[str]:
-    """One for each item, then the delivery, then the total."""
-    lines = [
-        f"• {line} ({shown(quote, line.unit_price, business)}): {shown(quote, line.total, business)}"
-        for line in quote.lines.all()
-    ]
-    charge = shown(quote, quote.delivery_price, business) if quote.delivery_price else business.say("quote_free")
-    lines.append(business.say("quote_delivery", delivery=f"{quote.delivery_name} ({charge})"))
-    lines.append(business.say("quote_total", total=shown(quote, quote.total, business)))
-    return lines
-
-
-def for_staff(quote: Quote, business: Business) -> list[str]:
-    """With the address, and without WhatsApp's marks for bold."""
-    return [line.replace("*", "") for line in [*priced_lines(quote, business), quote.address] if line]
+def for_staff(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
+    """Without WhatsApp's marks for bold."""
+    *parts, total = priced_lines(quote, business, lines)
+    return [*parts, total.replace("*", "")]
 
 
 def summary(quote: Quote, business: Business) -> Staged:
-    *items_and_delivery, total = priced_lines(quote, business)
     until = quote.expires_at.astimezone(business.zone)
-    day = format_skeleton("MMMMd", until, locale=business.language)
-    lines = [
-        business.say("quote_title", ref=quote.ref),
-        *items_and_delivery,
-        f"📍 {quote.address}" if quote.address else "",
-        total,
-        Shop.current().quote_note,
-        business.say("quote_question", until=f"{day}, {until:%H:%M}"),
-    ]
+    deadline = f"{format_skeleton('MMMMd', until, locale=business.language)}, {until:%H:%M}"
+    if quote.amends_id:
+        title = business.say("quote_amends_title", ref=quote.amends_id)
+        question = business.say("quote_amends_question", until=deadline)
+    else:
+        title = business.say("quote_title", ref=quote.ref)
+        question = business.say("quote_question", until=deadline)
+    text = join_filled("\n", [title, *priced_lines(quote, business), Shop.current().quote_note, question])
     confirm = options.call(confirm_id(quote), business.say("quote_confirm"), "create_order", quote_ref=quote.ref)
     confirm["on_yes"] = True
     change: Option = {"id": f"change_{quote.ref}", "title": business.say("quote_change")}
-    return Staged(join_filled("\n", lines), [confirm, change], topic=quote.topic)
+    return Staged(text, [confirm, change], topic=quote.topic)
 
 
 def confirm_id(quote: Quote) -> str:
     return f"confirm_{quote.ref}"
+
+
+def pay_button(order: Order, business: Business) -> Option:
+    return options.call(f"pay_{order.ref}", business.say("order_pay"), "create_payment_link", order_ref=order.ref)
+
+
+def news(order: Order, heading: str, business: Business) -> str:
+    """The whole order as it now stands, under the fixed reply with that key."""
+    parts = [business.say(heading, ref=order.ref), *priced_lines(order, business), money_left(order, business)]
+    return join_filled("\n", parts)
+
+
+def news_topic(order: Order) -> Topic:
+    return Topic("contents", order.ref)
+
+
+def money_left(order: Order, business: Business) -> str:
+    """What is still to pay, or left over, when that is not simply the total."""
+    if not order.amount_paid:
+        return ""
+    if order.due:
+        paid = order.money(order.amount_paid, business)
+        return business.say("order_part_paid", paid=paid, due=order.money(order.due, business))
+    balance = Account.of(order.conversation.client_id, order.currency).balance
+    if balance < 0:
+        return business.say("order_paid_with_credit_left", credit=order.money(-balance, business))
+    return business.say("order_fully_paid")
+
+
+def when(sale: Quote | Order, language: str) -> str:
+    return join_filled(
+        " · ", [day_in_words(sale.delivery_date, language) if sale.delivery_date else "", sale.delivery_slot]
+    )
+
+
+def day_in_words(day: date, language: str) -> str:
+    return f"{format_date(day, 'EEEE', language)}, {format_skeleton('MMMMd', day, locale=language)}"
+
+
+def percent(value: Decimal, business: Business) -> str:
+    return f"{quantities.show(abs(value), business.locale)}%"
+
+
+def _item(sale: Quote | Order, line: SoldLine, business: Business) -> str:
+    each = join_filled("/", [sale.money(line.unit_price, business), line.measure])
+    return f"• {line.described(business.locale)} ({each}): {sale.money(line.total, business)}"
+
+
+def _payment(sale: Quote | Order, business: Business) -> str:
+    """Such as "Efectivo (-10%): -$ 980,00"."""
+    if not sale.payment_adjustment:
+        return sale.payment_name
+    sign = "-" if sale.payment_adjustment < 0 else "+"
+    amount = sale.money(abs(sale.payment_adjustment), business)
+    return f"{sale.payment_name} ({sign}{percent(sale.payment_percent, business)}): {sign}{amount}"

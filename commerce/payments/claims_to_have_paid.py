@@ -1,6 +1,11 @@
-"""Recognises, with no model, a customer who says that they have paid. Pass text through common.text.plain first."""
+"""Recognises, with no model, a customer who says that they have paid, and which order they mean."""
 
 import re
+from collections.abc import Sequence
+
+from commerce.models import Order
+from common import numbers
+from common.text import plain
 
 NOT_DENIED = r"(?<!no )(?<!no te )(?<!no lo )(?<!not )(?<!haven t )"
 WAYS_TO_SAY_IT = (
@@ -22,10 +27,49 @@ RECEIPT_WORDS = re.compile(
 )
 
 
+# It ends at a full stop, a comma or a line's end, and before "¿". The point in "7.400" ends nothing.
+CLAUSE = re.compile(r".+?(?:[?!;\n]+|[.,](?!\d)|(?=¿)|$)", re.DOTALL)
+PAUSE_AFTER_DONE = re.compile(r"(?i)(?<=listo)[,.!]+")  # "Listo, está pagado" is one clause
+# Before the claim's words, these make them a question or a plan: "a dónde mando el comprobante", "después te paso…".
+NOT_YET = re.compile(
+    r"\b(?:como|donde|adonde|cuando|cuanto|a quien|a que|no se si|puedo|despues|luego|manana|en un rato|apenas"
+    r"|how|where|when|if|whether|once|have|did|can)\b"
+)
+LATER = re.compile(r"\bcomprobante (?:despues|luego|manana|mas tarde|en un rato|cuando|apenas)\b")
+# After them, these ask only whether it arrived: "ya transferí te llegó?".
+DID_IT_ARRIVE = re.compile(r"\b(?:llego|entro|ves|ven|viste|vieron|recibiste|recibieron|figura|confirm\w+|did you)\b")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+
 def says_paid(text: str) -> bool:
-    return text in WHOLE_MESSAGES or bool(SAYS_PAID.search(text))
+    if plain(text) in WHOLE_MESSAGES:
+        return not _is_a_question(text)
+    return any(_claims(clause) for clause in CLAUSE.findall(PAUSE_AFTER_DONE.sub("", text)))
 
 
 def may_caption_a_receipt(text: str) -> bool:
     """A receipt often comes with no words at all."""
-    return not text or bool(RECEIPT_WORDS.search(text))
+    statements = [clause for clause in CLAUSE.findall(text) if not _is_a_question(clause)]
+    return not plain(text) or any(RECEIPT_WORDS.search(plain(clause)) for clause in statements)
+
+
+def order_meant(text: str, orders: Sequence[Order]) -> Order | None:
+    """The only one whose number the text gives, or else the only unpaid one whose amount it gives."""
+    written = NUMBER.findall(text)
+    amounts = {value for digits in written for value in numbers.readings(digits).values()}
+    by_number = [order for order in orders if str(order.ref) in written]
+    by_amount = [order for order in orders if order.is_payable and order.due in amounts]
+    found = by_number or by_amount
+    return found[0] if len(found) == 1 else None
+
+
+def _claims(clause: str) -> bool:
+    said = plain(clause)
+    claim = SAYS_PAID.search(said)
+    if claim is None or NOT_YET.search(said[: claim.start()]) or LATER.search(said):
+        return False
+    return not _is_a_question(clause) or bool(DID_IT_ARRIVE.search(said[claim.end() :]))
+
+
+def _is_a_question(clause: str) -> bool:
+    return "?" in clause or "¿" in clause

@@ -1,4 +1,4 @@
-"""An order is paid when its provider says so, or when staff confirm a transfer. Never on a customer's word."""
+"""Payments through a provider. One is made when the provider's own record says so, never on a customer's word."""
 
 from datetime import timedelta
 
@@ -7,10 +7,9 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from commerce import orders
-from commerce.events import OrderPaid
+from commerce.events import PaymentReceived
 from commerce.models import Order, Payment, Provider, Shop
-from commerce.payments import providers
+from commerce.payments import accounts, links, providers
 from commerce.payments.providers.base import Link, ProviderError, Report
 from conversations import transitions
 from conversations.models import Business, Conversation, Reason
@@ -22,24 +21,50 @@ Status = Payment.Status
 POLLED_FOR = timedelta(days=10)
 SHORTEST_PAUSE = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(hours=1)
+# Money may still arrive for these: a voucher is paid days after its link has ended.
+UNSETTLED = (Status.PENDING, Status.CLOSING, Status.CLOSED, Status.EXPIRED)
 PAYMENTS = Queue(Payment, "check_at")
 log = structlog.get_logger()
 
 
 def request(order: Order, business: Business) -> Payment:
-    """The order's one open payment, with its link where the provider has links."""
+    """The order's one open payment, for what is left to pay, with its link where the provider has links.
+
+    Raises ProviderError, also if the order changed while the link was being made: asking again then works.
+    """
     provider = Shop.current().provider
-    payment, _created = order.payments.get_or_create(
-        status=Status.PENDING, defaults={"provider": provider, "amount": order.total, "currency": order.quote.currency}
-    )
-    if not payment.url:
+    with transaction.atomic():
+        Conversation.lock(order.conversation_id)
+        order.refresh_from_db()
+        if not order.is_payable:
+            raise ProviderError("nothing is due")
+        payment, _created = order.payments.get_or_create(
+            status=Status.PENDING, defaults={"provider": provider, "amount": order.due, "currency": order.currency}
+        )
+        if payment.url:
+            return payment
         payment.provider = provider
-        link = _link_for(payment, order, business)
-        payment.external_id = link.external_id
-        payment.url = link.url
-        payment.check_at = timezone.now() + SHORTEST_PAUSE if link.external_id else None
-        payment.save(update_fields=["provider", "external_id", "url", "check_at"])
+        payment.save(update_fields=["provider"])
+    link = _link_for(payment, order, business)
+    if not _store_link(payment, link):
+        raise ProviderError("the order changed")
     return payment
+
+
+@transaction.atomic
+def _store_link(payment: Payment, link: Link) -> bool:
+    """Whether it is still wanted. If not, it is closed like any other."""
+    assert payment.order
+    Conversation.lock(payment.order.conversation_id)
+    payment.external_id = link.external_id
+    payment.url = link.url
+    payment.check_at = timezone.now() + SHORTEST_PAUSE if link.external_id else None
+    row = Payment.objects.filter(pk=payment.pk)
+    row.update(external_id=payment.external_id, url=payment.url, check_at=payment.check_at)
+    still_wanted = row.filter(status=Status.PENDING).exists()
+    if not still_wanted:
+        links.close(payment)
+    return still_wanted
 
 
 def _link_for(payment: Payment, order: Order, business: Business) -> Link:
@@ -54,18 +79,35 @@ def notified(provider: str, external_id: str) -> None:
     """A verified webhook only says where to look."""
     if not external_id:
         return
-    unsettled = Payment.objects.filter(provider=provider, status__in=[Status.PENDING, Status.EXPIRED])
+    unsettled = Payment.objects.filter(provider=provider, status__in=UNSETTLED)
     # Mercado Pago may notify in lower case an id that it gave in capitals.
     if unsettled.filter(external_id__in=[external_id, external_id.upper()]).update(check_at=timezone.now()):
         poll_pending.run_soon()
 
 
-@chore("poll_payments", every=timedelta(minutes=1))
+@chore(links.POLLING_CHORE, every=timedelta(minutes=1))
 def poll_pending() -> None:
     while claimed := PAYMENTS.claim(Payment.objects.order_by("check_at"), hold=SHORTEST_PAUSE):
         payment = claimed[0]
         PAYMENTS.postpone(payment, _pause_before_next_check(payment))
-        refresh(payment)
+        if payment.status == Status.CLOSING:
+            _close(payment)
+        else:
+            refresh(payment)
+
+
+def _close(payment: Payment) -> None:
+    """It stays `closing`, and is tried again, until the provider's record shows that it ended or was paid first."""
+    if not payment.external_id:
+        unmade = Payment.objects.filter(pk=payment.pk, status=Status.CLOSING, external_id="")
+        unmade.update(status=Status.CLOSED, check_at=None)
+        return
+    release_connection()
+    try:
+        providers.named(payment.provider).close(payment)
+    except ProviderError as error:  # also the answer for one that has already ended
+        log.warning("payment_link_not_closed", payment=payment.pk, error=str(error))
+    refresh(payment)
 
 
 def _pause_before_next_check(payment: Payment) -> timedelta | None:
@@ -77,7 +119,7 @@ def _pause_before_next_check(payment: Payment) -> timedelta | None:
 
 
 def refresh(payment: Payment) -> bool:
-    """Asks the provider. True if this is what found the order paid, and so thanked the customer."""
+    """Asks the provider. True if this is what found it paid, and so thanked the customer."""
     if not payment.external_id:
         return False
     release_connection()
@@ -90,33 +132,39 @@ def refresh(payment: Payment) -> bool:
 
 
 @transaction.atomic
-def confirm_transfer(order: Order) -> None:
-    """Staff saw the money. An open link stays watched, in case it is paid as well."""
-    conversation = Conversation.lock(order.conversation_id)
-    order.refresh_from_db()
-    if order.paid_at is None:
-        order.payments.filter(status=Status.PENDING, external_id="").delete()
-        order.payments.create(
-            provider=Provider.TRANSFER, status=Status.PAID, amount=order.total, currency=order.quote.currency
-        )
-        _mark_paid(conversation, order, confirmed_by_staff=True)
-
-
-@transaction.atomic
 def _settle(payment: Payment, report: Report) -> bool:
-    """Records that a payment was made or has expired. True if that paid for a live order."""
+    """Records that a payment was made or has ended. True if the customer was thanked for it."""
+    assert payment.order
     conversation = Conversation.lock(payment.order.conversation_id)
-    order = Order.objects.get(pk=payment.order_id)
-    status = Status.MISMATCH if report.status == Status.PAID and not _matches(report, payment) else report.status
-    unsettled = order.payments.filter(pk=payment.pk, status__in=[Status.PENDING, Status.EXPIRED])
-    is_news = unsettled.update(status=status, check_at=None)
-    if not is_news or status == Status.EXPIRED:
+    payment.refresh_from_db()
+    if payment.status not in UNSETTLED:
         return False
-    if status == Status.PAID and order.paid_at is None:
-        _mark_paid(conversation, order, confirmed_by_staff=False)
-        return order.status != Order.Status.CANCELLED
-    transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, _describe_unexpected(report, payment, order))
+    order = Order.objects.get(pk=payment.order.pk)
+    was_paid = order.paid_at is not None
+    payment.status = _status_after(report, payment)
+    payment.check_at = None
+    payment.save(update_fields=["status", "check_at"])
+    if payment.status == Status.PAID:
+        accounts.settle_order(order)
+        payment.refresh_from_db()
+    elif payment.status != Status.MISMATCH:
+        return False
+
+    if payment.status == Status.MISMATCH or was_paid:
+        tried = _describe_unexpected(report, payment, order)
+        transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, tried)
+    elif order.status == Order.Status.CANCELLED:
+        accounts.flag_refund(conversation, order, Business.current())
+    else:
+        PaymentReceived(payment, confirmed_by_staff=False).announce()
+        return True
     return False
+
+
+def _status_after(report: Report, payment: Payment) -> str:
+    if report.status == Status.PAID:
+        return Status.PAID if _matches(report, payment) else Status.MISMATCH
+    return Status.CLOSED if payment.status in (Status.CLOSING, Status.CLOSED) else Status.EXPIRED
 
 
 def _matches(report: Report, payment: Payment) -> bool:
@@ -141,11 +189,3 @@ def _describe_unexpected(report: Report, payment: Payment, order: Order) -> str:
             _("%(provider)s reports %(got)s for order %(order)s, which does not match its reference or its %(due)s.")
             % facts
         )
-
-
-def _mark_paid(conversation: Conversation, order: Order, *, confirmed_by_staff: bool) -> None:
-    order.paid_at = timezone.now()
-    order.save(update_fields=["paid_at"])
-    if order.status == Order.Status.CANCELLED:
-        orders.flag_refund(conversation, order, Business.current())
-    OrderPaid(order, confirmed_by_staff).announce()

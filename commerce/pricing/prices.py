@@ -1,27 +1,34 @@
-"""All the arithmetic of a sale."""
+"""The price of one unit, and of a delivery."""
 
 from collections.abc import Iterable
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from commerce.models import DeliveryOption, Price, Product
+from commerce.quantities import Quantity, exact
 from conversations.money import rounded
 
-
-def unit_price(base: Decimal, prices: Iterable[Price], *, category_id: int | None, quantity: int) -> Decimal:
-    """A category's price takes the place of the base price. Everybody's volume tier applies when it is lower."""
-    reached = [price for price in prices if price.from_quantity <= quantity]
-    general = _highest_tier(price for price in reached if price.category_id is None)
-    own = _highest_tier(price for price in reached if category_id and price.category_id == category_id)
-    if own and general:
-        return min(own.amount, general.amount)
-    applies = own or general
-    return applies.amount if applies else base
+if TYPE_CHECKING:  # the models import this package
+    from commerce.models import DeliveryOption, Price, Product
+    from commerce.pricing.basket import DeliveryTerms
 
 
-def tiers(product: Product, *, category_id: int | None, currency: str) -> list[tuple[int, Decimal]]:
+def unit_price(base: Decimal, prices: Iterable["Price"], *, category_id: int | None, quantity: Quantity) -> Decimal:
+    """A category's price takes the place of the base price. A volume tier counts only when it is lower."""
+    reached = []
+    for price in prices:
+        if price.category_id not in (None, category_id):
+            continue
+        if price.category_id and price.from_quantity == 1:  # theirs for half a kilo too
+            base = price.amount
+        elif price.from_quantity <= quantity:
+            reached.append(price.amount)
+    return min([base, *reached])
+
+
+def tiers(product: "Product", *, category_id: int | None, currency: str) -> list[tuple[Quantity, Decimal]]:
     """Each quantity at which this client's price changes, from the minimum up."""
     prices = list(product.prices.all())
-    found: list[tuple[int, Decimal]] = []
+    found: list[tuple[Quantity, Decimal]] = []
     for quantity in sorted({product.minimum, *(max(price.from_quantity, product.minimum) for price in prices)}):
         amount = rounded(unit_price(product.price, prices, category_id=category_id, quantity=quantity), currency)
         if not found or found[-1][1] != amount:
@@ -29,10 +36,16 @@ def tiers(product: Product, *, category_id: int | None, currency: str) -> list[t
     return found
 
 
-def delivery_price(option: DeliveryOption, *, subtotal: Decimal, currency: str) -> Decimal:
+def quantity_for(amount: Decimal, product: "Product", *, category_id: int | None, currency: str) -> Quantity:
+    """The most that `amount` buys, in whole steps. It is 0 if that is under the product's minimum."""
+    most = Decimal(0)
+    for least, price in tiers(product, category_id=category_id, currency=currency):
+        affordable = amount // (price * product.step) * product.step if price else 0
+        if affordable >= least:
+            most = max(most, Decimal(affordable))
+    return exact(most)
+
+
+def delivery_price(option: "DeliveryOption | DeliveryTerms", *, subtotal: Decimal, currency: str) -> Decimal:
     free = option.free_from is not None and subtotal >= option.free_from
     return rounded(Decimal(0) if free else option.price, currency)
-
-
-def _highest_tier(prices: Iterable[Price]) -> Price | None:
-    return max(prices, key=lambda price: price.from_quantity, default=None)

@@ -25,7 +25,7 @@ def steps() -> list[Step]:
     sells = Product.objects.exists() and DeliveryOption.objects.exists()
     channel = channels.live()
     refused = channel.webhook_problem()
-    heard = channel.is_connected() and Conversation.objects.filter(sandbox=False).exists()
+    heard = channel.is_connected() and Conversation.objects.filter(sandbox=False).exclude(last_inbound_at=None).exists()
     return [
         Step(
             _("Business profile"),

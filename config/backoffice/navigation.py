@@ -53,7 +53,9 @@ SECTIONS = [
         [
             _list_of("commerce.Order", "shopping_bag"),
             _list_of("commerce.Product", "inventory_2"),
+            _list_of("commerce.Promotion", "percent"),
             _list_of("commerce.Quote", "request_quote"),
+            _list_of("commerce.Account", "account_balance_wallet"),
             _list_of("commerce.Payment", "payments"),
         ],
     ),
@@ -73,6 +75,7 @@ SECTIONS = [
             _list_of("conversations.Business", "storefront"),
             _list_of("commerce.Shop", "point_of_sale"),
             _list_of("commerce.DeliveryOption", "local_shipping"),
+            _list_of("commerce.PaymentMethod", "credit_card"),
             _list_of("conversations.ClientCategory", "sell"),
             _list_of("conversations.MenuItem", "list"),
             _list_of("conversations.FixedReply", "chat_bubble"),

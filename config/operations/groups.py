@@ -50,6 +50,12 @@ GRANTS = [
         ),
         made_with_the_group=True,
     ),
+    Grant(
+        "agents_sell",
+        "Agents",
+        ("add_quote", "add_order", "add_payment", "change_payment", "view_account", "add_account", "change_account"),
+    ),
+    Grant("editors_offers", "Editors", _all_of("promotion", "promotionitem", "paymentmethod")),
 ]
 
 

@@ -1,5 +1,5 @@
 import tempfile
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import admin
@@ -30,9 +30,31 @@ class ClientForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(str(problem)) from problem
 
 
+class QuickClientForm(ClientForm):
+    """For somebody who is ordering by phone or at the counter."""
+
+    class Meta:
+        model = Client
+        fields = ["name", "phone"]
+        widgets = {name: forms.TextInput({"class": "m-input"}) for name in fields}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["name"].required = True
+
+    def validate_unique(self) -> None:
+        """A phone that is on record is that client's, and no error."""
+
+    def existing_or_new(self) -> Client:
+        phone = self.cleaned_data["phone"]
+        known = Client.objects.filter(phone=phone).first() if phone else None
+        return known or cast(Client, self.save())
+
+
 @admin.register(Client)
 class ClientAdmin(ModelAdmin):
     form = ClientForm
+    change_form_before_template = "conversations/client_links.html"
     list_display = ["__str__", "phone", "company", "category", "blocked", "chat"]
     list_filter = ["category", "blocked", SandboxFilter]
     list_select_related = ["category", "conversation"]

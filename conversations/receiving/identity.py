@@ -9,6 +9,7 @@ from django.db.models import ManyToOneRel, Q
 from django.utils.translation import gettext as _
 
 from conversations import transitions
+from conversations.events import MergingClients
 from conversations.models import Client, Conversation
 
 # WhatsApp's id for somebody whose number is hidden: a country code, a dot, then letters and digits.
@@ -86,6 +87,13 @@ def conversation_for(*, address: str, phone: str | None, user: str | None, profi
     return conversation
 
 
+def conversation_of(client: Client) -> Conversation:
+    """Locked, and made for a client who has never written, so that an order of theirs has one to belong to."""
+    address = f"whatsapp:{client.phone}" if client.phone else ""  # a guess, until their first message gives it
+    conversation, _created = Conversation.objects.get_or_create(client=client, defaults={"address": address})
+    return Conversation.lock(conversation.pk)
+
+
 def _learn(client: Client, *, phone: str | None, user: str | None, profile_name: str) -> None:
     known = (client.phone, client.user_id, client.profile_name)
     client.phone = phone or client.phone
@@ -114,6 +122,7 @@ def _merge(client: Client, *, into: Client) -> bool:
                 transitions.move_to_client(source, into)
             for field in PROFILE:
                 setattr(into, field, getattr(into, field) or getattr(client, field))
+            MergingClients(client, into).announce()
             Client.objects.filter(pk=client.pk).delete()
             into.save()
     except IntegrityError:  # both have an open escalation or an open quote

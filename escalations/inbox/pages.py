@@ -91,7 +91,8 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         "silenced": window.wants_silence(conversation),
         "agents": agents(),
         "tickets": conversation.tickets.open().prefetch_related("notes__user")[:MOST_TICKETS],
-        "orders": conversation.orders.select_related("quote")[:MOST_ORDERS],
+        "orders": conversation.orders.all()[:MOST_ORDERS],
+        "accounts": conversation.client.accounts.exclude(balance=0),
     }
 
 

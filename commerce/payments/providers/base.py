@@ -41,6 +41,9 @@ class PaymentProvider(Protocol):
 
     def fetch(self, payment: Payment) -> Report: ...
 
+    def close(self, payment: Payment) -> None:
+        """Stops its link from being paid. A provider refuses this for one that is paid or has ended."""
+
     def notified_id(self, request: HttpRequest) -> str:
         """The external id that a webhook is about. Raises Forged."""
 
@@ -53,6 +56,9 @@ class Transfer:
 
     def fetch(self, payment: Payment) -> Report:
         return Report(Payment.Status.PENDING)
+
+    def close(self, payment: Payment) -> None:
+        """There is no link to close."""
 
     def notified_id(self, request: HttpRequest) -> str:
         raise Forged

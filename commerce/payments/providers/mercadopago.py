@@ -53,6 +53,9 @@ class MercadoPago:
         amount = Decimal(str(found.get("total_paid_amount") or found.get("total_amount") or 0))
         return Report(Payment.Status.PAID, found.get("external_reference") or "", amount, found.get("currency") or "")
 
+    def close(self, payment: Payment) -> None:
+        _answer(lambda: _orders().cancel(payment.external_id, _options()))
+
     def notified_id(self, request: HttpRequest) -> str:
         """The body is not signed, so only the id in the query string is used. A replay just causes a re-fetch."""
         given = request.GET.get("data.id", "")

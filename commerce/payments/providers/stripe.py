@@ -51,6 +51,12 @@ class Stripe:
         amount = Decimal(session.get("amount_total") or 0) / _minor_units(currency)
         return Report(Payment.Status.PAID, session.get("client_reference_id") or "", amount, currency)
 
+    def close(self, payment: Payment) -> None:
+        try:
+            _client().v1.checkout.sessions.expire(payment.external_id)
+        except stripe.StripeError as error:
+            raise ProviderError(type(error).__name__) from error
+
     def notified_id(self, request: HttpRequest) -> str:
         try:
             header = request.headers.get("Stripe-Signature", "")

@@ -1,28 +1,60 @@
-from datetime import timedelta
+import dataclasses
+from datetime import date, timedelta
+from decimal import Decimal
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from commerce import catalogue, orders, pricing
-from commerce.models import MOST_UNITS, DeliveryOption, Order, Product, Quote
-from commerce.orders import consent, for_model, quotes, requests, summaries
-from conversations import options
+from commerce import catalogue, orders, pricing, quantities
+from commerce.models import MOST_UNITS, Order, Product, Quote
+from commerce.orders import (
+    changes,
+    consent,
+    estimates,
+    for_model,
+    quotes,
+    repeats,
+    requests,
+    summaries,
+    terms_for_model,
+)
+from commerce.orders.errors import CannotQuote
+from commerce.orders.estimates import Request
+from commerce.orders.items import Wanted
+from common.text import join_filled
+from conversations import options, transitions
 from conversations.context import TurnContext
+from conversations.models import Conversation, Reason
 from conversations.prompt import quoted
-from skills_app.shared_reads import shared
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, Topic, skill_tool, text_parameter
 
 MOST_PRODUCTS = 10
 MOST_ORDERS = 30
 LISTED_FOR = timedelta(days=30)
+SUMMARY_GOES_OUT = {"note": "The summary goes out with this turn. Do not repeat it."}
 ITEM = {
     "type": "object",
     "properties": {
         "sku": text_parameter("From search_products.", 64),
-        "quantity": {"type": "integer", "minimum": 1, "maximum": MOST_UNITS},
+        "quantity": {
+            "type": "number",
+            "exclusiveMinimum": 0,
+            "maximum": MOST_UNITS,
+            "description": "In the product's own unit: 0.3 is 300 g of one that is sold by the kg.",
+        },
+        "spend": {
+            "type": "number",
+            "exclusiveMinimum": 0,
+            "maximum": 10**10,
+            "description": "In place of `quantity`, when they ask for so much money's worth of it.",
+        },
     },
-    "required": ["sku", "quantity"],
+    "required": ["sku"],
     "additionalProperties": False,
 }
+ITEMS = {"type": "array", "items": ITEM, "minItems": 1, "maxItems": 50}
+PAYMENT = text_parameter("The code of a payment method, if the customer named one.", 100, nullable=True)
+AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 
 @skill_tool(
@@ -44,76 +76,140 @@ def search_products(ctx: TurnContext, query: str) -> Json:
 
 
 @skill_tool(
+    {"items": ITEMS, "delivery": text_parameter("A delivery option's code.", 100, nullable=True), "payment": PAYMENT},
+    per_minute=60,
+)
+def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None, payment: str | None = None) -> Json:
+    """Works out totals, savings, unit prices and what is missing for a minimum or free delivery, exactly as a quote
+    would. It stores and sends nothing. Use it for any figure that you would otherwise calculate."""
+    request = Request(items=_wanted(items), delivery=delivery or "", payment=payment or "")
+    try:
+        return for_model.estimate(ctx, estimates.estimate(ctx.client, request, ctx.business))
+    except CannotQuote as error:
+        raise for_model.refusal(error) from None
+
+
+@skill_tool(
     {
-        "items": {"type": "array", "items": ITEM, "minItems": 1, "maxItems": 50},
+        "items": ITEMS,
         "delivery": text_parameter("The code of the delivery option that the customer chose.", 100),
         "address": text_parameter("Where to deliver, if that option needs it.", 300, nullable=True),
+        "payment": PAYMENT,
+        "date": text_parameter("The day that they want it, as YYYY-MM-DD. Null is the soonest.", 10, nullable=True),
+        "slot": text_parameter("One of that delivery option's slots.", 60, nullable=True),
+        "note": text_parameter("Anything else that they ask of staff, in their words.", 500, nullable=True),
+        "amends": {
+            **AN_ORDER,
+            "description": "To change an order, its order_ref. `items` is then the whole new order, "
+            "and what you leave null stays as it is.",
+        },
     },
     writes=True,
     replaces=True,
 )
-def quote_order(ctx: TurnContext, items: list[Json], delivery: str, address: str | None = None) -> Json:
+def quote_order(
+    ctx: TurnContext,
+    items: list[Json],
+    delivery: str,
+    address: str | None = None,
+    payment: str | None = None,
+    date: str | None = None,
+    slot: str | None = None,
+    note: str | None = None,
+    amends: int | None = None,
+) -> Json:
     """Prices the whole order and sends the customer its summary with Confirm and Change buttons. It replaces any
     earlier quote. Then wait for their answer."""
-    wanted = [(item["sku"], item["quantity"]) for item in items]
+    conversation = ctx.lock()
+    request = Request(items=_wanted(items), delivery=delivery)
+    if amends is not None:
+        request = dataclasses.replace(
+            Request.like(_order(conversation, amends)), items=request.items, delivery=delivery
+        )
+        if not request.keeps_delivery:
+            request = dataclasses.replace(request, day=None, slot="")
+    given: Json = {"address": address, "payment": payment, "day": _day(date), "slot": slot, "note": note}
+    request = dataclasses.replace(request, **{name: value for name, value in given.items() if value is not None})
     try:
-        quote = quotes.create(ctx.lock(), items=wanted, delivery=delivery, address=address or "", business=ctx.business)
-    except quotes.CannotQuote as error:
-        raise for_model.refusal(error) from None
+        quote = quotes.create(conversation, request, ctx.business)
+    except CannotQuote as error:
+        raise for_model.refusal_with_amounts(ctx, error) from None
     ctx.stage(summaries.summary(quote, ctx.business))
-    return for_model.quote(ctx, quote) | {"note": "The summary goes out with this turn. Do not repeat it."}
+    return for_model.quote(ctx, quote) | SUMMARY_GOES_OUT
 
 
-@skill_tool({"quote_ref": {"type": "integer"}}, writes=True)
+@skill_tool({"order_ref": {**AN_ORDER, "description": "Null for their last order."}}, writes=True, replaces=True)
+def repeat_order(ctx: TurnContext, order_ref: int | None = None) -> Json:
+    """For "the same as last time". Quotes an earlier order again at today's prices, however old it is, and sends the
+    summary. If they want anything different, use quote_order."""
+    conversation = ctx.lock()
+    order = conversation.orders.live().first() if order_ref is None else _order(conversation, order_ref)
+    if order is None:
+        if ctx.direct:
+            ctx.say("repeat_none")
+        raise ToolError(ErrorType.NOT_FOUND, "This customer has never ordered. Ask what they want.")
+    repeat = repeats.of(order)
+    left_out = [line.label for line in repeat.left_out]
+    if not repeat.request.items:
+        raise _cannot_repeat(ctx, order, ToolError(ErrorType.NOT_ALLOWED, "None of it can be sold now."))
+    try:
+        quote = quotes.create(conversation, repeat.request, ctx.business)
+    except CannotQuote as error:
+        raise _cannot_repeat(ctx, order, for_model.refusal_with_amounts(ctx, error)) from None
+    summary = summaries.summary(quote, ctx.business)
+    warning = ctx.business.say("repeat_left_out", products=", ".join(left_out)) if left_out else ""
+    ctx.stage(dataclasses.replace(summary, text=join_filled("\n", [warning, summary.text])))
+    return for_model.quote(ctx, quote) | {"left_out": left_out} | SUMMARY_GOES_OUT
+
+
+@skill_tool({"quote_ref": {"type": "integer"}}, writes=True, with_staff=True)
 def create_order(ctx: TurnContext, quote_ref: int) -> Json:
-    """Turns a quote into an order and sends the confirmation. It works only when the customer's latest message is a
-    plain yes to that quote."""
+    """Turns a quote into an order, or applies the change that it holds, and sends the confirmation. It works only when
+    the customer's latest message is a plain yes to that quote."""
     conversation = ctx.lock()
     business = ctx.business
     quote = conversation.quotes.filter(ref=quote_ref).first()
     if quote is None:
         raise ToolError(ErrorType.NOT_FOUND, "This customer has no such quote.")
     if quote.status == Quote.Status.CONFIRMED:
-        ctx.stage(Staged(business.say("order_exists", ref=quote.order.ref), topic=options.COURTESY))
-        return for_model.order(ctx, quote.order)
-    if not quote.is_current:
-        if ctx.direct:
-            ctx.say("quote_stale", ref=quote.ref)
-        raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
-    if not consent.given(ctx, quote):
-        ctx.stage(summaries.summary(quote, business))
-        raise ToolError(
-            ErrorType.NOT_ALLOWED, "The customer has not said yes to it. It is sent with its Confirm button."
-        )
+        order = quote.amends or quote.order
+        ctx.stage(Staged(business.say("order_exists", ref=order.ref), topic=options.COURTESY))
+        return for_model.order(ctx, order)
+    _require_consent(ctx, quote)
+    if quote.amends and not changes.can_amend(quote):
+        return _leave_to_staff(ctx, conversation, quote, quote.amends)
     try:
-        order = orders.create(conversation, quote, business)
+        place = changes.amend if quote.amends else orders.create
+        order = place(conversation, quote, business)
     except orders.OutOfStock as product:
         if ctx.direct:
-            ctx.say("quote_sold_out", product=product)
+            ctx.say("quote_amends_sold_out" if quote.amends else "quote_sold_out", product=product)
         raise ToolError(ErrorType.NOT_ALLOWED, f"{product} ran out. Offer another quantity or product.") from None
-    ctx.stage(_confirmation(ctx, order))
+    ctx.stage(_confirmation(ctx, order, quote))
     ctx.end_episode()
     return for_model.order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
 
 
 @skill_tool()
 def list_orders(ctx: TurnContext) -> Json:
-    """Lists this customer's orders of the last 30 days in every state, newest first."""
-    recent = ctx.conversation.orders.filter(created_at__gte=timezone.now() - LISTED_FOR).select_related("quote")
-    found = list(recent.prefetch_related("quote__lines")[: MOST_ORDERS + 1])
+    """Lists this customer's orders of the last 30 days in every state, newest first. If there are none, it gives
+    their last order, however old."""
+    recent = ctx.conversation.orders.filter(created_at__gte=timezone.now() - LISTED_FOR)
+    found = list(recent.prefetch_related("lines")[: MOST_ORDERS + 1])
     if ctx.direct:
         heading = ctx.business.say("orders_listed" if found else "orders_none")
         ctx.stage(Staged("\n".join([heading, *(_order_line(ctx, order) for order in found)])))
-    return {"orders": [for_model.order(ctx, order) for order in found[:MOST_ORDERS]], "more": len(found) > MOST_ORDERS}
+    result = {"orders": [for_model.order(ctx, one) for one in found[:MOST_ORDERS]], "more": len(found) > MOST_ORDERS}
+    if not found and (last := ctx.conversation.orders.live().first()):
+        result["last_order"] = for_model.past_order(ctx, last)
+    return result
 
 
 @skill_tool({"order_ref": {"type": "integer"}}, writes=True)
 def cancel_order(ctx: TurnContext, order_ref: int) -> Json:
     """Cancels one of this customer's orders when they ask, unless staff have started on it."""
     conversation = ctx.lock()
-    order = conversation.orders.filter(ref=order_ref).first()
-    if order is None:
-        raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. Call list_orders.")
+    order = _order(conversation, order_ref)
     try:
         orders.cancel_for_customer(conversation, order, ctx.business)
     except orders.NotAllowed:
@@ -122,17 +218,25 @@ def cancel_order(ctx: TurnContext, order_ref: int) -> Json:
 
 
 def context(ctx: TurnContext) -> str:
-    deliveries = [for_model.delivery_option(ctx, option) for option in _delivery_options()]
-    ctx.vouch("\n".join(deliveries))
-    parts = ["Delivery options:", *deliveries] if deliveries else []
+    terms = terms_for_model.text(ctx)
+    ctx.vouch(terms)
+    parts = [terms]
     if quote := quotes.current(ctx.conversation):
         parts.append(f"Their open quote: {quoted(for_model.quote(ctx, quote))}")
-    if order := Order.objects.latest_under_way(ctx.conversation, since=timezone.now() - LISTED_FOR):
+    since = timezone.now() - LISTED_FOR
+    order = Order.objects.most_relevant(ctx.conversation, since=since)
+    if order and order.status not in Order.FINAL and order.created_at >= since:
         parts.append(f"Their latest open order: {quoted(for_model.order(ctx, order))}")
-    return "\n".join(parts)
+        if order.status == Order.Status.NEW:
+            parts.append("To add to it or change it, call quote_order with `amends`. Do not make a second order.")
+    elif order:
+        parts.append(f"Their last order: {quoted(for_model.past_order(ctx, order))}")
+    return join_filled("\n", parts)
 
 
 def without_model(ctx: TurnContext) -> Call | None:
+    if requests.asks_for_the_same_again(ctx.text):
+        return Call("repeat_order")
     if requests.asks_for_their_orders(ctx.text):
         return Call("list_orders")
     query = requests.product_query(ctx.text)
@@ -143,37 +247,99 @@ def unfinished(ctx: TurnContext) -> bool:
     return quotes.current(ctx.conversation) is not None
 
 
-@shared
-def _delivery_options() -> list[DeliveryOption]:
-    return list(DeliveryOption.objects.all())
+def _wanted(items: list[Json]) -> list[Wanted]:
+    if any(("quantity" in item) == ("spend" in item) for item in items):
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "Give each item either `quantity` or `spend`.")
+    return [
+        Wanted(item["sku"], quantities.exact(item["quantity"]))
+        if "quantity" in item
+        else Wanted(item["sku"], amount=Decimal(str(item["spend"])))
+        for item in items
+    ]
+
+
+def _day(written: str | None) -> date | None:
+    try:
+        return date.fromisoformat(written) if written else None
+    except ValueError:
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "Write the date as YYYY-MM-DD.") from None
+
+
+def _order(conversation: Conversation, ref: int) -> Order:
+    order = conversation.orders.filter(ref=ref).first()
+    if order is None:
+        raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. Call list_orders.")
+    return order
+
+
+def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolError:
+    """With the order's items, so that the model can quote them in another way."""
+    if ctx.direct:
+        ctx.say("repeat_impossible", ref=order.ref)
+    error.result["order"] = for_model.past_order(ctx, order) | {"date": str(order.created_at.date())}
+    return error
+
+
+def _require_consent(ctx: TurnContext, quote: Quote) -> None:
+    if not quote.is_current:
+        if ctx.direct:
+            ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
+        raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
+    if not consent.given(ctx, quote):
+        ctx.stage(summaries.summary(quote, ctx.business))
+        advice = "The customer has not said yes to it. It is sent with its Confirm button."
+        raise ToolError(ErrorType.NOT_ALLOWED, advice)
+
+
+def _leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, order: Order) -> Json:
+    """A result and not an error, because an error would roll back the call for a person."""
+    quote.status = Quote.Status.VOID
+    quote.save(update_fields=["status"])
+    tried = _("The customer confirmed a change to order %(order)s, but staff had started on it. Nothing was changed.")
+    wanted = summaries.for_staff(quote, ctx.business)
+    transitions.request_handoff(
+        conversation, Reason.COMMERCIAL_EXCEPTION, "\n".join([tried % {"order": order}, *wanted])
+    )
+    ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
+    note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
+    return for_model.order(ctx, order) | {"changed": False, "note": note}
 
 
 def _product_line(ctx: TurnContext, product: Product) -> str:
-    """Such as "• Yerba 1 kg: $ 1.200 ($ 1.100 from 10; sold out)"."""
+    """Such as "• Yerba 1 kg · Del Monte: $ 1.200 ($ 1.100 from 10; sold out)"."""
     business = ctx.business
     tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=business.currency)
     (_minimum, price), *volume_tiers = tiers
     notes = [
-        business.say("product_tier", price=business.money(amount), quantity=quantity)
+        business.say("product_tier", price=business.money(amount), quantity=quantities.show(quantity, business.locale))
         for quantity, amount in volume_tiers
     ]
     if product.stock == 0:
         notes.append(business.say("product_sold_out"))
-    line = f"• {product.name}: {business.money(price)}"
+    line = f"• {product.label}: {business.money(price)}"
     return f"{line} ({'; '.join(notes)})" if notes else line
 
 
 def _order_line(ctx: TurnContext, order: Order) -> str:
-    parts = [str(order), order.get_status_display(), summaries.shown(order.quote, order.total, ctx.business)]
+    parts = [str(order), order.get_status_display(), order.money(order.total, ctx.business)]
     if order.paid_at:
         parts.append(ctx.business.say("order_paid"))
     return " · ".join(parts)
 
 
-def _confirmation(ctx: TurnContext, order: Order) -> Staged:
+def _confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     business = ctx.business
-    text = business.say("order_created", ref=order.ref, total=summaries.shown(order.quote, order.total, business))
-    pay = options.call(f"pay_{order.ref}", business.say("order_pay"), "create_payment_link", order_ref=order.ref)
-    # Its kind is the quote's, so it takes the place of a summary staged earlier in the turn.
-    topic = Topic(order.quote.topic.kind, "confirmed")
-    return Staged(text, [pay] if ctx.offers("payments") else [], topic=topic, durable=True)
+    key = "order_amended" if quote.amends_id else "order_created"
+    text = business.say(key, ref=order.ref, total=order.money(order.total, business))
+    can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
+    return Staged(
+        join_filled("\n", [text, summaries.money_left(order, business)]),
+        [summaries.pay_button(order, business)] if can_pay_now else [],
+        topic=_outcome_of(quote),
+        durable=True,
+    )
+
+
+def _outcome_of(quote: Quote) -> Topic:
+    """Its kind is the quote's, so it takes the place of a summary staged earlier in the turn."""
+    return Topic(quote.topic.kind, "confirmed")

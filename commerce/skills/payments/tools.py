@@ -1,31 +1,41 @@
 from datetime import timedelta
+from decimal import Decimal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce import payments
-from commerce.models import Order, Payment, Shop
-from commerce.orders import summaries
-from commerce.payments import claims_to_have_paid
+from commerce.models import Account, Order, Payment, Shop
+from commerce.orders import for_model, requests
+from commerce.payments import claims_to_have_paid, topics
 from commerce.payments.providers.base import ProviderError
-from common.text import plain
+from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.models import Attachment, Message, Reason
 from conversations.turns import handoffs
-from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, Topic, skill_tool
+from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
 
 RECENT = timedelta(days=30)
+MOST_LISTED = 15
+MOST_LINKS_CHECKED = 3
+BEING_CHECKED = {"note": "A person was called to check it, and the customer is being told."}
 
 
-@skill_tool({"order_ref": {"type": "integer"}}, writes=True, external=True, timeout=20)
+@skill_tool({"order_ref": {"type": "integer"}}, writes=True, external=True, with_staff=True, timeout=20)
 def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
-    """Sends the customer the way to pay one of their orders: a link, or the bank details. The amount is the order's."""
+    """Sends the customer the way to pay one of their orders: a link, or the bank details. The amount is what is left
+    to pay on it."""
     order = _order(ctx, order_ref)
     business = ctx.business
     if not order.is_payable:
         if ctx.direct:
             ctx.say("payment_not_due", ref=order.ref)
         raise ToolError(ErrorType.NOT_ALLOWED, "That order is already paid, or cancelled.", **_state(ctx, order))
+    if order.must_be_paid_in_person:
+        if ctx.direct:
+            ctx.say("payment_in_person", ref=order.ref, method=order.payment_name)
+        advice = "Its discount is for paying on delivery. To pay in another way, quote it again with `amends`."
+        raise ToolError(ErrorType.NOT_ALLOWED, advice, **_state(ctx, order))
     try:
         payment = payments.request(order, business)
     except ProviderError as error:
@@ -36,15 +46,14 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The customer wants to pay, and no bank details are set up."))
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
     key = "payment_link" if payment.url else "payment_transfer"
-    text = business.say(key, ref=order.ref, total=state["total"], url=payment.url, details=details)
-    # A kind for each order, so that the instructions for two orders do not replace each other.
-    ctx.stage(Staged(text, topic=Topic(f"pay-{order.ref}"), durable=True))
+    text = business.say(key, ref=order.ref, total=payment.shown(business), url=payment.url, details=details)
+    ctx.stage(Staged(text, topic=topics.instructions(order), durable=True))
     return state | {"url": payment.url or None, "note": "The instructions go out with this turn. Do not repeat them."}
 
 
 @skill_tool(
     {
-        "order_ref": {"anyOf": [{"type": "integer"}, {"type": "null"}], "description": "Null for their latest order."},
+        "order_ref": {"anyOf": [{"type": "integer"}, {"type": "null"}], "description": "Null if they did not say."},
         "customer_says_paid": {"type": "boolean", "description": "They said so, or sent a receipt."},
     },
     external=True,
@@ -53,46 +62,149 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
 def check_payment_status(ctx: TurnContext, order_ref: int | None = None, customer_says_paid: bool = False) -> Json:
     """Asks the provider whether an order is paid. If the customer says it is and the provider does not, a person is
     called to check. Nothing that you or the customer say marks it paid."""
+    if order_ref is None and customer_says_paid:
+        unpaid = _unpaid(ctx)
+        if len(unpaid) > 1 or _owes_from_before(ctx, unpaid):
+            return _claim_on_account(ctx, unpaid)
+        order_ref = unpaid[0].ref if unpaid else None
     order = _order(ctx, order_ref)
-    pending = order.payments.filter(status=Payment.Status.PENDING).first()  # an order has at most one
-    thanked = pending is not None and payments.refresh(pending)
+    if _found_paid([order]):
+        return _thanked(ctx, order)
     order.refresh_from_db()
-    state = _state(ctx, order)
-    if thanked:
-        ctx.mark_spoken()
-        return state | {"note": "The customer has just been thanked. Add nothing."}
     if customer_says_paid and order.paid_at is None:
         tried = _("The customer says that order %(order)s (%(total)s) is paid. It has not been marked as paid.")
-        ctx.lead_handoff_with(ctx.business.say("payment_claimed"))
-        handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, tried % {"order": order, "total": state["total"]})
-        return state | {"note": "A person was called to check it, and the customer is being told."}
+        facts = {"order": order, "total": order.money(order.total - order.amount_paid, ctx.business)}
+        lead = [ctx.business.say("payment_claimed"), _unpaid_line(ctx, order)]
+        ctx.lead_handoff_with("\n".join(lead))
+        handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, tried % facts, about=topics.claim(order))
+        return _state(ctx, order) | BEING_CHECKED
     if ctx.direct:
         ctx.say("payment_not_due", ref=order.ref)
-    return state
+    return _state(ctx, order)
+
+
+@skill_tool()
+def get_balance(ctx: TurnContext) -> Json:
+    """Says how much this customer owes, or has in their favour, and on which orders."""
+    business = ctx.business
+    account = _account(ctx)
+    unpaid = _unpaid(ctx)
+    earlier = _owes_from_before(ctx, unpaid)
+    balance = for_model.vouched(ctx, abs(account.balance))
+    if ctx.direct:
+        ctx.stage(Staged(_statement(ctx, account, unpaid)))
+    result: Json = {
+        "owes": balance if account.balance > 0 else None,
+        "in_their_favour": balance if account.balance < 0 else None,
+        "owing_since": account.owing_since,
+        "from_before_these_orders": for_model.vouched(ctx, earlier) if earlier else None,
+        "unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]],
+        "more": len(unpaid) > MOST_LISTED,
+    }
+    if any(order.currency != business.currency for order in unpaid):
+        result["note"] = "The orders in another currency are not part of `owes`."
+    return result
 
 
 def intercept(ctx: TurnContext) -> Call | None:
     """A claim to have paid, or what looks like a receipt, goes to staff whatever the model would make of it."""
-    said = plain(ctx.text)
-    if not (claims_to_have_paid.says_paid(said) or _sent_a_receipt(ctx, caption=said)):
+    says_so = claims_to_have_paid.says_paid(ctx.text)
+    if not says_so and not _sent_a_receipt(ctx):
         return None
-    unpaid = list(ctx.conversation.orders.payable().filter(created_at__gte=timezone.now() - RECENT))
-    if not unpaid:
+    unpaid = _unpaid(ctx)
+    has_a_recent_one = any(order.created_at >= timezone.now() - RECENT for order in unpaid)
+    if not (has_a_recent_one or (says_so and (unpaid or _account(ctx).balance > 0))):
         return None
-    named = [order for order in unpaid if str(order.ref) in said.split()]
-    order = (named or unpaid)[0]
-    return Call("check_payment_status", {"order_ref": order.ref, "customer_says_paid": True})
+    orders = list(ctx.conversation.orders.all())
+    order = claims_to_have_paid.order_meant(ctx.text, orders) or _order_quoted(ctx, unpaid)
+    return Call("check_payment_status", {"order_ref": order.ref if order else None, "customer_says_paid": True})
 
 
-def _sent_a_receipt(ctx: TurnContext, *, caption: str) -> bool:
+def without_model(ctx: TurnContext) -> Call | None:
+    return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
+
+
+def _claim_on_account(ctx: TurnContext, unpaid: list[Order]) -> Json:
+    """They did not say what they paid, and it could be more than one thing."""
+    if order := _found_paid(unpaid):
+        return _thanked(ctx, order)
+    statement = _statement(ctx, _account(ctx), unpaid)
+    ctx.lead_handoff_with(f"{ctx.business.say('payment_claimed')}\n{statement}")
+    tried = _("The customer says that they have paid, and not for which order. Nothing has been marked as paid.")
+    debts = _debts(ctx, unpaid)
+    handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, "\n".join([tried, *debts]), about=topics.claim(None))
+    newest = _state(ctx, unpaid[0]) if unpaid else {"paid": False}
+    return newest | {"unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]]} | BEING_CHECKED
+
+
+def _found_paid(orders: list[Order]) -> Order | None:
+    """Asks the provider about their newest links. The customer is thanked for the first that it says is paid."""
+    open_links = Payment.objects.filter(order__in=orders, status__in=[Payment.Status.PENDING, Payment.Status.CLOSING])
+    newest = open_links.exclude(external_id="").order_by("-pk")[:MOST_LINKS_CHECKED]
+    return next((payment.order for payment in list(newest) if payments.refresh(payment)), None)
+
+
+def _thanked(ctx: TurnContext, order: Order) -> Json:
+    order.refresh_from_db()
+    ctx.mark_spoken()
+    return _state(ctx, order) | {"note": "The customer has just been thanked. Add nothing."}
+
+
+def _statement(ctx: TurnContext, account: Account, unpaid: list[Order]) -> str:
+    business = ctx.business
+    if account.balance > 0:
+        heading = business.say("balance_owed", total=business.money(account.balance))
+    elif account.balance < 0:
+        heading = business.say("balance_in_favour", total=business.money(-account.balance))
+    else:
+        heading = "" if unpaid else business.say("balance_none")
+    return join_filled("\n", [heading, *_debts(ctx, unpaid)])
+
+
+def _debts(ctx: TurnContext, unpaid: list[Order]) -> list[str]:
+    lines = [_unpaid_line(ctx, order) for order in unpaid[:MOST_LISTED]]
+    if len(unpaid) > MOST_LISTED:
+        lines.append("…")
+    if earlier := _owes_from_before(ctx, unpaid):
+        lines.append(ctx.business.say("balance_earlier", total=ctx.business.money(earlier)))
+    return lines
+
+
+def _unpaid_line(ctx: TurnContext, order: Order) -> str:
+    left = order.money(order.total - order.amount_paid, ctx.business)
+    return ctx.business.say("balance_order", ref=order.ref, total=left)
+
+
+def _owes_from_before(ctx: TurnContext, unpaid: list[Order]) -> Decimal:
+    """What is left of their opening balance."""
+    on_orders = sum(order.due for order in unpaid if order.currency == ctx.business.currency)
+    return max(Decimal(0), _account(ctx).balance - on_orders)
+
+
+def _order_quoted(ctx: TurnContext, unpaid: list[Order]) -> Order | None:
+    """The one whose link or bank details they are replying to."""
+    ids = [quoted.id for message in ctx.pending if (quoted := message.info.quote)]
+    replied_to = set(ctx.conversation.messages.filter(pk__in=ids).values_list("topic", flat=True))
+    return next((order for order in unpaid if topics.instructions(order) in replied_to), None)
+
+
+def _sent_a_receipt(ctx: TurnContext) -> bool:
     with_media = [message for message in ctx.pending if message.kind == Message.Kind.MEDIA]
-    if not with_media or not claims_to_have_paid.may_caption_a_receipt(caption):
+    if not with_media or not claims_to_have_paid.may_caption_a_receipt(ctx.text):
         return False
     return Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf").exists()
 
 
+def _account(ctx: TurnContext) -> Account:
+    return ctx.client.accounts.filter(currency=ctx.business.currency).first() or Account()
+
+
+def _unpaid(ctx: TurnContext) -> list[Order]:
+    return list(ctx.conversation.orders.payable())
+
+
 def _order(ctx: TurnContext, ref: int | None) -> Order:
-    orders = ctx.conversation.orders.select_related("quote")
+    orders = ctx.conversation.orders
     order = orders.first() if ref is None else orders.filter(ref=ref).first()
     if order is None:
         raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. Call list_orders.")
@@ -100,6 +212,10 @@ def _order(ctx: TurnContext, ref: int | None) -> Order:
 
 
 def _state(ctx: TurnContext, order: Order) -> Json:
-    total = summaries.shown(order.quote, order.total, ctx.business)
-    ctx.vouch(total)
-    return {"order_ref": order.ref, "order_status": order.status, "total": total, "paid": order.paid_at is not None}
+    return {
+        "order_ref": order.ref,
+        "order_status": order.status,
+        "total": for_model.vouched(ctx, order.total, order.currency),
+        "left_to_pay": for_model.vouched(ctx, order.due, order.currency),
+        "paid": order.paid_at is not None,
+    }

@@ -30,7 +30,9 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
     conversation = ctx.lock()
     wants, tried, next_step = (text.strip()[:LONGEST] or "—" for text in (wants, tried, next_step))
     if escalation := handoff.open_escalation(conversation):
-        handoff.add_to(escalation, conversation, wants=wants, tried=tried, urgent=ctx.for_staff)
+        handoff.add_to(
+            escalation, conversation, wants=wants, tried=tried, urgent=ctx.for_staff, about=ctx.handoff_about
+        )
     else:
         escalation = handoff.escalate(
             conversation,
@@ -40,6 +42,7 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
             next_step=next_step,
             question="" if ctx.direct else ctx.text[:500],  # only what the model could not answer is a gap
             documents=_documents(ctx),
+            about=ctx.handoff_about,
         )
     ref = escalation.ticket_id
     if ctx.for_staff:

@@ -1,0 +1,21 @@
+from commerce.admin.catalogue import PriceInline, ProductAdmin
+from commerce.admin.money import AccountAdmin, PaymentAdmin
+from commerce.admin.orders import OrderAdmin, OrderForm, QuoteAdmin
+from commerce.admin.terms import DeliveryOptionAdmin, PaymentMethodAdmin, PromotionAdmin, ShopAdmin, ShopForm
+from commerce.exporting import download
+
+__all__ = [
+    "AccountAdmin",
+    "DeliveryOptionAdmin",
+    "OrderAdmin",
+    "OrderForm",
+    "PaymentAdmin",
+    "PaymentMethodAdmin",
+    "PriceInline",
+    "ProductAdmin",
+    "PromotionAdmin",
+    "QuoteAdmin",
+    "ShopAdmin",
+    "ShopForm",
+    "download",
+]

@@ -1,0 +1,89 @@
+"""Who owes what, and the payments."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import F, QuerySet, Sum
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+
+from commerce.models import Account, Payment
+from commerce.payments import accounts
+from common.admin import CannotAdd, CannotDelete, ReadOnly
+from common.text import fold
+from conversations.admin.numbers import LocalNumbers
+
+PAYMENTS_SHOWN = 50
+
+
+class StandingFilter(admin.SimpleListFilter):
+    title = _("balance")
+    parameter_name = "standing"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("owes", _("Owes money")), ("credit", _("Has money in their favour"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Account]) -> QuerySet[Account] | None:
+        if self.value() == "owes":
+            return queryset.filter(balance__gt=0)
+        return queryset.filter(balance__lt=0) if self.value() == "credit" else None
+
+
+@admin.register(Account)
+class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, ModelAdmin):
+    list_display = ["client", "phone", "shown_balance", "owing_since"]
+    list_filter = [StandingFilter]
+    list_select_related = ["client"]
+    search_fields = ["client__search_text"]
+    ordering = [F("owing_since").asc(nulls_last=True), "balance"]
+    fields = [("opening", "opening_date")]
+    actions = None
+    list_before_template = "commerce/accounts_total.html"
+    change_form_before_template = "commerce/account.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Account]:
+        """A test client's account opens from their order, but is no debt to list."""
+        rows: QuerySet[Account] = super().get_queryset(request)
+        is_the_list = request.resolver_match and request.resolver_match.url_name == "commerce_account_changelist"
+        return rows.exclude(client__conversation__sandbox=True) if is_the_list else rows
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Account], search_term: str) -> Any:
+        return super().get_search_results(request, queryset, fold(search_term))
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        owing = self.get_queryset(request).filter(balance__gt=0)
+        totals = owing.order_by("currency").values_list("currency").annotate(Sum("balance"))
+        return super().changelist_view(request, {"totals": totals})
+
+    @admin.display(description=_("phone"))
+    def phone(self, account: Account) -> str | None:
+        return account.client.phone
+
+    @admin.display(description=_("balance"), ordering="balance")
+    def shown_balance(self, account: Account) -> str:
+        return render_to_string("commerce/balance.html", {"account": account})
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        account = context["original"]
+        settled = [Payment.Status.PAID, Payment.Status.UNDONE, Payment.Status.MISMATCH]
+        context |= {
+            "account": account,
+            "unpaid": accounts.orders_of(account).payable().order_by("ref"),
+            "payments": account.payments.filter(status__in=settled).order_by("-pk")[:PAYMENTS_SHOWN],
+        }
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Account, form: Any, change: bool) -> None:
+        accounts.set_opening(obj, form.cleaned_data["opening"], form.cleaned_data["opening_date"])
+
+
+@admin.register(Payment)
+class PaymentAdmin(ReadOnly, ModelAdmin):
+    """Payments are recorded and undone from an order or an account."""
+
+    list_display = ["created_at", "account", "order", "provider", "amount", "currency", "status"]
+    fields = [*list_display, "note", "recorded_by", "undone_by"]
+    list_filter = ["status", "provider"]
+    list_select_related = ["account__client", "order"]

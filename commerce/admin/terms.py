@@ -1,0 +1,168 @@
+"""Sales settings, delivery options, payment methods and offers."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from unfold import widgets
+from unfold.admin import TabularInline
+
+from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem, Shop
+from commerce.models.terms import Weekday
+from commerce.payments import providers
+from common.text import join_filled, one_line
+from conversations.admin.base import SampleAdmin, SingletonAdmin
+from conversations.admin.numbers import LocalNumbers
+from conversations.models import Business, ClientCategory
+
+PRODUCTS_NAMED = 3
+
+
+class ShopForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_provider(self) -> str:
+        if problem := providers.problem(self.cleaned_data["provider"]):
+            raise forms.ValidationError(problem)
+        return str(self.cleaned_data["provider"])
+
+
+@admin.register(Shop)
+class ShopAdmin(SingletonAdmin):
+    form = ShopForm
+
+
+class ListField(forms.CharField):
+    """Short texts, separated by line ends or commas."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=widgets.UnfoldAdminTextareaWidget({"rows": 3}), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        parts = [one_line(part) for part in re.split(r"[,\n]", super().clean(value))]
+        return [part for part in parts if part]
+
+
+class DeliveryOptionForm(forms.ModelForm):  # type: ignore[type-arg]
+    places = ListField(
+        label=_("Places"),
+        help_text=_("Neighbourhoods or towns, one a line. An address in another option's place is refused."),
+    )
+    days = forms.MultipleChoiceField(
+        label=_("Days"),
+        choices=Weekday.choices,
+        required=False,
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=_("None: every day that the business is open."),
+    )
+    slots = ListField(label=_("Time slots"), help_text=_("One a line, such as: Morning 09:00-13:00"))
+
+    class Meta:
+        widgets = {"cutoff": widgets.UnfoldAdminTextInputWidget({"type": "time"})}
+
+
+@admin.register(DeliveryOption)
+class DeliveryOptionAdmin(LocalNumbers, SampleAdmin):
+    form = DeliveryOptionForm
+    list_display = ["name", "code", "price", "free_from", "minimum", "needs_address"]
+    fieldsets = [
+        (None, {"fields": [("name", "code"), ("price", "free_from"), "minimum", "needs_address", "places"]}),
+        (_("When"), {"fields": ["days", "slots", ("cutoff", "notice_days")]}),
+    ]
+
+
+class ForCategoriesForm(forms.ModelForm):  # type: ignore[type-arg]
+    category_ids = forms.TypedMultipleChoiceField(
+        label=_("Only for"),
+        choices=lambda: ClientCategory.objects.values_list("pk", "name"),
+        coerce=int,
+        required=False,
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+        help_text=_("Client categories. None: every customer."),
+    )
+
+
+@admin.register(PaymentMethod)
+class PaymentMethodAdmin(LocalNumbers, SampleAdmin):
+    form = ForCategoriesForm
+    list_display = ["name", "code", "percent", "timing"]
+    fields = [("name", "code"), ("percent", "timing"), "pickup_only", "category_ids"]
+
+
+class PromotionForm(ForCategoriesForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "section" in self.fields:
+            sections = {*Product.objects.values_list("section", flat=True).distinct(), self.instance.section} - {""}
+            choices = [("", "—"), *((section, section) for section in sorted(sections))]
+            self.fields["section"].widget = widgets.UnfoldAdminSelectWidget(choices=choices)
+
+    def clean(self) -> Any:
+        """The page hides the fields of the other kinds, so what was typed in them before is dropped."""
+        values = self.cleaned_data
+        if kind := values.get("kind"):
+            for name in set(Promotion.BY_KIND) - {*Promotion.NEEDS[kind], *Promotion.ALLOWS[kind]}:
+                values[name] = Promotion._meta.get_field(name).get_default()  # type: ignore[union-attr]
+                self.errors.pop(name, None)
+        return super().clean()
+
+
+class PromotionItemForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_product(self) -> Any:
+        product = self.cleaned_data["product"]
+        self.fields["quantity"].is_weight = product.is_fractional  # type: ignore[attr-defined]
+        return product
+
+
+class PromotionItemFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        if not any(self.errors):
+            filled = [form for form in self.forms if form.cleaned_data and not form.cleaned_data.get("DELETE")]
+            self.instance.check_items([form.instance for form in filled])
+
+
+class PromotionItemInline(LocalNumbers, TabularInline):
+    model = PromotionItem
+    form = PromotionItemForm
+    formset = PromotionItemFormSet
+    autocomplete_fields = ["product"]
+    extra = 0
+
+
+@admin.register(Promotion)
+class PromotionAdmin(LocalNumbers, SampleAdmin):
+    form = PromotionForm
+    inlines = [PromotionItemInline]
+    list_display = ["name", "kind", "goods", "starts", "ends", "running"]
+    fields = [
+        "name", "kind", "percent", "from_quantity", "buy", "pay", "price", "section", "whole_order", ("starts", "ends"),
+        "category_ids", "active",
+    ]  # fmt: skip
+    conditional_fields = {
+        "percent": "kind == 'percent'",
+        "from_quantity": "kind == 'percent'",
+        "whole_order": "kind == 'percent'",
+        "buy": "kind == 'multibuy'",
+        "pay": "kind == 'multibuy'",
+        "price": "kind == 'bundle'",
+        "section": "kind != 'bundle'",
+    }
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).with_items()
+
+    @admin.display(description=_("applies to"))
+    def goods(self, promotion: Promotion) -> str:
+        if promotion.whole_order:
+            return str(_("The whole order"))
+        names = [str(item) for item in promotion.items.all()]
+        return join_filled(", ", [promotion.section, *names[:PRODUCTS_NAMED], "…" if names[PRODUCTS_NAMED:] else ""])
+
+    @admin.display(description=_("running today"), boolean=True)
+    def running(self, promotion: Promotion) -> bool:
+        return promotion.runs_on(Business.current().now().date())

@@ -1,0 +1,21 @@
+from commerce.api.catalogue import PriceSerializer, Products, ProductSerializer
+from commerce.api.money import Accounts, Payments, PaymentSerializer
+from commerce.api.sales import LineSerializer, Orders, OrderSerializer, Quotes, QuoteSerializer
+from commerce.api.terms import DeliveryOptions, PaymentMethods, Promotions
+
+__all__ = [
+    "Accounts",
+    "DeliveryOptions",
+    "LineSerializer",
+    "OrderSerializer",
+    "Orders",
+    "PaymentMethods",
+    "PaymentSerializer",
+    "Payments",
+    "PriceSerializer",
+    "ProductSerializer",
+    "Products",
+    "Promotions",
+    "QuoteSerializer",
+    "Quotes",
+]

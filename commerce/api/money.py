@@ -1,0 +1,112 @@
+from typing import Any
+
+from django_filters import BooleanFilter, CharFilter
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from commerce.api.fields import amount
+from commerce.models import Account, Order, Payment
+from commerce.payments import accounts, by_staff
+from common.filters import Filters
+from common.permissions import require_user
+from conversations.api import AddressFilter, Conflict, Refusal
+from conversations.models import Business, Client
+
+REAL_CLIENTS = Client.objects.exclude(conversation__sandbox=True)
+
+
+class PaymentSerializer(serializers.ModelSerializer[Payment]):
+    client = serializers.IntegerField(source="account.client_id")
+
+    class Meta:
+        model = Payment
+        fields = [
+            "id", "order", "client", "provider", "external_id", "url", "amount", "currency", "status", "note",
+            "reference", "created_at",
+        ]  # fmt: skip
+
+
+class NewPaymentSerializer(serializers.Serializer[Any]):
+    order = serializers.PrimaryKeyRelatedField(queryset=Order.objects.filter(conversation__sandbox=False), default=None)
+    client = serializers.PrimaryKeyRelatedField(queryset=REAL_CLIENTS, default=None)
+    amount = amount(help_text="Negative for a refund, which takes a client.")
+    note = serializers.CharField(max_length=200, allow_blank=True, default="")
+    reference = serializers.UUIDField(default=None, help_text="Yours. Repeating it records nothing more.")
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        if bool(values["order"]) == bool(values["client"]):
+            raise serializers.ValidationError("Give either the order, or the client for a payment on account.")
+        return values
+
+
+class AccountSerializer(serializers.ModelSerializer[Account]):
+    client = serializers.PrimaryKeyRelatedField(queryset=REAL_CLIENTS)
+
+    class Meta:
+        model = Account
+        fields = ["id", "client", "currency", "opening", "opening_date", "balance", "owing_since"]
+        read_only_fields = ["currency", "balance", "owing_since"]
+
+    def create(self, values: dict[str, Any]) -> Account:
+        return self.update(Account.of(values["client"].pk, Business.current().currency), values)
+
+    def update(self, account: Account, values: dict[str, Any]) -> Account:
+        accounts.set_opening(account, values.get("opening", account.opening), values.get("opening_date"))
+        return account
+
+
+class PaymentFilters(Filters):
+    address = AddressFilter("account__client")
+    status = CharFilter()
+
+
+class AccountFilters(Filters):
+    address = AddressFilter("client")
+    owes = BooleanFilter("owing_since", lookup_expr="isnull", exclude=True)
+
+
+class Payments(viewsets.ReadOnlyModelViewSet[Payment]):
+    queryset = Payment.objects.filter(account__client__in=REAL_CLIENTS).select_related("account").order_by("-pk")
+    serializer_class = PaymentSerializer
+    filterset_class = PaymentFilters
+
+    @extend_schema(request=NewPaymentSerializer, responses={201: PaymentSerializer, 409: Refusal})
+    def create(self, request: Request) -> Response:
+        """Records money that was received outside a payment provider. The customer is thanked."""
+        given = NewPaymentSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        values = given.validated_data
+        if order := values["order"]:
+            account = Account.of(order.conversation.client_id, order.currency)
+        else:
+            account = Account.of(values["client"].pk, Business.current().currency)
+        user = require_user(request)
+        try:
+            payment = by_staff.record(
+                account, values["amount"], order=order, note=values["note"], user=user, key=values["reference"]
+            )
+        except by_staff.CannotRecord as error:
+            raise Conflict(str(error), "not_allowed") from error
+        return Response(PaymentSerializer(payment).data, status=201)
+
+    @extend_schema(request=None, responses={200: PaymentSerializer, 409: Refusal})
+    @action(methods=["post"], detail=True)
+    def undo(self, request: Request, pk: str) -> Response:
+        """For one that staff recorded by mistake."""
+        payment = self.get_object()
+        try:
+            by_staff.undo(payment, user=require_user(request))
+        except by_staff.CannotRecord as error:
+            raise Conflict(str(error), "not_allowed") from error
+        return Response(PaymentSerializer(payment).data)
+
+
+class Accounts(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Account]):
+    """A client has one from their first order or opening balance. A POST sets that of a client, new or not."""
+
+    queryset = Account.objects.filter(client__in=REAL_CLIENTS).order_by("-pk")
+    serializer_class = AccountSerializer
+    filterset_class = AccountFilters

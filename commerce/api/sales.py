@@ -1,0 +1,210 @@
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request as HttpRequest
+from rest_framework.response import Response
+
+from commerce import orders, payments
+from commerce.api.fields import QuantityField, amount
+from commerce.models import Order, OrderChange, Quote
+from commerce.orders import by_staff, changes, errors
+from commerce.orders.estimates import MOST_LINES, Request
+from commerce.orders.items import Wanted
+from common.permissions import require_user
+from conversations.api import AddressAndStatusFilters, Conflict, Refusal
+from conversations.models import Client, Conversation
+from conversations.outbound.from_staff import Refused
+
+LONGEST_KEY = 200
+IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER)
+TERMS = [
+    "lines", "savings", "payment_code", "payment_adjustment", "delivery_code", "delivery_price", "address",
+    "delivery_date", "delivery_slot", "note", "total", "currency", "created_at",
+]  # fmt: skip
+
+
+class LineSerializer(serializers.Serializer[Any]):
+    sku = serializers.CharField()
+    name = serializers.CharField()
+    brand = serializers.CharField()
+    unit = serializers.CharField()
+    quantity = QuantityField()
+    unit_price = amount()
+    total = amount()
+
+
+class SavingSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    amount = amount()
+
+
+class ChangeSerializer(serializers.ModelSerializer[OrderChange]):
+    class Meta:
+        model = OrderChange
+        fields = ["kind", "author", "before", "after", "created_at"]
+
+
+class QuoteSerializer(serializers.ModelSerializer[Quote]):
+    lines = LineSerializer(many=True)
+    savings = SavingSerializer(many=True)
+
+    class Meta:
+        model = Quote
+        fields = ["ref", "conversation", "status", *TERMS, "expires_at", "amends"]
+
+
+class OrderSerializer(serializers.ModelSerializer[Order]):
+    client = serializers.IntegerField(source="conversation.client_id")
+    lines = LineSerializer(many=True)
+    savings = SavingSerializer(many=True)
+    due = amount()
+    changes = ChangeSerializer(many=True)
+
+    class Meta:
+        model = Order
+        fields = [
+            "ref", "conversation", "quote", "client", "status", *TERMS, "amount_paid", "due", "paid_at", "version",
+            "changes",
+        ]  # fmt: skip
+
+
+class ItemSerializer(serializers.Serializer[Any]):
+    sku = serializers.CharField(max_length=64)
+    quantity = QuantityField()
+    unit_price = serializers.DecimalField(12, 2, min_value=Decimal(0), required=False, allow_null=True)
+
+
+class SaleSerializer(serializers.Serializer[Any]):
+    """What may be asked for. Its values have the names of a Request's fields."""
+
+    items = ItemSerializer(many=True, min_length=1, max_length=MOST_LINES)  # type: ignore[call-arg]
+    delivery = serializers.CharField(max_length=100)
+    address = serializers.CharField(max_length=300, required=False, allow_blank=True)
+    payment = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    date = serializers.DateField(source="day", required=False, allow_null=True)
+    slot = serializers.CharField(max_length=60, required=False, allow_blank=True)
+    note = serializers.CharField(max_length=500, required=False, allow_blank=True)
+
+    def validate_items(self, items: list[dict[str, Any]]) -> list[Wanted]:
+        if not all({"sku", "quantity"} <= set(item) for item in items):  # a PATCH would let them be left out
+            raise serializers.ValidationError("Each item needs a sku and a quantity.")
+        return [Wanted(**item) for item in items]
+
+
+class NewQuoteSerializer(SaleSerializer):
+    conversation = serializers.PrimaryKeyRelatedField(queryset=Conversation.objects.filter(sandbox=False))
+
+
+class NewOrderSerializer(SaleSerializer):
+    client = serializers.PrimaryKeyRelatedField(queryset=Client.objects.exclude(conversation__sandbox=True))
+
+
+class OrderUpdateSerializer(SaleSerializer):
+    status = serializers.ChoiceField(Order.Status.choices)
+    version = serializers.IntegerField(help_text="If given, a correction is refused when the order has a newer one.")
+
+
+@contextlib.contextmanager
+def refusals() -> Iterator[None]:
+    try:
+        yield
+    except errors.CannotQuote as error:
+        raise serializers.ValidationError({"detail": str(error), "reason": "cannot_sell"}) from error
+    except errors.OutOfStock as error:
+        raise Conflict(f"There is not enough {error} in stock.", "out_of_stock") from error
+    except errors.ChangedMeanwhile as error:
+        raise Conflict(str(error), "conflict") from error
+    except errors.NotAllowed as error:
+        raise Conflict(str(error), "not_allowed") from error
+    except Refused as error:
+        raise Conflict(str(error), error.reason) from error
+
+
+def _values(serializer: type[SaleSerializer], request: HttpRequest, *, partial: bool = False) -> dict[str, Any]:
+    given = serializer(data=request.data, partial=partial)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+def _key(request: HttpRequest) -> str:
+    field = serializers.CharField(max_length=LONGEST_KEY, allow_blank=True)
+    return str(field.run_validation(request.headers.get("Idempotency-Key", "")))
+
+
+class Quotes(viewsets.ReadOnlyModelViewSet[Quote]):
+    queryset = Quote.objects.filter(conversation__sandbox=False).prefetch_related("lines").order_by("-pk")
+    serializer_class = QuoteSerializer
+    filterset_class = AddressAndStatusFilters
+
+    @extend_schema(
+        request=NewQuoteSerializer, responses={201: QuoteSerializer, 409: Refusal}, parameters=[IDEMPOTENCY_KEY]
+    )
+    def create(self, request: HttpRequest) -> Response:
+        """Sends its summary, with the buttons. Like a reply, that takes the chat."""
+        user = require_user(request, "conversations.change_conversation")
+        values = _values(NewQuoteSerializer, request)
+        conversation = values.pop("conversation")
+        with refusals():
+            quote = by_staff.send_quote(conversation.pk, Request(**values, by_staff=True), user=user, key=_key(request))
+        return Response(QuoteSerializer(quote).data, status=201)
+
+
+class Orders(viewsets.ReadOnlyModelViewSet[Order]):
+    queryset = (
+        Order.objects.filter(conversation__sandbox=False)
+        .select_related("conversation")
+        .prefetch_related("lines", "changes")
+        .order_by("-pk")
+    )
+    serializer_class = OrderSerializer
+    filterset_class = AddressAndStatusFilters
+
+    @extend_schema(
+        request=NewOrderSerializer, responses={201: OrderSerializer, 409: Refusal}, parameters=[IDEMPOTENCY_KEY]
+    )
+    def create(self, request: HttpRequest) -> Response:
+        """An order that was agreed outside the chat."""
+        values = _values(NewOrderSerializer, request)
+        client = values.pop("client")
+        wanted = Request(**values, by_staff=True)
+        with refusals():
+            order = by_staff.enter_order(client, wanted, user=require_user(request), key=_key(request))
+        return Response(OrderSerializer(order).data, status=201)
+
+    @extend_schema(request=OrderUpdateSerializer, responses={200: OrderSerializer, 409: Refusal})
+    @transaction.atomic
+    def partial_update(self, request: HttpRequest, pk: str) -> Response:
+        """Corrects it, and then moves it. What is left out stays as it is. The customer is told of each."""
+        user = require_user(request)
+        order = self.get_object()
+        values = _values(OrderUpdateSerializer, request, partial=True)
+        status = values.pop("status", None)
+        version = values.pop("version", order.version)
+        with refusals():
+            if values:
+                wanted = dataclasses.replace(Request.like(order, by_staff=True), **values)
+                changes.correct(wanted, user=user, seen_version=version)
+            if status:
+                orders.move(order, status, user=user)
+        return Response(OrderSerializer(self.get_object()).data)
+
+    @extend_schema(request=OrderUpdateSerializer(partial=True), responses={200: OrderSerializer, 409: Refusal})
+    def update(self, request: HttpRequest, pk: str) -> Response:
+        """The same as PATCH."""
+        response: Response = self.partial_update(request, pk)
+        return response
+
+    @extend_schema(request=None, responses={200: OrderSerializer, 409: Refusal})
+    @action(methods=["post"], detail=True)
+    def paid(self, request: HttpRequest, pk: str) -> Response:
+        """Records that a transfer of all that was left to pay arrived. The customer is thanked, once."""
+        order = self.get_object()
+        payments.confirm_transfer(order, user=require_user(request))
+        return Response(OrderSerializer(order).data)

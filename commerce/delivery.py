@@ -1,0 +1,67 @@
+"""When and where a delivery option goes."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from itertools import islice
+
+from commerce.models import DeliveryOption
+from commerce.models.terms import Weekday
+from common.text import plain, words
+from conversations import hours
+from conversations.models import Business
+
+FURTHEST = timedelta(days=120)
+# "Av. Avellaneda 1200" is a street, although Avellaneda is also a town.
+NOT_A_STREET = r"(?! (?:al )?\d)"
+
+
+def next_dates(option: DeliveryOption, business: Business, *, most: int) -> list[date]:
+    today = business.now().date()
+    days = (today + timedelta(days=ahead) for ahead in range(FURTHEST.days + 1))
+    return list(islice((day for day in days if is_available(option, day, business)), most))
+
+
+def is_available(option: DeliveryOption, day: date, business: Business) -> bool:
+    """Whether an order that is confirmed now can be for that day."""
+    now = business.now()
+    if not now.date() <= day <= now.date() + FURTHEST or now >= last_moment(option, day, "", business):
+        return False
+    if option.slots and not open_slots(option, day, business):
+        return False
+    schedule = business.schedule
+    if option.days:  # they hold even on a weekday when the shop itself is shut
+        return Weekday.values[day.weekday()] in option.days and not schedule.is_closed_date(day)
+    return schedule.opens_on(day)
+
+
+def open_slots(option: DeliveryOption, day: date, business: Business) -> list[str]:
+    return [slot for slot in option.slots if business.now() < last_moment(option, day, slot, business)]
+
+
+def last_moment(option: DeliveryOption, day: date, slot: str, business: Business) -> datetime:
+    """For confirming an order for that day: the cut-off, or the end of the slot's hours if that comes first."""
+    last_day = day - timedelta(days=option.notice_days)
+    moment = datetime.combine(last_day, option.cutoff or time.max, business.zone)
+    if shift := hours.shift_within(slot):
+        return min(moment, datetime.combine(day, time(), business.zone) + shift.end)
+    return moment
+
+
+def slot_named(option: DeliveryOption, said: str) -> str | None:
+    """The option's slot with that text, or the only one that has all of its words."""
+    same = [slot for slot in option.slots if plain(slot) == plain(said)]
+    having_the_words = [slot for slot in option.slots if words(said) and set(words(said)) <= set(words(slot))]
+    found = same or having_the_words
+    return found[0] if len(found) == 1 else None
+
+
+def options_covering(address: str, options: list[DeliveryOption]) -> list[DeliveryOption]:
+    """Those with a place that the address names."""
+    # Each part on its own, so that the postcode in "Flores, 1406" is not taken for a street's number.
+    parts = [plain(part) for part in address.split(",")]
+
+    def is_named(place: str) -> bool:
+        pattern = rf"\b{re.escape(plain(place))}\b{NOT_A_STREET}"
+        return bool(plain(place)) and any(re.search(pattern, part) for part in parts)
+
+    return [option for option in options if any(is_named(place) for place in option.places)]

@@ -1,0 +1,1 @@
+"""The pages on which staff sell, print and take money."""

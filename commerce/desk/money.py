@@ -1,0 +1,79 @@
+"""Recording and undoing payments."""
+
+from decimal import Decimal
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from commerce.desk.forms import PaymentForm
+from commerce.models import Account, Order, Payment
+from commerce.payments import by_staff
+from common.permissions import require_user
+from conversations.models import Business, Client
+
+RECORD = "commerce.add_payment"
+
+
+def account_of(request: HttpRequest, client: int) -> HttpResponse:
+    """A client who has never ordered has no account until somebody asks for it."""
+    require_user(request, "commerce.view_account")
+    account = Account.of(get_object_or_404(Client, pk=client).pk, Business.current().currency)
+    return redirect("admin:commerce_account_change", account.pk)
+
+
+def pay_order(request: HttpRequest, ref: int) -> HttpResponse:
+    require_user(request, RECORD)
+    order = get_object_or_404(Order, pk=ref)
+    return _record(request, Account.of(order.conversation.client_id, order.currency), order, suggested=order.due)
+
+
+def pay_account(request: HttpRequest, pk: int) -> HttpResponse:
+    require_user(request, RECORD)
+    account = get_object_or_404(Account, pk=pk)
+    owed = -account.balance if "refund" in request.GET else account.balance
+    return _record(request, account, None, suggested=owed)
+
+
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    user = require_user(request, "commerce.change_payment")
+    payment = get_object_or_404(Payment, pk=pk)
+    back = _page_of(payment.account, payment.order)
+    if request.method != "POST":
+        context = {"title": _("Undo a payment"), "payment": payment, "back": back}
+        return render(request, "commerce/undo_payment.html", admin.site.each_context(request) | context)
+    try:
+        by_staff.undo(payment, user=user)
+        messages.success(request, _("The payment was undone."))
+    except by_staff.CannotRecord as refusal:
+        messages.error(request, str(refusal))
+    return redirect(back)
+
+
+def _record(request: HttpRequest, account: Account, order: Order | None, *, suggested: Decimal) -> HttpResponse:
+    business = Business.current()
+    is_refund = order is None and "refund" in request.GET
+    back = _page_of(account, order)
+    form = PaymentForm(request.POST or None, locale=business.locale, suggested=suggested if suggested > 0 else None)
+    if form.is_valid():
+        values = form.cleaned_data
+        amount = -values["amount"] if is_refund else values["amount"]
+        user = require_user(request)
+        try:
+            payment = by_staff.record(account, amount, order=order, note=values["note"], user=user, key=values["key"])
+        except by_staff.CannotRecord as refusal:
+            form.add_error("amount", str(refusal))
+        else:
+            messages.success(request, _("Recorded: %(amount)s.") % {"amount": payment.shown(business)})
+            return redirect(back)
+    title = _("Record a refund") if is_refund else _("Record a payment")
+    context = {"title": title, "form": form, "account": account, "order": order, "is_refund": is_refund, "back": back}
+    return render(request, "commerce/record_payment.html", admin.site.each_context(request) | context)
+
+
+def _page_of(account: Account, order: Order | None) -> str:
+    if order:
+        return reverse("admin:commerce_order_change", args=[order.pk])
+    return reverse("admin:commerce_account_change", args=[account.pk])

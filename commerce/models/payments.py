@@ -1,0 +1,104 @@
+"""Money that was asked for or received, and what each client owes."""
+
+import uuid
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from commerce.models.fields import total_field
+from commerce.models.sales import Order
+from commerce.models.terms import Provider
+from conversations import money
+from conversations.models import Business, Client
+
+
+class Account(models.Model):
+    """What a client owes in one currency. A negative figure is in their favour."""
+
+    client = models.ForeignKey(Client, models.CASCADE, related_name="accounts", verbose_name=_("client"))
+    currency = models.CharField(_("currency"), max_length=3)
+    opening = total_field(
+        _("opening balance"),
+        default=0,
+        help_text=_("What they owed before their first order here. Negative if it was in their favour."),
+    )
+    opening_date = models.DateField(_("owed since"), default=timezone.localdate)
+    # Both are kept by payments.accounts.settle.
+    balance = total_field(_("balance"), default=0)
+    owing_since = models.DateField(_("owes since"), null=True)
+
+    class Meta:
+        verbose_name = _("account")
+        verbose_name_plural = _("accounts")
+        default_permissions = ("view", "add", "change")
+        constraints = [models.UniqueConstraint(fields=["client", "currency"], name="one_account_a_currency")]
+
+    def __str__(self) -> str:
+        return str(self.client)
+
+    @classmethod
+    def of(cls, client_id: int, currency: str) -> "Account":
+        return cls.objects.get_or_create(client_id=client_id, currency=currency)[0]
+
+
+class Payment(models.Model):
+    """Of one order, or on account when it has none. A refund is one on account with a negative amount."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", _("Pending")
+        PAID = "paid", _("Paid")
+        EXPIRED = "expired", _("Expired")
+        MISMATCH = "mismatch", _("Does not match the order")
+        CLOSING = "closing", _("Its link is being closed")
+        CLOSED = "closed", _("Its link was closed")
+        UNDONE = "undone", _("Undone")
+
+    BY_STAFF = "staff"  # its `provider`, for cash and anything else that staff record
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="payments", verbose_name=_("client"))
+    order = models.ForeignKey(Order, models.CASCADE, null=True, related_name="payments", verbose_name=_("order"))
+    provider = models.CharField(
+        _("payments by"), max_length=12, choices=[*Provider.choices, (BY_STAFF, _("Recorded by staff"))]
+    )
+    # What the provider knows it by, and the idempotency key of the call or the form that makes it.
+    reference = models.UUIDField(default=uuid.uuid4, unique=True)
+    external_id = models.CharField(max_length=255, blank=True, db_index=True)
+    url = models.TextField(blank=True)
+    amount = total_field(_("amount"))
+    currency = models.CharField(_("currency"), max_length=3)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
+    note = models.CharField(_("note"), max_length=200, blank=True)
+    recorded_by = models.CharField(_("recorded by"), max_length=150, blank=True)  # a username
+    undone_by = models.CharField(_("undone by"), max_length=150, blank=True)
+    # The first release kept no refunds. What it told staff to refund is taken as refunded, and is in no balance.
+    in_balance = models.BooleanField(default=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    check_at = models.DateTimeField(null=True)  # when to ask the provider next
+
+    class Meta:
+        verbose_name = _("payment")
+        verbose_name_plural = _("payments")
+        default_permissions = ("view", "add", "change")
+        indexes = [models.Index(fields=["check_at"], condition=Q(check_at__isnull=False), name="payment_to_check")]
+        constraints = [
+            models.UniqueConstraint(fields=["order"], condition=Q(status="pending"), name="one_open_payment")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_provider_display()} · {self.order or self.account}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.account_id is None and self.order:
+            self.account = Account.of(self.order.conversation.client_id, self.currency)
+        super().save(*args, **kwargs)
+
+    @property
+    def can_be_undone(self) -> bool:
+        """What a provider has confirmed was no mistake of staff's."""
+        return self.status == self.Status.PAID and not self.external_id
+
+    def shown(self, business: Business) -> str:
+        return money.show(abs(self.amount), self.currency, business.locale)

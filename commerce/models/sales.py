@@ -1,0 +1,260 @@
+"""Quotes, which are never rewritten, and orders, which change and keep their history."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from commerce import quantities
+from commerce.models.catalogue import Product, label_of
+from commerce.models.fields import quantity_field, total_field
+from commerce.models.terms import PaymentMethod
+from commerce.pricing.offers import Offer, Saving
+from commerce.quantities import Quantity
+from conversations import money
+from conversations.models import Business, Conversation
+from skills_app.tools import Topic
+
+
+class Sale(models.Model):
+    """What a quote and an order both have. Each value is a copy, so that editing a setting changes no sale."""
+
+    delivery_code = models.CharField(max_length=40)
+    delivery_name = models.CharField(_("delivery"), max_length=100)
+    delivery_price = total_field(_("delivery price"))
+    is_pickup = models.BooleanField(default=False)
+    address = models.CharField(_("delivery address"), max_length=300, blank=True)
+    delivery_date = models.DateField(_("date"), null=True, blank=True)
+    delivery_slot = models.CharField(_("time slot"), max_length=60, blank=True)
+    note = models.CharField(_("customer's note"), max_length=500, blank=True)
+
+    payment_code = models.CharField(max_length=40, blank=True)
+    payment_name = models.CharField(_("payment method"), max_length=100, blank=True)
+    payment_timing = models.CharField(max_length=12, choices=PaymentMethod.Timing, default=PaymentMethod.Timing.UPFRONT)
+    payment_percent = models.DecimalField(max_digits=5, decimal_places=2, default=0)
+    payment_adjustment = total_field(None, default=0)  # negative for a discount
+
+    stored_offers = models.JSONField(default=list)  # read them as `offers`
+    stored_savings = models.JSONField(default=list)  # read them as `savings`
+    total = total_field(_("total"))
+    currency = models.CharField(_("currency"), max_length=3)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    @property
+    def offers(self) -> list[Offer]:
+        """Those that were running on its products. A correction is priced with them, even after they end."""
+        return [Offer.from_stored(stored) for stored in self.stored_offers]
+
+    @property
+    def savings(self) -> list[Saving]:
+        return [Saving(stored["name"], Decimal(stored["amount"])) for stored in self.stored_savings]
+
+    @property
+    def subtotal(self) -> Decimal:
+        """The sum of its lines."""
+        saved = sum(saving.amount for saving in self.savings)
+        return self.total - self.delivery_price - self.payment_adjustment + saved
+
+    def money(self, amount: Decimal, business: Business) -> str:
+        """In the currency that was agreed, even if the business has changed its own since."""
+        return money.show(amount, self.currency, business.locale)
+
+    def terms(self) -> dict[str, object]:
+        """The fields that an order takes from a quote."""
+        return {field.name: getattr(self, field.name) for field in Sale._meta.fields if field.name != "created_at"}
+
+
+class SoldLine(models.Model):
+    """A copy of the product as it was sold."""
+
+    product = models.ForeignKey(Product, models.SET_NULL, null=True, related_name="+")
+    sku = models.CharField(max_length=64)
+    name = models.CharField(max_length=200)
+    brand = models.CharField(max_length=100, blank=True)
+    section = models.CharField(max_length=100, blank=True)
+    unit = models.CharField(max_length=60, blank=True)
+    quantity: Quantity = quantity_field(None)
+    unit_price = total_field(_("price"))
+    own_price = models.BooleanField(default=False)  # staff set it, so no offer lowers it
+    total = total_field(_("total"))  # before offers
+    # Whether cancelling must return it. On a quote's line it is only what the first release left there.
+    took_stock = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.described("en")
+
+    @property
+    def measure(self) -> str:
+        return quantities.measure_of(self.unit)
+
+    @property
+    def label(self) -> str:
+        """Without a unit that is a measure, which goes beside the quantity."""
+        return label_of(self.name, self.brand, "" if self.measure else self.unit)
+
+    def how_much(self, locale: str) -> str:
+        return f"{quantities.show(self.quantity, locale)} {self.measure}".strip()
+
+    def described(self, locale: str) -> str:
+        """Such as "0,5 kg × Jamón cocido · Doña Rita"."""
+        return f"{self.how_much(locale)} × {self.label}"
+
+    def values(self) -> dict[str, object]:
+        """The fields that an order's line takes from a quote's."""
+        return {field.attname: getattr(self, field.attname) for field in SoldLine._meta.fields}
+
+
+class QuoteQuerySet(models.QuerySet["Quote"]):
+    def current(self, conversation: Conversation) -> "Quote | None":
+        """The one that this customer can still confirm."""
+        sql = "SELECT * FROM commerce_quote WHERE conversation_id = %s AND status = 'open' AND expires_at > %s"
+        return next(iter(self.raw(sql, [conversation.pk, timezone.now()])), None)
+
+
+class Quote(Sale):
+    class Status(models.TextChoices):
+        OPEN = "open", _("Open")
+        CONFIRMED = "confirmed", _("Confirmed")
+        VOID = "void", _("Replaced")
+
+    ref = models.AutoField(_("number"), primary_key=True)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="quotes", verbose_name=_("client"))
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN)
+    expires_at = models.DateTimeField(_("valid until"))
+    # Confirming it changes this order, provided that the order is still at this version.
+    amends = models.ForeignKey("Order", models.CASCADE, null=True, related_name="amendments")
+    amends_version = models.PositiveIntegerField(null=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("made by")
+    )
+    # From the page or the request that staff made it with, so that a double submit makes one.
+    idempotency_key = models.CharField(max_length=255, blank=True)
+
+    objects = QuoteQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("quote")
+        verbose_name_plural = _("quotes")
+        default_permissions = ("view", "add")
+        constraints = [
+            models.UniqueConstraint(fields=["conversation"], condition=Q(status="open"), name="one_open_quote")
+        ]
+
+    @property
+    def is_current(self) -> bool:
+        return self.status == self.Status.OPEN and timezone.now() < self.expires_at
+
+    @property
+    def topic(self) -> Topic:
+        """Of the messages that carry its summary."""
+        return Topic("quote", self.ref)
+
+
+class Line(SoldLine):
+    quote = models.ForeignKey(Quote, models.CASCADE, related_name="lines")
+
+
+class OrderQuerySet(models.QuerySet["Order"]):
+    def live(self) -> Self:
+        return self.exclude(status=Order.Status.CANCELLED)
+
+    def under_way(self) -> Self:
+        return self.exclude(status__in=Order.FINAL)
+
+    def payable(self) -> Self:
+        return self.live().filter(paid_at=None)
+
+    def most_relevant(self, conversation: Conversation, *, since: datetime) -> "Order | None":
+        """The latest that was placed since then and is still under way, or else the last that was not cancelled."""
+        sql = """SELECT * FROM commerce_order WHERE conversation_id = %s AND status <> 'cancelled'
+                 ORDER BY (status <> 'delivered' AND created_at >= %s) DESC, ref DESC LIMIT 1"""
+        return next(iter(self.raw(sql, [conversation.pk, since])), None)
+
+
+class Order(Sale):
+    class Status(models.TextChoices):
+        NEW = "new", _("New")
+        PREPARING = "preparing", _("Being prepared")
+        READY = "ready", _("Ready for pickup")
+        SHIPPED = "shipped", _("On its way")
+        DELIVERED = "delivered", _("Delivered")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    FINAL = (Status.DELIVERED, Status.CANCELLED)
+
+    ref = models.AutoField(_("number"), primary_key=True)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="orders", verbose_name=_("client"))
+    quote = models.OneToOneField(Quote, models.RESTRICT, related_name="order")  # as it was first agreed
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.NEW)
+    version = models.PositiveIntegerField(default=1)  # one more each time that its lines or terms change
+    # Both are kept by payments.accounts.settle, from the client's payments.
+    amount_paid = total_field(_("paid"), default=0)
+    paid_at = models.DateTimeField(_("paid"), null=True)
+
+    objects = OrderQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("order")
+        verbose_name_plural = _("orders")
+        default_permissions = ("view", "add", "change")
+        ordering = ["-ref"]
+
+    @property
+    def is_payable(self) -> bool:
+        return self.paid_at is None and self.status != self.Status.CANCELLED
+
+    @property
+    def due(self) -> Decimal:
+        return self.total - self.amount_paid if self.is_payable else Decimal(0)
+
+    @property
+    def is_paid_upfront(self) -> bool:
+        return self.payment_timing == PaymentMethod.Timing.UPFRONT
+
+    @property
+    def must_be_paid_in_person(self) -> bool:
+        """Its discount is for paying at the counter or the door, so a link must not charge that price."""
+        return self.payment_timing == PaymentMethod.Timing.ON_DELIVERY and self.payment_percent < 0
+
+
+class OrderLine(SoldLine):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+
+
+class OrderChange(models.Model):
+    """One step in an order's history. `before` and `after` are lines of text, in the business's language."""
+
+    class Kind(models.TextChoices):
+        AMENDED = "amended", _("Changed by the customer")
+        CORRECTED = "corrected", _("Corrected")
+        MOVED = "moved", _("Status changed")
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="changes")
+    kind = models.CharField(max_length=10, choices=Kind)
+    author = models.CharField(max_length=150, blank=True)  # a username, which outlives its user; empty for the customer
+    before = models.TextField()
+    after = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"#{self.order_id} · {self.get_kind_display()}"

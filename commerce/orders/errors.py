@@ -1,0 +1,122 @@
+"""Why a basket cannot be sold. As text, each is a sentence for staff; for_model.py words them for the model."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from django.utils.formats import localize
+from django.utils.translation import gettext as _
+
+from commerce.models import Order, Product
+from commerce.quantities import Quantity
+
+
+class NotAllowed(Exception):
+    """The order's status forbids it."""
+
+
+class OutOfStock(Exception):
+    """Its argument is the product's name."""
+
+
+@dataclass
+class ChangedMeanwhile(Exception):
+    order: Order
+
+    def __str__(self) -> str:
+        return _("Somebody changed order %(order)s after you opened it.") % {"order": self.order}
+
+
+class CannotQuote(Exception):
+    """Nothing was changed."""
+
+
+@dataclass
+class UnknownProduct(CannotQuote):
+    sku: str
+
+    def __str__(self) -> str:
+        return _("No product on sale has the SKU %(sku)s.") % {"sku": self.sku}
+
+
+@dataclass
+class QuantityNotSold(CannotQuote):
+    """Under the product's minimum, or more than there is."""
+
+    product: Product
+    available: Quantity | None  # with what the order that is being changed already holds
+
+    def __str__(self) -> str:
+        if self.available is None:
+            return _("%(product)s is not sold in that quantity.") % {"product": self.product.label}
+        facts = {"product": self.product.label, "stock": localize(self.available)}
+        return _("There is not that much of %(product)s: only %(stock)s.") % facts
+
+
+@dataclass
+class NotAStep(CannotQuote):
+    sku: str
+    label: str
+    step: Quantity
+
+    def __str__(self) -> str:
+        return _("%(product)s is sold in steps of %(step)s.") % {"product": self.label, "step": localize(self.step)}
+
+
+class NoDeliveryOptions(CannotQuote):
+    def __str__(self) -> str:
+        return _("Add a delivery option in Settings first.")
+
+
+@dataclass
+class UnknownDelivery(CannotQuote):
+    codes: list[str]  # those that exist
+
+    def __str__(self) -> str:
+        return _("Choose one of the delivery options: %(codes)s.") % {"codes": ", ".join(self.codes)}
+
+
+class AddressNeeded(CannotQuote):
+    def __str__(self) -> str:
+        return _("This delivery needs an address.")
+
+
+@dataclass
+class UnknownPaymentMethod(CannotQuote):
+    codes: list[str]  # those that this sale may have
+
+    def __str__(self) -> str:
+        return _("Choose one of the payment methods: %(codes)s.") % {"codes": ", ".join(self.codes) or "—"}
+
+
+class OtherCurrency(CannotQuote):
+    def __str__(self) -> str:
+        return _("This order is in a currency that the business no longer uses, so today's prices do not apply.")
+
+
+# Staff are not held to what follows.
+
+
+@dataclass
+class UnderMinimum(CannotQuote):
+    minimum: Decimal
+    shortfall: Decimal
+
+
+@dataclass
+class AnotherZone(CannotQuote):
+    codes: list[str]  # of the options that cover the address
+
+
+@dataclass
+class DateNotOffered(CannotQuote):
+    dates: list[date]  # the next ones that are
+
+
+@dataclass
+class SlotNotOffered(CannotQuote):
+    slots: list[str]  # those that are
+
+
+class AlreadyStarted(CannotQuote):
+    """Staff have begun the order that it would change."""

@@ -1,0 +1,103 @@
+"""The deliveries, payment methods and offers that are open to this customer, for the model's prompt."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils import timezone
+
+from commerce import delivery, quantities
+from commerce.models import DeliveryOption, PaymentMethod, Promotion, PromotionItem
+from commerce.orders import summaries
+from conversations.context import TurnContext
+from conversations.models import Business
+from skills_app.shared_reads import shared
+
+DATES_SHOWN = 3
+MOST_OFFERS = 20
+MOST_PRODUCTS_NAMED = 8
+TIMINGS = {"upfront": "paid in advance", "on_delivery": "paid on delivery or pickup", "on_account": "on account"}
+
+
+class Terms(NamedTuple):
+    deliveries: list[DeliveryOption]
+    methods: list[PaymentMethod]
+    promotions: list[Promotion]
+
+
+def text(ctx: TurnContext) -> str:
+    business = ctx.business
+    terms = _terms()
+    category_id = ctx.client.category_id
+    today = business.now().date()
+    offers = [one for one in terms.promotions if one.is_for(category_id) and one.runs_on(today)]
+    sections = {
+        "Delivery options:": [_delivery(option, business) for option in terms.deliveries],
+        "Payment methods:": [_method(method, business) for method in terms.methods if method.is_for(category_id)],
+        "Offers, which prices and quotes apply by themselves:": [
+            _offer(promotion, business) for promotion in offers[:MOST_OFFERS]
+        ],
+    }
+    return "\n".join(line for heading, lines in sections.items() if lines for line in [heading, *lines])
+
+
+@shared
+def _terms() -> Terms:
+    yesterday = timezone.now().date() - timedelta(days=1)  # it may still be today where the business is
+    not_over = Promotion.objects.filter(Q(ends=None) | Q(ends__gte=yesterday), active=True)
+    return Terms(list(DeliveryOption.objects.all()), list(PaymentMethod.objects.all()), list(not_over.with_items()))
+
+
+def _delivery(option: DeliveryOption, business: Business) -> str:
+    parts = [f"- {option.code}: {option.name}, {business.money(option.price)}"]
+    if option.free_from:
+        parts.append(f"free from {business.money(option.free_from)}")
+    if option.minimum:
+        parts.append(f"minimum order {business.money(option.minimum)}")
+    if option.needs_address:
+        parts.append("needs an address")
+    if option.places:
+        parts.append(f"covers [{', '.join(option.places)}]")
+    if option.is_scheduled:
+        dates = delivery.next_dates(option, business, most=DATES_SHOWN)
+        parts.append(f"next dates [{', '.join(f'{day:%A %Y-%m-%d}' for day in dates)}]")
+    if option.slots:
+        parts.append(f"slots [{'; '.join(option.slots)}]")
+    if option.cutoff:
+        parts.append(f"cut-off {option.cutoff:%H:%M}")
+    return ", ".join(parts)
+
+
+def _method(method: PaymentMethod, business: Business) -> str:
+    parts = [f"- {method.code}: {method.name}", TIMINGS[method.timing]]
+    if method.percent:
+        effect = "off" if method.percent < 0 else "surcharge on"
+        parts.append(f"{summaries.percent(method.percent, business)} {effect} the goods")
+    if method.pickup_only:
+        parts.append("only for pickup")
+    return ", ".join(parts)
+
+
+def _offer(promotion: Promotion, business: Business) -> str:
+    offer = promotion.as_offer()
+    items = list(promotion.items.all())
+    if promotion.kind == Promotion.Kind.BUNDLE:
+        parts = " + ".join(f"{quantities.as_json(item.quantity)} of {_product(item)}" for item in items)
+        deal = f"{parts} for {business.money(offer.price)}"
+    else:
+        targets = [_product(item) for item in items[:MOST_PRODUCTS_NAMED]]
+        if len(items) > MOST_PRODUCTS_NAMED:
+            targets.append("others")
+        if offer.section:
+            targets.append(f"the section {offer.section}")
+        is_percent = promotion.kind == Promotion.Kind.PERCENT
+        what = f"{summaries.percent(offer.percent, business)} off" if is_percent else f"{offer.buy}x{offer.pay}"
+        deal = f"{what} on {', '.join(targets) or 'the whole order'}"
+        if offer.from_quantity:
+            deal += f", from a quantity of {quantities.as_json(offer.from_quantity)}"
+    until = f", until {promotion.ends}" if promotion.ends else ""
+    return f"- {promotion.name}: {deal}{until}"
+
+
+def _product(item: PromotionItem) -> str:
+    return f"{item.product.label} ({item.product.sku})" if item.product else "a product that is no longer sold"

@@ -1,0 +1,18 @@
+"""What messages and handoffs about money are about. They are stored, so their text never changes."""
+
+from commerce.models import Order, Payment
+from skills_app.tools import Topic
+
+
+def instructions(order: Order) -> Topic:
+    """A kind for each order, so that the instructions for two orders do not replace each other in one turn."""
+    return Topic(f"pay-{order.ref}")
+
+
+def thanks(payment: Payment) -> Topic:
+    return Topic("payment", payment.pk)
+
+
+def claim(order: Order | None) -> Topic:
+    """Of a customer's claim to have paid that order, or to have paid without saying what."""
+    return Topic("claim", order.ref if order else "")
