@@ -1,5 +1,6 @@
 """Loads a business from a folder of data. The demo's is config/sample; docs/going-live.md gives the format."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +8,9 @@ import yaml
 from django.db import transaction
 from django.db.models import Model
 
+from commerce.api import terms
 from commerce.importing import running
-from commerce.models import DeliveryOption, Product, Shop
+from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, Shop
 from common.files import UnreadableFile, decode
 from config.demo import sample_history
 from conversations import privacy
@@ -21,12 +23,17 @@ FOLDER = Path(__file__).parents[1] / "sample"
 MARKER = "sample"
 # The lists in business.yaml, with the field that identifies a row.
 LISTS: dict[str, tuple[type[Model], str]] = {
-    "delivery": (DeliveryOption, "code"),
     "menu": (MenuItem, "title"),
     "fixed_replies": (FixedReply, "key"),
     "saved_replies": (SavedReply, "title"),
     "synonyms": (SynonymGroup, "words"),
     "scenarios": (Scenario, "name"),
+}
+# These lists have the API's fields. They are read last, because they may name products and client categories.
+TERMS: dict[str, tuple[type[Model], str, type[terms.OwnersSerializer]]] = {
+    "delivery": (DeliveryOption, "code", terms.DeliveryOptionSerializer),
+    "payment_methods": (PaymentMethod, "code", terms.PaymentMethodSerializer),
+    "promotions": (Promotion, "name", terms.PromotionSerializer),
 }
 SINGLES: dict[str, type[Business] | type[Shop]] = {"business": Business, "shop": Shop}
 
@@ -50,7 +57,7 @@ def load_once() -> bool:
 def load(folder: Path, *, sample: bool = False) -> None:
     """Raises ValidationError, UnreadableFile or YAMLError, and then nothing has changed."""
     data = _read(folder / "business.yaml") | _read(folder / "scenarios.yaml")
-    if unknown := set(data) - set(LISTS) - set(SINGLES):
+    if unknown := set(data) - set(LISTS) - set(TERMS) - set(SINGLES):
         raise UnreadableFile(f"Unknown sections: {', '.join(sorted(unknown))}.")
     for name, single in SINGLES.items():
         _save(single.current(), data.get(name, {}))
@@ -61,15 +68,37 @@ def load(folder: Path, *, sample: bool = False) -> None:
     for path in sorted(folder.glob("documents/[!.]*")):
         documents.import_file(path.name, path.read_bytes(), sample=sample)
     for path in folder.glob("products.*"):
-        _import_products(path, sample=sample)
+        already_there = list(Product.objects.values_list("pk", flat=True))
+        _import("products", path)
+        Product.objects.exclude(pk__in=already_there).update(sample=sample)
+    for path in folder.glob("clients.*"):
+        _import("clients", path)
+    for name in TERMS:
+        for fields in data.get(name, []):
+            _save_terms(name, fields, sample=sample)
 
 
-def _import_products(path: Path, *, sample: bool) -> None:
-    already_there = list(Product.objects.values_list("pk", flat=True))
-    report = running.run("products", path.read_bytes(), apply=True, decimal=None, progress=running.no_progress)
+def _import(kind: str, path: Path) -> None:
+    report = running.run(kind, path.read_bytes(), apply=True, decimal=None, progress=running.no_progress)
     if report.errors:
-        raise UnreadableFile("\n".join(report.errors))
-    Product.objects.exclude(pk__in=already_there).update(sample=sample)
+        raise UnreadableFile("\n".join(f"{path.name}: {error}" for error in report.errors))
+
+
+def _save_terms(name: str, fields: dict[str, Any], *, sample: bool) -> None:
+    model, key, serializer_class = TERMS[name]
+    if isinstance(minutes := fields.get("cutoff"), int):  # YAML reads 17:00 as a number in base 60
+        fields = {**fields, "cutoff": f"{minutes // 60}:{minutes % 60:02}" if minutes > 24 else f"{minutes}:00"}
+    row = model._default_manager.filter(**{key: fields.get(key)}).first()
+    serializer = serializer_class(row, data=fields, partial=row is not None)
+    problems: dict[str, Any] = {
+        field: ["There is no such field."] for field in fields if field not in serializer.fields
+    }
+    if problems or not serializer.is_valid():
+        said = [
+            f"{field}: {json.dumps(why, ensure_ascii=False)}" for field, why in (problems or serializer.errors).items()
+        ]
+        raise UnreadableFile(f"In {name}, {fields.get(key)}: {'; '.join(said)}")
+    serializer.save(sample=sample)
 
 
 def remove_history() -> None:
@@ -88,7 +117,8 @@ def remove() -> None:
     for document in Document.objects.filter(sample=True):
         documents.delete(document)
     Product.objects.filter(sample=True).delete()
-    for model, _key in LISTS.values():
+    models = [model for model, _key in LISTS.values()] + [model for model, _key, _serializer in TERMS.values()]
+    for model in models:
         model._default_manager.filter(sample=True).delete()
     sample_categories = ClientCategory.objects.filter(pk__in=Marker.objects.get(name=MARKER).data["categories"])
     sample_categories.filter(client=None, price=None).delete()

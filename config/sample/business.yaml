@@ -25,9 +25,31 @@ shop:
 
 delivery:
   - {code: pickup, name: Retiro en el depósito, price: 0, needs_address: false}
-  - {code: caba, name: Envío a CABA y zona sur, price: 9500, free_from: 250000}
-  - {code: gba, name: Envío al resto del GBA, price: 16000, free_from: 400000}
+  - code: caba
+    name: Envío a CABA y zona sur
+    price: 9500
+    free_from: 250000
+    places: [CABA, Avellaneda, Lanús, Quilmes, Lomas de Zamora]
+    days: [monday, tuesday, wednesday, thursday, friday]
+    cutoff: "12:00"
+    notice_days: 1
+  - code: gba
+    name: Envío al resto del GBA
+    price: 16000
+    free_from: 400000
+    days: [tuesday, thursday]
+    cutoff: "12:00"
+    notice_days: 1
   - {code: expreso, name: Despacho a tu expreso, price: 6000}
+
+payment_methods:
+  - {code: transferencia, name: Transferencia}
+  - {code: efectivo, name: Efectivo, percent: -4, timing: on_delivery, pickup_only: true}
+  - {code: debito, name: Tarjeta de débito, timing: on_delivery, pickup_only: true}
+  - {code: credito, name: Tarjeta de crédito, percent: 6, timing: on_delivery, pickup_only: true}
+
+promotions:
+  - {name: Soda 6x5, kind: multibuy, skus: [BEB-320], buy: 6, pay: 5}
 
 menu:
   - {title: Ver precios, action: products, position: 1}
@@ -64,6 +86,14 @@ fixed_replies:
   - {key: quote_question, text: "Vale hasta el {until}. ¿Confirmás el pedido?"}
   - {key: quote_stale, text: "La cotización #{ref} venció o fue reemplazada por otra, así que no hice el pedido. Decime qué necesitás y la actualizo."}
   - {key: quote_sold_out, text: "Ya no queda stock suficiente de {product}, así que no hice el pedido. Decime si preferís otra cantidad u otro producto."}
+  - {key: quote_amends_question, text: "Vale hasta el {until}. ¿Confirmás el cambio?"}
+  - {key: quote_amends_stale, text: "Ese cambio venció o fue reemplazado por otro, así que no lo hice en tu pedido #{ref}. Decime qué necesitás y lo actualizo."}
+  - {key: order_not_amended, text: "El equipo ya empezó con tu pedido #{ref}, así que no pude cambiarlo. Le pasé el cambio a una persona, que te va a responder por acá."}
+  - {key: repeat_none, text: "No encontré un pedido anterior tuyo. Contame qué necesitás."}
+  - {key: repeat_impossible, text: "Hoy no puedo repetir tu pedido #{ref} tal como fue. Si querés, pedí hablar con una persona."}
+  - {key: payment_undone, text: "Registramos por error un pago de {total} y lo anulamos. Disculpá la confusión."}
+  - {key: balance_in_favour, text: "Tenés {total} a tu favor."}
+  - {key: balance_none, text: "No tenés nada pendiente de pago."}
   - {key: orders_none, text: "No tenés pedidos en los últimos 30 días."}
   - {key: payment_link, text: "Podés pagar los {total} del pedido #{ref} acá:\n{url}"}
   - {key: payment_transfer, text: "Para pagar el pedido #{ref}, transferí {total} a esta cuenta y mandanos el comprobante:\n{details}"}
