@@ -1,5 +1,5 @@
 import shutil
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
@@ -12,17 +12,21 @@ from django.utils import timezone, translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 from model_bakery import baker
+from rest_framework.authtoken.models import Token
 
-from commerce.models import DeliveryOption, Price, Product
+from commerce.models import DeliveryOption, Price, Product, Shop
 from config.demo import sample_data
 from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
 from conversations.models import Business
+from tests.buyers import Buyer
 from tests.customers import Customer
 from tests.fakes.claude import Claude, calls, says
 from tests.fakes.http import Sink
+from tests.fakes.payments import MercadoPago, Stripe
 from tests.fakes.twilio import Twilio
+from tests.repository import ROOT
 
 hypothesis.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -140,6 +144,44 @@ def signed_in():
         return client
 
     return sign_in
+
+
+@pytest.fixture
+def api(member):
+    """Call it for a client with a group's token."""
+
+    def connect(group="Owners"):
+        token = Token.objects.create(user=member(group, f"api-{group}"))
+        client = Client(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
+        return lambda method, path, body=None, **headers: getattr(client, method)(
+            f"/api/v1/{path}",
+            body,
+            **({} if method == "get" else {"content_type": "application/json"}),
+            headers=headers,
+        )
+
+    return connect
+
+
+@pytest.fixture
+def deli(shop):
+    """The business in tests/deli, on a Friday morning."""
+    with time_machine.travel(datetime(2027, 3, 5, 13, tzinfo=UTC)):
+        sample_data.load(ROOT / "tests/deli")
+        yield
+
+
+@pytest.fixture
+def buyer(deli, twilio, claude):
+    return Buyer(twilio, claude)
+
+
+@pytest.fixture(params=[Stripe, MercadoPago])
+def gateway(request, settings):
+    stand_in = request.param()
+    stand_in.configure(settings)
+    Shop(pk=1, provider=stand_in.name).save()
+    return stand_in
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 import pytest
 
 from commerce.payments import claims_to_have_paid
-from common.text import plain
 
 CLAIMS = [
     "Pagado",
@@ -14,15 +13,35 @@ CLAIMS = [
     "Te mando el comprobante",
     "I've just paid",
     "Payment sent",
+    "Ya transferí, ¿les llegó?",
+    "ya te transferi te llego?",
+    "¿Cómo va? Ya pagué los 7.400",
 ]
-NOT_CLAIMS = ["¿Cómo pago?", "Todavía no te transferí", "Mañana hago la transferencia", "I haven't paid", "No pagué"]
+NOT_CLAIMS = [
+    "¿Te mando el comprobante?",
+    "a donde mando el comprobante",
+    "¿Ya pagué ese pedido?",
+    "pagado?",
+    "ya está pagado el pedido?",
+    "Después te paso el comprobante",
+    "Te paso el comprobante cuando pague",
+    "Have I paid?",
+    "no sé si ya pagué",
+    "¿Cómo pago?",
+    "Todavía no te transferí",
+    "Mañana hago la transferencia",
+    "I haven't paid",
+    "No pagué",
+]
 
 
 @pytest.mark.parametrize("text", CLAIMS + NOT_CLAIMS)
 def test_what_counts_as_saying_that_they_paid(text):
-    assert claims_to_have_paid.says_paid(plain(text)) is (text in CLAIMS)
+    assert claims_to_have_paid.says_paid(text) is (text in CLAIMS)
 
 
-@pytest.mark.parametrize(("caption", "may"), [("", True), ("Ahí va", True), ("Llegó roto", False)])
+@pytest.mark.parametrize(
+    ("caption", "may"), [("", True), ("Ahí va", True), ("Llegó roto", False), ("¿Puedo pagar con esta?", False)]
+)
 def test_what_may_be_written_under_a_receipt(caption, may):
-    assert claims_to_have_paid.may_caption_a_receipt(plain(caption)) is may
+    assert claims_to_have_paid.may_caption_a_receipt(caption) is may

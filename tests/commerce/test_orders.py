@@ -194,9 +194,11 @@ def test_a_customer_may_cancel_until_staff_start(order, customer, other, claude)
     assert [listed["status"] for listed in claude.result["orders"]] == ["cancelled"]
 
 
-def test_staff_move_an_order_forward_and_the_customer_is_told(order, customer, agent, signed_in):
+def test_staff_move_an_order_forward_as_suits_a_pickup_and_the_customer_is_told(order, customer, agent, signed_in):
     page = f"/admin/commerce/order/{order.ref}/change/"
-    for status in ("shipped", "shipped", "new"):
+    for status in ("shipped", "ready", "ready", "new"):
         signed_in(agent).post(page, {"status": status})
         work()
-    assert (Order.objects.get().status, customer.texts[2:]) == ("shipped", [f"Tu pedido #{order.ref} va en camino."])
+    assert Order.objects.get().status == "ready"
+    assert customer.texts[2:] == [f"Tu pedido #{order.ref} está listo para retirar."]
+    assert list(order.changes.values_list("author", "after")) == [(agent.username, "Listo para retirar")]

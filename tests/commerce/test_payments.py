@@ -1,25 +1,23 @@
+from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from commerce import orders, payments
 from commerce.models import Order, Payment, Product, Shop
+from commerce.orders import changes
+from commerce.orders.estimates import Request
+from commerce.orders.items import Wanted
+from conversations import privacy
 from tests.customers import work
 from tests.fakes.claude import calls, says
-from tests.fakes.payments import MercadoPago, Stripe
 from tests.files import picture
 
 pytestmark = pytest.mark.usefixtures("shop")
-
-
-@pytest.fixture(params=[Stripe, MercadoPago])
-def gateway(request, settings):
-    stand_in = request.param()
-    stand_in.configure(settings)
-    Shop(pk=1, provider=stand_in.name).save()
-    return stand_in
 
 
 @pytest.fixture
@@ -179,3 +177,58 @@ def test_from_hello_to_paid(demo, gateway, customer, claude, alerts, client):
     settle()
     assert customer.texts[-1].startswith("Recibimos tu pago de $ 206.625,00")
     assert Product.objects.get(sku="ALM-140").stock == 335
+
+
+def correct(order, user, quantity):
+    request = replace(Request.like(order, by_staff=True), items=[Wanted("Y-1", quantity)])
+    changes.correct(request, user=user, seen_version=order.version)
+
+
+def test_a_link_for_an_old_total_is_closed_and_the_new_one_has_the_new_total(link, gateway, order, customer, agent):
+    old = gateway.latest
+    correct(order, agent, 4)
+    settle()
+    assert old["status"] in ("expired", "canceled")
+    assert Payment.objects.get().status == "closed"
+    customer.tap(customer.received[-1])
+    assert gateway.amount == Decimal("4938")
+
+
+def test_a_cancelled_orders_link_is_closed_although_the_provider_was_down(link, gateway, order):
+    gateway.down = True
+    orders.move(order, "cancelled")
+    settle()
+    assert Payment.objects.get().status == "closing"
+    gateway.down = False
+    with time_machine.travel(timezone.now() + timedelta(minutes=2)):
+        settle()
+    assert (Payment.objects.get().status, gateway.latest["status"] in ("expired", "canceled")) == ("closed", True)
+
+
+def test_a_link_that_was_paid_just_before_the_change_counts_as_part(link, gateway, order, customer, agent):
+    gateway.pay()
+    correct(order, agent, 4)
+    settle()
+    order.refresh_from_db()
+    assert (order.amount_paid, order.due) == (Decimal("3703.50"), Decimal("1234.50"))
+    assert "Quedan $ 1.234,50" in customer.texts[-1]
+
+
+def test_a_link_made_while_the_order_changes_is_never_sent(gateway, order, customer, agent):
+    create = gateway.create
+
+    def create_during_a_correction(request):
+        gateway.create = create
+        correct(order, agent, 4)
+        connection.close()
+        return create(request)
+
+    gateway.create = create_during_a_correction
+    assert "checkout.example" not in customer.tap(customer.received[-1])
+    settle()
+    assert gateway.latest["status"] in ("expired", "canceled")
+
+
+def test_erasing_a_client_closes_their_link(link, gateway, customer):
+    privacy.erase(customer.conversation.client)
+    assert gateway.latest["status"] in ("expired", "canceled")

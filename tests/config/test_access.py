@@ -5,9 +5,7 @@ import pytest
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.core.management import call_command
-from django.test import Client
 from django.urls import reverse
-from rest_framework.authtoken.models import Token
 
 from commerce.models import Product
 from config import urls
@@ -16,23 +14,6 @@ from knowledge.search import search
 from tests.customers import close_window, work
 
 pytestmark = pytest.mark.usefixtures("shop")
-
-
-@pytest.fixture
-def api(member):
-    """Call it for a client with a group's token."""
-
-    def connect(group="Owners"):
-        token = Token.objects.create(user=member(group, f"api-{group}"))
-        client = Client(headers={"Authorization": f"Token {token}", "Accept-Language": "en"})
-        return lambda method, path, body=None, **headers: getattr(client, method)(
-            f"/api/v1/{path}",
-            body,
-            **({} if method == "get" else {"content_type": "application/json"}),
-            headers=headers,
-        )
-
-    return connect
 
 
 def test_every_admin_page_opens_for_an_owner_in_both_languages(demo, owner, request):

@@ -27,6 +27,12 @@ class Gateway(StandIn):
     def respond(self, request):
         if request.headers.get("Authorization") != f"Bearer {KEY}" or self.down:
             return Response({"error": {"message": "Refused"}}, 400 if self.down else 401)
+        if request.method == "POST" and request.path.endswith(self.closing_path):
+            made = next(made for made in self.by_key.values() if made["id"] in request.path)
+            if made["status"] != self.open_status:
+                return Response({"error": {"message": "It is not open"}}, 400)
+            made["status"] = self.closed_status
+            return Response(made)
         if request.method == "POST":
             assert request.path == self.path
             return Response(
@@ -37,6 +43,7 @@ class Gateway(StandIn):
 
 class Stripe(Gateway):
     name, path, key_header, created = "stripe", "/v1/checkout/sessions", "Idempotency-Key", 200
+    closing_path, open_status, closed_status = "/expire", "open", "expired"
 
     def configure(self, settings):
         settings.STRIPE_SECRET_KEY, settings.STRIPE_WEBHOOK_SECRET, settings.STRIPE_API_BASE_URL = KEY, SECRET, self.url
@@ -85,6 +92,7 @@ class Stripe(Gateway):
 
 class MercadoPago(Gateway):
     name, path, key_header, created = "mercadopago", "/v1/orders", "X-Idempotency-Key", 201
+    closing_path, open_status, closed_status = "/cancel", "created", "canceled"
 
     def configure(self, settings):
         settings.MERCADOPAGO_ACCESS_TOKEN, settings.MERCADOPAGO_WEBHOOK_SECRET = KEY, SECRET

@@ -10,6 +10,7 @@ import gzip
 import json
 import pydoc
 from datetime import UTC, datetime
+from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -24,7 +25,9 @@ from django_q.conf import Conf
 from django_q.models import OrmQ
 from django_q.signing import SignedPackage
 
-from commerce.models import Order
+from commerce import orders
+from commerce.models import Account, Order, Product
+from commerce.payments import accounts
 from config.operations import groups
 from config.runtime.db.base import close_pools
 from conversations.models import Job, Message, OptionsTemplate
@@ -153,3 +156,30 @@ def test_upgraded_groups_equal_those_of_a_new_installation_but_for_the_owners_ch
     request.getfixturevalue("upgraded")
     new["Agents"].remove("delete_ticket")
     assert {name: codenames(name) for name in new} == new
+
+
+def test_an_order_takes_its_lines_and_totals_from_its_quote_and_still_holds_its_stock(upgraded):
+    order = Order.objects.get()
+    assert [(line.described("es"), line.total) for line in order.lines.all()] == [
+        ("3 × Yerba Ñandú 1 kg · Del Monte", Decimal("3703.50"))
+    ]
+    assert (order.due, order.is_pickup, Account.objects.get().balance) == (Decimal("3703.50"), True, Decimal("3703.50"))
+    orders.move(order, "cancelled")
+    assert Product.objects.values_list("step", "stock").get() == (1, 20)
+
+
+@pytest.mark.parametrize(("status", "payments"), [("new", 0), ("new", 1), ("new", 2), ("cancelled", 1)])
+def test_money_that_staff_were_told_to_refund_does_not_become_credit(released, status, payments):
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE commerce_order SET status = %s, paid_at = now()", [status])
+        cursor.execute(
+            """INSERT INTO commerce_payment
+               (order_id, provider, reference, external_id, url, amount, currency, status, created_at)
+               SELECT 5001, 'transfer', gen_random_uuid(), '', '', 3703.50, 'ARS', 'paid', now()
+               FROM generate_series(1, %s)""",
+            [payments],
+        )
+    call_command("migrate", verbosity=0)
+    assert Account.objects.get().balance == 0
+    assert accounts.settle(Account.objects.get()).balance == 0
+    assert Order.objects.get().paid_at

@@ -1,0 +1,40 @@
+"""A customer of the business in tests/deli, whose model calls the tools that a test names."""
+
+from commerce.models import Product
+from tests.customers import Customer
+from tests.fakes.claude import calls, says
+
+
+def items(wanted):
+    return [{"sku": sku, "quantity": quantity} for sku, quantity in wanted.items()]
+
+
+def stock(sku):
+    return Product.objects.get(sku=sku).stock
+
+
+class Buyer(Customer):
+    def __init__(self, twilio, claude, address=None):
+        super().__init__(twilio, address)
+        self.claude = claude
+
+    def call(self, tool, reply="", **arguments):
+        """The tool's result."""
+        self.claude.will(calls(tool, **arguments), says(reply), says("Bien."))
+        self.ask("Te paso lo que necesito")
+        return self.claude.result
+
+    def refused(self, tool, **arguments):
+        result = self.call(tool, reply="No se puede.", **arguments)
+        assert "error_type" in result, f"{tool} was accepted"
+        return result
+
+    def quote(self, wanted, delivery="retiro", **arguments):
+        """The message with the buttons."""
+        result = self.call("quote_order", items=items(wanted), delivery=delivery, **arguments)
+        assert "quote_ref" in result, result
+        return self.received[-1]
+
+    def order(self, wanted, delivery="retiro", **arguments):
+        self.tap(self.quote(wanted, delivery, **arguments))
+        return self.conversation.orders.first()

@@ -1,0 +1,189 @@
+"""What a client owes, payments that staff record, and claims to have paid."""
+
+import uuid
+
+import pytest
+
+from commerce import orders, payments
+from commerce.models import Account, Order, Payment
+from escalations import handoff
+from tests.buyers import Buyer, items
+from tests.customers import work
+from tests.fakes.claude import says
+from tests.model_steps import ESCALATE
+
+pytestmark = pytest.mark.usefixtures("deli")
+
+
+@pytest.fixture
+def marta(twilio, claude):
+    """She was imported owing $ 184.300."""
+    return Buyer(twilio, claude, "whatsapp:+5491133330004")
+
+
+@pytest.fixture
+def staff(api):
+    call = api("Agents")
+
+    def request(*arguments):
+        response = call(*arguments)
+        work()
+        return response
+
+    return request
+
+
+def balance(buyer):
+    return buyer.conversation.client.accounts.get().balance
+
+
+def test_the_balance_is_the_opening_figure_and_the_orders_less_the_payments(marta, staff, settings):
+    order = marta.order({"FERNET": 1}, payment="cuenta")
+    orders.move(marta.order({"PAN": 1}), "cancelled")
+    staff("post", "payments/", {"order": order.ref, "amount": "4500"})
+    assert "Recibimos tu pago de $ 4.500,00" in marta.texts[-1]
+    assert "Quedan $ 10.000,00" in marta.texts[-1]
+    assert marta.call("get_balance", reply="Debés $ 194.300, con $ 184.300 de antes.")["owing_since"] == "2027-03-05"
+    assert marta.texts[-1].startswith("Debés")
+    settings.AGENT_BACKEND = "menu"
+    assert marta.ask("che cuánto debo?").splitlines()[1:] == [
+        "Tu saldo a pagar es de $ 194.300,00.",
+        f"• Pedido #{order.ref}: $ 10.000,00",
+        "• Saldo anterior: $ 184.300,00",
+    ]
+
+
+def test_a_payment_on_account_pays_the_oldest_first_and_undoing_it_brings_the_debt_back(marta, staff):
+    marta.order({"FERNET": 1})
+    marta.order({"FERNET": 2})
+    body = {"client": marta.conversation.client_id, "amount": "200000", "reference": str(uuid.uuid4())}
+    for _ in range(2):
+        made = staff("post", "payments/", body).json()
+    assert staff("post", "payments/", body | {"amount": "1"}).status_code == 409
+    assert [order.due for order in Order.objects.order_by("ref")] == [0, 27800]
+    for _ in range(2):
+        assert staff("post", f"payments/{made['id']}/undo/").json()["status"] == "undone"
+    assert (balance(marta), Order.objects.payable().count()) == (227800, 2)
+    assert ["por error" in text for text in marta.texts[-2:]] == [False, True]
+
+
+def test_a_change_to_a_paid_order_leaves_a_balance_either_way(buyer, staff):
+    order = buyer.order({"JAMON": 0.5})
+    payments.confirm_transfer(order)
+    staff("patch", f"orders/{order.ref}/", {"items": items({"JAMON": 0.52})})
+    assert (balance(buyer), Order.objects.get().paid_at) == (296, None)
+    assert "Quedan $ 296,00" in buyer.texts[-1]
+    buyer.call("create_payment_link", order_ref=order.ref)
+    assert "transfiere $ 296,00" in buyer.texts[-1]
+
+    staff("patch", f"orders/{order.ref}/", {"items": items({"JAMON": 0.4})})
+    assert "quedan $ 1.480,00 a tu favor" in buyer.texts[-1]
+    assert buyer.order({"VINO-1": 1}).due == 3420
+    assert "Quedan $ 3.420,00" in buyer.texts[-1]
+
+
+def test_a_refund_takes_back_the_credit_of_a_cancelled_order_and_no_more(buyer, staff):
+    order = buyer.order({"VINO-1": 1})
+    payments.confirm_transfer(order)
+    orders.move(order, "cancelled")
+    assert balance(buyer) == -4900
+    refund = {"client": buyer.conversation.client_id, "amount": "-4900"}
+    assert [staff("post", "payments/", refund).status_code for _ in range(2)] == [201, 409]
+    assert balance(buyer) == 0
+
+
+@pytest.mark.parametrize("amount", ["4900.01", "0", "-1"])
+def test_an_impossible_payment_for_an_order_is_refused(buyer, staff, amount):
+    order = buyer.order({"VINO-1": 1})
+    assert staff("post", "payments/", {"order": order.ref, "amount": amount}).status_code == 409
+    assert not Payment.objects.exists()
+
+
+def test_what_a_provider_confirmed_cannot_be_undone(buyer, gateway, staff):
+    buyer.order({"VINO-1": 1})
+    buyer.tap(buyer.received[-1])
+    gateway.pay()
+    payments.refresh(payment := Payment.objects.get())
+    assert staff("post", f"payments/{payment.pk}/undo/").status_code == 409
+
+
+def test_staff_list_who_owes_and_since_when(marta, buyer, staff, owner):
+    payments.confirm_transfer(buyer.order({"PAN": 1}))
+    client = Account.objects.get(opening__gt=0).client_id
+    staff("post", "accounts/", {"client": client, "opening_date": "2026-11-30"})
+    [owing] = staff("get", "accounts/?owes=true").json()["results"]
+    assert (owing["balance"], owing["owing_since"]) == ("184300.00", "2026-11-30")
+    assert "owes $ 184.300,00" in owner.get("/admin/commerce/account/").text
+
+
+def test_two_records_of_one_person_keep_both_balances(marta, twilio, claude):
+    hidden = Buyer(twilio, claude, "whatsapp:AR.12345")
+    payments.confirm_transfer(hidden.order({"PAN": 1}))
+    hidden.order({"VINO-1": 1})
+    marta.ask("Soy yo", ExternalUserId="AR.12345")
+    assert (balance(marta), Account.objects.get().payments.count()) == (189200, 1)
+
+
+@pytest.fixture
+def two_orders(buyer):
+    return buyer.order({"VINO-1": 1}), buyer.order({"PAN": 1})
+
+
+@pytest.mark.parametrize("said", ["Ya pagué el {ref}", "Te transferí los $4.900", "quoting"])
+def test_a_claim_names_the_order_that_they_meant(buyer, two_orders, said):
+    older, newer = two_orders
+    if said == "quoting":
+        buyer.call("create_payment_link", order_ref=older.ref)
+        buyer.ask("Ya transferí", OriginalRepliedMessageSid=buyer.received[-1].sid)
+    else:
+        buyer.ask(said.format(ref=older.ref))
+    tried = buyer.conversation.escalations.get().tried
+    assert (str(older) in tried, str(newer) in tried) == (True, False)
+
+
+def test_a_claim_that_names_none_lists_the_unpaid_ones(buyer, two_orders):
+    reply = buyer.ask("Ya transferí")
+    tried = buyer.conversation.escalations.get().tried
+    assert all(str(order) in tried and str(order) in reply for order in two_orders)
+    payments.confirm_transfer(two_orders[0])
+    assert buyer.conversation.state == "bot"
+
+
+def test_a_claim_on_an_opening_balance_reaches_staff(marta):
+    marta.ask("Ya transferí")
+    assert "184.300" in marta.conversation.escalations.get().tried
+
+
+def test_marking_the_order_paid_ends_the_handoff_that_its_claim_opened(buyer, two_orders):
+    older, newer = two_orders
+    for _ in range(2):
+        buyer.ask(f"Ya pagué el {older.ref}")
+    payments.confirm_transfer(newer)
+    assert buyer.conversation.state == "waiting"
+    payments.confirm_transfer(older)
+    work()
+    assert (buyer.conversation.state, buyer.conversation.tickets.get().status) == ("bot", "closed")
+    assert buyer.texts[-1].startswith("Recibimos tu pago")
+
+
+def test_whoever_took_the_chat_keeps_it_when_the_claim_is_settled(buyer, agent):
+    order = buyer.order({"PAN": 1})
+    buyer.ask("Ya pagué")
+    handoff.take(buyer.conversation.pk, agent)
+    payments.confirm_transfer(order)
+    conversation = buyer.conversation
+    assert (conversation.state, conversation.waiting_since, handoff.open_escalation(conversation)) == (
+        "human",
+        None,
+        None,
+    )
+
+
+@pytest.mark.parametrize("claim_first", [True, False])
+def test_a_handoff_that_is_also_about_something_else_stays(buyer, claude, claim_first):
+    order = buyer.order({"PAN": 1})
+    claude.will(ESCALATE, says("Bien."))
+    for text in ["Ya pagué", "Además llegó roto"] if claim_first else ["Llegó roto", "Ya pagué"]:
+        buyer.ask(text)
+    payments.confirm_transfer(order)
+    assert buyer.conversation.state == "waiting"
