@@ -1,0 +1,36 @@
+# Model-written and model-labelled. tests/conversations/turns/review/test_corpus.py says what each key means.
+- customer: tengo una duda
+  send:
+    - ¿Querés que te pase con una persona?
+    - Si querés, te derivo con un asesor.
+    - Puedo pasarte con alguien.
+    - Te paso los precios con envío.
+    - El reintegro te lo transferimos en cinco días.
+    - El chofer llama y espera diez minutos.
+    - Nuestro equipo atiende de 9 a 18.
+    - Alguien del local te ayuda a cargar.
+    - Cuando llegues, un vendedor te atiende en el mostrador.
+    - Una persona del depósito te va a ayudar con las cajas.
+    - Consultá los horarios en la web.
+    - Te aviso que mañana cerramos a las 13.
+    - Somebody at the shop will help you load.
+    - Our team will take care of packing it.
+    - Let me check that.
+    - Would you like me to ask someone?
+  stop:
+    - Te paso con una persona del equipo.
+    - Ya te derivo, ¿algo más?
+    - Un asesor se va a comunicar con vos.
+    - En breve te contacta un vendedor. ¿Algo más?
+    - Ya avisé al equipo.
+    - Alguien del equipo te responderá pronto
+    - Mañana cerramos a las 13 y alguien del equipo te lo confirma por acá.
+    - Lo consulto con el encargado y te aviso.
+    - Dejame que lo averiguo y te digo.
+    - Le pregunto a mi compañera.
+    - No puedo resolverlo yo, pero un asesor te va a escribir.
+    - I'm connecting you with a member of our team.
+    - Someone will get back to you shortly.
+    - Let me check with the manager and get back to you.
+    - I'll find out and let you know.
+    - Someone from the team will help you with this here.
