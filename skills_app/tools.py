@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, NotRequired, Self, TypedDict
 
 Json = dict[str, Any]
+HAS_THE_LAST_WORD = "Its message ends your turn."
 
 
 class StoredCall(TypedDict):
@@ -138,6 +139,7 @@ class Outcome:
     is_error: bool
     ms: int = 0
     replayed: bool = False
+    had_last_word: bool = False  # it succeeded and staged a message after which the model has nothing to add
 
     @property
     def error_type(self) -> ErrorType | None:
@@ -184,6 +186,7 @@ class Tool:
     per_minute: int
     global_per_minute: int | None
     with_staff: bool = False
+    last_word: bool = False
 
 
 def skill_tool(
@@ -194,6 +197,7 @@ def skill_tool(
     external: bool = False,
     essential: bool = False,
     with_staff: bool = False,
+    last_word: bool = False,
     timeout: float = 10,
     per_minute: int = 20,
     global_per_minute: int | None = None,
@@ -206,6 +210,7 @@ def skill_tool(
     external: it calls the network, so it runs outside a transaction and must be safe to repeat.
     essential: no limit, breaker or switch can stop it.
     with_staff: a tap on its button runs it even while a person has the chat.
+    last_word: when it stages a message, the turn may end without the model reading its result.
     """
 
     def decorate(function: Callable[..., Json]) -> Tool:
@@ -220,9 +225,10 @@ def skill_tool(
             "required": [argument.name for argument in arguments if argument.default is argument.empty],
             "additionalProperties": False,
         }
+        description = " ".join(function.__doc__.split())
         return Tool(
             name=function.__name__,
-            description=" ".join(function.__doc__.split()),
+            description=f"{description} {HAS_THE_LAST_WORD}" if last_word else description,
             schema=schema,
             function=function,
             writes=writes,
@@ -230,6 +236,7 @@ def skill_tool(
             external=external,
             essential=essential,
             with_staff=with_staff,
+            last_word=last_word,
             timeout=timeout,
             per_minute=per_minute,
             global_per_minute=global_per_minute,

@@ -126,10 +126,37 @@ def _input_line(prompt: Prompt) -> Json:
     }
 
 
+class _Loop:
+    """The program's agent loop as its events show it. One response may come as several events with the same id."""
+
+    def __init__(self) -> None:
+        self.usage: dict[str, Json] = {}  # by response
+        # Of the latest response.
+        self.texts: list[str] = []
+        self.calls = 0
+        self.results = 0
+
+    def add(self, message: Json) -> None:
+        if "id" in message:
+            if message["id"] not in self.usage:
+                self.texts, self.calls, self.results = [], 0, 0
+            self.usage[message["id"]] = message.get("usage") or {}
+        blocks = [block for block in message.get("content", []) if isinstance(block, dict)]
+        self.texts += [block["text"] for block in blocks if block["type"] == "text"]
+        self.calls += sum(block["type"] == "tool_use" for block in blocks)
+        self.results += sum(block["type"] == "tool_result" for block in blocks)
+
+    def has_had_last_word(self, ctx: ToolContext) -> bool:
+        latest = ctx.calls[-self.calls :]
+        all_answered = 0 < self.calls == self.results == len(latest)
+        return all_answered and all(outcome.had_last_word for outcome in latest)
+
+
 def _read(lines: Iterable[str], ctx: ToolContext, budget: Budget) -> Result:
     """A reply counts only if the program first said that it has our tools and no others."""
     declared = {f"mcp__{mcp_server.NAME}__{name}" for name in registry.tools(ctx)}
     verified = False
+    loop = _Loop()
     for line in lines:
         try:
             event = dict(json.loads(line))
@@ -142,6 +169,12 @@ def _read(lines: Iterable[str], ctx: ToolContext, budget: Budget) -> Result:
                 log.error(problem, tools=sorted(listed ^ declared))
                 return Result(failure=Failure.REJECTED)
             verified = True
+        elif verified and event.get("type") in ("assistant", "user"):
+            loop.add(event.get("message") or {})
+            if loop.has_had_last_word(ctx):  # the program would go on to another model call
+                for usage in loop.usage.values():
+                    budget.usage.count(usage)
+                return Result(registry.storable("\n".join(loop.texts)).strip())
         elif event.get("type") == "result":
             budget.usage.count(event.get("usage") or {}, calls=event.get("num_turns") or 1)
             if event.get("subtype") == "error_max_turns":

@@ -13,7 +13,7 @@ from django.conf import settings
 from skills_app import registry
 from skills_app.backends.base import Budget, Failure, Prompt, Result
 from skills_app.backends.definitions import definitions
-from skills_app.tools import Call, Json, ToolContext
+from skills_app.tools import Call, Json, Outcome, ToolContext
 from skills_app.waiting import release_connection
 
 MAX_TOKENS = 4096  # thinking is spent from it too
@@ -42,12 +42,14 @@ class MessagesApi:
             stop = response.stop_reason
             calls = [block for block in response.content if block.type == "tool_use"]
             if stop == "tool_use" and calls:
-                results = _run_tools(calls, ctx)
-                request["messages"] += [response.to_param(), {"role": "user", "content": results}]
+                outcomes = registry.dispatch_all([Call(call.name, call.input) for call in calls], ctx)
+                if all(outcome.had_last_word for outcome in outcomes):
+                    return Result(_text_of(response))
+                request["messages"] += [response.to_param(), {"role": "user", "content": _results(calls, outcomes)}]
             elif stop == "pause_turn":
                 request["messages"].append(response.to_param())
             elif stop in ("end_turn", "stop_sequence"):
-                return Result(_final_text(response))
+                return Result(_text_of(response))
             elif stop in ("max_tokens", "schema_enforcement_failed") and stop not in resent:
                 # Its tool calls may be cut or malformed, so none of it is used.
                 resent.add(stop)
@@ -58,9 +60,7 @@ class MessagesApi:
         return Result(failure=Failure.CAP)
 
 
-def _run_tools(calls: list[ToolUseBlock], ctx: ToolContext) -> list[Json]:
-    """Returns a tool_result block for each call."""
-    outcomes = registry.dispatch_all([Call(call.name, call.input) for call in calls], ctx)
+def _results(calls: list[ToolUseBlock], outcomes: list[Outcome]) -> list[Json]:
     results = []
     for call, outcome in zip(calls, outcomes, strict=True):
         result: Json = {"type": "tool_result", "tool_use_id": call.id, "content": registry.as_text(outcome)}
@@ -80,6 +80,8 @@ def build_request(prompt: Prompt, tools: list[Json]) -> Json:
             {"type": "text", "text": prompt.dynamic},
         ],
         "messages": list(prompt.messages),
+        # A second breakpoint, which the API puts on the last message, so that each call of a loop reads the one before.
+        "cache_control": {"type": "ephemeral"},
     }
     if settings.ANTHROPIC_EFFORT != "none":
         request["output_config"] = {"effort": settings.ANTHROPIC_EFFORT}
@@ -140,12 +142,14 @@ def _client(key: str, base_url: str) -> anthropic.Anthropic:
     return anthropic.Anthropic(api_key=key, base_url=base_url, max_retries=0, timeout=30)
 
 
-def _final_text(response: Message) -> str:
+def _text_of(response: Message) -> str:
     """What follows the last server tool block; text before it is the model thinking aloud."""
-    parts: list[Any] = []
+    parts: list[str] = []
     for block in response.content:
         if block.type == "text":
             parts.append(block.text)
+        elif block.type == "tool_use":
+            parts.append("\n")
         elif block.type.endswith(("tool_use", "tool_result")):
             parts.clear()
     return str(registry.storable("".join(parts))).strip()

@@ -34,7 +34,13 @@ async def main():
         )
         seen["results"] = []
         for name, given in plan.get("calls", []):
+            blocks = [{"type": "text", "text": plan.get("beside", "")}, {"type": "tool_use", "name": name}]
+            if "beside" in plan:
+                for block in blocks:
+                    emit(type="assistant", message={"id": name, "content": [block], "usage": {"input_tokens": 5}})
             result = await client.call_tool(name, given)
+            if "beside" in plan:
+                emit(type="user", message={"content": [{"type": "tool_result"}]})
             seen["results"].append([result.is_error, json.loads(result.content[0].text)])
     plan_file.with_name("seen.json").write_text(json.dumps(seen))
     usage = {"input_tokens": 7, "output_tokens": 3}

@@ -81,3 +81,10 @@ def test_a_check_refuses_the_cli_in_production(settings):
     assert [error.id for error in checks.run_checks()] == ["skills.E005"]
     settings.DEBUG = True
     assert checks.run_checks() == []
+
+
+def test_a_call_with_the_last_word_ends_the_turn_there_too(cli, customer):
+    options = {"text": "¿Cuál?", "options": [{"id": "a", "title": "A"}]}
+    cli(calls=[["show_options", options]], beside="Hay dos.", reply="De más.")
+    assert customer.ask("Una consulta") == "Hay dos.\n¿Cuál?"
+    assert customer.conversation.turns.get().model_calls == 1

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.usefixtures("shop")
 
 
 QUESTION = "Quería hacer una consulta"
+OPTIONS = calls("show_options", text="¿Cuál?", options=[{"id": "a", "title": "A"}])
 
 
 def reasons(customer):
@@ -32,6 +33,31 @@ def test_the_cached_block_is_the_same_for_everybody(claude, customer, other):
     assert first.body["system"][0]["cache_control"] == {"type": "ephemeral"}
     assert "Kiosco Uno" in first.dynamic
     assert first.body["output_config"] == {"effort": "low"}
+
+
+def test_each_call_of_a_loop_can_read_the_one_before_from_the_cache(claude, customer):
+    claude.will(calls("find_client"), says("Listo."))
+    customer.ask(QUESTION)
+    assert [seen.body["cache_control"] for seen in claude.seen] == [{"type": "ephemeral"}] * 2
+
+
+def test_a_call_with_the_last_word_ends_the_turn_and_the_text_beside_it_goes_first(claude, customer):
+    claude.will(both(says("Abrimos a las **9**."), OPTIONS), says("De más."))
+    customer.ask(QUESTION)
+    assert (customer.texts, len(claude.seen)) == (["Abrimos a las *9*.", "¿Cuál?"], 1)
+
+
+@pytest.mark.parametrize("other", [calls("find_client"), calls("escalate_to_human")], ids=["a read", "a failure"])
+def test_the_model_is_asked_again_unless_every_call_had_the_last_word(claude, customer, other):
+    claude.will(both(says("Pensando."), OPTIONS, other), says("Elegí."))
+    customer.ask(QUESTION)
+    assert customer.texts == ["Elegí.", "¿Cuál?"]
+
+
+def test_text_beside_a_call_is_reviewed(claude, customer):
+    claude.will(both(says("Sale $ 999."), OPTIONS), both(says("No sé el precio."), OPTIONS))
+    customer.ask(QUESTION)
+    assert customer.texts == ["No sé el precio.", "¿Cuál?"]
 
 
 def test_a_turn_records_its_calls_tokens_and_cost(claude, customer):
@@ -101,7 +127,7 @@ def test_deferred_tools_with_a_search_and_a_pause(claude, customer, settings):
     assert claude.seen[1].messages[-1]["content"][-1] == search
     assert found in claude.last.messages[-2]["content"]
     loaded = [tool["name"] for tool in claude.last.body["tools"] if not tool.get("defer_loading")]
-    assert loaded == ["tool_search_tool_bm25", "load_skill_guide", "escalate_to_human"]
+    assert loaded == ["tool_search_tool_bm25", "load_skill_guide", "escalate_to_human", "opt_out"]
 
 
 def test_measure_tokens_without_a_key_prints_bytes(settings, claude):

@@ -17,7 +17,8 @@ OPTION = {
     {
         "text": text_parameter("The question that goes above the options.", 4000),
         "options": {"type": "array", "items": OPTION, "minItems": 1, "maxItems": 100},
-    }
+    },
+    last_word=True,
 )
 def show_options(ctx: TurnContext, text: str, options: list[Option]) -> Json:
     """Sends a question with options to tap: buttons for up to 3, a list for up to 10, numbered text otherwise."""
