@@ -1,5 +1,7 @@
 """Markdown as WhatsApp shows it, in pieces that fit a message."""
 
+import re
+
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
@@ -9,6 +11,9 @@ from conversations.channels.base import DEFAULT_LIMITS
 BODY_LIMIT = DEFAULT_LIMITS.text
 MARKS = {"strong": "*", "em": "_", "s": "~"}
 IN_BOLD = frozenset("*")
+BULLET = r"(?:[-*+]|\d{1,9}[.)]) "
+# A list's item, when the next line is neither indented nor an item. Markdown would make that line part of the item.
+LAST_ITEM = re.compile(rf"(?m)^ *{BULLET}.*\n(?: +\S.*\n)*(?=\S)(?!{BULLET})")
 
 
 class _Parser(MarkdownIt):
@@ -30,7 +35,8 @@ def pieces(text: str, limit: int = BODY_LIMIT) -> list[str]:
 
 
 def to_whatsapp(markdown: str) -> str:
-    return _blocks(Node(_parser.parse(markdown))).strip()
+    with_lists_closed = LAST_ITEM.sub(lambda item: f"{item[0]}\n", markdown)
+    return _blocks(Node(_parser.parse(with_lists_closed))).strip()
 
 
 def _blocks(parent: Node) -> str:

@@ -17,6 +17,8 @@ from conversations.outbound import formatting
         ("* uno\n* dos\n\nFin\n\n3. tres\n4. cuatro", "- uno\n- dos\n\nFin\n\n3. tres\n4. cuatro"),
         ("| Zona | Costo |\n|---|---|\n| Sur | 5 |\n| Norte | 6 |", "Zona:\n- *Sur* · Costo: 5\n- *Norte* · Costo: 6"),
         ("# **Título**\n\n> cita\n\n`a**b`", "*Título*\n\n> cita\n\n`a**b`"),
+        ("Hay:\n- uno\n- dos\n¿Cuál querés?", "Hay:\n- uno\n- dos\n\n¿Cuál querés?"),
+        ("1. uno\n   sigue\nTotal: 5", "1. uno\n  sigue\n\nTotal: 5"),
         ("<b>x</b> & y", "<b>x</b> & y"),
     ],
 )
