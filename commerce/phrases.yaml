@@ -1,70 +1,185 @@
-products_found: {es: "Estos son los precios:", en: "Here are the prices:"}
-products_more: {es: "Hay más. Escribe el nombre o la marca que buscas.", en: "There are more. Type the name or brand you want."}
-products_none: {es: "No encontré productos. Cuéntame qué buscas.", en: "I found no products. Tell me what you're after."}
-product_tier: {es: "{price} desde {quantity}", en: "{price} from {quantity}"}
-product_sold_out: {es: "sin stock", en: "out of stock"}
-quote_title: {es: "*Cotización #{ref}*", en: "*Quote #{ref}*"}
-quote_delivery: {es: "Entrega: {delivery}", en: "Delivery: {delivery}"}
-quote_free: {es: "sin cargo", en: "free"}
-quote_total: {es: "*Total: {total}*", en: "*Total: {total}*"}
-quote_question: {es: "Válida hasta el {until}. ¿Confirmas el pedido?", en: "Valid until {until}. Shall I place the order?"}
-quote_confirm: {es: "Confirmar", en: "Confirm"}
-quote_change: {es: "Modificar", en: "Change"}
+products_found: {es: "Estos son los precios:", en: "Here are the prices:", pt: "Estes são os preços:"}
+products_more:
+  es: "Hay más. Escribe el nombre o la marca que buscas."
+  en: "There are more. Type the name or brand you want."
+  pt: "Há mais. Escreva o nome ou a marca que procura."
+products_none:
+  es: "No encontré productos. Cuéntame qué buscas."
+  en: "I found no products. Tell me what you're after."
+  pt: "Não encontrei produtos. Diga o que procura."
+product_tier: {es: "{price} desde {quantity}", en: "{price} from {quantity}", pt: "{price} a partir de {quantity}"}
+product_sold_out: {es: "sin stock", en: "out of stock", pt: "sem estoque"}
+quote_title: {es: "*Cotización #{ref}*", en: "*Quote #{ref}*", pt: "*Orçamento #{ref}*"}
+quote_delivery: {es: "Entrega: {delivery}", en: "Delivery: {delivery}", pt: "Entrega: {delivery}"}
+quote_free: {es: "sin cargo", en: "free", pt: "grátis"}
+quote_total: {es: "*Total: {total}*", en: "*Total: {total}*", pt: "*Total: {total}*"}
+quote_question:
+  es: "Válida hasta el {until}. ¿Confirmas el pedido?"
+  en: "Valid until {until}. Shall I place the order?"
+  pt: "Válido até {until}. Confirma o pedido?"
+quote_confirm: {es: "Confirmar", en: "Confirm", pt: "Confirmar"}
+quote_change: {es: "Modificar", en: "Change", pt: "Alterar"}
 quote_stale:
   es: "La cotización #{ref} venció o fue reemplazada por otra, así que no hice el pedido. Dime qué necesitas y la actualizo."
   en: "Quote #{ref} has expired or was replaced, so I haven't placed the order. Tell me what you need and I'll update it."
+  pt: "O orçamento #{ref} venceu ou foi substituído, por isso não fiz o pedido. Diga o que precisa e eu o atualizo."
 quote_sold_out:
   es: "Ya no hay stock suficiente de {product}, así que no hice el pedido. Dime si prefieres otra cantidad u otro producto."
   en: "There is no longer enough {product} in stock, so I haven't placed the order. Tell me if you'd like another quantity or product."
-order_created: {es: "✅ Tu pedido #{ref} está confirmado. Total: {total}.", en: "✅ Your order #{ref} is confirmed. Total: {total}."}
-order_exists: {es: "Esa cotización ya es tu pedido #{ref}.", en: "That quote is already your order #{ref}."}
-order_pay: {es: "Pagar", en: "Pay"}
-order_paid: {es: "pagado", en: "paid"}
-order_preparing: {es: "Estamos preparando tu pedido #{ref}.", en: "We're preparing your order #{ref}."}
-order_ready: {es: "Tu pedido #{ref} está listo para retirar.", en: "Your order #{ref} is ready for pickup."}
-order_shipped: {es: "Tu pedido #{ref} va en camino.", en: "Your order #{ref} is on its way."}
-order_delivered: {es: "Tu pedido #{ref} fue entregado. ¡Gracias por tu compra!", en: "Your order #{ref} was delivered. Thank you!"}
-order_cancelled: {es: "Tu pedido #{ref} fue cancelado.", en: "Your order #{ref} was cancelled."}
-orders_listed: {es: "Tus pedidos de los últimos 30 días:", en: "Your orders in the last 30 days:"}
-orders_none: {es: "No tienes pedidos en los últimos 30 días.", en: "You have no orders in the last 30 days."}
-payment_link: {es: "Puedes pagar los {total} del pedido #{ref} aquí:\n{url}", en: "You can pay {total} for order #{ref} here:\n{url}"}
+  pt: "Já não há estoque suficiente de {product}, por isso não fiz o pedido. Diga se prefere outra quantidade ou outro produto."
+order_created:
+  es: "✅ Tu pedido #{ref} está confirmado. Total: {total}."
+  en: "✅ Your order #{ref} is confirmed. Total: {total}."
+  pt: "✅ Seu pedido #{ref} está confirmado. Total: {total}."
+order_exists:
+  es: "Esa cotización ya es tu pedido #{ref}."
+  en: "That quote is already your order #{ref}."
+  pt: "Esse orçamento já é o seu pedido #{ref}."
+order_pay: {es: "Pagar", en: "Pay", pt: "Pagar"}
+order_paid: {es: "pagado", en: "paid", pt: "pago"}
+order_preparing:
+  es: "Estamos preparando tu pedido #{ref}."
+  en: "We're preparing your order #{ref}."
+  pt: "Estamos preparando o seu pedido #{ref}."
+order_ready:
+  es: "Tu pedido #{ref} está listo para retirar."
+  en: "Your order #{ref} is ready for pickup."
+  pt: "Seu pedido #{ref} está pronto para retirada."
+order_shipped:
+  es: "Tu pedido #{ref} va en camino."
+  en: "Your order #{ref} is on its way."
+  pt: "Seu pedido #{ref} está a caminho."
+order_delivered:
+  es: "Tu pedido #{ref} fue entregado. ¡Gracias por tu compra!"
+  en: "Your order #{ref} was delivered. Thank you!"
+  pt: "Seu pedido #{ref} foi entregue. Obrigado pela compra!"
+order_cancelled:
+  es: "Tu pedido #{ref} fue cancelado."
+  en: "Your order #{ref} was cancelled."
+  pt: "Seu pedido #{ref} foi cancelado."
+orders_listed:
+  es: "Tus pedidos de los últimos 30 días:"
+  en: "Your orders in the last 30 days:"
+  pt: "Seus pedidos dos últimos 30 dias:"
+orders_none:
+  es: "No tienes pedidos en los últimos 30 días."
+  en: "You have no orders in the last 30 days."
+  pt: "Você não tem pedidos nos últimos 30 dias."
+payment_link:
+  es: "Puedes pagar los {total} del pedido #{ref} aquí:\n{url}"
+  en: "You can pay {total} for order #{ref} here:\n{url}"
+  pt: "Você pode pagar {total} do pedido #{ref} aqui:\n{url}"
 payment_transfer:
   es: "Para pagar el pedido #{ref}, transfiere {total} a esta cuenta y envíanos el comprobante:\n{details}"
   en: "To pay for order #{ref}, transfer {total} to this account and send us the receipt:\n{details}"
-payment_not_due: {es: "El pedido #{ref} no tiene nada pendiente de pago.", en: "There is nothing to pay on order #{ref}."}
-payment_claimed: {es: "Gracias por avisar. Vamos a verificar el pago.", en: "Thanks for letting us know. We'll check the payment."}
-payment_received: {es: "Recibimos tu pago de {total} por el pedido #{ref}. ¡Gracias!", en: "We received your payment of {total} for order #{ref}. Thank you!"}
-quote_payment: {es: "Pago: {payment}", en: "Payment: {payment}"}
-quote_amends_title: {es: "*Así quedaría tu pedido #{ref}*", en: "*Your order #{ref} would be*"}
-quote_amends_question: {es: "Válido hasta el {until}. ¿Confirmas el cambio?", en: "Valid until {until}. Shall I make the change?"}
+  pt: "Para pagar o pedido #{ref}, transfira {total} para esta conta e envie o comprovante:\n{details}"
+payment_not_due:
+  es: "El pedido #{ref} no tiene nada pendiente de pago."
+  en: "There is nothing to pay on order #{ref}."
+  pt: "Não há nada a pagar no pedido #{ref}."
+payment_claimed:
+  es: "Gracias por avisar. Vamos a verificar el pago."
+  en: "Thanks for letting us know. We'll check the payment."
+  pt: "Obrigado por avisar. Vamos verificar o pagamento."
+payment_received:
+  es: "Recibimos tu pago de {total} por el pedido #{ref}. ¡Gracias!"
+  en: "We received your payment of {total} for order #{ref}. Thank you!"
+  pt: "Recebemos seu pagamento de {total} do pedido #{ref}. Obrigado!"
+quote_payment: {es: "Pago: {payment}", en: "Payment: {payment}", pt: "Pagamento: {payment}"}
+quote_amends_title:
+  es: "*Así quedaría tu pedido #{ref}*"
+  en: "*Your order #{ref} would be*"
+  pt: "*Seu pedido #{ref} ficaria assim*"
+quote_amends_question:
+  es: "Válido hasta el {until}. ¿Confirmas el cambio?"
+  en: "Valid until {until}. Shall I make the change?"
+  pt: "Válido até {until}. Confirma a alteração?"
 quote_amends_stale:
   es: "Ese cambio venció o fue reemplazado por otro, así que no lo hice en tu pedido #{ref}. Dime qué necesitas y lo actualizo."
   en: "That change has expired or was replaced, so I haven't made it to your order #{ref}. Tell me what you need and I'll update it."
+  pt: "Essa alteração venceu ou foi substituída, por isso não a fiz no seu pedido #{ref}. Diga o que precisa e eu a atualizo."
 quote_amends_sold_out:
   es: "Ya no hay stock suficiente de {product}, así que tu pedido sigue como estaba."
   en: "There is no longer enough {product} in stock, so your order stays as it was."
-order_amended: {es: "✅ Cambié tu pedido #{ref}. Nuevo total: {total}.", en: "✅ I've changed your order #{ref}. New total: {total}."}
+  pt: "Já não há estoque suficiente de {product}, por isso seu pedido continua como estava."
+order_amended:
+  es: "✅ Cambié tu pedido #{ref}. Nuevo total: {total}."
+  en: "✅ I've changed your order #{ref}. New total: {total}."
+  pt: "✅ Alterei o seu pedido #{ref}. Novo total: {total}."
 order_not_amended:
   es: "El equipo ya empezó con tu pedido #{ref}, así que no pude cambiarlo. Le pasé el cambio a una persona, que te responderá por aquí."
   en: "Our team has already started on your order #{ref}, so I couldn't change it. I've passed the change to a person, who will answer you here."
-order_entered: {es: "Anotamos tu pedido #{ref}:", en: "We've taken your order #{ref}:"}
-order_corrected: {es: "Actualizamos tu pedido #{ref}:", en: "We've updated your order #{ref}:"}
-order_part_paid: {es: "Ya están pagos {paid}. Quedan {due}.", en: "{paid} is already paid. {due} is left."}
-order_fully_paid: {es: "No queda nada por pagar.", en: "There is nothing left to pay."}
-order_paid_with_credit_left: {es: "Ya está pago, y quedan {credit} a tu favor.", en: "It is paid, and you have {credit} in your favour."}
-repeat_none: {es: "No encontré un pedido anterior tuyo. Cuéntame qué necesitas.", en: "I found no earlier order of yours. Tell me what you need."}
-repeat_left_out: {es: "Esta vez no puedo incluir: {products}.", en: "This time I can't include: {products}."}
+  pt: "A equipe já começou a preparar o seu pedido #{ref}, por isso não pude alterá-lo. Passei a alteração para uma pessoa, que vai responder por aqui."
+order_entered:
+  es: "Anotamos tu pedido #{ref}:"
+  en: "We've taken your order #{ref}:"
+  pt: "Anotamos o seu pedido #{ref}:"
+order_corrected:
+  es: "Actualizamos tu pedido #{ref}:"
+  en: "We've updated your order #{ref}:"
+  pt: "Atualizamos o seu pedido #{ref}:"
+order_part_paid:
+  es: "Ya están pagos {paid}. Quedan {due}."
+  en: "{paid} is already paid. {due} is left."
+  pt: "Já foram pagos {paid}. Faltam {due}."
+order_fully_paid: {es: "No queda nada por pagar.", en: "There is nothing left to pay.", pt: "Não falta nada a pagar."}
+order_paid_with_credit_left:
+  es: "Ya está pago, y quedan {credit} a tu favor."
+  en: "It is paid, and you have {credit} in your favour."
+  pt: "Já está pago, e você tem {credit} de crédito."
+repeat_none:
+  es: "No encontré un pedido anterior tuyo. Cuéntame qué necesitas."
+  en: "I found no earlier order of yours. Tell me what you need."
+  pt: "Não encontrei nenhum pedido anterior seu. Diga o que precisa."
+repeat_left_out:
+  es: "Esta vez no puedo incluir: {products}."
+  en: "This time I can't include: {products}."
+  pt: "Desta vez não posso incluir: {products}."
 repeat_impossible:
   es: "Hoy no puedo repetir tu pedido #{ref} tal como fue. Si quieres, pide hablar con una persona."
   en: "I can't repeat your order #{ref} as it was today. If you like, ask to talk to a person."
-payment_in_person: {es: "El pedido #{ref} se paga al recibirlo o retirarlo: {method}.", en: "Order #{ref} is paid on delivery or pickup: {method}."}
-payment_partial: {es: "Recibimos tu pago de {total} por el pedido #{ref}. Quedan {due}. ¡Gracias!", en: "We received your payment of {total} for order #{ref}. {due} is left. Thank you!"}
-payment_on_account: {es: "Recibimos tu pago de {total}. ¡Gracias!", en: "We received your payment of {total}. Thank you!"}
+  pt: "Hoje não posso repetir o seu pedido #{ref} como era. Se quiser, peça para falar com uma pessoa."
+payment_in_person:
+  es: "El pedido #{ref} se paga al recibirlo o retirarlo: {method}."
+  en: "Order #{ref} is paid on delivery or pickup: {method}."
+  pt: "O pedido #{ref} é pago na entrega ou na retirada: {method}."
+payment_partial:
+  es: "Recibimos tu pago de {total} por el pedido #{ref}. Quedan {due}. ¡Gracias!"
+  en: "We received your payment of {total} for order #{ref}. {due} is left. Thank you!"
+  pt: "Recebemos seu pagamento de {total} do pedido #{ref}. Faltam {due}. Obrigado!"
+payment_on_account:
+  es: "Recibimos tu pago de {total}. ¡Gracias!"
+  en: "We received your payment of {total}. Thank you!"
+  pt: "Recebemos seu pagamento de {total}. Obrigado!"
 payment_undone:
   es: "Registramos por error un pago de {total} y lo anulamos. Disculpa la confusión."
   en: "We recorded a payment of {total} by mistake, and have undone it. Sorry for the confusion."
-balance_owed: {es: "Tu saldo a pagar es de {total}.", en: "Your balance to pay is {total}."}
-balance_in_favour: {es: "Tienes {total} a tu favor.", en: "You have {total} in your favour."}
-balance_none: {es: "No tienes nada pendiente de pago.", en: "You have nothing to pay."}
-balance_order: {es: "• Pedido #{ref}: {total}", en: "• Order #{ref}: {total}"}
-balance_earlier: {es: "• Saldo anterior: {total}", en: "• Earlier balance: {total}"}
+  pt: "Registramos por engano um pagamento de {total} e o anulamos. Desculpe a confusão."
+balance_owed:
+  es: "Tu saldo a pagar es de {total}."
+  en: "Your balance to pay is {total}."
+  pt: "Seu saldo a pagar é de {total}."
+balance_in_favour:
+  es: "Tienes {total} a tu favor."
+  en: "You have {total} in your favour."
+  pt: "Você tem {total} de crédito."
+balance_none:
+  es: "No tienes nada pendiente de pago."
+  en: "You have nothing to pay."
+  pt: "Você não tem nada a pagar."
+balance_order: {es: "• Pedido #{ref}: {total}", en: "• Order #{ref}: {total}", pt: "• Pedido #{ref}: {total}"}
+balance_earlier: {es: "• Saldo anterior: {total}", en: "• Earlier balance: {total}", pt: "• Saldo anterior: {total}"}
+quote_again:
+  es: "¿Confirmas la cotización #{ref} por {total}?"
+  en: "Shall I place quote #{ref}, for {total}?"
+  pt: "Confirma o orçamento #{ref}, de {total}?"
+quote_amends_again:
+  es: "¿Confirmas el cambio en tu pedido #{ref}? Quedaría en {total}."
+  en: "Shall I change your order #{ref}? It would come to {total}."
+  pt: "Confirma a alteração no seu pedido #{ref}? Ficaria em {total}."
+status_new: {es: "Nuevo", en: "New", pt: "Novo"}
+status_preparing: {es: "En preparación", en: "Being prepared", pt: "Em preparação"}
+status_ready: {es: "Listo para retirar", en: "Ready for pickup", pt: "Pronto para retirada"}
+status_shipped: {es: "En camino", en: "On its way", pt: "A caminho"}
+status_delivered: {es: "Entregado", en: "Delivered", pt: "Entregue"}
+status_cancelled: {es: "Cancelado", en: "Cancelled", pt: "Cancelado"}

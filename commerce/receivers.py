@@ -50,14 +50,14 @@ def tell_customer_of_status(event: OrderMoved) -> None:
     order = event.order
     if order.status == Order.Status.CANCELLED:
         order.conversation.messages.held().filter(topic=summaries.news_topic(order)).cancel()
-    text = Business.current().say(f"order_{order.status}", ref=order.ref)
+    text = _speaking_to(order.conversation).say(f"order_{order.status}", ref=order.ref)
     _tell(order.conversation, text, Topic("order", order.ref))
 
 
 @receives(OrderCorrected)
 def tell_customer_of_correction(event: OrderCorrected) -> None:
     order = event.order
-    business = Business.current()
+    business = _speaking_to(order.conversation)
     # What they were sent to pay with may be for the old total.
     pay_again = event.was_paying and order.is_payable and not order.must_be_paid_in_person
     offered = [summaries.pay_button(order, business)] if pay_again else []
@@ -72,7 +72,8 @@ def thank_customer(event: PaymentReceived) -> None:
         return
     # As the bot's, it waits while a person has the chat. What staff caused goes out at once.
     author = Message.Author.SYSTEM if event.confirmed_by_staff else Message.Author.BOT
-    _tell(_conversation_of(payment), _thanks(payment, Business.current()), topics.thanks(payment), author=author)
+    if conversation := _conversation_of(payment):
+        _tell(conversation, _thanks(payment, _speaking_to(conversation)), topics.thanks(payment), author=author)
 
 
 @receives(PaymentUndone)
@@ -84,7 +85,7 @@ def take_thanks_back(event: PaymentUndone) -> None:
         return
     thanks = conversation.messages.filter(topic=topics.thanks(payment))
     if not thanks.filter(status__in=[Message.Status.HELD, Message.Status.QUEUED]).cancel():
-        business = Business.current()
+        business = _speaking_to(conversation)
         _tell(conversation, business.say("payment_undone", total=payment.shown(business)), topics.thanks(payment))
 
 
@@ -135,8 +136,12 @@ def _conversation_of(payment: Payment) -> Conversation | None:
     return Conversation.objects.filter(client=payment.account.client_id).first()
 
 
+def _speaking_to(conversation: Conversation) -> Business:
+    return Business.current().speaking(conversation.language)
+
+
 def _tell(
-    conversation: Conversation | None,
+    conversation: Conversation,
     text: str,
     topic: Topic,
     *,
@@ -144,7 +149,7 @@ def _tell(
     offered: Sequence[Option] = (),
 ) -> None:
     """Somebody who has never written would get it all at once, stale, on the day that they do."""
-    if conversation and conversation.last_inbound_at:
+    if conversation.last_inbound_at:
         outbox.notify(conversation.pk, text, topic=topic, author=author, offered=offered)
 
 

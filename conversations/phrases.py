@@ -18,7 +18,9 @@ def catalogue() -> dict[str, dict[str, str]]:
 
 
 def default(key: str, language: str) -> str:
-    return catalogue()[key][language]
+    """In English where another app's phrases.yaml lacks that language."""
+    texts = catalogue()[key]
+    return texts.get(language) or texts["en"]
 
 
 def placeholders(text: str) -> set[str]:

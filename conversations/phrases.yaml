@@ -1,41 +1,78 @@
-good_morning: {es: "¡Buenos días!", en: "Good morning!"}
-good_afternoon: {es: "¡Buenas tardes!", en: "Good afternoon!"}
-good_evening: {es: "¡Buenas noches!", en: "Good evening!"}
+good_morning: {es: "¡Buenos días!", en: "Good morning!", pt: "Bom dia!"}
+good_afternoon: {es: "¡Buenas tardes!", en: "Good afternoon!", pt: "Boa tarde!"}
+good_evening: {es: "¡Buenas noches!", en: "Good evening!", pt: "Boa noite!"}
 main_menu:
   es: "{greeting} Soy el asistente de {business}. Elige una opción o escríbeme tu consulta."
   en: "{greeting} I'm the assistant at {business}. Pick an option, or just type your question."
-our_business: {es: "este negocio", en: "this business"}
-menu_products: {es: "Ver precios", en: "See prices"}
-menu_orders: {es: "Mis pedidos", en: "My orders"}
-menu_tickets: {es: "Mis consultas", en: "My requests"}
-menu_person: {es: "Hablar con alguien", en: "Talk to a person"}
-list_button: {es: "Ver opciones", en: "See options"}
-list_item: {es: "Opción {number}", en: "Option {number}"}
-pick_one: {es: "Elige una opción:", en: "Pick an option:"}
-answer_with_number: {es: "Responde con el número de la opción.", en: "Reply with the option's number."}
+  pt: "{greeting} Sou o assistente de {business}. Escolha uma opção ou escreva sua dúvida."
+our_business: {es: "este negocio", en: "this business", pt: "nossa loja"}
+menu_products: {es: "Ver precios", en: "See prices", pt: "Ver preços"}
+menu_orders: {es: "Mis pedidos", en: "My orders", pt: "Meus pedidos"}
+menu_tickets: {es: "Mis consultas", en: "My requests", pt: "Minhas solicitações"}
+menu_person: {es: "Hablar con alguien", en: "Talk to a person", pt: "Falar com alguém"}
+list_button: {es: "Ver opciones", en: "See options", pt: "Ver opções"}
+list_item: {es: "Opción {number}", en: "Option {number}", pt: "Opção {number}"}
+pick_one: {es: "Elige una opción:", en: "Pick an option:", pt: "Escolha uma opção:"}
+answer_with_number:
+  es: "Responde con el número de la opción."
+  en: "Reply with the option's number."
+  pt: "Responda com o número da opção."
 stale_option:
   es: "Esa opción es de un mensaje anterior y ya no está vigente. Cuéntame qué necesitas y lo vemos de nuevo."
   en: "That option is from an earlier message and no longer applies. Tell me what you need and we'll start again."
-thanks: {es: "¡De nada! Aquí estamos para lo que necesites.", en: "You're welcome! We're here whenever you need us."}
-acknowledged: {es: "👍 Aquí estamos para lo que necesites.", en: "👍 We're here whenever you need us."}
+  pt: "Essa opção é de uma mensagem anterior e não vale mais. Diga o que precisa e começamos de novo."
+thanks:
+  es: "¡De nada! Aquí estamos para lo que necesites."
+  en: "You're welcome! We're here whenever you need us."
+  pt: "De nada! Estamos aqui para o que precisar."
+acknowledged:
+  es: "👍 Aquí estamos para lo que necesites."
+  en: "👍 We're here whenever you need us."
+  pt: "👍 Estamos aqui para o que precisar."
 opted_out:
   es: "Listo, no te enviaremos más mensajes salvo que nos escribas. Para volver a recibirlos, envía ALTA."
   en: "Done. We won't message you again unless you write to us. To hear from us again, send START."
+  pt: "Pronto, não enviaremos mais mensagens, a não ser que você nos escreva. Para voltar a recebê-las, envie START."
 opted_in:
   es: "Listo, volverás a recibir nuestros mensajes. Para dejar de recibirlos, envía BAJA."
   en: "Done. You'll get our messages again. To stop them, send STOP."
+  pt: "Pronto, você voltará a receber nossas mensagens. Para deixar de recebê-las, envie STOP."
 unreadable_audio:
   es: "No puedo escuchar ese audio. ¿Me lo escribes, por favor?"
   en: "I can't listen to that voice note. Could you type it, please?"
+  pt: "Não consigo ouvir esse áudio. Pode escrever, por favor?"
 unreadable:
   es: "No pude abrir lo que enviaste. ¿Me cuentas por escrito qué necesitas?"
   en: "I couldn't open what you sent. Could you type what you need?"
-apology: {es: "Disculpa, no pude resolver esto por mi cuenta.", en: "Sorry, I couldn't sort this out myself."}
-without_model: {es: "_Respuesta automática, sin IA._", en: "_Automatic reply, without AI._"}
-passage_found: {es: "Esto es lo que encontré en «{title}»:", en: "This is what I found in “{title}”:"}
+  pt: "Não consegui abrir o que você enviou. Pode escrever o que precisa?"
+apology:
+  es: "Disculpa, no pude resolver esto por mi cuenta."
+  en: "Sorry, I couldn't sort this out myself."
+  pt: "Desculpe, não consegui resolver isso sozinho."
+without_model:
+  es: "_Respuesta automática, sin IA._"
+  en: "_Automatic reply, without AI._"
+  pt: "_Resposta automática, sem IA._"
+passage_found:
+  es: "Esto es lo que encontré en «{title}»:"
+  en: "This is what I found in “{title}”:"
+  pt: "Isto é o que encontrei em “{title}”:"
 nothing_found:
   es: "No encontré información sobre eso. Prueba con otras palabras o elige una opción."
   en: "I found nothing about that. Try other words, or pick an option."
-person_if_needed: {es: "Si no es lo que buscabas, puedo llamar a alguien.", en: "If that isn't it, I can call someone."}
-tickets_open: {es: "Estas son tus consultas abiertas:", en: "These are your open requests:"}
-tickets_none: {es: "No tienes consultas abiertas.", en: "You have no open requests."}
+  pt: "Não encontrei nada sobre isso. Tente com outras palavras ou escolha uma opção."
+person_if_needed:
+  es: "Si no es lo que buscabas, puedo llamar a alguien."
+  en: "If that isn't it, I can call someone."
+  pt: "Se não era isso, posso chamar alguém."
+tickets_open:
+  es: "Estas son tus consultas abiertas:"
+  en: "These are your open requests:"
+  pt: "Estas são as suas solicitações em aberto:"
+tickets_none:
+  es: "No tienes consultas abiertas."
+  en: "You have no open requests."
+  pt: "Você não tem solicitações em aberto."
+ticket_handoff: {es: "Derivación", en: "Handoff", pt: "Atendimento"}
+ticket_open: {es: "En espera", en: "Open", pt: "Em aberto"}
+ticket_in_progress: {es: "En curso", en: "In progress", pt: "Em andamento"}

@@ -19,7 +19,7 @@ from conversations.events import ChatHandedBack, StaffReplied
 from conversations.models import Client, Conversation, Message, Reason
 from conversations.models.conversation import HandoffRequest
 from conversations.outbound import window
-from conversations.receiving import intents
+from conversations.receiving import intents, languages
 from conversations.receiving.intents import Intent
 from conversations.workers import wakeups
 
@@ -42,6 +42,8 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
         if is_latest:
             conversation.last_inbound_at = message.created_at
             conversation.address = message.address
+        if message.kind == Message.Kind.TEXT and not message.info.forwarded:
+            conversation.language = languages.after(message.text, so_far=conversation.language)
         # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.
         if intent == Intent.OPT_OUT:
             conversation.opted_out_at = message.created_at
@@ -65,7 +67,7 @@ def message_queued(conversation: Conversation, message: Message) -> None:
 
 
 def opt_out(conversation: Conversation) -> None:
-    """For an opt-out that we learn of from the provider, not from a message."""
+    """For an opt-out that the provider or the model reports, and that no fixed wording caught."""
     with _saving(conversation):
         conversation.opted_out_at = timezone.now()
 

@@ -20,7 +20,7 @@ def send_quote(conversation_id: int, request: Request, *, user: User, key: str =
     key = f"quote:{key}" if key else ""
     if earlier := _made_with(key, request, conversation):
         return earlier
-    business = Business.current()
+    business = Business.current().speaking(conversation.language)
     quote = quotes.create(conversation, request, business, user=user, key=key)
     summary = summaries.summary(quote, business)
     messages = outbox.rows(
@@ -43,7 +43,7 @@ def enter_order(client: Client, request: Request, *, user: User, key: str = "") 
     key = f"order:{key}" if key else ""
     if earlier := _made_with(key, request, conversation):
         return earlier.order
-    business = Business.current()
+    business = Business.current().speaking(conversation.language)
     estimate = quotes.checked(conversation, request, business)
     estimate.quote.status = Quote.Status.CONFIRMED
     quote = quotes.save(conversation, estimate, user=user, key=key)

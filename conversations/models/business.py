@@ -1,3 +1,4 @@
+import copy
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -28,7 +29,7 @@ class Business(models.Model):
         max_length=2,
         choices=[("es", "Español"), ("en", "English")],
         default="es",
-        help_text=_("Of fixed replies and alerts."),
+        help_text=_("Of alerts, and of fixed replies until a customer writes in another."),
     )
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[hours.validate_zone])
     currency = models.CharField(
@@ -85,6 +86,8 @@ class Business(models.Model):
         help_text=_("Empty: keep them."),
     )
 
+    _customers_language = ""  # see `speaking`
+
     class Meta:
         verbose_name = _("business")
         verbose_name_plural = _("business")
@@ -118,10 +121,22 @@ class Business(models.Model):
     def money(self, amount: Decimal) -> str:
         return money.show(amount, self.currency, self.locale)
 
+    def speaking(self, language: str) -> "Business":
+        """A copy whose fixed replies are in that language, which is a conversation's and may be empty."""
+        business = copy.copy(self)
+        business._customers_language = language
+        return business
+
+    @property
+    def reply_language(self) -> str:
+        return self._customers_language or self.language
+
     def say(self, key: str, **values: object) -> str:
-        """A fixed reply, in the owner's words where they changed it."""
-        own = FixedReply.objects.filter(key=key).values_list("text", flat=True).first()
-        return phrases.fill(own or phrases.default(key, self.language), {"business": self.name, **values})
+        """A fixed reply. In the business's own language, it is in the owner's words where they changed it."""
+        own = None
+        if self.reply_language == self.language:
+            own = FixedReply.objects.filter(key=key).values_list("text", flat=True).first()
+        return phrases.fill(own or phrases.default(key, self.reply_language), {"business": self.name, **values})
 
 
 class FixedReply(models.Model):

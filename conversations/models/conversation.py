@@ -90,6 +90,7 @@ class Conversation(models.Model):
     reminded_at = models.DateTimeField(null=True)
     muted_until = models.DateTimeField(null=True)
     opted_out_at = models.DateTimeField(null=True)
+    language = models.CharField(max_length=2, blank=True)  # that the customer writes in; empty until it shows
     last_inbound_at = models.DateTimeField(null=True)
     last_message_at = models.DateTimeField(default=timezone.now)
     preview = models.CharField(max_length=120, blank=True)

@@ -22,6 +22,15 @@ class Location:
 
 
 @dataclass(frozen=True)
+class Ad:
+    """The advertisement or post that a customer tapped to write to us."""
+
+    headline: str
+    body: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Quoted:
     """The earlier message that this one replies to, or whose button was tapped."""
 
@@ -81,6 +90,7 @@ class Details:
     replied_to: str = ""  # the provider's id of the message that it quotes
     location: Location | None = None
     forwarded: bool = False
+    ad: Ad | None = None
     consent: str = ""  # "opt_out" or "opt_in", when the provider has itself taken it as one
     form: dict[str, str] = field(default_factory=dict)  # the provider's own fields; only its channel reads them
 
@@ -120,5 +130,5 @@ class Details:
         return cls(**values)
 
 
-_NESTED = {"location": Location, "quote": Quoted, "template": FilledTemplate}
+_NESTED = {"location": Location, "ad": Ad, "quote": Quoted, "template": FilledTemplate}
 _FIELD_NAMES = {one.name for one in fields(Details)}

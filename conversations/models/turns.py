@@ -26,7 +26,8 @@ class Turn(models.Model):
     calls = models.JSONField(default=list)
     tool_errors = models.PositiveIntegerField(default=0)
     passages = models.JSONField(default=list)
-    figures = models.JSONField(default=list)  # what its sources allow a reply to say
+    figures = models.JSONField(default=list)  # what its tools vouched for
+    memory = models.JSONField(default=dict)  # see conversations.memory
     blocks = models.JSONField(default=list)  # drafts that the review stopped
     unanswered_question = models.TextField(blank=True)
     model_calls = models.PositiveIntegerField(default=0)

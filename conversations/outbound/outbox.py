@@ -25,6 +25,7 @@ def rows(
 ) -> list[Message]:
     """The unsaved messages that carry `text`, with the options under the last."""
     text = clean(text).strip()
+    business = business.speaking(conversation.language)
     options: list[Option] = [{**option, "title": one_line(clean(option["title"]))} for option in offered]
     limits = channels.of(conversation).limits
     shown_as = layout.layout_for(options, limits) if options else None

@@ -27,6 +27,7 @@ def test_every_text_has_its_spanish_and_the_compiled_catalogue_is_current():
     assert {text for text in used if text and not spanish.get(text)} == set()
 
 
-def test_every_fixed_reply_has_both_languages_with_the_same_placeholders():
+def test_every_fixed_reply_has_three_languages_with_the_same_placeholders():
     for key, texts in phrases.catalogue().items():
-        assert phrases.placeholders(texts["es"]) == phrases.placeholders(texts["en"]), key
+        spanish, english, portuguese = (phrases.placeholders(texts[language]) for language in ("es", "en", "pt"))
+        assert spanish == english == portuguese, key

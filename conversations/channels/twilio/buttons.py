@@ -38,7 +38,7 @@ def content_for(message: Message) -> tuple[str, dict[str, str]]:
     if message.info.layout == Layout.BUTTONS:
         types = _quick_reply(body, message.options, variables)
     else:
-        types = _list_picker(body, message.options, variables)
+        types = _list_picker(body, message, variables)
     name = f"{NAME_PREFIX}{message.info.layout}_{len(message.options)}_{len(lines)}"
     sid = _stored_sid(name) or _create(name, types, variables)
     return sid, variables.values
@@ -57,8 +57,8 @@ def _quick_reply(body: str, options: list[Option], variables: _Variables) -> dic
     return {"twilio/quick-reply": {"body": body, "actions": actions}}
 
 
-def _list_picker(body: str, options: list[Option], variables: _Variables) -> dict[str, Any]:
-    business = Business.current()
+def _list_picker(body: str, message: Message, variables: _Variables) -> dict[str, Any]:
+    business = Business.current().speaking(message.conversation.language)
     button = variables.placeholder_for(one_line(business.say("list_button"))[:LONGEST_LIST_BUTTON])
     items = [
         {
@@ -66,7 +66,7 @@ def _list_picker(body: str, options: list[Option], variables: _Variables) -> dic
             "id": variables.placeholder_for(option["id"]),
             "description": variables.placeholder_for(business.say("list_item", number=number)),
         }
-        for number, option in enumerate(options, start=1)
+        for number, option in enumerate(message.options, start=1)
     ]
     return {"twilio/list-picker": {"body": body, "button": button, "items": items}}
 

@@ -105,7 +105,8 @@ def _send_with_buttons(message: Message) -> Receipt | None:
 
 def _send_numbered(message: Message) -> Receipt:
     message.mark_fell_back_to_numbers()
-    return _create(message, body=layout.numbered(message.text, message.options, Business.current()))
+    business = Business.current().speaking(message.conversation.language)
+    return _create(message, body=layout.numbered(message.text, message.options, business))
 
 
 def _create(message: Message, **content: Any) -> Receipt:

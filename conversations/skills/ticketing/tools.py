@@ -31,7 +31,7 @@ def find_open_tickets(ctx: TurnContext) -> Json:
     """Lists this customer's open tickets, newest first."""
     found = Ticket.objects.latest_open(ctx.conversation, most=MOST_LISTED)
     if ctx.direct:
-        lines = [f"{ticket} · {_shown_subject(ticket)} · {ticket.get_status_display()}" for ticket in found]
+        lines = [_line(ctx, ticket) for ticket in found]
         ctx.stage(Staged("\n".join([ctx.business.say("tickets_open" if found else "tickets_none"), *lines])))
     return {"tickets": [_describe(ticket) | {"description": ticket.description[:500]} for ticket in found]}
 
@@ -73,6 +73,7 @@ def _describe(ticket: Ticket) -> Json:
     return {"ticket_ref": ticket.ref, "subject": ticket.subject, "kind": ticket.kind, "status": ticket.status}
 
 
-def _shown_subject(ticket: Ticket) -> str:
-    """A handoff's subject is written for staff."""
-    return ticket.get_kind_display() if ticket.kind == Ticket.Kind.HANDOFF else ticket.subject
+def _line(ctx: TurnContext, ticket: Ticket) -> str:
+    """A handoff's subject is written for staff, so it is not shown."""
+    subject = ctx.business.say("ticket_handoff") if ticket.kind == Ticket.Kind.HANDOFF else ticket.subject
+    return f"{ticket} · {subject} · {ctx.business.say(f'ticket_{ticket.status}')}"
