@@ -7,6 +7,8 @@ import unicodedata
 CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 # Accents, soft hyphens, zero-width characters and what turns a digit into a keycap emoji.
 MARKS = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\ufe0f\u20e3]")
+# A sentence also ends with its line, and where a question opens: "Ya te derivo, ¿algo más?" is two.
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+|(?=¿)")
 # Spanish spellings that sound alike, and what each is reduced to. They are applied in this order.
 SOUNDS = [
     (re.compile("nv"), "mb"),  # envase, embase
@@ -45,6 +47,10 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """Its runs of letters and digits, folded."""
     return re.findall(r"[^\W_]+", fold(text))
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.strip() for sentence in SENTENCE_END.split(text) if sentence.strip()]
 
 
 def plain(text: str) -> str:

@@ -9,16 +9,27 @@ from django.utils import timezone
 from common import old_names
 from common.text import plain
 from conversations.models import Message
-from conversations.models.details import Choice
+from conversations.models.details import Choice, Layout
 from skills_app import registry
 from skills_app.tools import Option
 
-__all__ = ["COURTESY", "LIFETIME", "Option", "call", "choice_in", "choice_with_staff", "last_turn", "still_open"]
+__all__ = [
+    "COURTESY",
+    "LIFETIME",
+    "Option",
+    "call",
+    "choice_in",
+    "choice_just_offered",
+    "choice_with_staff",
+    "last_turn",
+    "still_open",
+]
 
 LIFETIME = timedelta(hours=24)
+MESSAGES_SEARCHED = 6  # an offer further back than this no longer awaits an answer
 COURTESY = "courtesy"  # the topic of a reply that leaves earlier questions as open as they were
 # "2", "la 2", "opción 2", "number 2", once it is folded.
-TYPED_NUMBER = re.compile(r"(?:la |el )?(?:opcion |option |numero |number )?([0-9]{1,3})")
+TYPED_NUMBER = re.compile(r"(?:la |el )?(?P<named>opcion |option |opcao |numero |number )?(?P<number>[0-9]{1,3})")
 
 
 def call(option_id: str, title: str, tool: str, **arguments: Any) -> Option:
@@ -56,7 +67,7 @@ def choice_in(message: Message, earlier: list[Message], *, episode_after: int) -
         if info.tapped:
             option = next((option for option in offer.options if option["id"] == info.tapped), None)
         else:
-            # A bare number may answer any later question, so it counts only for the offer just made or quoted.
+            # A number may answer any later question, so it counts only for the offer just made or quoted.
             by_number = bool(info.quote) or (offer is offers[0] and offer in last_turn(earlier))
             option = _typed_option(message.text, offer, by_number=by_number)
         if option:
@@ -75,6 +86,16 @@ def choice_with_staff(message: Message, earlier: list[Message]) -> Choice | None
         return None
     choice = choice_in(message, numbered, episode_after=0)
     return choice if choice and choice.call and registry.works_with_staff(choice.call.tool) else None
+
+
+def choice_just_offered(message: Message) -> Choice | None:
+    """For a message that no turn has read yet: the option that it names, among those that still await an answer."""
+    recent = Message.objects.filter(
+        conversation_id=message.conversation_id, pk__lt=message.pk, created_at__gte=timezone.now() - LIFETIME
+    )
+    earlier = list(recent.exclude(status__in=Message.NOT_SEEN).order_by("-pk")[:MESSAGES_SEARCHED])[::-1]
+    offer = still_open(earlier)
+    return choice_in(message, [offer], episode_after=0) if offer else None
 
 
 def _offers_it_may_answer(message: Message, earlier: list[Message]) -> list[Message]:
@@ -106,10 +127,16 @@ def _typed_option(text: str, offer: Message, *, by_number: bool) -> Option | Non
     titled = [option for option in offer.options if _is_title(answer, option["title"])]
     if len(titled) == 1:
         return titled[0]
-    number = TYPED_NUMBER.fullmatch(plain(answer))
-    if by_number and number and 1 <= int(number[1]) <= len(offer.options):
-        return offer.options[int(number[1]) - 1]
-    return None
+    return _numbered_option(answer, offer) if by_number else None
+
+
+def _numbered_option(answer: str, offer: Message) -> Option | None:
+    """Only among options that were shown with numbers: under buttons, "1" may well answer "how many?"."""
+    typed = TYPED_NUMBER.fullmatch(plain(answer))
+    if typed is None or not 1 <= int(typed["number"]) <= len(offer.options):
+        return None
+    names_a_row = typed["named"] and offer.info.layout == Layout.LIST  # each row says "Option 2" under its title
+    return offer.options[int(typed["number"]) - 1] if offer.info.was_numbered or names_a_row else None
 
 
 def _is_title(answer: str, title: str) -> bool:

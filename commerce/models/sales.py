@@ -66,6 +66,10 @@ class Sale(models.Model):
         saved = sum(saving.amount for saving in self.savings)
         return self.total - self.delivery_price - self.payment_adjustment + saved
 
+    @property
+    def is_paid_upfront(self) -> bool:
+        return self.payment_timing == PaymentMethod.Timing.UPFRONT
+
     def money(self, amount: Decimal, business: Business) -> str:
         """In the currency that was agreed, even if the business has changed its own since."""
         return money.show(amount, self.currency, business.locale)
@@ -222,10 +226,6 @@ class Order(Sale):
     @property
     def due(self) -> Decimal:
         return self.total - self.amount_paid if self.is_payable else Decimal(0)
-
-    @property
-    def is_paid_upfront(self) -> bool:
-        return self.payment_timing == PaymentMethod.Timing.UPFRONT
 
     @property
     def must_be_paid_in_person(self) -> bool:

@@ -1,16 +1,27 @@
 """Whether a customer said yes to a quote. Code decides this, never the model."""
 
+import re
+
 from commerce.models import Quote
 from commerce.orders import summaries
+from common.text import fold, sentences
+from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
-from conversations.receiving import intents
+from conversations.receiving import agreement, intents
 
 Kind = Message.Kind
+# These two are matched against one folded sentence of ours. An offer needs no question mark: "te puedo sumar hielo".
+OFFERS_SOMETHING = re.compile(
+    r"(?<!no )(?<!no te )\b(?:puedo|podemos|te recomiendo|te ofrezco|i can|we can|i recommend)\b(?!'t)"
+)
+ASKS_TO_CONFIRM = re.compile(
+    r"\bconfirm\w+\W*$|\bconfirm\w* (?:el |tu |the |your )?(?:pedido|order|it)\W*$|esta (?:todo )?bien\W*$"
+)
 
 
 def given(ctx: TurnContext, quote: Quote) -> bool:
-    """True for a tap on its Confirm or a plain typed yes, after it was sent and with nothing newer unread.
+    """True for a tap on its own Confirm or a clear typed yes, after it was sent and with nothing newer unread.
 
     The caller holds the conversation's lock, so nothing can arrive between this check and the order.
     """
@@ -22,23 +33,34 @@ def given(ctx: TurnContext, quote: Quote) -> bool:
     if not answers or not offers:
         return False
     # A "dale" typed after tapping Confirm adds nothing to the tap.
-    last = next((message for message in reversed(answers) if not _is_typed_yes(message)), None)
+    last = next((message for message in reversed(answers) if not _is_typed_yes(message, quote)), None)
     if last:
-        return _tapped_confirm(last, quote) and _follows(last, offers[0])
+        if not (_chose_confirm(last, quote, offers) and _follows(last, offers[0])):
+            return False
+        return bool(last.info.tapped) or not _could_answer_something_else([last], quote, offers[-1])
     quoted_ids = {quoted.id for message in answers if (quoted := message.info.quote)}
     return (
         _follows(answers[0], offers[0])
         and quoted_ids <= {message.pk for message in sent}
-        and not _asked_something_else(ctx, after=offers[-1], before=answers[0])
+        and not _could_answer_something_else(answers, quote, offers[-1])
     )
+
+
+def was_shown(ctx: TurnContext, quote: Quote) -> bool:
+    """Whether its summary has gone to the customer, down to its buttons."""
+    return any(message.options for message in _sent_messages(ctx, quote))
+
+
+def is_yes(text: str, quote: Quote) -> bool:
+    they_collect = quote.is_pickup and quote.delivery_date is None
+    return agreement.is_clear_yes(text, they_collect=they_collect, they_transfer=quote.is_paid_upfront)
 
 
 def _something_newer_is_unread(ctx: TurnContext, quote: Quote) -> bool:
     """It might be "no, wait". Another yes, or thanks, changes nothing."""
     unread = ctx.conversation.messages.filter(pending=True, pk__gt=ctx.last_message_id)
-    return not all(
-        _is_courtesy(message) or _is_typed_yes(message) or _tapped_confirm(message, quote) for message in unread
-    )
+    confirm = summaries.confirm_id(quote)
+    return not all(_is_courtesy(one) or _is_typed_yes(one, quote) or one.info.tapped == confirm for one in unread)
 
 
 def _sent_messages(ctx: TurnContext, quote: Quote) -> list[Message]:
@@ -47,10 +69,21 @@ def _sent_messages(ctx: TurnContext, quote: Quote) -> list[Message]:
     return list(attempted.exclude(status__in=[*Message.NOT_SEEN, Message.Status.QUEUED]).order_by("pk"))
 
 
-def _asked_something_else(ctx: TurnContext, *, after: Message, before: Message) -> bool:
-    """A typed yes answers whatever was asked last."""
-    ours = ctx.conversation.messages.filter(direction=Message.Direction.OUT, pk__gt=after.pk, pk__lt=before.pk)
-    return any(message.options or intents.asks(message.text) for message in ours.exclude(status__in=Message.NOT_SEEN))
+def _could_answer_something_else(answers: list[Message], quote: Quote, offer: Message) -> bool:
+    """Whether we asked or offered anything else since the summary, or just above it."""
+    thread = offer.conversation.messages.filter(pk__lt=answers[0].pk).exclude(status__in=Message.NOT_SEEN)
+    ours = thread.filter(direction=Message.Direction.OUT).exclude(topic__in=[quote.topic, options.COURTESY])
+    others = list(ours.filter(pk__gt=offer.pk))
+    is_explicit = any(agreement.says_confirm(answer.text) or answer.info.quote for answer in answers)
+    if not is_explicit:
+        their_last = thread.inbound().filter(pk__lt=offer.pk).order_by("pk").last()
+        others += ours.filter(pk__gt=their_last.pk if their_last else 0, pk__lt=offer.pk)
+    return any(message.options or _invites_a_yes(message.text) for message in others)
+
+
+def _invites_a_yes(text: str) -> bool:
+    said = [sentence for sentence in sentences(fold(text)) if not ASKS_TO_CONFIRM.search(sentence)]
+    return any(intents.asks(sentence) or OFFERS_SOMETHING.search(sentence) for sentence in said)
 
 
 def _follows(answer: Message, offer: Message) -> bool:
@@ -59,14 +92,16 @@ def _follows(answer: Message, offer: Message) -> bool:
     return answer.pk > offer.pk and answer.created_at >= offer.attempted_at.replace(microsecond=0)
 
 
-def _tapped_confirm(message: Message, quote: Quote) -> bool:
-    info = message.info
-    chosen = (info.choice and info.choice.option_id) or info.tapped
-    return chosen == summaries.confirm_id(quote) and not info.quotes_another_chat
+def _chose_confirm(message: Message, quote: Quote, offers: list[Message]) -> bool:
+    """The id alone proves nothing, because the model may give it to an option of its own."""
+    choice = message.info.choice
+    if choice is None or choice.option_id != summaries.confirm_id(quote):
+        return False
+    return choice.offer_id in {offer.pk for offer in offers}
 
 
-def _is_typed_yes(message: Message) -> bool:
-    return message.kind == Kind.TEXT and message.info.choice is None and intents.is_affirmative(message.text)
+def _is_typed_yes(message: Message, quote: Quote) -> bool:
+    return message.kind == Kind.TEXT and message.info.choice is None and is_yes(message.text, quote)
 
 
 def _is_courtesy(message: Message) -> bool:

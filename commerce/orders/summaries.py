@@ -26,7 +26,7 @@ def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldL
         parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))
     if sale.address:
         parts.append(f"📍 {sale.address}")
-    if moment := when(sale, business.language):
+    if moment := when(sale, business.reply_language):
         parts.append(f"🗓️ {moment}")
     if sale.note:
         parts.append(f"📝 {sale.note}")
@@ -35,14 +35,14 @@ def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldL
 
 
 def for_staff(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
-    """Without WhatsApp's marks for bold."""
-    *parts, total = priced_lines(quote, business, lines)
+    """In the business's own language, and without WhatsApp's marks for bold."""
+    *parts, total = priced_lines(quote, business.speaking(business.language), lines)
     return [*parts, total.replace("*", "")]
 
 
 def summary(quote: Quote, business: Business) -> Staged:
     until = quote.expires_at.astimezone(business.zone)
-    deadline = f"{format_skeleton('MMMMd', until, locale=business.language)}, {until:%H:%M}"
+    deadline = f"{format_skeleton('MMMMd', until, locale=business.reply_language)}, {until:%H:%M}"
     if quote.amends_id:
         title = business.say("quote_amends_title", ref=quote.amends_id)
         question = business.say("quote_amends_question", until=deadline)
@@ -50,10 +50,14 @@ def summary(quote: Quote, business: Business) -> Staged:
         title = business.say("quote_title", ref=quote.ref)
         question = business.say("quote_question", until=deadline)
     text = join_filled("\n", [title, *priced_lines(quote, business), Shop.current().quote_note, question])
-    confirm = options.call(confirm_id(quote), business.say("quote_confirm"), "create_order", quote_ref=quote.ref)
-    confirm["on_yes"] = True
-    change: Option = {"id": f"change_{quote.ref}", "title": business.say("quote_change")}
-    return Staged(text, [confirm, change], topic=quote.topic)
+    return Staged(text, _buttons(quote, business), topic=quote.topic)
+
+
+def asked_again(quote: Quote, business: Business) -> Staged:
+    """One line and the buttons, for somebody who has the summary and gave no clear answer."""
+    key = "quote_amends_again" if quote.amends_id else "quote_again"
+    text = business.say(key, ref=quote.amends_id or quote.ref, total=quote.money(quote.total, business))
+    return Staged(text, _buttons(quote, business), topic=quote.topic)
 
 
 def confirm_id(quote: Quote) -> str:
@@ -99,6 +103,12 @@ def day_in_words(day: date, language: str) -> str:
 
 def percent(value: Decimal, business: Business) -> str:
     return f"{quantities.show(abs(value), business.locale)}%"
+
+
+def _buttons(quote: Quote, business: Business) -> list[Option]:
+    confirm = options.call(confirm_id(quote), business.say("quote_confirm"), "create_order", quote_ref=quote.ref)
+    confirm["on_yes"] = True
+    return [confirm, {"id": f"change_{quote.ref}", "title": business.say("quote_change")}]
 
 
 def _item(sale: Quote | Order, line: SoldLine, business: Business) -> str:

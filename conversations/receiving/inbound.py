@@ -9,10 +9,11 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from conversations import transitions
+from conversations import options, transitions
 from conversations.models import Conversation, ErasedMessage, Message
 from conversations.models.details import Details, Quoted
-from conversations.receiving import identity
+from conversations.receiving import identity, intents
+from conversations.receiving.intents import Intent
 
 MOST_TRIES = 3
 LONGEST_QUOTE = 500
@@ -22,6 +23,7 @@ Kind = Message.Kind
 class InboundFile(NamedTuple):
     url: str  # where the channel can download it
     content_type: str
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,11 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
         pending=not conversation.client.blocked,
     )
     for file in inbound.media:
-        message.attachments.create(url=file.url, content_type=file.content_type)
+        message.attachments.create(url=file.url, content_type=file.content_type, name=file.name)
+    # An option may be called "Baja" or "Stop". It is settled here, because an opt-out takes effect before any turn.
+    reads_as_consent = intents.of(message.text) in (Intent.OPT_OUT, Intent.OPT_IN)
+    if reads_as_consent and message.kind == Kind.TEXT and (choice := options.choice_just_offered(message)):
+        message.record_choice(choice)
     transitions.customer_wrote(conversation, message)
     return message
 

@@ -1,4 +1,4 @@
-"""What a whole message means, where no model is needed to tell. Spanish and English."""
+"""What a whole message means, where no model is needed to tell. Spanish, English and Portuguese."""
 
 import re
 from enum import StrEnum
@@ -37,34 +37,44 @@ PLEASE = "por favor|porfa|please|pls"
 THANKS = (
     "(?:muchas |muchisimas |mil )?gracias(?: por todo| por (?:la|tu|su) (?:ayuda|info|informacion|atencion))?|grax|grs"
     "|te agradezco|muy amable|thanks(?: a lot| so much)?|thank you(?: so much| very much)?|many thanks|thx|ty|cheers"
+    "|(?:muito )?obrigad[oa]|valeu"
 )
 AGREED = (
     "ok|oka|okey|okay|oki|okis|dale|listo|perfecto|genial|barbaro|buenisimo|joya|excelente|de acuerdo|vale|va|sale"
     "|bueno|(?:esta |muy |todo )?bien|de una|great|perfect|alright|all right|cool|fine|sounds good"
+    "|perfeito|otimo|beleza|certo|combinado|fechado|ta bom|pode ser"
 )
 NOTED = "entendido|entiendo|ah|aha|ya veo|recibido|got it|noted|i see|understood"
 YES = (
     "si|sip|claro(?: que si)?|correcto|exacto|por supuesto|(?:lo |te )?confirmo(?: el pedido)?|confirmado|confirma"
     "|confirmalo|confirmar(?: (?:el )?pedido)?|adelante|hacelo|hazlo|mandalo|acepto|lo quiero|yes|yeah|yep|yup|sure"
-    "|(?:i )?confirm(?: the order| it)?|confirmed|go ahead|do it|correct"
+    "|(?:i )?confirm(?: the order| it)?|confirmed|go ahead|do it|correct|go for it|send it|place (?:it|the order)"
+    "|mandale|mandamelo|metele|preparalo|preparamelo|anotalo|(?:hace|haz) el pedido|me lo llevo|vamos con eso|obvio"
+    "|sim|isso(?: mesmo)?|pode (?:mandar|confirmar|fechar)"
 )
 HELLO = (
     "hola|holis?|ola|buenas(?: tardes| noches)?|buen dia|buenos dias|saludos|menu(?: principal)?|inicio"
-    "|hello|hi|hey|good (?:morning|afternoon|evening)"
+    "|hello|hi|hey|good (?:morning|afternoon|evening)|oi|bom dia|boa (?:tarde|noite)"
 )
-HOW_ARE_YOU = "que tal|como (?:estas|esta|estan|va|andas|andan)|there|how are you"
+HOW_ARE_YOU = "que tal|como (?:estas|esta|estan|va|andas|andan)|there|how are you|tudo bem"
+GOODBYE = (
+    "chau|chao|adios|hasta (?:luego|manana|pronto)|nos vemos|(?:un )?abrazo|besos?|buen fin(?:de| de semana)"
+    "|felices fiestas|que (?:tengas?|tengan) (?:un )?(?:buen|lindo) dia|bye|goodbye|see you(?: soon| later| then)?"
+    "|have a (?:good|nice|great) (?:day|one|weekend)|tchau|ate (?:logo|mais)"
+)
 # Not "cancelar", "cancel", "end" or "dar de baja": customers say those about orders.
 OPT_OUT = (
     "baja|stop|stop ?all|unsubscribe|opt out|desuscribir(?:me)?|(?:quiero )?darme de baja|(?:dame|denme|deme) de baja"
     "|no me (?:escriban|escribas|escriba|contacten|molesten)(?: mas)?"
     "|no (?:quiero|deseo) (?:recibir )?(?:mas )?mensajes|no me (?:manden|envien|mandes|envies) mas mensajes"
     "|stop (?:messaging|texting) me|(?:do not|don t|dont) (?:message|text|contact) me(?: again| anymore)?"
+    "|nao quero (?:receber )?mais mensagens|nao me (?:mande|mandem|envie|enviem) mais mensagens|descadastrar"
 )
 OPT_IN = "alta|start|unstop|subscribe|opt in|suscribirme|quiero recibir mensajes"
 # The first that matches wins.
 WORDINGS = {
-    Intent.OPT_OUT: Wording([OPT_OUT], allowed=[PLEASE, THANKS]),
-    Intent.OPT_IN: Wording([OPT_IN], allowed=[PLEASE]),
+    Intent.OPT_OUT: Wording([OPT_OUT], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE]),
+    Intent.OPT_IN: Wording([OPT_IN], allowed=[PLEASE, THANKS, HELLO]),
     Intent.GREETING: Wording([HELLO], allowed=[HOW_ARE_YOU]),
     Intent.THANKS: Wording([THANKS], allowed=[]),
     Intent.YES: Wording([YES], allowed=[AGREED, PLEASE, THANKS]),
@@ -92,9 +102,13 @@ PERSON = re.compile(
 def of(text: str) -> Intent:
     words = _words(text)
     intent = next((intent for intent, wording in WORDINGS.items() if wording.matches(words)), Intent.OTHER)
-    doubts = intent != Intent.GREETING and re.search(r"[?¿]", text)  # "¿baja?", but not "hola, ¿qué tal?"
+    doubts = intent != Intent.GREETING and _has_a_question(text)
     takes_it_back = intent != Intent.OPT_OUT and REFUSALS.search(text)  # "dale 👎"
     return Intent.OTHER if doubts or takes_it_back else intent
+
+
+def has_doubts(text: str) -> bool:
+    return _has_a_question(text) or bool(REFUSALS.search(text))
 
 
 def of_message(message: Message) -> Intent:
@@ -133,6 +147,11 @@ def asks_how(text: str) -> bool:
 
 def wants_a_person(text: str) -> bool:
     return bool(PERSON.search(plain(text)))
+
+
+def _has_a_question(text: str) -> bool:
+    """As "¿baja?" has, and "hola, ¿qué tal? baja" has not."""
+    return bool(re.search(r"[?¿]", re.sub(rf"¿?\b(?:{HOW_ARE_YOU}) ?\?", "", fold(text))))
 
 
 def _words(text: str) -> str:

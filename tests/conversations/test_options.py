@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("shop")
 def offer(customer, claude):
     def show(*titles, text="¿Cuál preferís?"):
         options = [{"id": f"id_{n}", "title": title} for n, title in enumerate(titles, 1)]
-        claude.will(calls("show_options", text=text, options=options), says(""), says("Bien."))
+        claude.will(calls("show_options", text=text, options=options), says("Bien."))
         customer.ask("Una consulta")
         return customer.received[-1]
 
@@ -65,25 +65,49 @@ def test_a_refused_template_becomes_numbered_text(offer, twilio, refusal):
 @pytest.mark.parametrize(
     ("typed", "option"),
     [
-        ("2", "id_2"),
-        ("opción 1.", "id_1"),
-        ("2️⃣", "id_2"),
         ("AZUCAR comun", "id_1"),
         ("> ¿Cuál preferís?\nYerba", "id_2"),
         ("¿Cuál preferís?\n\n💰 Azúcar común", "id_1"),
-        ("3", None),
-        ("quiero 2", None),
+        ("2", None),
+        ("opción 1", None),
         ("no quiero\nyerba", None),
     ],
 )
-def test_a_typed_number_or_title_chooses(offer, customer, claude, typed, option):
+def test_under_buttons_a_typed_title_chooses_and_a_number_does_not(offer, customer, claude, typed, option):
     offer("💰 Azúcar común", "Yerba")
     customer.ask(typed)
     assert chosen(claude) == option
 
 
+@pytest.mark.parametrize(
+    ("count", "typed", "option"),
+    [
+        (11, "2", "id_2"),
+        (11, "opción 1.", "id_1"),
+        (11, "2️⃣", "id_2"),
+        (11, "12", None),
+        (11, "quiero 2", None),
+        (4, "opción 2", "id_2"),
+        (4, "2", None),
+    ],
+)
+def test_a_number_chooses_among_options_that_were_shown_numbered(offer, customer, claude, count, typed, option):
+    offer(*"ABCDEFGHIJK"[:count])
+    customer.ask(typed)
+    assert chosen(claude) == option
+
+
+@pytest.mark.parametrize("title", ["Baja", "Stop"])
+def test_the_title_of_an_open_option_is_no_opt_out(offer, customer, claude, title):
+    offer("Media", title)
+    customer.ask(title.lower())
+    assert (chosen(claude), customer.conversation.opted_out) == ("id_2", False)
+    customer.ask(title.lower())
+    assert customer.conversation.opted_out
+
+
 def test_a_number_after_another_question_is_not_a_choice(offer, customer, claude):
-    offer("A", "B")
+    offer(*"ABCDEFGHIJK")
     claude.will(says("¿Cuántas cajas?"))
     customer.ask("Una duda antes")
     customer.ask("2")
@@ -102,4 +126,4 @@ def test_a_stale_or_borrowed_tap_gets_an_explanation(offer, customer, other, cla
     assert "ya no está vigente" in other.tap(record)
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
         assert "ya no está vigente" in customer.tap(record)
-    assert (len(claude.seen), customer.received[-1].options) == (2, [])
+    assert (len(claude.seen), customer.received[-1].options) == (1, [])

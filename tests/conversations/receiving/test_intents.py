@@ -7,7 +7,8 @@ MEANINGS = {
     "acknowledgement": ["ok", "Dale.", "okk", "👍🏽", "listo, gracias", "got it", "perfecto"],
     "yes": ["Sí", "siii", "sí, dale", "confirmo", "yes please"],
     "greeting": ["Hola", "holaaa buenas tardes", "Hola, ¿qué tal?", "Good morning", "hello", "menú"],
-    "opt_out": ["BAJA", "stop", "Stop.", "darme de baja por favor", "no me escriban más", "unsubscribe"],
+    "opt_out": ["BAJA", "stop", "Stop.", "darme de baja por favor", "no me escriban más", "unsubscribe",
+                "Hola, buenas tardes. BAJA, gracias", "hola, ¿qué tal? no me manden más mensajes", "hi, stop. bye"],
     "opt_in": ["ALTA", "start"],
     "other": [
         "cancelar", "cancel", "end", "dar de baja", "dar de baja el pedido", "planta baja", "stop the order", "¿baja?",

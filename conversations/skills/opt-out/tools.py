@@ -1,0 +1,11 @@
+from conversations import transitions
+from conversations.context import TurnContext
+from skills_app.tools import Json, Staged, skill_tool
+
+
+@skill_tool(writes=True, essential=True, last_word=True)
+def opt_out(ctx: TurnContext) -> Json:
+    """Records that this customer wants no more messages from us, however they said it, and confirms it to them."""
+    transitions.opt_out(ctx.lock())
+    ctx.stage(Staged(ctx.business.say("opted_out"), durable=True))
+    return {"opted_out": True, "note": "The confirmation goes out with this turn. Do not repeat it."}
