@@ -6,10 +6,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from conversations.models import Conversation, Message
+from common.text import join_filled
+from conversations.models import Conversation, Message, Turn
 from skills_app.tools import Json
 
 MOST_MESSAGES = 40
+MOST_TURNS = 20
 LENGTH = timedelta(hours=24)
 RESTART_AFTER_MESSAGES = 4
 RESTART_AFTER_SILENCE = timedelta(hours=1)
@@ -28,6 +30,13 @@ def load(conversation: Conversation) -> tuple[list[Message], list[Message], int]
     return earlier, pending, newest_id
 
 
+def turns(conversation: Conversation) -> list[Turn]:
+    """Newest first, with only what a later turn needs of them."""
+    since = timezone.now() - LENGTH
+    found = conversation.turns.filter(last_message_id__gt=conversation.episode_after, started_at__gte=since)
+    return list(found.only("conversation", "figures", "memory", "passages").order_by("-started_at")[:MOST_TURNS])
+
+
 def _is_seen(message: Message) -> bool:
     private = message.direction == Message.Direction.NOTE and message.kind != Kind.HANDBACK
     return not private and message.status not in Message.NOT_SEEN and timezone.now() - message.created_at <= LENGTH
@@ -42,13 +51,20 @@ def has_gone_quiet(earlier: list[Message], greeting: Message) -> bool:
 def transcript(earlier: list[Message], pending: list[Message], media: dict[int, list[Json]]) -> list[Json]:
     """In the Messages API's shape. It has no tool calls or thinking, so nothing in it is bound to an older prompt."""
     entries: list[Json] = []
+    # A quoted file goes with the message that quotes it when its own is not shown, or is ours: only the user's turns
+    # may hold files.
+    theirs = {message.pk for message in [*earlier, *pending] if message.inbound}
+    quoted_files = {pk: files for pk, files in media.items() if pk not in theirs}
     for message in [*earlier, *pending]:
         if message.direction == Message.Direction.NOTE:
             continue
         role = "user" if message.inbound else "assistant"
         if not entries or entries[-1]["role"] != role:
             entries.append({"role": role, "content": []})
-        files = media.get(message.pk, [])
+        if message.pending and (quote := message.info.quote) and quote.id in quoted_files:
+            caption = {"type": "text", "text": "[the file above is the one that their next message replies to]"}
+            entries[-1]["content"] += [*quoted_files.pop(quote.id), caption]
+        files = media.get(message.pk, []) if message.inbound else []
         entries[-1]["content"] += [*files, {"type": "text", "text": describe(message, shown=bool(files))}]
     if entries[0]["role"] == "assistant":  # the API wants the user to speak first
         entries.insert(0, {"role": "user", "content": [{"type": "text", "text": "[Earlier messages are not shown.]"}]})
@@ -77,7 +93,11 @@ def _remarks(message: Message, shown: bool) -> Iterator[str]:
         yield f"tapped a button with id {info.tapped}"
 
     if info.quote:
-        yield f"in reply to {json.dumps(info.quote.text, ensure_ascii=False)}"
+        what = "an earlier photo or file " if info.quote.kind == Kind.MEDIA else ""
+        yield f"in reply to {what}{json.dumps(info.quote.text, ensure_ascii=False)}"
+    if info.ad:
+        ad = join_filled(": ", [info.ad.headline, info.ad.body]) or info.ad.url
+        yield f"they came from our ad {json.dumps(ad, ensure_ascii=False)}"
     if info.location:
         yield f"location: {info.location.coordinates} {info.location.place}".strip()
     if info.forwarded:
@@ -88,6 +108,6 @@ def _remarks(message: Message, shown: bool) -> Iterator[str]:
     elif message.kind == Kind.CONTACT:
         yield f"contact card: {info.contact or 'unreadable'}"
     elif message.kind == Kind.MEDIA:
-        yield "file above" if shown else "a file or voice note that you cannot open"
+        yield "file above" if shown else "a file or voice note that you cannot see"
     elif message.kind in (Kind.REACTION, Kind.STICKER, Kind.UNSUPPORTED):
         yield str(message.kind)

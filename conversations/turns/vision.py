@@ -1,7 +1,8 @@
-"""Images and PDFs as blocks that Claude accepts. They are shown only in the turn that answers them."""
+"""Images and PDFs as blocks that Claude accepts."""
 
 import base64
 import io
+from collections.abc import Sequence
 
 import pypdf
 import structlog
@@ -16,18 +17,17 @@ LONGEST_SIDE = 1568
 MOST_PIXELS = 50_000_000
 MOST_PAGES = 100
 MOST_FILES = 20
+EARLIER_PHOTOS = 3  # the episode's latest, which stay visible after the turn that answered them
 MOST_BYTES = 20 * 2**20  # of a 32 MB request, before base64
 log = structlog.get_logger()
 
 
-def blocks(messages: list[Message]) -> dict[int, list[Json]]:
+def blocks(messages: list[Message], *, earlier: Sequence[Message] = ()) -> dict[int, list[Json]]:
     """By message id. A file that is corrupt, or past the limits, is left out."""
-    with_media = [message for message in messages if message.kind == Message.Kind.MEDIA]
-    if not with_media:
+    readable = _to_show(messages, earlier)
+    if not readable:
         return {}
-    stored = list(Attachment.objects.filter(message__in=with_media, status=Attachment.Status.STORED))
     release_connection()
-    readable = [each for each in stored if each.is_image or each.content_type == PDF]
     found: dict[int, list[Json]] = {}
     bytes_left = MOST_BYTES
     pages_left = MOST_PAGES
@@ -42,6 +42,20 @@ def blocks(messages: list[Message]) -> dict[int, list[Json]]:
             pages_left -= pages
             found.setdefault(attachment.message_id, []).append(_block(attachment, data))
     return found
+
+
+def _to_show(messages: list[Message], earlier: Sequence[Message]) -> list[Attachment]:
+    """The most needed first: the files of these messages, those that they quote, and the latest photos before them."""
+    own = [message.pk for message in messages if message.kind == Message.Kind.MEDIA]
+    quoted = [quote.id for message in messages if (quote := message.info.quote) and quote.kind == Message.Kind.MEDIA]
+    before = [message.pk for message in earlier if message.inbound and message.kind == Message.Kind.MEDIA]
+    if not (own or quoted or before):
+        return []
+    stored = Attachment.objects.filter(message__in=own + quoted + before, status=Attachment.Status.STORED)
+    files = [file for file in stored if file.is_image or file.content_type == PDF]
+    photos = [file for file in files if file.message_id in before and file.is_image]
+    wanted = [file for ids in (own, quoted) for file in files if file.message_id in ids] + photos[-EARLIER_PHOTOS:]
+    return list(dict.fromkeys(wanted))
 
 
 def _read(attachment: Attachment) -> tuple[bytes, int]:

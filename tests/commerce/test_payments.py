@@ -39,7 +39,7 @@ def paid():
 
 
 def test_the_amount_is_the_orders_and_asking_twice_gives_the_same_link(link, gateway, order, customer, claude):
-    claude.will(calls("create_payment_link", order_ref=order.ref), says(""))
+    claude.will(calls("create_payment_link", order_ref=order.ref))
     assert customer.ask("Pasámelo de nuevo") == link
     assert link.endswith(gateway.latest["id"])
     assert (gateway.amount, len(gateway.by_key)) == (order.total, 1)
@@ -107,11 +107,23 @@ def test_saying_so_when_the_provider_agrees_is_thanked_once(link, gateway, custo
     assert (thanks(customer), len(customer.texts), customer.conversation.state) == (1, 4, "bot")
 
 
-@pytest.mark.parametrize("claim", ["Ya pagué!", "listo, te transferí recién", "I already paid", None])
-def test_a_claim_or_a_receipt_goes_to_staff_and_marks_nothing_paid(order, customer, claude, claim):
-    reply = customer.ask(claim) if claim else customer.ask(**customer.file_fields(picture(), "image/png"))
-    assert "verificar el pago" in reply
-    assert (paid(), customer.conversation.state, len(claude.seen)) == (False, "waiting", 2)
+@pytest.mark.parametrize("claim", ["Ya pagué!", "listo, te transferí recién", "I already paid"])
+def test_a_claim_goes_to_staff_with_no_model_and_marks_nothing_paid(order, customer, claude, claim):
+    assert "verificar el pago" in customer.ask(claim)
+    assert (paid(), customer.conversation.state, len(claude.seen)) == (False, "waiting", 1)
+
+
+def test_the_model_looks_at_a_photo_and_reports_it_only_if_it_is_a_receipt(order, customer, claude):
+    claude.will(says("Esa marca no la tenemos."), calls("check_payment_status", customer_says_paid=True))
+    assert customer.ask(**customer.file_fields(picture(), "image/png")) == "Esa marca no la tenemos."
+    assert ("If it is a receipt" in claude.last.dynamic, customer.conversation.state) == (True, "bot")
+    assert "verificar el pago" in customer.ask(**customer.file_fields(picture(), "image/png"))
+    assert (paid(), customer.conversation.state) == (False, "waiting")
+
+
+def test_with_no_model_staff_look_at_what_may_be_a_receipt(order, customer, settings):
+    settings.AGENT_BACKEND = "menu"
+    assert "verificar el pago" in customer.ask(**customer.file_fields(picture(), "image/png"))
 
 
 @pytest.mark.parametrize("said", ["todavía no transferí", "¿cómo pago?"])
@@ -135,7 +147,7 @@ def test_the_simulator_touches_no_stock_money_or_person(gateway, yerba, owner, c
         work()
         return owner.get("/admin/simulator/chat/").context["thread"][-1]
 
-    claude.will(calls("quote_order", items=[{"sku": "Y-1", "quantity": 3}], delivery="pickup"), says(""))
+    claude.will(calls("quote_order", items=[{"sku": "Y-1", "quantity": 3}], delivery="pickup"))
     confirmation = say(tap=f"{say(text='Quiero yerba').pk}:0")
     assert "pay.example/sandbox" in say(tap=f"{confirmation.pk}:0").text
     assert "seguimiento" in say(text="ya pagué").text
@@ -158,12 +170,12 @@ def test_from_hello_to_paid(demo, gateway, customer, claude, alerts, client):
     assert customer.ask("Soy de Almacén Sur, ¿qué productos hay?") == "El arroz sale $ 14.500."
     assert customer.conversation.client.name == "Almacén Sur"
 
-    claude.will(calls("quote_order", items=[{"sku": "ALM-140", "quantity": 15}], delivery="pickup"), says(""))
+    claude.will(calls("quote_order", items=[{"sku": "ALM-140", "quantity": 15}], delivery="pickup"))
     assert "$ 206.625,00" in customer.ask("Cotizame 15 de arroz, retiro yo")
     summary = customer.received[-1]
 
     exception = {"wants": "Descuento en 2 cajas", "tried": "Expliqué la escala", "next_step": "Decidir"}
-    claude.will(calls("escalate_to_human", reason="commercial_exception", **exception), says(""))
+    claude.will(calls("escalate_to_human", reason="commercial_exception", **exception))
     assert customer.ask("¿Me hacés un descuento especial sin volumen, por 2 cajas?").endswith(
         f"#{customer.conversation.tickets.get().ref}."
     )

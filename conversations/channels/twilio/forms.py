@@ -6,7 +6,7 @@ from typing import Any
 
 from common.text import clean, join_filled, one_line
 from conversations.models import Message
-from conversations.models.details import Details, Location
+from conversations.models.details import Ad, Details, Location
 from conversations.receiving import identity
 from conversations.receiving.inbound import Inbound, InboundFile
 from conversations.receiving.intents import Intent
@@ -16,6 +16,8 @@ CONSENT = {"STOP": Intent.OPT_OUT, "START": Intent.OPT_IN}
 MOST_FILES = 30
 LONGEST_FIELD = 200  # as the columns for an address, a SID and a profile name
 LONGEST_CONTENT_TYPE = 120
+LONGEST_AD_FIELD = 600
+FILE_NAME = re.compile(r"[^\n]+\.[A-Za-z][A-Za-z0-9]{1,4}")
 DEGREES = re.compile(r"-?[0-9]{1,3}([.,][0-9]+)?")
 
 
@@ -42,6 +44,7 @@ def parse(posted: Mapping[str, Any]) -> Inbound | None:
         location=_location(form),
         replied_to=form.get("OriginalRepliedMessageSid"),
         forwarded=form.get("Forwarded") == "true",
+        ad=_ad(form),
         consent=CONSENT.get(form.get("OptOutType"), ""),
         form=form.fields,
     )
@@ -74,7 +77,21 @@ def _files(form: _Form) -> tuple[InboundFile, ...]:
         if url := form.get(f"MediaUrl{number}"):
             content_type, _semicolon, _codec = form.get(f"MediaContentType{number}").partition(";")
             files.append(InboundFile(url, content_type.strip().lower()[:LONGEST_CONTENT_TYPE]))
+    # A document with no caption has its name as the message's text.
+    if len(files) == 1 and FILE_NAME.fullmatch(form.get("Body")):
+        is_document = form.get("MessageType") == "document" or not files[0].content_type.startswith(
+            ("image/", "video/")
+        )
+        if is_document:
+            return (files[0]._replace(name=form.get("Body")[-LONGEST_FIELD:]),)
     return tuple(files)
+
+
+def _ad(form: _Form) -> Ad | None:
+    headline, body, url = (form.get(f"Referral{name}")[:LONGEST_AD_FIELD] for name in ("Headline", "Body", "SourceUrl"))
+    if not url.startswith(("https://", "http://")):  # staff are shown it as a link
+        url = ""
+    return Ad(headline, body, url) if headline or body or url else None
 
 
 def _kind(declared: str, text: str, details: Details, files: tuple[InboundFile, ...]) -> str:

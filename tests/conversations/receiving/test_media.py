@@ -1,7 +1,11 @@
 import base64
 import io
+from datetime import timedelta
 
 import pytest
+import time_machine
+from django.urls import reverse
+from django.utils import timezone
 from PIL import Image
 
 from conversations.models import Attachment
@@ -9,7 +13,7 @@ from conversations.receiving import downloads
 from tests.customers import work
 from tests.fakes.claude import fails, says
 from tests.fakes.http import Response, Sink
-from tests.fakes.twilio import error
+from tests.fakes.twilio import error, sid
 from tests.files import pdf, picture
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -19,7 +23,7 @@ def kinds(request):
     return [block["type"] for message in request.messages for block in message["content"] if block["type"] != "text"]
 
 
-def test_an_album_is_one_turn_and_is_shown_only_once(customer, claude):
+def test_an_album_is_one_turn_and_its_photos_stay_visible(customer, claude):
     customer.send(**customer.file_fields(picture((9000, 30)), "image/jpeg"))  # really a PNG, and too wide
     customer.send("lista.pdf", **customer.file_fields(pdf(), "application/pdf"))
     work()
@@ -27,7 +31,33 @@ def test_an_album_is_one_turn_and_is_shown_only_once(customer, claude):
     sent = Image.open(io.BytesIO(base64.b64decode(claude.last.messages[0]["content"][0]["source"]["data"])))
     assert (sent.format, sent.width) == ("JPEG", 1568)
     customer.ask("Otra consulta")
-    assert kinds(claude.last) == []
+    assert kinds(claude.last) == ["image"]
+
+
+def test_only_the_latest_photos_stay_but_any_that_is_quoted_comes_back(customer, claude):
+    first = sid("MM")
+    customer.ask(MessageSid=first, **customer.file_fields(picture(), "image/png"))
+    for _ in range(4):
+        customer.ask(**customer.file_fields(picture(), "image/png"))
+    customer.ask("¿Y de estas?")
+    assert kinds(claude.last) == ["image"] * 3
+    with time_machine.travel(timezone.now() + timedelta(days=3)):
+        customer.ask("¿Tenés de esta?", OriginalRepliedMessageSid=first)
+    assert [block["type"] for block in claude.last.messages[-1]["content"]] == ["image", "text", "text"]
+
+
+def test_a_document_keeps_its_name(customer, owner):
+    customer.ask("Pedido año 2027.pdf", **customer.file_fields(pdf(), "application/pdf"))
+    download = owner.get(reverse("attachment", args=[Attachment.objects.get().pk]))
+    assert download["Content-Disposition"].endswith("Pedido%20a%C3%B1o%202027.pdf")
+    download.close()
+
+
+def test_the_ad_that_they_came_from_reaches_the_model_and_staff(customer, claude, owner):
+    customer.ask("Hola", ReferralHeadline="Canasta <Urutaú>", ReferralSourceUrl="javascript:alert(1)")
+    assert "Canasta <Urutaú>" in claude.last.chat
+    page = owner.get(reverse("inbox", args=[customer.conversation.pk])).text
+    assert ("Canasta &lt;Urutaú&gt;" in page, "javascript:alert" in page) == (True, False)
 
 
 @pytest.mark.parametrize(
