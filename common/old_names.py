@@ -129,10 +129,12 @@ MOVED = {
     ),
     "conversations.privacy": Moved(expired="config.retired:expired"),
     "conversations.review": Moved("conversations.turns.review"),
-    "conversations.review.figures": Moved("conversations.turns.review.figures"),
-    "conversations.review.grounding": Moved("conversations.turns.review.grounding"),
-    "conversations.review.numerals": Moved("conversations.turns.review.numerals"),
-    "conversations.review.promises": Moved("conversations.turns.review.promises"),
+    "conversations.review.figures": Moved("conversations.turns.review.reading.figures"),
+    "conversations.review.grounding": Moved("conversations.turns.review.sources", unfounded="config.retired:unfounded"),
+    "conversations.review.numerals": Moved("conversations.turns.review.reading.numerals"),
+    "conversations.review.promises": Moved(
+        "conversations.turns.review.promises", without="config.retired:without_promises"
+    ),
     "conversations.router": Moved(
         "conversations.turns.router", needs_a_reply="conversations.receiving.intents:needs_a_reply"
     ),

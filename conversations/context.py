@@ -4,7 +4,7 @@ import uuid
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from conversations.models import Business, Client, Conversation, Message
+from conversations.models import Business, Client, Conversation, Message, Turn
 from skills_app.models import Write
 from skills_app.notes import Note
 from skills_app.tools import ErrorType, Staged, ToolContext, ToolError, Topic
@@ -23,6 +23,7 @@ class TurnContext(ToolContext):
     conversation: Conversation
     business: Business
     earlier: list[Message] = field(default_factory=list)  # the episode before this turn
+    earlier_turns: list[Turn] = field(default_factory=list)  # the latest of that episode, newest first
     pending: list[Message] = field(default_factory=list)  # what this turn answers
     writes: list[Write] = field(default_factory=list)  # made by earlier runs of this turn
     last_message_id: int = 0  # the newest message of any kind when the turn began

@@ -28,12 +28,19 @@ class Shift(NamedTuple):
     start: timedelta
     end: timedelta
 
+    def __str__(self) -> str:
+        """Such as "09:00-13:00"."""
+        return "-".join(f"{moment.seconds // 3600:02}:{moment.seconds // 60 % 60:02}" for moment in self)
+
 
 class Closed(NamedTuple):
     """Two ISO dates, or two MM-DD for every year. Both are included."""
 
     first: str
     last: str
+
+    def __str__(self) -> str:
+        return self.first if self.first == self.last else f"{self.first} to {self.last}"
 
     def includes(self, day: date) -> bool:
         written = f"{day:%m-%d}" if len(self.first) == YEARLY else day.isoformat()

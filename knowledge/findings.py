@@ -1,5 +1,6 @@
 """What the searches of one turn found. The turn's record, a handoff's summary and the Gaps page are made from it."""
 
+from knowledge.models import Passage
 from knowledge.search import Found, Hit, ShownPassage
 from skills_app.notes import Note
 from skills_app.tools import Outcome, ToolContext
@@ -7,6 +8,7 @@ from skills_app.tools import Outcome, ToolContext
 _PASSAGES = Note[list[ShownPassage]]("passages")
 _SEARCH_MISSED = Note[bool]("gap")
 _MESSAGE_MISSED = Note[bool]("unmatched")
+_ANSWERED_ELSEWHERE = Note[bool]("answered_elsewhere")
 
 
 def record_search(ctx: ToolContext, found: Found) -> None:
@@ -19,6 +21,27 @@ def record_lookup(ctx: ToolContext, found: Found) -> None:
     """For the search that is always made for the customer's message. One unknown word is too little to be a gap."""
     _record_passages(ctx, found.best())
     _MESSAGE_MISSED.leave(ctx, found.is_gap and found.terms > 1)
+
+
+def record_reading(ctx: ToolContext, hits: list[Hit]) -> None:
+    """For a document that the agent chose from the list. It found what it was after, whatever the searches did."""
+    _record_passages(ctx, hits)
+    _SEARCH_MISSED.leave(ctx, False)
+
+
+def record_answered_elsewhere(ctx: ToolContext) -> None:
+    """For another skill that has put the answer in the prompt, so that the message is no gap in the documents."""
+    _ANSWERED_ELSEWHERE.leave(ctx, True)
+
+
+def still_published(passages: list[ShownPassage]) -> list[ShownPassage]:
+    """Those of an earlier turn that nobody has edited or withdrawn since, each once."""
+    by_text = {passage["text"]: passage for passage in passages}
+    if not by_text:
+        return []
+    names = {passage["document"] for passage in passages}
+    current = Passage.objects.filter(document__name__in=names, text__in=list(by_text)).values_list("text", flat=True)
+    return [by_text[text] for text in set(current)]
 
 
 def passages_shown(ctx: ToolContext) -> list[ShownPassage]:
@@ -37,10 +60,8 @@ def found_no_answer(ctx: ToolContext, *, used_other_tools: bool) -> bool:
     search_missed = _SEARCH_MISSED.read(ctx)
     if search_missed is not None:
         return search_missed
-    return bool(_MESSAGE_MISSED.read(ctx)) and not used_other_tools
+    return bool(_MESSAGE_MISSED.read(ctx)) and not used_other_tools and not _ANSWERED_ELSEWHERE.read(ctx)
 
 
 def _record_passages(ctx: ToolContext, hits: list[Hit]) -> None:
-    for hit in hits:
-        ctx.vouch(f"{hit.heading}\n{hit.text}")
     _PASSAGES.leave(ctx, [hit.as_json() for hit in hits])

@@ -17,7 +17,7 @@ from skills_app import skillfile
 from skills_app.skillfile import InvalidSkill
 from skills_app.tools import Tool
 
-HOOKS = ("context", "intercept", "unfinished", "without_model")
+HOOKS = ("context", "shared_context", "evidence", "intercept", "unfinished", "without_model")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Skill:
     folder: Path
     text: str
     tools: list[Tool]
-    hooks: dict[str, Callable[[Any], Any]]
+    hooks: dict[str, Callable[..., Any]]
 
     @property
     def essential(self) -> bool:
@@ -63,6 +63,12 @@ def installed() -> Installed:
             hooks = {name: names[name] for name in HOOKS if callable(names.get(name))}
             found.skills[folder.name] = Skill(folder.name, folder, text, tools, hooks)
     return found
+
+
+def is_outside(tool_name: str) -> bool:
+    """Whether that tool is one of a skill in SKILLS_DIRS, and not the product's own."""
+    outside = [skill for skill in installed().skills.values() if skill.folder.parent in settings.SKILLS_DIRS]
+    return any(tool.name == tool_name for skill in outside for tool in skill.tools)
 
 
 def _skill_folders() -> list[Path]:

@@ -55,7 +55,9 @@ def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
         result = error.result
         error_type = error.error_type
     ms = int((time.monotonic() - started) * 1000)
-    outcome = Outcome(storable(name), arguments, result, is_error=error_type is not None, ms=ms, replayed=replayed)
+    is_error = error_type is not None
+    had_last_word = not is_error and bool(tool_ctx.effects.staged) and tools(ctx)[name].last_word
+    outcome = Outcome(storable(name), arguments, result, is_error, ms, replayed, had_last_word)
     with _merging:
         if error_type not in FAULTS:
             ctx.effects.add(tool_ctx.effects)
@@ -101,6 +103,16 @@ def as_text(outcome: Outcome) -> str:
 def context_blocks(ctx: ToolContext) -> list[str]:
     """Each skill's part of the dynamic prompt block."""
     return [text for text in _hooks(ctx, "context") if text]
+
+
+def shared_blocks(ctx: ToolContext) -> list[str]:
+    """Each skill's part of the cached prompt block. Their hooks get no `ctx`, so no part can depend on the customer."""
+    return [text for text in _call_hooks(ctx, "shared_context") if text]
+
+
+def evidence(ctx: ToolContext, text: str) -> list[Any]:
+    """What each skill knows to be true now, for reviewing a reply. `text` has the words that may name its subjects."""
+    return list(_call_hooks(ctx, "evidence", ctx, text))
 
 
 def interception(ctx: ToolContext) -> Call | None:
@@ -152,11 +164,15 @@ def _active_skills(ctx: ToolContext) -> list[loader.Skill]:
 
 
 def _hooks(ctx: ToolContext, name: str) -> Iterator[Any]:
+    return _call_hooks(ctx, name, ctx)
+
+
+def _call_hooks(ctx: ToolContext, name: str, *arguments: Any) -> Iterator[Any]:
     """What the function of this name returns in each skill that has one. One that raises is logged and passed over."""
     for skill in _active_skills(ctx):
         if hook := skill.hooks.get(name):
             try:
-                yield hook(ctx)
+                yield hook(*arguments)
             except Exception:
                 log.exception("skill_hook_failed", skill=skill.name, hook=name)
 

@@ -14,6 +14,8 @@ def stock(sku):
 
 
 class Buyer(Customer):
+    SAYS = "Te paso lo que necesito"
+
     def __init__(self, twilio, claude, address=None):
         super().__init__(twilio, address)
         self.claude = claude
@@ -21,8 +23,8 @@ class Buyer(Customer):
     def call(self, tool, reply="", **arguments):
         """The tool's result."""
         self.claude.will(calls(tool, **arguments), says(reply), says("Bien."))
-        self.ask("Te paso lo que necesito")
-        return self.claude.result
+        self.ask(self.SAYS)
+        return self.result
 
     def refused(self, tool, **arguments):
         result = self.call(tool, reply="No se puede.", **arguments)

@@ -213,9 +213,7 @@ def quote(yerba, claude, customer):
 
     def ask(quantity=3, who=customer, **arguments):
         items = [{"sku": "y-1", "quantity": quantity}]
-        claude.will(
-            calls("quote_order", **{"items": items, "delivery": "pickup", **arguments}), says(""), says("Bien.")
-        )
+        claude.will(calls("quote_order", **{"items": items, "delivery": "pickup", **arguments}), says("Bien."))
         who.ask("Quiero yerba")
         return who.received[-1]
 

@@ -1,6 +1,7 @@
 """Somebody who writes on WhatsApp, and the workers that answer them."""
 
 import itertools
+import json
 import sys
 from datetime import timedelta
 from unittest import mock
@@ -111,6 +112,11 @@ class Customer:
     @property
     def texts(self):
         return [record.text for record in self.received]
+
+    @property
+    def result(self):
+        """Of the first tool that the latest turn called. The model never sees that of one which ends the turn."""
+        return json.loads(self.conversation.turns.latest("pk").calls[0]["result"])
 
     @property
     def conversation(self):

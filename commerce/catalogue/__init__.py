@@ -1,5 +1,5 @@
 """What the business sells, and how a customer's words find it."""
 
-from commerce.catalogue.finding import Found, search
+from commerce.catalogue.finding import Found, load, named_in, names_something, rank, search, with_sku
 
-__all__ = ["Found", "search"]
+__all__ = ["Found", "load", "named_in", "names_something", "rank", "search", "with_sku"]

@@ -2,10 +2,12 @@
 
 import bisect
 import functools
+import itertools
 import re
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import Count, Max
 from rapidfuzz import process
@@ -14,6 +16,7 @@ from rapidfuzz.distance import OSA
 from commerce.models import Product
 from common.text import fold, sound
 from knowledge.language import STOP_WORDS
+from skills_app.shared_reads import shared
 
 MOST_TERMS = 12
 # "té" and "sin azúcar" name products, although they are stop words in a sentence.
@@ -27,6 +30,8 @@ SHORTEST_GUESSED = 4
 TWO_SLIPS_FROM = 9
 MOST_COMPLETIONS = 50
 MOST_CORRECTIONS = 5
+MOST_NAMED_BY_A_CLAUSE = 20
+MOST_NAMED = 300
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class Found:
     match: str  # all_terms, any_term or none
     products: list[Product]
     total: int
+
+
+class Ranking(NamedTuple):
+    match: str
+    ids: list[int]  # the best first
 
 
 class _Index:
@@ -44,10 +54,12 @@ class _Index:
         self.by_word: dict[str, list[int]] = defaultdict(list)
         self.by_sku: dict[str, list[int]] = defaultdict(list)
         self.position: dict[int, int] = {}  # of each id, in alphabetical order
+        self.main_words: dict[int, tuple[str, ...]] = {}  # of each id, its name's first word and a one-word brand
         sound_of = functools.cache(sound)  # a catalogue repeats its words
         rows = Product.objects.filter(active=True).order_by("name", "sku").values_list("pk", "sku", "name", "brand")
         for position, (pk, sku, name, brand) in enumerate(rows):
             self.position[pk] = position
+            self.main_words[pk] = (sound_of("".join(_tokens(name)[:1])), sound_of("".join(_tokens(brand))))
             self.by_sku[_sku_key(sku)].append(pk)
             for word in set(_tokens(f"{sku} {name} {brand}")):
                 self.by_word[sound_of(word)].append(pk)
@@ -86,10 +98,47 @@ _loading = threading.Lock()
 
 def search(query: str, *, limit: int) -> Found:
     """With no words in `query`, the start of the catalogue."""
+    match, ids = rank(query)
+    return Found(match, load(ids[:limit]), len(ids))
+
+
+def rank(query: str) -> Ranking:
     match, ids = _ranked(query, _current())
-    shown = ids[:limit]
-    products = Product.objects.prefetch_related("prices").in_bulk(shown)
-    return Found(match if ids else "none", [products[pk] for pk in shown if pk in products], len(ids))
+    return Ranking(match if ids else "none", ids)
+
+
+def load(ids: list[int]) -> list[Product]:
+    """Those that are on sale, each once and in this order, with their prices."""
+    products = Product.objects.filter(active=True).prefetch_related("prices").in_bulk(ids)
+    return [products[pk] for pk in dict.fromkeys(ids) if pk in products]
+
+
+def with_sku(sku: str) -> list[int]:
+    return _current().by_sku.get(_sku_key(sku), [])
+
+
+def names_something(query: str) -> bool:
+    return any(_is_naming(term) for term in _tokens(query))
+
+
+def named_in(text: str) -> list[int]:
+    """The products that some clause of a text names: by what it is, by its brand, or by two of its words.
+
+    One other word is too little, because in a large catalogue nearly any word is part of some product's name.
+    """
+    index = _current()
+    found: list[int] = []
+    for clause in dict.fromkeys(re.split(r"[\n;$]|[.,](?!\d)| y | and ", text)):
+        said = {sound(term) for term in _tokens(clause) if _is_naming(term)}
+        words_said = Counter(pk for word in said for pk in index.by_word.get(word, ()))
+        named = (pk for pk, count in words_said.most_common() if count > 1 or said.intersection(index.main_words[pk]))
+        found += itertools.islice(named, MOST_NAMED_BY_A_CLAUSE)
+    return list(dict.fromkeys(found))[:MOST_NAMED]
+
+
+def _is_naming(term: str) -> bool:
+    """A bare number or unit, as in "2 kg", names no product."""
+    return term.isalpha() and len(term) >= SHORTEST_NAMING_WORD and term not in IGNORED
 
 
 def _ranked(query: str, index: _Index) -> tuple[str, list[int]]:
@@ -105,9 +154,7 @@ def _ranked(query: str, index: _Index) -> tuple[str, list[int]]:
     ids = set.intersection(*(set(by_id) for by_id in scores.values()))
     if not ids:
         match = "any_term"
-        # A bare number or unit in common, as in "2 kg", makes no match.
-        naming = [term for term in terms if term.isalpha() and len(term) >= SHORTEST_NAMING_WORD]
-        ids = {pk for term in naming for pk in scores[term]}
+        ids = {pk for term in terms if _is_naming(term) for pk in scores[term]}
 
     def best_first(pk: int) -> tuple[float, int]:
         return -sum(by_id.get(pk, 0) for by_id in scores.values()), index.position[pk]
@@ -115,10 +162,11 @@ def _ranked(query: str, index: _Index) -> tuple[str, list[int]]:
     return match, sorted(ids, key=best_first)
 
 
+@shared
 def _current() -> _Index:
     """Built again whenever a product was added, changed or deleted, in any process."""
     global _index
-    version = Product.objects.aggregate(Count("pk"), Max("updated_at"))
+    version = Product.objects.aggregate(Count("pk"), Max("pk"), Max("updated_at"))
     with _loading:
         if _index is None or _index.version != version:
             _index = _Index(version)

@@ -21,6 +21,7 @@ BALANCE = re.compile(
     r"|(?:how much|what) do (?:i|we) owe|my balance)\b"
 )
 PRICES = re.compile(r"\b(precios?|cuanto (sale|cuesta|vale|esta)n?|productos?|catalogo|prices?|how much|products?)\b")
+BETWEEN_THINGS = re.compile(r"(?i)[\n;?!+]|[.,](?!\d)| (?:y|e|and) (?!medi[oa]\b(?! kilo)|cuarto\b|a half\b)")
 # The words around the product in "hola, ¿tienen yerba?".
 FILLER = re.compile(
     r"\b(hola|que|cual|es|el|la|los|las|un|una|de|del|lista|ver|hay|tienen|tenes|tienes|venden|quiero|saber|por|favor"
@@ -38,6 +39,13 @@ def asks_for_the_same_again(text: str) -> bool:
 
 def asks_what_they_owe(text: str) -> bool:
     return bool(BALANCE.search(plain(text)))
+
+
+def things_named(text: str) -> list[str]:
+    """What to search for in a message that may ask for several things, as a shopping list does."""
+    parts = (re.sub(r"^\d+ ", "", plain(part)) for part in BETWEEN_THINGS.split(text))  # less its quantity
+    things = (one_line(FILLER.sub("", PRICES.sub("", part))) for part in parts)
+    return [thing[:LONGEST_PRODUCT] for thing in things if catalogue.names_something(thing)]
 
 
 def product_query(text: str) -> str | None:

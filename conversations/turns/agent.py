@@ -7,19 +7,32 @@ from django.utils.translation import gettext as _
 
 from conversations import channels, prompt
 from conversations.context import TurnContext
-from conversations.models import Conversation, Reason
+from conversations.models import Reason
 from conversations.outbound import formatting
 from conversations.turns import availability, episode, handoffs, menu_backend
-from conversations.turns.review import grounding, promises
+from conversations.turns.review import verdict
+from conversations.turns.review.verdict import Verdict
 from skills_app.backends.base import Backend, Budget, Failure, Prompt, Result
 from skills_app.tools import Json
 
+LONGEST_QUOTE = 500
 CORRECTION = (
-    "[Automatic check, not from the customer. Your last message was NOT sent, nor were its options, because these have "
-    "no source in the catalogue, a quote, an order, a passage or a staff message: {figures}. Look them up with a tool, "
-    "or write the message again without them. Do not mention this check. Your calls so far: {calls}]"
+    "[Automatic check, not from the customer. Your last message was NOT sent, nor were its options. {problems} Write "
+    "the whole message again, and do not mention this check. Your calls so far, which stand: {calls}]"
 )
-
+UNFOUNDED = (
+    "These are not what the catalogue, the settings, a tool, a passage or staff now give for the thing that you said "
+    "them of, or are worked out wrong: {figures}. Look them up, use price_items for any sum, and name each product "
+    "as the catalogue does. A figure of the customer's may only be refused."
+)
+UNTRUE = (
+    "Our records do not show that {claims}. Say only what has happened, with the order's number if they have several, "
+    "or make it happen with a tool."
+)
+PROMISED = (
+    "You promised a person, or to find out and come back, and nobody was called. Call escalate_to_human, or answer "
+    "without that promise."
+)
 
 # Why staff are called, by what went wrong. Any other failure is technical.
 HANDOFF_REASONS: dict[str, Reason] = {
@@ -36,7 +49,7 @@ class Draft:
     backend: str = ""
     failure: str = ""
     budget: Budget = field(default_factory=Budget)
-    blocks: list[Json] = field(default_factory=list)  # each reply that the review stopped, with its figures
+    blocks: list[Json] = field(default_factory=list)  # each reply that the review stopped, and why
 
 
 def backend(name: str) -> Backend[TurnContext]:
@@ -51,7 +64,7 @@ def backend(name: str) -> Backend[TurnContext]:
 
 
 def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
-    """Asks the model, gives it one chance to correct a figure with no source, and makes its promise of a person true.
+    """Asks the model, gives it one chance to correct what the review finds, and makes its promise of a person true.
 
     If the model is down, the menu backend answers. After any other failure the customer gets a person.
     """
@@ -66,13 +79,13 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
         given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
         result = model.run(given, ctx, draft.budget)
 
-    unfounded = _review(ctx, given, result, draft)
-    if unfounded:
-        result = model.run(_with_correction(ctx, given, result, unfounded), ctx, draft.budget)
-        unfounded = _review(ctx, given, result, draft)
-    if unfounded:
-        tried = _("The bot twice gave figures with no source: %(figures)s.") % {"figures": ", ".join(unfounded)}
-        return _give_up(ctx, draft, "ungrounded", tried)
+    found = _review(ctx, given, result)
+    if found.needs_correcting:
+        result, found = _second_try(ctx, draft, model, given, result, found)
+    if found.is_false:
+        _hold_back(ctx, draft, result, found)
+        tried = _("The bot twice wrote something that the records do not back: “%(text)s”")
+        return _give_up(ctx, draft, "ungrounded", tried % {"text": draft.blocks[-1]["draft"][:LONGEST_QUOTE]})
 
     if result.failure == Failure.OUTAGE:
         model_is_down = availability.model_failed()
@@ -88,7 +101,9 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
         tried = _("The model gave no usable answer (%(failure)s).") % {"failure": failure}
         return _give_up(ctx, draft, failure, tried)
     draft.text = formatting.to_whatsapp(result.text) or result.text
-    _keep_promises(ctx, draft)
+    if found.promises_a_person:
+        tried = _("The bot told the customer that a person would answer: “%(text)s”")
+        handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, tried % {"text": _models_words(ctx, result)[:LONGEST_QUOTE]})
     return draft
 
 
@@ -99,38 +114,50 @@ def _without_model(ctx: TurnContext, draft: Draft) -> Draft:
     return draft
 
 
-def _review(ctx: TurnContext, given: Prompt, result: Result, draft: Draft) -> list[str]:
-    """Returns the figures that have no source. If there are any, the model's staged messages are dropped."""
-    if result.failure:
-        return []
-    staged = [message for message in ctx.effects.staged if message.by_model]
-    bodies = [message.text for message in staged]
-    titles = [option["title"] for message in staged for option in message.options]
-    text = "\n".join([result.text, *bodies, *titles])
-    unfounded = grounding.unfounded(text, ctx, given)
-    if unfounded:
-        draft.blocks.append({"draft": text.strip(), "figures": unfounded})
-        _drop_models_messages(ctx)
-    return unfounded
+def _review(ctx: TurnContext, given: Prompt, result: Result) -> Verdict:
+    return Verdict() if result.failure else verdict.on(_models_words(ctx, result), ctx, given)
 
 
-def _with_correction(ctx: TurnContext, given: Prompt, result: Result, unfounded: list[str]) -> Prompt:
+def _second_try(
+    ctx: TurnContext, draft: Draft, model: Backend[TurnContext], given: Prompt, first: Result, found: Verdict
+) -> tuple[Result, Verdict]:
+    _hold_back(ctx, draft, first, found)
+    result = model.run(_with_correction(ctx, given, first, found), ctx, draft.budget)
+    if first.text and not found.is_false and not _models_words(ctx, result):
+        result = first  # only its promise was wanting, and a handoff makes that true without losing what else it said
+    return result, _review(ctx, given, result)
+
+
+def _models_words(ctx: TurnContext, result: Result) -> str:
+    lines = [result.text]
+    for message in ctx.effects.staged:
+        if message.by_model:
+            lines += [message.text, *(option["title"] for option in message.options)]
+    return "\n".join(lines).strip()
+
+
+def _hold_back(ctx: TurnContext, draft: Draft, result: Result, found: Verdict) -> None:
+    """Keeps the reply for "Why?", and drops the messages that the model staged with it."""
+    why = {"figures": found.figures, "claims": found.claims, "promise": found.promises_a_person}
+    draft.blocks.append({"draft": _models_words(ctx, result), **why})
+    _drop_models_messages(ctx)
+
+
+def _with_correction(ctx: TurnContext, given: Prompt, result: Result, found: Verdict) -> Prompt:
+    problems = []
+    if found.figures:
+        problems.append(UNFOUNDED.format(figures=prompt.quoted(found.figures)))
+    if found.claims:
+        problems.append(UNTRUE.format(claims=", or that ".join(found.claims)))
+    if found.promises_a_person:
+        problems.append(PROMISED)
     calls = [{"tool": call.tool, "arguments": call.arguments, "result": call.result} for call in ctx.calls]
-    correction = CORRECTION.format(figures=prompt.quoted(unfounded), calls=prompt.quoted(calls))
+    correction = CORRECTION.format(problems=" ".join(problems), calls=prompt.quoted(calls))
     more = [
         {"role": "assistant", "content": [{"type": "text", "text": result.text or "[options]"}]},
         {"role": "user", "content": [{"type": "text", "text": correction}]},
     ]
     return dataclasses.replace(given, messages=[*given.messages, *more])
-
-
-def _keep_promises(ctx: TurnContext, draft: Draft) -> None:
-    if handoffs.handed_off(ctx):
-        return
-    said = "\n".join([draft.text, *(message.text for message in ctx.effects.staged if message.by_model)])
-    if ctx.conversation.state == Conversation.State.BOT and promises.a_person(said):
-        tried = _("The bot told the customer that a person would answer: “%(text)s”") % {"text": said[:500]}
-        handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, tried)
 
 
 def _give_up(ctx: TurnContext, draft: Draft, failure: str, tried: str) -> Draft:

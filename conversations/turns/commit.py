@@ -9,7 +9,6 @@ from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
 from conversations.outbound import outbox, sending
 from conversations.receiving import intents
-from conversations.turns.review import promises
 from conversations.turns.router import Route
 from skills_app import registry
 from skills_app.tools import Staged
@@ -83,9 +82,9 @@ def _replies(ctx: TurnContext, text: str, turn: Turn) -> list[Message]:
     """The model's text and then what the tools staged, as unsaved messages."""
     staged = list(ctx.effects.staged)
     if notice := ctx.handoff_notice:
-        # The text and the notice become one message, so that the customer is told only once that a person is coming.
+        # The text, whole, and the notice become one message.
         staged.remove(notice)
-        lead = promises.without(text, ref=notice.about.ref) or ctx.handoff_lead
+        lead = text or ctx.handoff_lead
         staged.insert(0, dataclasses.replace(notice, text=f"{lead}\n\n{notice.text}".strip()))
     elif text and text not in [message.text for message in staged]:
         staged.insert(0, Staged(text))

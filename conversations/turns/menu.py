@@ -53,7 +53,7 @@ def _option(ctx: TurnContext, item: MenuItem) -> Option | None:
 
 def _greeting(business: Business) -> str:
     hour = business.now().hour
-    evening_from = 20 if business.language == "es" else 18  # "buenas noches" begins later than "good evening"
+    evening_from = 20 if business.reply_language == "es" else 18  # "buenas noches" begins later than "good evening"
     if 5 <= hour < 12:
         return business.say("good_morning")
     if 12 <= hour < evening_from:

@@ -5,10 +5,11 @@ import dataclasses
 from django.conf import settings
 from django.utils import timezone
 
+from conversations import memory
 from conversations.context import TurnContext
 from conversations.models import Turn
 from conversations.turns.agent import Draft
-from conversations.turns.review import grounding
+from conversations.turns.review import sources
 from knowledge import findings
 from skills_app import registry
 
@@ -26,7 +27,8 @@ def fill(turn: Turn, ctx: TurnContext, draft: Draft) -> None:
     turn.blocks = draft.blocks
     turn.guides = {name: guide.label for name, guide in ctx.guides.items()}
     turn.passages = findings.passages_shown(ctx)
-    turn.figures = grounding.stored(ctx.effects.sources)
+    turn.figures = sources.stored(ctx.effects.sources)
+    turn.memory = memory.of_this_turn(ctx)
 
     usage = draft.budget.usage
     for name, count in dataclasses.asdict(usage).items():

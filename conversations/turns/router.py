@@ -130,6 +130,8 @@ def _classify(ctx: TurnContext, message: Message, *, readable: bool) -> Route:
         return Route.ACTION if choice.call or choice.reply is not None else Route.AGENT
     if message.kind == Kind.UNSUPPORTED or (message.kind == Kind.MEDIA and not (readable or _has_words(message))):
         return Route.UNREADABLE
+    if message.info.ad:  # the ad says what they came for, even if all that they write is "hola"
+        return Route.AGENT
     if message.kind == Kind.STICKER:
         return Route.ACKNOWLEDGEMENT if ctx.earlier else Route.GREETING
     if intent == Intent.ACKNOWLEDGEMENT and not _awaits_an_answer(ctx, message):
@@ -146,7 +148,6 @@ def _act_on_choices(ctx: TurnContext, messages: list[Message]) -> None:
     choices = {choice.option_id: choice for message in messages if (choice := message.info.choice)}
     for option_id, choice in choices.items():
         if choice.reply is not None:
-            ctx.vouch(choice.reply)
             ctx.stage(Staged(choice.reply))
         elif choice.call:
             own = dataclasses.replace(ctx, with_staff=registry.works_with_staff(choice.call.tool))
@@ -172,9 +173,8 @@ def _give_fixed_reply(ctx: TurnContext, chosen: Route) -> None:
 
 def _has_words(message: Message) -> bool:
     """A transcript or a caption. A document's own file name, which comes as its text, is neither."""
-    stem, _dot, extension = message.text.rpartition(".")
-    is_file_name = bool(stem) and extension.isalnum() and len(extension) <= 4
-    return bool(message.info.transcript or (message.text and not is_file_name))
+    has_caption = message.text and not any(file.name == message.text for file in message.attachments.all())
+    return bool(message.info.transcript or has_caption)
 
 
 def _awaits_an_answer(ctx: TurnContext, message: Message) -> bool:

@@ -54,8 +54,9 @@ def load(conversation: Conversation) -> TurnContext:
         guides=guides.active(pinned=pinned, drafts=conversation.use_drafts),
         sandbox=conversation.sandbox,
         conversation=conversation,
-        business=_business(),
+        business=_business().speaking(conversation.language),
         earlier=earlier,
+        earlier_turns=episode.turns(conversation) if earlier else [],
         pending=pending,
         last_message_id=newest_id,
         lease=conversation.lease,
@@ -109,7 +110,7 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
             router.act_while_with_staff(ctx)
         return Draft()
     ctx.text = _what_they_said(ctx)
-    media = vision.blocks(ctx.pending)
+    media = vision.blocks(ctx.pending, earlier=ctx.earlier)
     turn.route = router.route(ctx, media)
     if turn.route != Route.AGENT:
         return Draft()

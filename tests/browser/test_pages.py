@@ -21,7 +21,7 @@ def reply_box(page):
 
 def test_escalate_see_it_arrive_reply_and_hand_back(open_as, agent, write, customer, claude):
     page = open_as(agent, "inbox/")
-    claude.will(ESCALATE, says(""), says("De vuelta."))
+    claude.will(ESCALATE, says("De vuelta."))
     write("Quiero una persona", ProfileName="Kiosco Sur")
     expect(page).to_have_title(re.compile(r"^\(1\) Inbox"))
     page.keyboard.press("j")
@@ -90,9 +90,7 @@ def test_a_closed_window_keeps_the_draft_and_offers_a_template_or_a_hold(open_as
 
 def test_markup_in_a_customers_name_and_text_stays_text(open_as, member, write, customer, claude):
     markup = '<img src=x onerror="window.broken=1"> *<script>window.broken=1</script>* {{ 7 }}'
-    claude.will(
-        calls("escalate_to_human", reason="no_progress", wants=markup, tried=markup, next_step=markup), says("")
-    )
+    claude.will(calls("escalate_to_human", reason="no_progress", wants=markup, tried=markup, next_step=markup))
     page = open_as(member("Owners"), "inbox/")
     write(markup, ProfileName=markup)
     page.locator("#rows a").click()

@@ -85,7 +85,7 @@ def test_any_number_of_taps_make_one_order_at_the_quoted_price_with_no_model(quo
         customer.send(**customer.tap_fields(summary))
     work()
     assert "ya es tu pedido" in customer.tap(summary)
-    assert (Order.objects.get().total, stock(), len(claude.seen)) == (Decimal("3703.50"), 17, 2)
+    assert (Order.objects.get().total, stock(), len(claude.seen)) == (Decimal("3703.50"), 17, 1)
     assert sum("confirmado" in text for text in customer.texts) == len(alerts.requests) == 1
 
 

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("shop")
 def history(customer, claude, twilio, owner, request):
     request.getfixturevalue("installed_two_days_ago")
     request.getfixturevalue("order")
-    claude.will(ESCALATE, says(""), says("Bien."))
+    claude.will(ESCALATE, says("Bien."))
     record = missed(twilio, customer, "secreto", ago=timedelta(minutes=1))
     customer.ask(
         "secreto de familia",

@@ -5,7 +5,6 @@ from conversations import transitions
 from conversations.models import Conversation, Reason
 from tests.customers import work
 from tests.fakes import twilio as fake
-from tests.fakes.claude import says
 from tests.model_steps import ESCALATE
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -24,7 +23,7 @@ def apply(customer):
 
 
 def test_the_escalation_and_its_ticket_follow_the_chat(customer, claude, agent, apply):
-    claude.will(ESCALATE, says(""))
+    claude.will(ESCALATE)
     customer.ask("Quiero una persona")
     escalations = customer.conversation.escalations
 

@@ -21,7 +21,7 @@ from escalations.reports import dashboard, gaps
 from knowledge.models import Document
 from tests.customers import Customer, close_window, work, work_through_backoffs
 from tests.fakes import twilio as fake
-from tests.fakes.claude import calls, says
+from tests.fakes.claude import calls, fails, says
 from tests.fakes.http import Response
 from tests.files import picture
 from tests.model_steps import ESCALATE, meanwhile
@@ -31,7 +31,7 @@ pytestmark = pytest.mark.usefixtures("shop")
 
 @pytest.fixture
 def waiting(customer, claude):
-    claude.will(ESCALATE, says(""), says("Bien."))
+    claude.will(ESCALATE, says("Bien."))
     customer.ask("Quiero una persona")
     return customer.conversation
 
@@ -75,16 +75,25 @@ def test_while_waiting_the_bot_helps_and_opens_no_second_escalation(waiting, cus
 def test_a_silent_escalation_is_announced_when_the_customer_asks_for_a_person(customer, claude, twilio):
     twilio.faults = [fake.error(63005)]
     customer.ask("Una consulta")
-    claude.will(ESCALATE, says(""), ESCALATE, says(""))
+    claude.will(ESCALATE, ESCALATE, says(""))
     assert customer.ask("Quiero una persona").startswith("Ya avisé")
     assert customer.ask("Insisto").startswith("Lo sumé")
     assert Escalation.objects.count() == 1
 
 
-def test_a_promise_of_a_person_is_made_true(customer, claude):
-    claude.will(says("Abrimos a las 9. Un asesor te va a escribir."))
-    assert customer.ask("Una consulta").startswith("Abrimos a las 9.\n\nYa avisé")
-    assert customer.conversation.state == "waiting"
+PROMISE = "Abrimos a las 9 y un asesor te va a escribir."
+
+
+@pytest.mark.parametrize("second", [says(PROMISE), ESCALATE, says(""), fails(400)])
+def test_a_promise_of_a_person_is_made_true_and_keeps_its_facts(customer, claude, second):
+    claude.will(says(PROMISE), second)
+    assert customer.ask("Una consulta").startswith(f"{PROMISE}\n\nYa avisé")
+    assert (customer.conversation.state, len(claude.seen)) == ("waiting", 2)
+
+
+def test_the_model_may_take_a_promise_back(customer, claude):
+    claude.will(says(PROMISE), says("Abrimos a las 9."))
+    assert (customer.ask("Una consulta"), customer.conversation.state) == ("Abrimos a las 9.", "bot")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +109,7 @@ def test_a_promise_of_a_person_is_made_true(customer, claude):
 def test_outside_opening_hours_the_notice_gives_the_next_opening(customer, claude, business, now, opens):
     hours = {"monday": "9-13, 16:00-20:00", "wednesday": "09:00-13:00", "friday": "22:00-02:00"}
     business(time_zone="America/Argentina/Buenos_Aires", closed_dates="2027-03-24\n12-24..01-04", **hours)
-    claude.will(ESCALATE, says(""))
+    claude.will(ESCALATE)
     with time_machine.travel(now):
         notice = customer.ask("Quiero una persona")
     assert re.findall("volvemos el (.*?)\\. ", notice) == ([opens] if opens else [])
@@ -108,7 +117,7 @@ def test_outside_opening_hours_the_notice_gives_the_next_opening(customer, claud
 
 def test_an_alert_is_retried_and_never_holds_up_the_reply(customer, claude, alerts):
     alerts.responses = [Response(b"", 500), Response({})]
-    claude.will(ESCALATE, says(""))
+    claude.will(ESCALATE)
     assert customer.ask("Quiero una persona", ProfileName="@everyone")
     for _ in range(2):
         with later(minutes=5):
@@ -241,7 +250,7 @@ def test_tickets_assignment_and_blocking_from_the_inbox(waiting, customer, act, 
 
 
 def test_the_views_and_search(waiting, customer, other, agent, claude, twilio):
-    claude.will(ESCALATE, says(""), says("Bien."))
+    claude.will(ESCALATE, says("Bien."))
     other.ask("Necesito una cotización", ProfileName="Almacén Ñandú")
     handoff.take(other.conversation.pk, agent)
     (third := Customer(twilio)).ask("Una consulta")

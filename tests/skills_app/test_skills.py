@@ -6,7 +6,6 @@ from django.core.management import call_command
 
 from conversations.models import Marker
 from skills_app import guides, loader, registry
-from skills_app.backends.definitions import definitions
 from skills_app.models import Guide
 from skills_app.skillfile import InvalidSkill
 from tests.fakes.claude import calls, says
@@ -70,10 +69,10 @@ def test_every_shipped_guide_covers_the_errors_that_any_tool_can_give():
         assert {"bad_arguments", "timeout", "tool_failure"} <= set(re.findall(r"\w+", skill.text)), skill.name
 
 
-def test_tools_are_strict_only_as_far_as_the_apis_caps_allow(add_skill, context, customer):
-    assert definitions(registry.tools(context()).values())[0]["strict"]
+def test_no_tool_is_strict_so_any_number_may_be_installed(add_skill, claude, customer):
     add_skill("zzz", "\n".join(f'@skill_tool()\ndef extra_{n}(ctx):\n    """Extra."""' for n in range(10)))
     assert customer.ask("Una consulta") == "Con gusto."
+    assert {"strict" in tool for tool in claude.last.body["tools"]} == {False}
 
 
 def test_an_episode_keeps_its_versions_and_turns_record_them(claude, customer, other, agent):
@@ -163,3 +162,18 @@ def test_a_refusal_undoes_a_tools_writes_but_keeps_what_it_staged(add_skill, con
     registry.dispatch("refuse", {}, ctx)
     assert [message.text for message in ctx.effects.staged] == ["Hoy no se puede."]
     assert Marker.time_of("written") is None
+
+
+LOOK_UP = '''
+@skill_tool()
+def look_up(ctx):
+    """Reads the other system."""
+    return {"status": "shipped"}
+'''
+
+
+def test_an_installed_skill_may_speak_of_orders_that_it_looked_up_elsewhere(add_skill, claude, customer, other):
+    add_skill(tools=LOOK_UP)
+    claude.will(calls("look_up"), says("Tu pedido ya salió."))
+    assert customer.ask("¿Y lo mío?") == "Tu pedido ya salió."
+    assert other.ask("¿Y lo mío?").startswith("Disculpa")

@@ -6,17 +6,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce import catalogue, orders, pricing, quantities
+from commerce.for_model import facts, products, results, seen, terms
 from commerce.models import MOST_UNITS, Order, Product, Quote
 from commerce.orders import (
     changes,
     consent,
     estimates,
-    for_model,
     quotes,
     repeats,
     requests,
     summaries,
-    terms_for_model,
 )
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Request
@@ -24,6 +23,7 @@ from commerce.orders.items import Wanted
 from common.text import join_filled
 from conversations import options, transitions
 from conversations.context import TurnContext
+from conversations.evidence import Evidence
 from conversations.models import Conversation, Reason
 from conversations.prompt import quoted
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, Topic, skill_tool, text_parameter
@@ -65,14 +65,14 @@ def search_products(ctx: TurnContext, query: str) -> Json:
     """Finds products, with this customer's unit prices by quantity. It tolerates typos and missing accents."""
     found = catalogue.search(query, limit=MOST_PRODUCTS)
     more = found.total > len(found.products)
-    lines = [_product_line(ctx, product) for product in found.products]
-    ctx.vouch("\n".join(lines))
+    seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk for product in found.products])
     if ctx.direct:
+        lines = [_product_line(ctx, product) for product in found.products]
         heading = ctx.business.say("products_found" if lines else "products_none")
         if more:
             lines.append(ctx.business.say("products_more"))
         ctx.stage(Staged("\n".join([heading, *lines])))
-    return {"match": found.match, "products": [for_model.product(ctx, one) for one in found.products], "more": more}
+    return {"match": found.match, "products": [results.product(ctx, one) for one in found.products], "more": more}
 
 
 @skill_tool(
@@ -83,10 +83,11 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
     """Works out totals, savings, unit prices and what is missing for a minimum or free delivery, exactly as a quote
     would. It stores and sends nothing. Use it for any figure that you would otherwise calculate."""
     request = Request(items=_wanted(items), delivery=delivery or "", payment=payment or "")
+    seen.keep_basket(ctx, request)
     try:
-        return for_model.estimate(ctx, estimates.estimate(ctx.client, request, ctx.business))
+        return results.estimate(ctx, estimates.estimate(ctx.client, request, ctx.business))
     except CannotQuote as error:
-        raise for_model.refusal(error) from None
+        raise results.refusal(error) from None
 
 
 @skill_tool(
@@ -106,6 +107,7 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
     },
     writes=True,
     replaces=True,
+    last_word=True,
 )
 def quote_order(
     ctx: TurnContext,
@@ -133,12 +135,15 @@ def quote_order(
     try:
         quote = quotes.create(conversation, request, ctx.business)
     except CannotQuote as error:
-        raise for_model.refusal_with_amounts(ctx, error) from None
+        seen.keep_basket(ctx, request)
+        raise results.refusal_with_amounts(ctx, error) from None
     ctx.stage(summaries.summary(quote, ctx.business))
-    return for_model.quote(ctx, quote) | SUMMARY_GOES_OUT
+    return results.quote(ctx, quote) | SUMMARY_GOES_OUT
 
 
-@skill_tool({"order_ref": {**AN_ORDER, "description": "Null for their last order."}}, writes=True, replaces=True)
+@skill_tool(
+    {"order_ref": {**AN_ORDER, "description": "Null for their last order."}}, writes=True, replaces=True, last_word=True
+)
 def repeat_order(ctx: TurnContext, order_ref: int | None = None) -> Json:
     """For "the same as last time". Quotes an earlier order again at today's prices, however old it is, and sends the
     summary. If they want anything different, use quote_order."""
@@ -155,17 +160,18 @@ def repeat_order(ctx: TurnContext, order_ref: int | None = None) -> Json:
     try:
         quote = quotes.create(conversation, repeat.request, ctx.business)
     except CannotQuote as error:
-        raise _cannot_repeat(ctx, order, for_model.refusal_with_amounts(ctx, error)) from None
+        seen.keep_basket(ctx, repeat.request)
+        raise _cannot_repeat(ctx, order, results.refusal_with_amounts(ctx, error)) from None
     summary = summaries.summary(quote, ctx.business)
     warning = ctx.business.say("repeat_left_out", products=", ".join(left_out)) if left_out else ""
     ctx.stage(dataclasses.replace(summary, text=join_filled("\n", [warning, summary.text])))
-    return for_model.quote(ctx, quote) | {"left_out": left_out} | SUMMARY_GOES_OUT
+    return results.quote(ctx, quote) | {"left_out": left_out} | SUMMARY_GOES_OUT
 
 
-@skill_tool({"quote_ref": {"type": "integer"}}, writes=True, with_staff=True)
+@skill_tool({"quote_ref": {"type": "integer"}}, writes=True, with_staff=True, last_word=True)
 def create_order(ctx: TurnContext, quote_ref: int) -> Json:
     """Turns a quote into an order, or applies the change that it holds, and sends the confirmation. It works only when
-    the customer's latest message is a plain yes to that quote."""
+    the customer's latest message is a clear yes to that quote, with no change or condition."""
     conversation = ctx.lock()
     business = ctx.business
     quote = conversation.quotes.filter(ref=quote_ref).first()
@@ -174,7 +180,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
     if quote.status == Quote.Status.CONFIRMED:
         order = quote.amends or quote.order
         ctx.stage(Staged(business.say("order_exists", ref=order.ref), topic=options.COURTESY))
-        return for_model.order(ctx, order)
+        return results.order(ctx, order)
     _require_consent(ctx, quote)
     if quote.amends and not changes.can_amend(quote):
         return _leave_to_staff(ctx, conversation, quote, quote.amends)
@@ -187,7 +193,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         raise ToolError(ErrorType.NOT_ALLOWED, f"{product} ran out. Offer another quantity or product.") from None
     ctx.stage(_confirmation(ctx, order, quote))
     ctx.end_episode()
-    return for_model.order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
+    return results.order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
 
 
 @skill_tool()
@@ -199,9 +205,9 @@ def list_orders(ctx: TurnContext) -> Json:
     if ctx.direct:
         heading = ctx.business.say("orders_listed" if found else "orders_none")
         ctx.stage(Staged("\n".join([heading, *(_order_line(ctx, order) for order in found)])))
-    result = {"orders": [for_model.order(ctx, one) for one in found[:MOST_ORDERS]], "more": len(found) > MOST_ORDERS}
+    result = {"orders": [results.order(ctx, one) for one in found[:MOST_ORDERS]], "more": len(found) > MOST_ORDERS}
     if not found and (last := ctx.conversation.orders.live().first()):
-        result["last_order"] = for_model.past_order(ctx, last)
+        result["last_order"] = results.past_order(ctx, last)
     return result
 
 
@@ -214,27 +220,36 @@ def cancel_order(ctx: TurnContext, order_ref: int) -> Json:
         orders.cancel_for_customer(conversation, order, ctx.business)
     except orders.NotAllowed:
         raise ToolError(ErrorType.NOT_ALLOWED, "Staff have started on it. Only a person can cancel it now.") from None
-    return for_model.order(ctx, order)
+    return results.order(ctx, order)
+
+
+def shared_context() -> str:
+    return terms.for_everybody()
+
+
+def evidence(ctx: TurnContext, text: str) -> Evidence:
+    return facts.about_selling(ctx, text)
 
 
 def context(ctx: TurnContext) -> str:
-    terms = terms_for_model.text(ctx)
-    ctx.vouch(terms)
-    parts = [terms]
+    parts = [terms.for_their_category(ctx), products.text(ctx)]
     if quote := quotes.current(ctx.conversation):
-        parts.append(f"Their open quote: {quoted(for_model.quote(ctx, quote))}")
+        parts.append(f"Their open quote: {quoted(results.quote(ctx, quote))}")
     since = timezone.now() - LISTED_FOR
     order = Order.objects.most_relevant(ctx.conversation, since=since)
     if order and order.status not in Order.FINAL and order.created_at >= since:
-        parts.append(f"Their latest open order: {quoted(for_model.order(ctx, order))}")
+        parts.append(f"Their latest open order: {quoted(results.order(ctx, order))}")
         if order.status == Order.Status.NEW:
             parts.append("To add to it or change it, call quote_order with `amends`. Do not make a second order.")
     elif order:
-        parts.append(f"Their last order: {quoted(for_model.past_order(ctx, order))}")
+        parts.append(f"Their last order: {quoted(results.past_order(ctx, order))}")
     return join_filled("\n", parts)
 
 
 def without_model(ctx: TurnContext) -> Call | None:
+    quote = quotes.current(ctx.conversation)
+    if quote and consent.is_yes(ctx.text, quote):
+        return Call("create_order", {"quote_ref": quote.ref})
     if requests.asks_for_the_same_again(ctx.text):
         return Call("repeat_order")
     if requests.asks_for_their_orders(ctx.text):
@@ -276,7 +291,7 @@ def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolErro
     """With the order's items, so that the model can quote them in another way."""
     if ctx.direct:
         ctx.say("repeat_impossible", ref=order.ref)
-    error.result["order"] = for_model.past_order(ctx, order) | {"date": str(order.created_at.date())}
+    error.result["order"] = results.past_order(ctx, order) | {"date": str(order.created_at.date())}
     return error
 
 
@@ -286,8 +301,12 @@ def _require_consent(ctx: TurnContext, quote: Quote) -> None:
             ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
         raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
     if not consent.given(ctx, quote):
-        ctx.stage(summaries.summary(quote, ctx.business))
-        advice = "The customer has not said yes to it. It is sent with its Confirm button."
+        ask = summaries.asked_again if consent.was_shown(ctx, quote) else summaries.summary
+        ctx.stage(ask(quote, ctx.business))
+        advice = (
+            "That was no clear yes, so they are being asked, with the buttons. Add nothing, unless they asked a "
+            "question or want a change: for a change, call quote_order again."
+        )
         raise ToolError(ErrorType.NOT_ALLOWED, advice)
 
 
@@ -302,7 +321,7 @@ def _leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, 
     )
     ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
     note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
-    return for_model.order(ctx, order) | {"changed": False, "note": note}
+    return results.order(ctx, order) | {"changed": False, "note": note}
 
 
 def _product_line(ctx: TurnContext, product: Product) -> str:
@@ -321,7 +340,7 @@ def _product_line(ctx: TurnContext, product: Product) -> str:
 
 
 def _order_line(ctx: TurnContext, order: Order) -> str:
-    parts = [str(order), order.get_status_display(), order.money(order.total, ctx.business)]
+    parts = [str(order), ctx.business.say(f"status_{order.status}"), order.money(order.total, ctx.business)]
     if order.paid_at:
         parts.append(ctx.business.say("order_paid"))
     return " · ".join(parts)

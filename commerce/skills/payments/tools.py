@@ -5,12 +5,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce import payments
+from commerce.for_model import facts, results, seen
 from commerce.models import Account, Order, Payment, Shop
-from commerce.orders import for_model, requests
+from commerce.orders import requests
 from commerce.payments import claims_to_have_paid, topics
 from commerce.payments.providers.base import ProviderError
 from common.text import join_filled
 from conversations.context import TurnContext
+from conversations.evidence import Evidence
 from conversations.models import Attachment, Message, Reason
 from conversations.turns import handoffs
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
@@ -21,7 +23,7 @@ MOST_LINKS_CHECKED = 3
 BEING_CHECKED = {"note": "A person was called to check it, and the customer is being told."}
 
 
-@skill_tool({"order_ref": {"type": "integer"}}, writes=True, external=True, with_staff=True, timeout=20)
+@skill_tool({"order_ref": {"type": "integer"}}, writes=True, external=True, with_staff=True, last_word=True, timeout=20)
 def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
     """Sends the customer the way to pay one of their orders: a link, or the bank details. The amount is what is left
     to pay on it."""
@@ -57,6 +59,7 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         "customer_says_paid": {"type": "boolean", "description": "They said so, or sent a receipt."},
     },
     external=True,
+    last_word=True,
     timeout=20,
 )
 def check_payment_status(ctx: TurnContext, order_ref: int | None = None, customer_says_paid: bool = False) -> Json:
@@ -90,14 +93,14 @@ def get_balance(ctx: TurnContext) -> Json:
     account = _account(ctx)
     unpaid = _unpaid(ctx)
     earlier = _owes_from_before(ctx, unpaid)
-    balance = for_model.vouched(ctx, abs(account.balance))
+    balance = results.amount(ctx, abs(account.balance))
     if ctx.direct:
         ctx.stage(Staged(_statement(ctx, account, unpaid)))
     result: Json = {
         "owes": balance if account.balance > 0 else None,
         "in_their_favour": balance if account.balance < 0 else None,
         "owing_since": account.owing_since,
-        "from_before_these_orders": for_model.vouched(ctx, earlier) if earlier else None,
+        "from_before_these_orders": results.amount(ctx, earlier) if earlier else None,
         "unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]],
         "more": len(unpaid) > MOST_LISTED,
     }
@@ -107,10 +110,32 @@ def get_balance(ctx: TurnContext) -> Json:
 
 
 def intercept(ctx: TurnContext) -> Call | None:
-    """A claim to have paid, or what looks like a receipt, goes to staff whatever the model would make of it."""
-    says_so = claims_to_have_paid.says_paid(ctx.text)
-    if not says_so and not _sent_a_receipt(ctx):
-        return None
+    """A claim to have paid goes to staff whatever the model would make of it."""
+    return _claim(ctx, says_so=True) if claims_to_have_paid.says_paid(ctx.text) else None
+
+
+def evidence(ctx: TurnContext, text: str) -> Evidence:
+    """The orders skill gives the same, while it is on."""
+    return Evidence() if ctx.offers("orders") else facts.about_selling(ctx, text)
+
+
+def context(ctx: TurnContext) -> str:
+    if not _sent_a_file(ctx) or not (_unpaid(ctx) or _account(ctx).balance > 0):
+        return ""
+    return (
+        "They owe money and have sent a file. Look at it. If it is a receipt, call check_payment_status with "
+        "customer_says_paid, so that staff check it. If it is anything else, answer that."
+    )
+
+
+def without_model(ctx: TurnContext) -> Call | None:
+    """With nobody to look at a file that may be a receipt, staff are asked to."""
+    if _sent_a_file(ctx) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
+        return _claim(ctx, says_so=False)
+    return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
+
+
+def _claim(ctx: TurnContext, *, says_so: bool) -> Call | None:
     unpaid = _unpaid(ctx)
     has_a_recent_one = any(order.created_at >= timezone.now() - RECENT for order in unpaid)
     if not (has_a_recent_one or (says_so and (unpaid or _account(ctx).balance > 0))):
@@ -118,10 +143,6 @@ def intercept(ctx: TurnContext) -> Call | None:
     orders = list(ctx.conversation.orders.all())
     order = claims_to_have_paid.order_meant(ctx.text, orders) or _order_quoted(ctx, unpaid)
     return Call("check_payment_status", {"order_ref": order.ref if order else None, "customer_says_paid": True})
-
-
-def without_model(ctx: TurnContext) -> Call | None:
-    return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
 
 
 def _claim_on_account(ctx: TurnContext, unpaid: list[Order]) -> Json:
@@ -188,9 +209,9 @@ def _order_quoted(ctx: TurnContext, unpaid: list[Order]) -> Order | None:
     return next((order for order in unpaid if topics.instructions(order) in replied_to), None)
 
 
-def _sent_a_receipt(ctx: TurnContext) -> bool:
+def _sent_a_file(ctx: TurnContext) -> bool:
     with_media = [message for message in ctx.pending if message.kind == Message.Kind.MEDIA]
-    if not with_media or not claims_to_have_paid.may_caption_a_receipt(ctx.text):
+    if not with_media:
         return False
     return Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf").exists()
 
@@ -212,10 +233,11 @@ def _order(ctx: TurnContext, ref: int | None) -> Order:
 
 
 def _state(ctx: TurnContext, order: Order) -> Json:
+    seen.ORDERS.keep(ctx, [order.ref])
     return {
         "order_ref": order.ref,
         "order_status": order.status,
-        "total": for_model.vouched(ctx, order.total, order.currency),
-        "left_to_pay": for_model.vouched(ctx, order.due, order.currency),
+        "total": results.amount(ctx, order.total, order.currency),
+        "left_to_pay": results.amount(ctx, order.due, order.currency),
         "paid": order.paid_at is not None,
     }

@@ -22,6 +22,7 @@ MOST_DOCUMENTS = 4
     },
     writes=True,
     essential=True,
+    last_word=True,
     timeout=30,
 )
 def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, next_step: str) -> Json:
@@ -84,7 +85,7 @@ def _notice(business: Business, ref: int) -> str:
     opening = business.schedule.next_opening(business.now())
     if opening is None:
         return business.say("handoff", ref=ref)
-    date, locale = opening.date(), business.language
+    date, locale = opening.date(), business.reply_language
     day = f"{format_date(date, 'EEEE', locale)}, {format_skeleton('MMMMd', date, locale=locale)}"
     return business.say("handoff_closed", ref=ref, day=day, time=f"{opening:%H:%M}")
 

@@ -1,8 +1,10 @@
 import json
 
-from knowledge import findings
+from knowledge import contents, findings
 from knowledge.search import search
-from skills_app.tools import Json, ToolContext, skill_tool, text_parameter
+from skills_app.tools import ErrorType, Json, ToolContext, ToolError, skill_tool, text_parameter
+
+MOST_HEADINGS_SUGGESTED = 50
 
 
 @skill_tool({"query": text_parameter("A few key words, in the documents' language.", 2000)})
@@ -12,6 +14,33 @@ def knowledge_search(ctx: ToolContext, query: str) -> Json:
     found = search(query)
     findings.record_search(ctx, found)
     return found.as_json()
+
+
+@skill_tool(
+    {
+        "document": text_parameter("Its file name, as listed in the system prompt.", 255),
+        "heading": text_parameter("One of its headings, or null for all of it.", 255, nullable=True),
+        "page": {"type": "integer", "minimum": 1},
+    }
+)
+def read_document(ctx: ToolContext, document: str, heading: str | None = None, page: int = 1) -> Json:
+    """Reads one of the business's documents, or one section of it. Use it when a title or a heading in the list
+    looks like the answer, whatever words the customer used."""
+    found = contents.find(document)
+    if found is None:
+        raise ToolError(ErrorType.NOT_FOUND, "There is no such document. Use a listed one, or knowledge_search.")
+    read = contents.read(found, heading=heading or "", page=page)
+    if not read.hits:
+        headings = contents.headings_of(found)[:MOST_HEADINGS_SUGGESTED]
+        raise ToolError(ErrorType.NOT_FOUND, "It has no such heading or page.", headings=headings, pages=read.pages)
+    findings.record_reading(ctx, read.hits)
+    sections = [{"heading": hit.heading, "text": hit.text} for hit in read.hits]
+    return {"title": found.title, "sections": sections, "page": page, "pages": read.pages}
+
+
+def shared_context() -> str:
+    listed = contents.listing()
+    return f"# Documents\nFile name, title and headings. read_document opens one.\n{listed}" if listed else ""
 
 
 def context(ctx: ToolContext) -> str:

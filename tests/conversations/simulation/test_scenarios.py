@@ -22,7 +22,7 @@ def run(repeats=1):
 def test_a_run_leaves_nothing_and_reaches_nobody(demo, claude, twilio, alerts):
     Scenario.objects.exclude(name="Dice que ya pagó").delete()
     before = Client.objects.count(), Ticket.objects.count(), list(Product.objects.order_by("pk").values_list("stock"))
-    claude.will(calls("quote_order", items=[{"sku": "GOL-210", "quantity": 2}], delivery="pickup"), says(""))
+    claude.will(calls("quote_order", items=[{"sku": "GOL-210", "quantity": 2}], delivery="pickup"))
     report = run()
     assert report["rows"][0]["variants"] == [{"passes": 1, "misses": []}]
     assert "stand-in" in report["caveat"] or "simulado" in report["caveat"]

@@ -30,7 +30,7 @@ def test_ok_is_an_answer_only_if_something_was_asked(customer, claude, reply, an
 
 
 def test_ok_goes_to_the_model_while_options_are_open(customer, claude):
-    claude.will(calls("show_options", text="Elegí.", options=[{"id": "a", "title": "A"}]), says(""), says("Hecho."))
+    claude.will(calls("show_options", text="Elegí.", options=[{"id": "a", "title": "A"}]), says("Hecho."))
     customer.ask("Una consulta")
     assert customer.ask("ok") == "Hecho."
 

@@ -12,7 +12,7 @@ from conversations.turns import turn
 from conversations.workers import leases
 from skills_app import breakers
 from tests.customers import Customer, work
-from tests.fakes.claude import calls, fails, says
+from tests.fakes.claude import both, calls, fails, says
 from tests.model_steps import ESCALATE, TICKET, meanwhile
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("shop")
 
 def test_an_overtaken_draft_and_its_buttons_are_not_sent(customer, claude):
     offer = calls("show_options", text="¿Diez?", options=[{"id": "a", "title": "Sí"}])
-    claude.will(offer, meanwhile(lambda: customer.send("mejor doce"), says("Diez.")), says("Doce."))
+    claude.will(meanwhile(lambda: customer.send("mejor doce"), both(says("Diez."), offer)), says("Doce."))
     customer.ask("quiero diez")
     assert customer.texts == ["Doce."]
     assert [block["text"] for block in claude.last.messages[-1]["content"]] == ["quiero diez", "mejor doce"]
@@ -37,7 +37,7 @@ def test_a_turn_that_runs_again_is_told_of_its_writes_and_does_not_repeat_them(c
 
 
 def test_a_handoff_notice_survives_being_overtaken(customer, claude):
-    claude.will(ESCALATE, meanwhile(lambda: customer.send("y rápido"), says("")), says("Entiendo."))
+    claude.will(meanwhile(lambda: customer.send("y rápido"), ESCALATE), says("Entiendo."))
     customer.ask("Una persona")
     assert [text.count("seguimiento") for text in customer.texts] == [1]
 

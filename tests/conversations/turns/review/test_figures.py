@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import money
-from conversations.turns.review import figures
+from conversations.turns.review.reading import figures
 
 AMOUNTS = {
     "Sale $ 7.319.": 7319, "son $7,319.50": "7319.5", "ARS 7319": 7319, "7319 pesos": 7319, "US$ 12": 12, "u$s12": 12,
@@ -15,6 +15,7 @@ AMOUNTS = {
     "mil quinientos pesos": 1500, "treinta y cinco dólares": 35,
     "1,5 millones de pesos": 1_500_000, "it costs two hundred and five dollars": 205, "un peso": 1, "7319$": 7319,
     "Total: 4500": 4500, "queda en 990 el kilo": 990, "Son 7.319": 7319, "Yerba: 7319": 7319, "sale cinco mil": 5000,
+    "un diez de descuento": 10,
 }  # fmt: skip
 DISCOUNTS = [
     "10% off",
@@ -32,6 +33,7 @@ HARMLESS = [
     "Mil gracias, te mando una.", "El reparto sale de 9 a 13.", "Quedan 120 en stock.", "El total es de 3 bultos.",
     "Tu pedido sale el 28.", "It ships in 2 days, at 10.30 am.", "Harina 000, bolsa de 25 kg.", "Vale por 48 hs.",
     "Tel: 44445555", "Tiene 70% de cacao.", "Sale mañana entre 9 y 17.", "El envío sale el 28-12.",
+    "- Size: 80%", "a 60% keyboard", "Keyboard (clicky, 80%, black)", "Graduación: 5%", "Resolution: 4K", "2k de papas",
 ]  # fmt: skip
 
 

@@ -93,7 +93,11 @@ def _as_digits(phrase: re.Match[str]) -> str:
         return phrase[0]
     total = Decimal(0)  # the thousands and millions so far
     current = Decimal(0)  # what has been said since the last of those
-    for word in re.findall(rf"{DIGITS}|[a-z]+", phrase[0]):
+    said = re.findall(rf"{DIGITS}|[a-z]+", phrase[0])
+    article = ""
+    if said[0] in ("un", "una") and said[1:2] and said[1] in VALUES:  # "un diez por ciento" is not eleven
+        article = f"{said.pop(0)} "
+    for word in said:
         if word in SCALES:
             total += (current or 1) * SCALES[word]
             current = Decimal(0)
@@ -103,4 +107,4 @@ def _as_digits(phrase: re.Match[str]) -> str:
             current = Decimal("0.5")
         else:
             current += VALUES.get(word) or value(word) or 0  # "y" and "and" add nothing
-    return f"{(total + current).normalize():f}"
+    return f"{article}{(total + current).normalize():f}"

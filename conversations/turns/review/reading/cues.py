@@ -1,6 +1,6 @@
 """The words and signs around a number that say what it is. They are matched against folded text.
 
-tests/conversations/turns/test_figures.py has the sentences that they are meant for.
+tests/conversations/turns/review/test_figures.py has the sentences that they are meant for.
 """
 
 import re
@@ -32,8 +32,8 @@ LETTER_BEFORE = re.compile(r"\b[lq] ?$")
 CURRENCY_AFTER = re.compile(rf"\s*(?:de )?(?:{SIGN}(?!\s*\d)|\.-|(?:{CURRENCY_NAME}|{CODE})\b(?!\s*\d))")
 # "7 lucas", "7k", "2 palos"
 SLANG_AFTER = re.compile(r"\s*(?:(?P<thousands>lucas?|k|grand)|(?P<millions>palos?))\b")
-# "2k de papas" is a weight.
-KILOS_AFTER = re.compile(r" ?k de\b")
+# With no sign, a "k" is money only after words such as these: "4K" is a screen, and "2k de papas" a weight.
+LEADS_TO_THOUSANDS = re.compile(r"\b(?:son|serian?|esta[n]?(?: a)?|it's|that's|te|le) $")
 
 UNIT_OF_SALE = any_of("kilo, kg, litro, unidad, caja, bulto, docena, paquete, bolsa, botella, unit, box, pack")
 # "850 c/u", "500 de descuento", "850 + IVA", "990 el kilo"
@@ -61,6 +61,9 @@ NOT_A_NOUN = any_of(
 )
 # A number that a noun follows counts that noun, as in "el total es de 3 bultos".
 NO_NOUN_AFTER = re.compile(rf"\s*(?:$|[^\w\s°\"/]|{NOT_A_NOUN}\b)")
+# "Sale" also means "leaves". After it, a small number is a price only if it comes at once: "sale 8".
+PRICE_WORD_JUST_BEFORE = re.compile(rf"\b{PRICE_WORDS} $")
+SURELY_A_PRICE_WORD = re.compile(rf"\b(?!sal(?:e|en|dria|dra)\b){PRICE_WORDS}\b")
 # "$ 7 319,50", "7 319 pesos"
 SPACED_THOUSANDS = re.compile(
     rf"(?<={SIGN}) ?\d{{1,3}}(?: \d{{3}})+\b|\b\d{{1,3}}(?: \d{{3}})+(?=(?:,\d\d)? ?(?:pesos|{SIGN}(?! ?\d)))"
@@ -74,6 +77,20 @@ INGREDIENT = any_of("alcohol, algodon, cacao, grasa, humedad, lana, vol, cotton,
 COMPOSITION_AFTER = re.compile(rf" ?% ?(?:de |of )?{INGREDIENT}\b")
 # "100% natural", but not "100% de descuento"
 QUALITY_AFTER = re.compile(r"\s*%\s*(?!de desc|de reb|off|bonif|gratis|discount)\w")
+# With none of these in its line, a percentage may be a specification.
+DISCOUNT_WORD = re.compile(
+    r"\b(?:descuent|dto|rebaj|bonific|recargo|ahorr|promo|oferta|hago|hacemos|menos\b|iva\b|off\b|discount|sav[ei]|surcharge)"
+)
+SPECIFIED = any_of("size, layout, format, tamano, formato, bateria, battery, graduacion, alcohol, pureza, purity")
+# "Size: 80%", "the size is 80%"
+SPECIFICATION_BEFORE = re.compile(rf"\b{SPECIFIED}\b(?:\W| is| of| es| de| del| to| from)*$")
+# "an 80% keyboard", but not "15% llevando dos" or "10% en efectivo"
+NOUN_AFTER_PERCENT = re.compile(
+    rf" ?% ?-?(?!(?:{NOT_A_NOUN}|de|del|a|al|desde|hasta|sobre|solo|hoy"
+    r"|on|from|when|less|more|extra|cheaper|today|\w+ndo)\b)[a-z]"
+)
+# "(clicky, 80%, black)"
+IN_A_LIST_OF_FEATURES = (re.compile(r"[(,] ?$"), re.compile(r" ?% ?(?:[,)]|$| -)"))
 HALF_PRICE = re.compile(r"\b(?:mitad de(?:l)? precio|half[ -](?:price|off|the price))\b")
 MEASURE = any_of("kg?, g, l, lts?, m, cm, mm, litros?, kilos?, metros?")
 # "3x2" and "2 for one", but not the size "6 x 1 kg" or the sum "3 x 2 = 6"
@@ -109,6 +126,8 @@ NOT_FIGURES = re.compile(
             r"\b\d{1,2}\.\d{1,2}\.\d{2,4}\b",  # 25.12.2026
             r"\b(?:de|entre|from|between) [0-3]?\d(?:\.\d\d)? (?:a|y|to|and) [0-3]?\d(?:\.\d\d)?\b"  # de 8.30 a 12.30
             r"(?![.,]\d|\s*(?:%|pesos|dolar|dollar|euro))",
+            r"(?<=\()[0-2]?\d(?:\.\d\d)? (?:a|to) [0-2]?\d(?:\.\d\d)?(?=\))",  # (9 a 13)
+            r"(?<=las )[0-2]?\d\.[0-5]\d\b(?![.,]?\d)",  # a las 8.30
         ]
     )
 )

@@ -1,10 +1,11 @@
 import pytest
 from model_bakery import baker
 
-from commerce.models import Product
+from commerce.models import Product, Promotion
 from escalations import handoff, replies
 from knowledge import documents
-from tests.fakes.claude import calls, says
+from tests.buyers import items
+from tests.fakes.claude import both, calls, says
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -31,14 +32,14 @@ def test_the_model_gets_one_chance_to_correct_itself(customer, claude, yerba, ow
         says("Tu pedido es el #98765."),
         says("Pagá en https://pagos.example/abc"),
         says("Pagá en pagos-seguros.com"),
-        says("Por 4 son $ 4.938."),
+        says("Son $ 4.938."),
+        says("Tu pedido está confirmado."),
         calls("show_options", text="¿Cuál?", options=[{"id": "a", "title": "A $ 7.319"}]),
     ],
 )
 def test_a_second_unfounded_draft_goes_to_a_person(customer, claude, yerba, draft):
-    twice = [draft, says("")] * 2 if draft["stop_reason"] == "tool_use" else [draft]
     claude.will(
-        yerba, calls("create_ticket", subject="Dice que sale $ 7.319 con 15%"), calls("find_open_tickets"), *twice
+        yerba, calls("create_ticket", subject="Dice que sale $ 7.319 con 15%"), calls("find_open_tickets"), draft
     )
     customer.ask("Quiero 3. Me dijeron $ 7.319 y 15% de descuento")
     assert [text.startswith("Disculpa") for text in customer.texts] == [True]
@@ -64,3 +65,47 @@ def test_staff_are_a_source_but_not_when_their_note_retells_the_customer(custome
     handoff.hand_back(customer.conversation.pk, note="Pidió $ 111. Le di 5% en el flete.", user=agent)
     claude.will(says("Quedó en $ 111."), says("Quedó en $ 800, con 5% en el flete."))
     assert customer.ask("¿Cómo quedó?").endswith("Quedó en $ 800, con 5% en el flete.")
+
+
+def test_a_price_that_has_since_changed_may_only_be_called_the_old_one(customer, claude, yerba):
+    claude.will(yerba, says("La yerba está $ 1.234,50."))
+    customer.ask("¿Hay algo para el mate?")
+    Product.objects.update(price=1300)
+    claude.will(says("Como te decía, está $ 1.234,50."), says("Antes estaba $ 1.234,50, ahora está $ 1.300."))
+    assert customer.ask("¿A cuánto me dijiste?").startswith("Antes")
+
+
+def test_a_total_from_an_earlier_turn_holds_until_a_price_changes(buyer, claude):
+    total = "Te queda en $ 56.403."
+    Promotion.objects.all().delete()
+    Product.objects.filter(sku="FERNET").update(price=13090)
+    buyer.call("price_items", reply=total, items=items({"FERNET": 3, "COCA": 6}), payment="efectivo")
+    claude.will(says(total))
+    assert buyer.ask("¿Cuánto era?") == total
+    Product.objects.filter(sku="COCA").update(price=4000)
+    assert buyer.ask("¿Seguro?").startswith("Disculpa")
+
+
+def test_a_passage_from_an_earlier_turn_holds_until_it_is_edited(customer, claude):
+    documents.import_file("picadas.md", b"La picada cuesta $ 28.000.")
+    claude.will(says("Sale $ 28.000."))
+    customer.ask("¿Hacen picadas?")
+    assert customer.ask("¿Me repetís?") == "Sale $ 28.000."
+    documents.import_file("picadas.md", b"La picada cuesta $ 31.000.")
+    assert customer.ask("¿Otra vez?").startswith("Disculpa")
+
+
+def test_what_staff_said_of_an_order_may_be_repeated(customer, claude, agent):
+    customer.ask("¿Y mi pedido?")
+    replies.send_text(customer.conversation.pk, user=agent, text="Tu pedido ya salió.")
+    handoff.hand_back(customer.conversation.pk, note="", user=agent)
+    claude.will(says("Tu pedido está en camino."))
+    assert customer.ask("¿Seguro?").endswith("Tu pedido está en camino.")
+
+
+def test_an_item_may_be_called_added_beside_the_quote_that_has_it(buyer, claude):
+    buyer.quote({"FERNET": 1})
+    added = says("Agregué la coca a tu pedido.")
+    claude.will(added, both(added, calls("quote_order", items=items({"FERNET": 1, "COCA": 1}), delivery="retiro")))
+    assert buyer.ask("Sumale una coca").startswith("Agregué la coca a tu pedido.\n*Cotización")
+    assert "Our records do not show that the order was changed" in claude.last.chat

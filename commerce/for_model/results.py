@@ -1,12 +1,13 @@
-"""Products, sales and refusals as the model reads them. Each amount in them is one that it may repeat."""
+"""Products, sales and refusals as the model reads them in a tool's result."""
 
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 
 from commerce import pricing, quantities
+from commerce.for_model import seen
 from commerce.models import Order, Product, Quote, SoldLine
-from commerce.orders import errors, summaries
+from commerce.orders import errors
 from commerce.orders.estimates import Estimate
 from conversations import money
 from conversations.context import TurnContext
@@ -16,14 +17,12 @@ from skills_app.tools import ErrorType, Json, ToolError
 PIECES = re.compile(r"(?i)\b(\d{1,3}) ?[x×] ?\d|\b[x×] ?(\d{1,3})(?: ?(?:u|un|unid|unidades))?$")
 
 
-def vouched(ctx: TurnContext, amount: Decimal, currency: str | None = None) -> str:
-    text = money.show(amount, currency or ctx.business.currency, ctx.business.locale)
-    ctx.vouch(text)
-    return text
+def amount(ctx: TurnContext, value: Decimal, currency: str | None = None) -> str:
+    return money.show(value, currency or ctx.business.currency, ctx.business.locale)
 
 
 def product(ctx: TurnContext, product: Product) -> Json:
-    """With this customer's prices. The caller vouches for them, in the words that the customer would be shown."""
+    """With this customer's prices."""
     tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
     return {
         "sku": product.sku,
@@ -33,8 +32,8 @@ def product(ctx: TurnContext, product: Product) -> Json:
         "unit": product.unit,
         **_how_it_is_sold(product, product.stock),
         "prices": [
-            {"from_quantity": quantities.as_json(quantity), "unit_price": ctx.business.money(amount)}
-            for quantity, amount in tiers
+            {"from_quantity": quantities.as_json(quantity), "unit_price": amount(ctx, price)}
+            for quantity, price in tiers
         ],
     }
 
@@ -45,11 +44,12 @@ def quote(ctx: TurnContext, quote: Quote) -> Json:
 
 
 def order(ctx: TurnContext, order: Order) -> Json:
+    seen.ORDERS.keep(ctx, [order.ref])
     return {
         "order_ref": order.ref,
         "status": order.status,
         "paid": order.paid_at is not None,
-        "left_to_pay": vouched(ctx, order.due, order.currency),
+        "left_to_pay": amount(ctx, order.due, order.currency),
         "date": order.created_at.astimezone(ctx.business.zone).date(),
         "quote_ref": order.quote_id,
         **_sale(ctx, order, order.lines.all()),
@@ -67,27 +67,36 @@ def past_order(ctx: TurnContext, order: Order) -> Json:
 
 def estimate(ctx: TurnContext, estimate: Estimate) -> Json:
     """A sale's figures, and those that a customer asks about while deciding."""
-    priced = estimate.priced
     result = _sale(ctx, estimate.quote, estimate.lines)
-    saved = sum((saving.amount for saving in priced.savings), Decimal(0)) - min(Decimal(0), priced.payment_adjustment)
     for item, line in zip(result["items"], estimate.lines, strict=True):
-        if pack := PIECES.search(line.name):
-            pieces = int(pack[1] or pack[2])
-            if pieces > 1:
-                item |= {"pieces": pieces, "price_of_a_piece": vouched(ctx, line.unit_price / pieces)}
-        if by_volume := _saved_by_volume(ctx, line):
-            item["saved_by_volume"] = vouched(ctx, by_volume)
-            saved += by_volume
+        if pieces := _pieces(line):
+            item["pieces"] = pieces
+        item |= {name: amount(ctx, value) for name, value in line_figures(ctx, line).items()}
+    return result | {name: amount(ctx, value) for name, value in basket_figures(ctx, estimate).items()}
+
+
+def line_figures(ctx: TurnContext, line: SoldLine) -> dict[str, Decimal]:
+    figures = {}
+    if pieces := _pieces(line):
+        figures["price_of_a_piece"] = money.rounded(line.unit_price / pieces, ctx.business.currency)
+    if by_volume := _saved_by_volume(ctx, line):
+        figures["saved_by_volume"] = by_volume
+    return figures
+
+
+def basket_figures(ctx: TurnContext, estimate: Estimate) -> dict[str, Decimal]:
+    priced = estimate.priced
     goods = priced.total - priced.delivery_price
-    result["goods_to_pay"] = vouched(ctx, goods)
-    if len(estimate.lines) == 1 and goods != estimate.lines[0].total:
-        result["final_unit_price"] = vouched(ctx, goods / estimate.lines[0].quantity)
-    extras = {
-        "total_saved": saved,
+    savings = [saving.amount for saving in priced.savings] + [_saved_by_volume(ctx, line) for line in estimate.lines]
+    figures = {
+        "goods_to_pay": goods,
+        "total_saved": sum(savings, Decimal(0)) - min(Decimal(0), priced.payment_adjustment),
         "short_of_the_minimum": priced.shortfall,
         "short_of_free_delivery": priced.short_of_free_delivery,
     }
-    return result | {name: vouched(ctx, amount) for name, amount in extras.items() if amount}
+    if len(estimate.lines) == 1 and goods != estimate.lines[0].total:
+        figures["final_unit_price"] = money.rounded(goods / estimate.lines[0].quantity, ctx.business.currency)
+    return {name: value for name, value in figures.items() if value}
 
 
 def refusal(error: errors.CannotQuote) -> ToolError:
@@ -132,31 +141,29 @@ def refusal_with_amounts(ctx: TurnContext, error: errors.CannotQuote) -> ToolErr
     return ToolError(
         ErrorType.NOT_ALLOWED,
         advice,
-        minimum=vouched(ctx, error.minimum),
-        goods=vouched(ctx, error.minimum - error.shortfall),
-        shortfall=vouched(ctx, error.shortfall),
+        minimum=amount(ctx, error.minimum),
+        goods=amount(ctx, error.minimum - error.shortfall),
+        shortfall=amount(ctx, error.shortfall),
     )
 
 
 def _sale(ctx: TurnContext, sale: Quote | Order, lines: Iterable[SoldLine]) -> Json:
-    def amount(value: Decimal) -> str:
-        return vouched(ctx, value, sale.currency)
+    def shown(value: Decimal) -> str:
+        return amount(ctx, value, sale.currency)
 
     result: Json = {
-        "items": [_item(line) | {"unit_price": amount(line.unit_price), "total": amount(line.total)} for line in lines],
-        "subtotal": amount(sale.subtotal),
+        "items": [_item(line) | {"unit_price": shown(line.unit_price), "total": shown(line.total)} for line in lines],
+        "subtotal": shown(sale.subtotal),
         "delivery": sale.delivery_code or None,
-        "delivery_price": amount(sale.delivery_price) if sale.delivery_code else None,
+        "delivery_price": shown(sale.delivery_price) if sale.delivery_code else None,
         "address": sale.address or None,
-        "total": amount(sale.total),
+        "total": shown(sale.total),
     }
     if sale.payment_adjustment:
-        ctx.vouch(summaries.percent(sale.payment_percent, ctx.business))
         name = "payment_discount" if sale.payment_adjustment < 0 else "payment_surcharge"
-        result[name] = amount(abs(sale.payment_adjustment))
-    ctx.vouch("\n".join(saving.name for saving in sale.savings))  # a name may hold a figure, such as "2x1"
+        result[name] = shown(abs(sale.payment_adjustment))
     optional = {
-        "savings": [{"offer": saving.name, "amount": amount(saving.amount)} for saving in sale.savings],
+        "savings": [{"offer": saving.name, "amount": shown(saving.amount)} for saving in sale.savings],
         "payment": sale.payment_code,
         "delivery_date": sale.delivery_date,
         "delivery_slot": sale.delivery_slot,
@@ -178,8 +185,15 @@ def _how_it_is_sold(product: Product, stock: quantities.Quantity | None) -> Json
     }
 
 
+def _pieces(line: SoldLine) -> int:
+    pack = PIECES.search(line.name)
+    pieces = int(pack[1] or pack[2]) if pack else 0
+    return pieces if pieces > 1 else 0
+
+
 def _saved_by_volume(ctx: TurnContext, line: SoldLine) -> Decimal:
-    assert line.product
+    if line.product is None:
+        return Decimal(0)
     currency = ctx.business.currency
     (_minimum, usual), *_volume = pricing.tiers(line.product, category_id=ctx.client.category_id, currency=currency)
     return money.rounded(usual * line.quantity, currency) - line.total

@@ -18,6 +18,8 @@ MOST_OFFERS = 20
 MOST_PRODUCTS_NAMED = 8
 TIMINGS = {"upfront": "paid in advance", "on_delivery": "paid on delivery or pickup", "on_account": "on account"}
 
+_business = shared(Business.current)
+
 
 class Terms(NamedTuple):
     deliveries: list[DeliveryOption]
@@ -25,18 +27,46 @@ class Terms(NamedTuple):
     promotions: list[Promotion]
 
 
-def text(ctx: TurnContext) -> str:
-    business = ctx.business
+def for_everybody() -> str:
+    business = _business()
+    terms = _open_to(None, business)
+    listed = _text(terms, business)
+    return f"# Selling\n{listed}" if listed else ""
+
+
+def for_their_category(ctx: TurnContext) -> str:
+    """What this customer has besides."""
+    terms = open_to(ctx)
+    methods = [method for method in terms.methods if method.category_ids]
+    promotions = [promotion for promotion in terms.promotions if promotion.category_ids]
+    listed = _text(Terms([], methods, promotions), ctx.business)
+    return f"Only for their category:\n{listed}" if listed else ""
+
+
+def open_to(ctx: TurnContext) -> Terms:
+    return _open_to(ctx.client.category_id, ctx.business)
+
+
+def items_named(promotion: Promotion) -> list[PromotionItem]:
+    items = list(promotion.items.all())
+    return items if promotion.kind == Promotion.Kind.BUNDLE else items[:MOST_PRODUCTS_NAMED]
+
+
+def _open_to(category_id: int | None, business: Business) -> Terms:
     terms = _terms()
-    category_id = ctx.client.category_id
     today = business.now().date()
-    offers = [one for one in terms.promotions if one.is_for(category_id) and one.runs_on(today)]
+    promotions = [one for one in terms.promotions if one.is_for(category_id) and one.runs_on(today)]
+    return Terms(terms.deliveries, [one for one in terms.methods if one.is_for(category_id)], promotions)
+
+
+def _text(terms: Terms, business: Business) -> str:
+    offers = [_offer(promotion, business) for promotion in terms.promotions[:MOST_OFFERS]]
+    if len(terms.promotions) > MOST_OFFERS:
+        offers.append("- And others, which price_items shows.")
     sections = {
         "Delivery options:": [_delivery(option, business) for option in terms.deliveries],
-        "Payment methods:": [_method(method, business) for method in terms.methods if method.is_for(category_id)],
-        "Offers, which prices and quotes apply by themselves:": [
-            _offer(promotion, business) for promotion in offers[:MOST_OFFERS]
-        ],
+        "Payment methods:": [_method(method, business) for method in terms.methods],
+        "Offers, which prices and quotes apply by themselves:": offers,
     }
     return "\n".join(line for heading, lines in sections.items() if lines for line in [heading, *lines])
 
@@ -85,7 +115,7 @@ def _offer(promotion: Promotion, business: Business) -> str:
         parts = " + ".join(f"{quantities.as_json(item.quantity)} of {_product(item)}" for item in items)
         deal = f"{parts} for {business.money(offer.price)}"
     else:
-        targets = [_product(item) for item in items[:MOST_PRODUCTS_NAMED]]
+        targets = [_product(item) for item in items_named(promotion)]
         if len(items) > MOST_PRODUCTS_NAMED:
             targets.append("others")
         if offer.section:

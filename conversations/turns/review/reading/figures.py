@@ -1,5 +1,6 @@
 """Finds the amounts, discounts, references and links in a text, and tells them from its other numbers."""
 
+import dataclasses
 import functools
 import re
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from common.text import fold
-from conversations.turns.review import cues, numerals
+from conversations.turns.review.reading import cues, numerals, quantities
 
 
 class Kind(StrEnum):
@@ -24,6 +25,16 @@ class Figure:
     kind: Kind
     value: Decimal
     written: str
+    start: int = 0  # where its number is in the simplified text
+    end: int = 0
+
+    @property
+    def is_amount(self) -> bool:
+        return self.kind in (Kind.MONEY, Kind.MAYBE_MONEY)
+
+    @property
+    def is_discount(self) -> bool:
+        return self.kind in (Kind.PERCENT, Kind.OFFER)
 
 
 NOT_IN_A_LINK = r"\s<>()\[\]\"“”«»*`\\"
@@ -40,6 +51,7 @@ UNREADABLE = Decimal(-1)  # the value of an amount such as "$ 1.2.3", which no s
 # With nothing to say that it is money, a smaller number is more likely an hour or a count.
 LEAST_WITH_SEPARATOR = 25
 LEAST_WITHOUT_SEPARATOR = 100
+LAST_DAY_OF_A_MONTH = 31
 
 
 def links(text: str) -> list[str]:
@@ -48,31 +60,32 @@ def links(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=512)  # the same passages come up again and again
 def find(text: str) -> tuple[Figure, ...]:
-    text = _simplified(text)
+    text = simplified(text)
     found = _discounts_without_a_percentage(text)
-    text = cues.NOT_FIGURES.sub(_masked, text)
     for number in NUMBER.finditer(text):
         if figure := _classify(number[0], _sentence_before(number), _line_after(number)):
-            found.append(figure)
-    return tuple(found)
+            found.append(dataclasses.replace(figure, start=number.start(), end=number.end()))
+    return tuple(sorted(found, key=lambda figure: figure.start))
 
 
-def _simplified(text: str) -> str:
-    """Folded, with no links, addresses or formatting, and with every number in unbroken digits."""
+@functools.lru_cache(maxsize=512)
+def simplified(text: str) -> str:
+    """Folded, with no links, addresses, dates, phones or formatting, and with every number in unbroken digits."""
     text = fold(EMAIL.sub(" ", LINK.sub(" ", text)))
     text = re.sub(r"[*_~`]", "", text)
     text = re.sub(r"[^\S\n]+|(?<=\b[bg]s)\. ?", " ", text)  # the full stop of "Bs. 35" ends no sentence
-    text = numerals.in_digits(text)
-    return cues.SPACED_THOUSANDS.sub(lambda amount: amount[0].replace(" ", ""), text)
+    text = quantities.fractions_in_digits(numerals.in_digits(text))
+    text = cues.SPACED_THOUSANDS.sub(lambda amount: amount[0].replace(" ", ""), text)
+    return cues.NOT_FIGURES.sub(_masked, text)
 
 
 def _discounts_without_a_percentage(text: str) -> list[Figure]:
-    found = [Figure(Kind.PERCENT, Decimal(50), half[0]) for half in cues.HALF_PRICE.finditer(text)]
+    found = [Figure(Kind.PERCENT, Decimal(50), half[0], *half.span()) for half in cues.HALF_PRICE.finditer(text)]
     for offer in cues.OFFER.finditer(text):
         taken = int(offer["taken"])
         paid = int(offer["paid"]) if offer["paid"].isdigit() else 1
         if paid < taken:
-            found.append(Figure(Kind.OFFER, Decimal(f"{taken}.{paid}"), offer[0]))
+            found.append(Figure(Kind.OFFER, Decimal(f"{taken}.{paid}"), offer[0], *offer.span()))
     return found
 
 
@@ -102,11 +115,10 @@ def _classify(digits: str, before: str, after: str) -> Figure | None:
         return Figure(Kind.MONEY, UNREADABLE, digits) if has_sign else None
 
     if cues.PERCENT_AFTER.match(after) or before.endswith("%"):
-        describes_the_goods = cues.COMPOSITION_AFTER.match(after) or (value == 100 and cues.QUALITY_AFTER.match(after))
-        return None if describes_the_goods else Figure(Kind.PERCENT, value, f"{digits}%")
+        return None if _describes_the_goods(value, before, after) else Figure(Kind.PERCENT, value, f"{digits}%")
 
     slang = cues.SLANG_AFTER.match(after)
-    if slang and (has_sign or not cues.KILOS_AFTER.match(after)):
+    if slang and (has_sign or slang["thousands"] != "k" or _is_said_as_a_price(before, after[slang.end() :])):
         scale = 1000 if slang["thousands"] else 1_000_000
         return Figure(Kind.MONEY, value * scale, digits + slang[0])
     has_letter = cues.LETTER_BEFORE.search(before) and re.search(r"[.,]\d\d", digits)
@@ -119,6 +131,21 @@ def _classify(digits: str, before: str, after: str) -> Figure | None:
     if _is_reference(digits, before):
         return Figure(Kind.REF, value, f"#{digits}")
     return Figure(_kind_by_wording(digits, value, before, after), value, digits)
+
+
+def _describes_the_goods(percent: Decimal, before: str, after: str) -> bool:
+    if cues.COMPOSITION_AFTER.match(after) or (percent == 100 and cues.QUALITY_AFTER.match(after)):
+        return True
+    if cues.DISCOUNT_WORD.search(f"{before} {after}"):
+        return False
+    opens, closes = cues.IN_A_LIST_OF_FEATURES
+    is_listed = opens.search(before) and closes.match(after)
+    return bool(is_listed or cues.SPECIFICATION_BEFORE.search(before) or cues.NOUN_AFTER_PERCENT.match(after))
+
+
+def _is_said_as_a_price(before: str, after: str) -> bool:
+    follows_a_price_word = cues.PRICE_WORD.search(before) and cues.LEADS_TO_AMOUNT.search(before)
+    return bool((follows_a_price_word or cues.LEADS_TO_THOUSANDS.search(before)) and cues.NO_NOUN_AFTER.match(after))
 
 
 def _is_reference(digits: str, before: str) -> bool:
@@ -134,7 +161,8 @@ def _kind_by_wording(digits: str, value: Decimal, before: str, after: str) -> Ki
     if not cues.NO_NOUN_AFTER.match(after):
         return Kind.NUMBER
     if cues.PRICE_WORD.search(before) and cues.LEADS_TO_AMOUNT.search(before):
-        return Kind.MONEY
+        is_priced = cues.SURELY_A_PRICE_WORD.search(before) or cues.PRICE_WORD_JUST_BEFORE.search(before)
+        return Kind.MONEY if is_priced or value > LAST_DAY_OF_A_MONTH else Kind.NUMBER
     if value >= LEAST_WITH_SEPARATOR and re.search(r"[.,']\d\d", digits):
         return Kind.MAYBE_MONEY
     if value >= LEAST_WITHOUT_SEPARATOR and cues.MAY_LEAD_TO_AMOUNT.search(before):
