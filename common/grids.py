@@ -1,6 +1,5 @@
 """The cells of a CSV file or a spreadsheet, as a list of lines for each sheet."""
 
-import contextlib
 import csv
 import io
 import re
@@ -11,7 +10,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from common.files import UnreadableFile, is_zip
+from common import cell_formats
+from common.files import MAX_MEGABYTES, MEGABYTE, UnreadableFile, is_zip
 
 Grid = list[list[Any]]
 SEPARATORS = ";\t|,"
@@ -21,21 +21,21 @@ LAST_LINE = "\x03"
 SHOWN_DIFFERENTLY = re.compile(rb'formatCode="00+"| t="e"|</f><v ?(?:/>|></v>)')
 
 
-def from_csv(text: str) -> Iterator[Grid]:
-    """One reading for each separator that the text might use. The caller keeps the first that has a header."""
-    for separator in SEPARATORS:
-        if separator not in text and separator != ",":
-            continue
-        reader = csv.reader(io.StringIO(f"{text}\n{LAST_LINE}"), delimiter=separator, skipinitialspace=True)
-        grid: Grid = []
-        with contextlib.suppress(csv.Error):
-            grid.extend(reader)
-        if not grid or grid.pop() != [LAST_LINE]:
-            raise UnreadableFile(_("A quote opened near line %(line)s is never closed.") % {"line": len(grid) + 1})
-        yield grid
+csv.field_size_limit(MAX_MEGABYTES * MEGABYTE)  # a shop's export may have a whole web page in one cell
 
 
-def from_spreadsheet(data: bytes) -> dict[str, Grid]:
+def csv_lines(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+def from_csv(text: str, separator: str) -> Grid:
+    *grid, last = csv_lines(f"{text}\n{LAST_LINE}", separator)
+    if last != [LAST_LINE]:
+        raise UnreadableFile(_("A quote opened near line %(line)s is never closed.") % {"line": len(grid) + 1})
+    return grid
+
+
+def from_spreadsheet(data: bytes, *, as_shown: bool = False) -> dict[str, Grid]:
     """The visible sheets, by name."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -45,8 +45,11 @@ def from_spreadsheet(data: bytes) -> dict[str, Grid]:
         raise UnreadableFile(_("It is encrypted. Save a copy with no password.")) from error
     except CalamineError as error:
         raise UnreadableFile(_("It is corrupt, or not a spreadsheet. Save it again as XLSX.")) from error
-    if is_zip(data) and _has_cells_shown_differently(data):
-        _show_as_excel_does(data, grids)
+    is_xlsx = is_zip(data) and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    if is_xlsx and (as_shown or _has_cells_shown_differently(data)):
+        _show_as_excel_does(data, grids, every_format=as_shown)
+    if as_shown:
+        grids = {name: [[cell_formats.plainly(cell) for cell in line] for line in grid] for name, grid in grids.items()}
     return grids
 
 
@@ -56,7 +59,7 @@ def _has_cells_shown_differently(data: bytes) -> bool:
     return any(SHOWN_DIFFERENTLY.search(archive.read(name)) for name in parts)
 
 
-def _show_as_excel_does(data: bytes, grids: dict[str, Grid]) -> None:
+def _show_as_excel_does(data: bytes, grids: dict[str, Grid], *, every_format: bool) -> None:
     """Calamine reads 7 where Excel shows 00007, and nothing where it shows #REF!. The slower openpyxl knows both."""
     import openpyxl
 
@@ -71,3 +74,5 @@ def _show_as_excel_does(data: bytes, grids: dict[str, Grid]) -> None:
                     line[position] = str(cell.value or source.value)
                 elif isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
                     line[position] = str(cell.value).zfill(len(cell.number_format))
+                elif every_format and cell.data_type == "n" and isinstance(cell.value, int | float):
+                    line[position] = cell_formats.number(cell.value, cell.number_format)

@@ -1,7 +1,8 @@
 """Reads the table in a CSV file or a spreadsheet as people save them: under title rows, and with empty rows in it."""
 
+import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ MAX_ROWS = 100_000
 HEADER_WITHIN = 50  # lines from the top
 Cell = str | float  # a spreadsheet's own numbers stay numbers, because they are never ambiguous
 FieldOf = Callable[[str], str | None]  # names the field that a header cell stands for
+FieldsOf = Callable[[list[str]], list[str | None]]  # the same for a whole line, where one cell may explain another
 
 
 @dataclass(frozen=True)
@@ -55,17 +57,37 @@ class _Header:
         return [name for name, field in zip(self.names, self.fields, strict=True) if not field]
 
 
-def read(data: bytes, *, field_of: FieldOf, is_header: Callable[[set[str]], bool], needs: str) -> Table:
+_FindHeader = Callable[[Iterable[list[Any]]], _Header | None]
+
+
+def read(
+    data: bytes,
+    *,
+    field_of: FieldOf = str,
+    fields_of: FieldsOf | None = None,
+    is_header: Callable[[set[str]], bool],
+    needs: str,
+    as_shown: bool = False,
+) -> Table:
     """The rows under the first header of each sheet.
 
     `is_header` says whether a line that names these fields is the header. `needs` lists the required columns for the
-    person whose file has none.
+    person whose file has none. With `as_shown`, a spreadsheet's numbers are the text that its author sees.
     """
+
+    def find_header(lines: Iterable[list[Any]]) -> _Header | None:
+        for position, line in enumerate(itertools.islice(lines, HEADER_WITHIN)):
+            names = [as_text(cell) for cell in line]
+            fields = fields_of(names) if fields_of else [field_of(name) for name in names]
+            if is_header({field for field in fields if field}):
+                return _Header(position, names, fields)
+        return None
+
     files.check_size(data)
     if files.is_zip(data) or files.is_old_office(data):
-        table = _read_spreadsheet(data, field_of, is_header)
+        table = _read_spreadsheet(grids.from_spreadsheet(data, as_shown=as_shown), find_header)
     else:
-        table = _read_csv(files.decode(data), field_of, is_header)
+        table = _read_csv(files.decode(data), find_header)
     if table is None:
         raise UnreadableFile(_("No header row was found. It needs these columns: %(needs)s.") % {"needs": needs})
     if not table.rows:
@@ -79,11 +101,11 @@ def by_alias(aliases: dict[str, str]) -> FieldOf:
     """A `field_of` from {field: "header, other header"}, ignoring case, accents and anything in brackets."""
     fields = {alias.strip(): field for field, names in aliases.items() for alias in names.split(",")}
 
-    def field_of(header: str) -> str | None:
-        without_brackets = re.sub(r"[(\[].*?[)\]]", "", header)
-        return fields.get(plain(without_brackets))
+    return lambda header: fields.get(header_key(header))
 
-    return field_of
+
+def header_key(header: str) -> str:
+    return plain(re.sub(r"[(\[].*?[)\]]", "", header))
 
 
 def as_text(cell: Any) -> str:
@@ -93,36 +115,28 @@ def as_text(cell: Any) -> str:
     return str(cell).strip()
 
 
-def _read_csv(text: str, field_of: FieldOf, is_header: Callable[[set[str]], bool]) -> Table | None:
-    for grid in grids.from_csv(text):
-        if header := _find_header(grid, field_of, is_header):
+def _read_csv(text: str, find_header: _FindHeader) -> Table | None:
+    """Its separator is the one that gives it a header."""
+    for separator in grids.SEPARATORS:
+        if header := find_header(grids.csv_lines(text, separator)):
+            grid = grids.from_csv(text, separator)
             return Table(list(_rows("", grid, header, extra_cells_are_errors=True)), header.ignored)
     return None
 
 
-def _read_spreadsheet(data: bytes, field_of: FieldOf, is_header: Callable[[set[str]], bool]) -> Table | None:
-    sheets = grids.from_spreadsheet(data)
+def _read_spreadsheet(sheets: dict[str, Grid], find_header: _FindHeader) -> Table | None:
     rows: list[Row] = []
     ignored: list[str] = []
     found_a_header = False
     for name, grid in sheets.items():
         shown_name = name if len(sheets) > 1 else ""
-        if header := _find_header(grid, field_of, is_header):
+        if header := find_header(grid):
             found_a_header = True
             rows += _rows(shown_name, grid, header, extra_cells_are_errors=False)
             ignored += header.ignored
         elif grid:
             ignored.append(shown_name)
     return Table(rows, ignored) if found_a_header else None
-
-
-def _find_header(grid: Grid, field_of: FieldOf, is_header: Callable[[set[str]], bool]) -> _Header | None:
-    for position, line in enumerate(grid[:HEADER_WITHIN]):
-        names = [as_text(cell) for cell in line]
-        fields = [field_of(name) for name in names]
-        if is_header({field for field in fields if field}):
-            return _Header(position, names, fields)
-    return None
 
 
 def _rows(sheet: str, grid: Grid, header: _Header, *, extra_cells_are_errors: bool) -> Iterator[Row]:

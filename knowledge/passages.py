@@ -1,9 +1,11 @@
 """Splits a Markdown document into passages, by heading."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from common.splitting import split
 
@@ -12,6 +14,8 @@ LONGEST_HEADING = 200
 CHARACTERS_TO_FIND_TITLE = 5000
 HEADING_SEPARATOR = " › "
 BLANK_LINE = "\n\n"
+BOLD_QUESTION = re.compile(rf"(?P<mark>\*\*|__)(?P<words>[^*_\n]{{1,{LONGEST_HEADING}}}\? ?)(?P=mark)")
+BELOW_EVERY_HEADING = 7
 markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _blocks = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 
@@ -58,17 +62,27 @@ def _sections(body: str) -> Iterator[tuple[str, list[str]]]:
         if is_nested or not token.map or token.type == "hr":
             continue
         first_line, end_line = token.map
-        if token.type == "heading_open" and len(tokens[position + 1].content) <= LONGEST_HEADING:
-            level = int(token.tag.removeprefix("h"))
+        if heading := _heading(token, tokens[position + 1 : position + 2]):
+            level, title, rest = heading
             yield _section(headings, blocks, next_level=level)
             headings = {above: text for above, text in headings.items() if above < level}
-            headings[level] = tokens[position + 1].content
-            blocks = []
+            headings[level] = title
+            blocks = split(rest, LIMIT) if rest else []
         elif token.type == "table_open":
             blocks += _table(lines[first_line:end_line])
         else:
             blocks += split("\n".join(lines[first_line:end_line]), LIMIT)
     yield _section(headings, blocks, next_level=0)
+
+
+def _heading(token: Token, inside: list[Token]) -> tuple[int, str, str] | None:
+    """Its level, its words, and any text after them. People mark a question with bold as often as with a heading."""
+    if token.type == "heading_open" and len(inside[0].content) <= LONGEST_HEADING:
+        return int(token.tag.removeprefix("h")), inside[0].content, ""
+    question = BOLD_QUESTION.match(inside[0].content) if token.type == "paragraph_open" else None
+    if question is None:
+        return None
+    return BELOW_EVERY_HEADING, question["words"].strip(), inside[0].content[question.end() :].strip()
 
 
 def _section(headings: dict[int, str], blocks: list[str], *, next_level: int) -> tuple[str, list[str]]:

@@ -1,7 +1,6 @@
 """Turns a file into Markdown. Each parser is imported when needed, because most processes never read a file."""
 
 import io
-import re
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
@@ -11,7 +10,6 @@ from common.files import UnreadableFile, check_size, decode
 from common.text import clean, one_line
 from knowledge.models import MAX_CHARACTERS
 
-MAX_PDF_PAGES = 500
 QUESTION_COLUMNS = tables.by_alias(
     {
         "question": "pregunta, preguntas, pregunta frecuente, consulta, question, questions, q",
@@ -61,30 +59,16 @@ def _docx(data: bytes) -> str:
 
 
 def _pdf(data: bytes) -> str:
-    import pypdf
+    from knowledge import pdfs
 
-    encrypted = UnreadableFile(_("It is encrypted. Save a copy with no password."))
-    try:
-        pdf = pypdf.PdfReader(io.BytesIO(data))
-        if pdf.is_encrypted and not pdf.decrypt(""):
-            raise encrypted
-        if len(pdf.pages) > MAX_PDF_PAGES:
-            raise UnreadableFile(_("It is too large: the limit is %(most)s pages.") % {"most": MAX_PDF_PAGES})
-        text = "\n\n".join(page.extract_text() for page in pdf.pages)
-    except UnreadableFile:
-        raise
-    except pypdf.errors.DependencyError as error:
-        raise encrypted from error
-    except Exception as error:  # as in _docx
-        raise UnreadableFile(_("It is corrupt, or not a PDF. Save it again.")) from error
-    if not re.search(r"[^\W\d]{2}", text):  # not even two letters together
-        raise UnreadableFile(_("It has no text: it looks scanned. Run it through OCR first."))
-    return text
+    return pdfs.to_markdown(data)
 
 
 def _questions(data: bytes) -> str:
     needs = _("question, answer")
-    table = tables.read(data, field_of=QUESTION_COLUMNS, is_header=lambda found: len(found) == 2, needs=needs)
+    table = tables.read(
+        data, field_of=QUESTION_COLUMNS, is_header=lambda found: len(found) == 2, needs=needs, as_shown=True
+    )
     for row in table.rows:
         for field in ("question", "answer"):
             if not row.text(field):

@@ -26,13 +26,15 @@ class Command(BaseCommand):
                 problems.append(f"{file}: {imported[name]} has the same file name. Rename one.")
                 continue
             try:
-                documents.import_file(file.name, read_capped(file))
+                document = documents.import_file(file.name, read_capped(file))
             except UnreadableFile as error:
                 problems.append(f"{file}: {error}")
             except OSError as error:
                 problems.append(f"{file}: {error.strerror}")
             else:
                 imported[name] = file
+                if not document.published:
+                    self.stdout.write(f"{name} stays unpublished, so the agent does not see it.")
         self.stdout.write(f"Imported {len(imported)} document(s).")
         if problems:
             raise CommandError("\n".join(problems))
