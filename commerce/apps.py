@@ -9,4 +9,5 @@ class CommerceConfig(AppConfig):
     def ready(self) -> None:
         """Imports the modules that declare chores, jobs and event receivers."""
         from commerce import payments, receivers  # noqa: F401
+        from commerce.catalogue import index, price_list  # noqa: F401
         from commerce.importing import running  # noqa: F401

@@ -30,7 +30,7 @@ class ProductSerializer(serializers.ModelSerializer[Product]):
         model = Product
         fields = [
             "id", "sku", "name", "brand", "section", "unit", "price", "step", "minimum", "stock", "active", "prices",
-            "updated_at",
+            "subsection", "description", "other_names", "barcode", "photo_url", "updated_at",
         ]  # fmt: skip
 
     def validate_prices(self, prices: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,37 +1,37 @@
-"""Finds products by name, code or brand, however they are typed."""
+"""Finds products, however they are asked for.
 
-import bisect
+The products that have every word are the matches. They are ordered by a list of preferences, each of which is a set
+of ids. It is all done with operations on sets, so a word that thousands of products have costs little.
+"""
+
 import functools
 import itertools
+import operator
 import re
-import threading
-from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Count, Max
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 
-from commerce.models import Product
-from common.text import fold, sound
-from knowledge.language import STOP_WORDS
-from skills_app.shared_reads import shared
+from commerce.catalogue import index as indexing
+from commerce.catalogue import terms, wording
+from commerce.catalogue.index import BY_MEASURE, IN_STOCK, WORD_PARTS, Index, Part
+from commerce.catalogue.terms import Term
+from commerce.catalogue.wording import Query
+from commerce.models import OrderLine, Price, Product
+from common.text import plain
+from conversations.models import Client
 
-MOST_TERMS = 12
-# "té" and "sin azúcar" name products, although they are stop words in a sentence.
-IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with"}) - {"te", "sin"}
-# How well a product's word matches a typed one.
-SAME = 1.0
-WITH_SLIPS = 0.7
-BEGINS_WITH_IT = 0.6
-SHORTEST_NAMING_WORD = 3
-SHORTEST_GUESSED = 4
-TWO_SLIPS_FROM = 9
-MOST_COMPLETIONS = 50
-MOST_CORRECTIONS = 5
+MOST_WORDS = 12
+MOST_PURCHASES = 500  # the client's latest order lines, whose products are preferred
 MOST_NAMED_BY_A_CLAUSE = 20
 MOST_NAMED = 300
+SHORTEST_NAMING_WORD = 3
+Ids = AbstractSet[int]
 
 
 @dataclass(frozen=True)
@@ -43,82 +43,51 @@ class Found:
 
 class Ranking(NamedTuple):
     match: str
-    ids: list[int]  # the best first
+    ids: list[int]  # the best, in order
+    total: int
 
 
-class _Index:
-    """The products on sale, in this process's memory. Its words are kept as they sound."""
-
-    def __init__(self, version: object) -> None:
-        self.version = version
-        self.by_word: dict[str, list[int]] = defaultdict(list)
-        self.by_sku: dict[str, list[int]] = defaultdict(list)
-        self.position: dict[int, int] = {}  # of each id, in alphabetical order
-        self.main_words: dict[int, tuple[str, ...]] = {}  # of each id, its name's first word and a one-word brand
-        sound_of = functools.cache(sound)  # a catalogue repeats its words
-        rows = Product.objects.filter(active=True).order_by("name", "sku").values_list("pk", "sku", "name", "brand")
-        for position, (pk, sku, name, brand) in enumerate(rows):
-            self.position[pk] = position
-            self.main_words[pk] = (sound_of("".join(_tokens(name)[:1])), sound_of("".join(_tokens(brand))))
-            self.by_sku[_sku_key(sku)].append(pk)
-            for word in set(_tokens(f"{sku} {name} {brand}")):
-                self.by_word[sound_of(word)].append(pk)
-        self.words = sorted(word for word in self.by_word if word.isalpha())
-
-    def scores_for(self, term: str) -> dict[int, float]:
-        """By id, how well each product's best word matches this one."""
-        scores: dict[int, float] = {}
-        for word, score in self._words_like(term).items():
-            for pk in self.by_word.get(word, ()):
-                scores[pk] = max(score, scores.get(pk, 0))
-        return scores
-
-    def _words_like(self, term: str) -> dict[str, float]:
-        heard = sound(term)
-        alike = {heard: SAME}
-        if not term.isalpha() or len(term) < SHORTEST_GUESSED:
-            return alike
-        after = bisect.bisect_right(self.words, heard)
-        for word in self.words[after : after + MOST_COMPLETIONS]:
-            if word.startswith(heard):
-                alike[word] = BEGINS_WITH_IT
-        if heard not in self.by_word:
-            slips = 2 if len(term) >= TWO_SLIPS_FROM else 1
-            nearest = process.extract(
-                heard, self.words, scorer=OSA.distance, score_cutoff=slips, limit=MOST_CORRECTIONS
-            )
-            for word, _distance, _position in nearest:
-                alike[word] = WITH_SLIPS
-        return alike
+def search(
+    query: str,
+    *,
+    limit: int,
+    offset: int = 0,
+    section: str = "",
+    max_price: Decimal | None = None,
+    client: Client | None = None,
+) -> Found:
+    """With no words in `query`, the whole catalogue or section. The prices and purchases are `client`'s."""
+    within = _priced_up_to(max_price, client) if max_price is not None else None
+    [ranking] = rank([query], most=offset + limit, section=section, within=within, client=client)
+    return Found(ranking.match, load(ranking.ids[offset:]), ranking.total)
 
 
-_index: _Index | None = None
-_loading = threading.Lock()
-
-
-def search(query: str, *, limit: int) -> Found:
-    """With no words in `query`, the start of the catalogue."""
-    match, ids = rank(query)
-    return Found(match, load(ids[:limit]), len(ids))
-
-
-def rank(query: str) -> Ranking:
-    match, ids = _ranked(query, _current())
-    return Ranking(match if ids else "none", ids)
+def rank(
+    queries: list[str], *, most: int, section: str = "", within: Ids | None = None, client: Client | None = None
+) -> list[Ranking]:
+    index = indexing.current()
+    synonyms = terms.staffs_synonyms()
+    with index.lock:
+        if section:
+            in_section = _in_section(section, index)
+            within = in_section if within is None else within & in_section
+        searches = [_Search(query, index, synonyms, within) for query in queries]
+    # Read with no lock held, and only if it can change an order.
+    bought = _bought_by(client) if client and any(len(one.ids) > 1 for one in searches) else frozenset()
+    with index.lock:
+        return [one.ranking(most, bought) for one in searches]
 
 
 def load(ids: list[int]) -> list[Product]:
     """Those that are on sale, each once and in this order, with their prices."""
-    products = Product.objects.filter(active=True).prefetch_related("prices").in_bulk(ids)
+    products = Product.objects.filter(active=True).select_related("sale").prefetch_related("prices").in_bulk(ids)
     return [products[pk] for pk in dict.fromkeys(ids) if pk in products]
 
 
 def with_sku(sku: str) -> list[int]:
-    return _current().by_sku.get(_sku_key(sku), [])
-
-
-def names_something(query: str) -> bool:
-    return any(_is_naming(term) for term in _tokens(query))
+    index = indexing.current()
+    with index.lock:
+        return sorted(index.having(Part.CODE, wording.code(sku)))
 
 
 def named_in(text: str) -> list[int]:
@@ -126,58 +95,159 @@ def named_in(text: str) -> list[int]:
 
     One other word is too little, because in a large catalogue nearly any word is part of some product's name.
     """
-    index = _current()
+    index = indexing.current()
     found: list[int] = []
-    for clause in dict.fromkeys(re.split(r"[\n;$]|[.,](?!\d)| y | and ", text)):
-        said = {sound(term) for term in _tokens(clause) if _is_naming(term)}
-        words_said = Counter(pk for word in said for pk in index.by_word.get(word, ()))
-        named = (pk for pk, count in words_said.most_common() if count > 1 or said.intersection(index.main_words[pk]))
-        found += itertools.islice(named, MOST_NAMED_BY_A_CLAUSE)
+    with index.lock:
+        for clause in dict.fromkeys(re.split(r"[\n;$]|[.,](?!\d)| y | and ", text)):
+            words = [word for word in set(wording.of_product(clause).words) if len(word) >= SHORTEST_NAMING_WORD]
+            *by_two_or_more, _by_one = _by_how_many([index.having(Part.NAME, word) for word in words]) or [set()]
+            by_itself = set().union(*(index.having(part, word) for word in words for part in (Part.KIND, Part.BRAND)))
+            named = by_itself.union(*by_two_or_more)
+            found += itertools.islice(_in_order(named, by_two_or_more, index), MOST_NAMED_BY_A_CLAUSE)
     return list(dict.fromkeys(found))[:MOST_NAMED]
 
 
-def _is_naming(term: str) -> bool:
-    """A bare number or unit, as in "2 kg", names no product."""
-    return term.isalpha() and len(term) >= SHORTEST_NAMING_WORD and term not in IGNORED
+class _Search:
+    """One query. Its methods need the index's lock."""
+
+    def __init__(self, text: str, index: Index, synonyms: terms.Synonyms, within: Ids | None) -> None:
+        self.index = index
+        self.match = "all_terms"
+        self.closest: list[Ids] = []  # preferences for how well the words fit
+        self.query = _with_numbers_in_names(wording.of_query(text), index)
+        self.terms = terms.of(self.query.words[:MOST_WORDS], index, synonyms)
+        self.ids: Ids = set(index.having(Part.CODE, wording.code(text)))
+        if not self.ids:
+            self.ids = self._by_size(self._by_words(within))
+        elif within is not None:
+            self.ids &= within
+
+    def ranking(self, most: int, bought: Ids) -> Ranking:
+        if not self.ids:
+            return Ranking("none", [], 0)
+        preferences = [*self.closest, *self._what_it_is(), *self._as_asked(), self._trait(IN_STOCK), bought]
+        best = _in_order(self.ids & self.index.order.keys(), preferences, self.index, is_listing=not self.terms)
+        return Ranking(self.match, list(itertools.islice(best, most)), len(self.ids))
+
+    def _by_words(self, within: Ids | None) -> Ids:
+        """Those with every word, or failing that those with any, the most first."""
+        if not self.terms:
+            return set(self.index.order) if within is None else within
+        each: list[Ids] = [term.ids(self.index, *WORD_PARTS) for term in self.terms]
+        if within is not None:
+            each = [ids & within for ids in each]
+        if with_all := functools.reduce(operator.and_, each):
+            return with_all
+        self.match = "any_term"
+        naming = [ids for term, ids in zip(self.terms, each, strict=True) if _names_something(term)]
+        self.closest += _by_how_many(each)[:-1]
+        unwanted = [self.index.having(Part.NAME, term.absent) for term in self.terms if term.absent]
+        return set().union(*naming).difference(*unwanted)
+
+    def _by_size(self, ids: Ids) -> Ids:
+        """Only those of the size that was asked for. If there is none, the other sizes are the next best thing."""
+        query = self.query
+        sizes: list[Ids] = [self.index.having(Part.SIZE, size) | self._trait(BY_MEASURE) for size in query.sizes]
+        sizes += [self._with_number(number) for number in query.numbers]
+        if not sizes:
+            return ids
+        of_that_size = set(ids).intersection(*sizes)
+        if self.match == "all_terms" and (of_that_size or not self.terms):
+            return of_that_size
+        self.match = "any_term"
+        self.closest += [*self._what_it_is()[:1], *sizes]
+        return ids
+
+    def _with_number(self, written: str) -> Ids:
+        """The 900 of "aceite 900" is millilitres, the 2.25 of "coca 2.25" litres, and the 12 of "x12" a count."""
+        number = Decimal(written)
+        sizes = self.index.having(Part.SIZE, number) | self.index.having(Part.SIZE, number * 1000)
+        return sizes | self.index.having(Part.NUMBER, written)
+
+    def _what_it_is(self) -> list[Ids]:
+        """Rice comes before an alfajor made of rice, and the water in "Aguas" before the hydrogen peroxide."""
+        if not self.terms:
+            return []
+        index = self.index
+        spelt_so = [term.ids(index, Part.NAME, Part.SECTION, exactly=True) for term in self.terms]
+        in_its_name = [term.ids(index, Part.NAME) for term in self.terms]
+        kinds = [term.kinds(index) for term in self.terms]
+        sections = [term.ids(index, Part.SECTION) for term in self.terms]
+        brands = [term.ids(index, Part.BRAND) for term in self.terms]
+        is_named = set().union(*kinds, *brands, *sections)
+        return [
+            is_named,
+            set.intersection(*spelt_so),
+            kinds[0] | (sections[0] - in_its_name[0] if not kinds[0] else set()),
+            set().union(*kinds),
+            set.intersection(*in_its_name),
+            *sections,
+            *brands,
+        ]
+
+    def _as_asked(self) -> list[Ids]:
+        """The packaging and the measure that came with the quantity: "6 latas de…", "medio kilo de…"."""
+        preferences: list[Ids] = [self.index.having(Part.NAME, word) for word in self.query.packaging]
+        if self.query.measure:
+            preferences.append(self.index.having(Part.SIZE, self.query.measure * 1000) | self._trait(BY_MEASURE))
+        return preferences
+
+    def _trait(self, trait: str) -> Ids:
+        return self.index.having(Part.TRAIT, trait)
 
 
-def _ranked(query: str, index: _Index) -> tuple[str, list[int]]:
-    """A SKU wins outright. Then come the products with every term, or failing that those with any."""
-    if with_that_sku := index.by_sku.get(_sku_key(query)):
-        return "all_terms", with_that_sku
-    terms = [term for term in dict.fromkeys(_tokens(query)) if term not in IGNORED][:MOST_TERMS]
-    if not terms:
-        return "all_terms", list(index.position)
-
-    scores = {term: index.scores_for(term) for term in terms}
-    match = "all_terms"
-    ids = set.intersection(*(set(by_id) for by_id in scores.values()))
-    if not ids:
-        match = "any_term"
-        ids = {pk for term in terms if _is_naming(term) for pk in scores[term]}
-
-    def best_first(pk: int) -> tuple[float, int]:
-        return -sum(by_id.get(pk, 0) for by_id in scores.values()), index.position[pk]
-
-    return match, sorted(ids, key=best_first)
+def _with_numbers_in_names(query: Query, index: Index) -> Query:
+    """In "7 up" the number is no count, and in "2 7up" no size."""
+    if query.count_as_name and index.knows(query.count_as_name) and index.having(Part.BRAND, query.count_as_name):
+        query.count = None
+    for number, word in itertools.product(list(query.numbers), query.words):
+        if index.knows(number + word) and number in query.numbers:
+            query.numbers.remove(number)
+    return query
 
 
-@shared
-def _current() -> _Index:
-    """Built again whenever a product was added, changed or deleted, in any process."""
-    global _index
-    version = Product.objects.aggregate(Count("pk"), Max("pk"), Max("updated_at"))
-    with _loading:
-        if _index is None or _index.version != version:
-            _index = _Index(version)
-        return _index
+def _names_something(term: Term) -> bool:
+    return not term.absent and len(term.same[0][0]) >= SHORTEST_NAMING_WORD
 
 
-def _sku_key(text: str) -> str:
-    """The same for "YER-01", "yer 01" and "yer01"."""
-    return "".join(_tokens(text))
+def _by_how_many(each: Sequence[Ids]) -> list[Ids]:
+    """The ids that are in all of these sets, then in at least one fewer, and so on down to one."""
+    at_least: list[Ids] = []
+    for ids in each:
+        one_more = [ids, *(earlier & ids for earlier in at_least)]
+        at_least = [more | same for more, same in zip(one_more, [*at_least, frozenset[int]()], strict=True)]
+    return at_least[::-1]
 
 
-def _tokens(text: str) -> list[str]:
-    """Runs of letters and runs of digits, so that "500g" and "500 g" are alike."""
-    return re.findall(r"[^\W\d_]+|\d+", fold(text))
+def _in_order(ids: Ids, preferences: Sequence[Ids], index: Index, *, is_listing: bool = False) -> Iterator[int]:
+    """Those in the first set come first. Each half is then split by the next, when it is reached."""
+    if len(ids) > 1 and preferences:
+        preferred, *rest = preferences
+        yield from _in_order(ids & preferred, rest, index, is_listing=is_listing)
+        yield from _in_order(ids - preferred, rest, index, is_listing=is_listing)
+    elif is_listing:
+        yield from sorted(ids, key=lambda pk: index.order[pk][1:])
+    else:
+        yield from sorted(ids, key=index.order.__getitem__)
+
+
+def _in_section(name: str, index: Index) -> Ids:
+    if exactly := index.having(Part.SECTION_NAME, plain(name)):
+        return set(exactly)
+    each = [term.ids(index, Part.SECTION) for term in terms.of(wording.of_product(name).words, index, [])]
+    return set.intersection(*each) if each else set()
+
+
+def _priced_up_to(most: Decimal, client: Client | None) -> Ids:
+    products = Product.objects.filter(active=True)
+    if client and client.category_id:
+        theirs = Price.objects.filter(product=OuterRef("pk"), category=client.category_id, from_quantity=1)
+        cheap = products.alias(paid=Coalesce(Subquery(theirs.values("amount")), "price")).filter(paid__lte=most)
+    else:
+        cheap = products.filter(price__lte=most)
+    return set(cheap.values_list("pk", flat=True))
+
+
+def _bought_by(client: Client) -> Ids:
+    lines = OrderLine.objects.filter(order__conversation__client=client).order_by("-pk")
+    return set(lines.values_list("product_id", flat=True)[:MOST_PURCHASES])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from commerce import catalogue, pricing
+from commerce.catalogue import tags
 from commerce.for_model import happenings, results, seen, subjects, terms
 from commerce.models import DeliveryOption, Order, Payment, Product, Quote, SoldLine
 from commerce.orders import estimates, quotes
@@ -74,6 +75,9 @@ def _add_product(evidence: Evidence, product: Product, ctx: TurnContext) -> None
     starts = [Decimal(0), *(Decimal(least) for least, _price in tiers[1:])]
     ends = [*starts[1:], None]
     usual = tiers[0][1]
+    if sale_price := tags.of(product, ctx.client.category_id, ctx.business).sale_price:
+        evidence.amounts.append(Amount(sale_price, subject, Decimal(0)))
+        evidence.discounts.append(Discount(subject, Decimal(round(100 - sale_price / usual * 100))))
     for (_least, price), least, below in zip(tiers, starts, ends, strict=True):
         evidence.amounts.append(Amount(price, subject, least, below))
         if least:
@@ -144,7 +148,7 @@ def _add_estimate(evidence: Evidence, estimate: Estimate, ctx: TurnContext) -> N
     evidence.amounts += [Amount(value, subjects.SALE) for value in figures]
     for line in estimate.lines:
         own = [*results.line_figures(ctx, line).values(), *(figures if len(estimate.lines) == 1 else [])]
-        evidence.amounts += [Amount(value, subjects.product(line)) for value in own]
+        evidence.amounts += [Amount(value, subjects.product(line.product or line)) for value in own]
 
 
 def _add_account(evidence: Evidence, ctx: TurnContext) -> None:

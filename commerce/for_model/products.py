@@ -3,7 +3,8 @@
 import itertools
 import json
 
-from commerce import catalogue, pricing, quantities
+from commerce import catalogue, quantities
+from commerce.catalogue import tags
 from commerce.for_model import seen
 from commerce.models import Product
 from commerce.orders import requests
@@ -47,10 +48,10 @@ def _for_the_message(ctx: TurnContext) -> list[int]:
     ads = [message.info.ad.headline for message in ctx.pending if message.info.ad]
     chosen = [choice.option_id for message in ctx.pending if (choice := message.info.choice)]  # an id is often a SKU
     things = requests.things_named("\n".join([ctx.text, *ads]))[:MOST_THINGS]
-    rankings = [catalogue.rank(thing) for thing in things]
+    rankings = catalogue.rank(things, most=MOST_FOR_ONE_THING, client=ctx.client) if things else []
     if any(ranking.match == "all_terms" for ranking in rankings):
         findings.record_answered_elsewhere(ctx)
-    by_place = itertools.zip_longest(*(ranking.ids[:MOST_FOR_ONE_THING] for ranking in rankings))
+    by_place = itertools.zip_longest(*(ranking.ids for ranking in rankings))
     ids = [pk for sku in chosen for pk in catalogue.with_sku(sku)] + [pk for place in by_place for pk in place if pk]
     return list(dict.fromkeys(ids))[:MOST_FOR_A_MESSAGE]
 
@@ -58,9 +59,11 @@ def _for_the_message(ctx: TurnContext) -> list[int]:
 def _line(ctx: TurnContext, product: Product) -> str:
     """Such as `YER-01 | "Yerba 1 kg · Del Monte" | $ 1.200; $ 1.100 from 10; 3 in stock`."""
     business = ctx.business
-    (_minimum, price), *tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=business.currency)
-    notes = [business.money(price)]
-    notes += [f"{business.money(amount)} from {quantities.as_json(least)}" for least, amount in tiers]
+    tag = tags.of(product, ctx.client.category_id, business)
+    notes = [business.money(tag.price)]
+    if tag.sale_price:
+        notes.append(f"on offer at {business.money(tag.sale_price)}")
+    notes += [f"{business.money(amount)} from {quantities.as_json(least)}" for least, amount in tag.volume_prices]
     if product.step == quantities.FINEST_STEP:
         notes.append("any fraction")
     elif product.step != 1:
@@ -69,4 +72,6 @@ def _line(ctx: TurnContext, product: Product) -> str:
         notes.append(f"minimum {quantities.as_json(product.minimum)}")
     if product.stock is not None:
         notes.append(f"{quantities.as_json(product.stock)} in stock" if product.stock else "sold out")
+    if product.has_photo:
+        notes.append("has a photo")
     return f"{product.sku} | {json.dumps(product.label, ensure_ascii=False)} | {'; '.join(notes)}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from commerce import pricing, quantities
+from commerce.catalogue import tags
 from commerce.for_model import seen
 from commerce.models import Order, Product, Quote, SoldLine
 from commerce.orders import errors
@@ -13,6 +14,7 @@ from conversations import money
 from conversations.context import TurnContext
 from skills_app.tools import ErrorType, Json, ToolError
 
+LONGEST_DESCRIPTION = 400
 # How many a pack holds, as its name says: "caja x12" or "12 x 900 ml". The "x 5" of "bolsa x 5 kg" is a size.
 PIECES = re.compile(r"(?i)\b(\d{1,3}) ?[x×] ?\d|\b[x×] ?(\d{1,3})(?: ?(?:u|un|unid|unidades))?$")
 
@@ -24,6 +26,13 @@ def amount(ctx: TurnContext, value: Decimal, currency: str | None = None) -> str
 def product(ctx: TurnContext, product: Product) -> Json:
     """With this customer's prices."""
     tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
+    sale_price = tags.of(product, ctx.client.category_id, ctx.business).sale_price
+    optional = {
+        "subsection": product.subsection,
+        "description": product.description[:LONGEST_DESCRIPTION],
+        "has_photo": product.has_photo,
+        "on_offer_at": amount(ctx, sale_price) if sale_price else "",
+    }
     return {
         "sku": product.sku,
         "name": product.name,
@@ -35,6 +44,7 @@ def product(ctx: TurnContext, product: Product) -> Json:
             {"from_quantity": quantities.as_json(quantity), "unit_price": amount(ctx, price)}
             for quantity, price in tiers
         ],
+        **{name: value for name, value in optional.items() if value},
     }
 
 

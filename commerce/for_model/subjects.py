@@ -23,6 +23,8 @@ PAYMENT_WORDS = [
 
 def product(product: Product | SoldLine) -> Subject:
     name = f"{product.name} {product.brand} {product.section} {product.unit}"
+    if isinstance(product, Product):
+        name += f" {product.subsection} {product.other_names}"
     return Subject(Sort.PRODUCT, name, product.sku.upper(), is_measured=bool(quantities.measure_of(product.unit)))
 
 

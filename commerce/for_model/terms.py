@@ -75,6 +75,7 @@ def _text(terms: Terms, business: Business) -> str:
 def _terms() -> Terms:
     yesterday = timezone.now().date() - timedelta(days=1)  # it may still be today where the business is
     not_over = Promotion.objects.filter(Q(ends=None) | Q(ends__gte=yesterday), active=True)
+    not_over = not_over.filter(sale_of=None)  # a sale price is shown beside its product
     return Terms(list(DeliveryOption.objects.all()), list(PaymentMethod.objects.all()), list(not_over.with_items()))
 
 

@@ -1,4 +1,4 @@
-from commerce.models.catalogue import Price, Product
+from commerce.models.catalogue import ColumnChoices, Price, Product, ProductChange
 from commerce.models.fields import CENT
 from commerce.models.payments import Account, Payment
 from commerce.models.sales import Line, Order, OrderChange, OrderLine, Quote, Sale, SoldLine
@@ -9,6 +9,7 @@ __all__ = [
     "CENT",
     "MOST_UNITS",
     "Account",
+    "ColumnChoices",
     "DeliveryOption",
     "Line",
     "Order",
@@ -18,6 +19,7 @@ __all__ = [
     "PaymentMethod",
     "Price",
     "Product",
+    "ProductChange",
     "Promotion",
     "PromotionItem",
     "Provider",

@@ -1,14 +1,18 @@
 """What the business sells, and at what price."""
 
+import uuid
 from collections.abc import Iterable
 from decimal import Decimal
+from pathlib import PurePath
 from typing import Any
 
+from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
-from django.db import models
+from django.core.validators import MinValueValidator, URLValidator
+from django.db import models, transaction
 from django.db.models import Q
 from django.db.models.functions import Upper
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from commerce import quantities
@@ -24,11 +28,31 @@ class ProductQuerySet(models.QuerySet["Product"]):
         found = self.alias(key=Upper("sku")).filter(key__in=list(skus))
         return {product.sku.upper(): product for product in found}
 
+    # Every way of writing products records the change, for the search index.
+
+    @transaction.atomic(savepoint=False)
     def bulk_create(self, objs: Iterable["Product"], *args: Any, **kwargs: Any) -> list["Product"]:
         products = list(objs)
         for product in products:
             product.fill_in_defaults()
-        return super().bulk_create(products, *args, **kwargs)
+        created = super().bulk_create(products, *args, **kwargs)
+        ProductChange.record([product.pk for product in created if product.pk])
+        return created
+
+    @transaction.atomic(savepoint=False)
+    def update(self, **values: Any) -> int:
+        ProductChange.record(list(self.values_list("pk", flat=True)))
+        return super().update(**values)
+
+    @transaction.atomic(savepoint=False)
+    def delete(self) -> tuple[int, dict[str, int]]:
+        ProductChange.record(list(self.values_list("pk", flat=True)))
+        return super().delete()
+
+
+def photo_path(_product: "Product", name: str) -> str:
+    """Migration 0005 names this function. A name is never used twice, because old messages show the old photo."""
+    return f"products/{uuid.uuid4().hex}{PurePath(name).suffix.lower()}"
 
 
 class Product(models.Model):
@@ -36,6 +60,20 @@ class Product(models.Model):
     name = models.CharField(_("name"), max_length=200)
     brand = models.CharField(_("brand"), max_length=100, blank=True)
     section = models.CharField(_("section"), max_length=100, blank=True)
+    subsection = models.CharField(_("subsection"), max_length=100, blank=True)
+    description = models.TextField(_("description"), max_length=2000, blank=True)
+    other_names = models.CharField(
+        _("other names"), max_length=300, blank=True, help_text=_("What customers call it, separated by commas.")
+    )
+    barcode = models.CharField(_("barcode"), max_length=64, blank=True)
+    photo = models.FileField(_("photo"), upload_to=photo_path, blank=True)
+    photo_url = models.URLField(
+        _("photo's address"),
+        max_length=1000,
+        blank=True,
+        validators=[URLValidator(schemes=["http", "https"])],
+        help_text=_("Of a JPEG or PNG on the web. It is used if no photo is uploaded."),
+    )
     unit = models.CharField(_("unit"), max_length=60, blank=True)
     price: Decimal = price_field(_("price"))
     step: Quantity = quantity_field(
@@ -66,9 +104,16 @@ class Product(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    @transaction.atomic(savepoint=False)
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.fill_in_defaults()
         super().save(*args, **kwargs)
+        ProductChange.record([self.pk])
+
+    @transaction.atomic(savepoint=False)
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        ProductChange.record([self.pk])
+        return super().delete(*args, **kwargs)
 
     def fill_in_defaults(self) -> None:
         """They depend on the unit, so no field's `default` can give them."""
@@ -93,8 +138,54 @@ class Product(models.Model):
         return not quantities.is_whole(self.step)
 
     @property
+    def has_photo(self) -> bool:
+        return bool(self.photo or self.photo_url)
+
+    @property
     def label(self) -> str:
         return label_of(self.name, self.brand, self.unit)
+
+
+class ProductChangeQuerySet(models.QuerySet["ProductChange"]):
+    def ids_since(self, pk: int, *, also: list[int]) -> list[int]:
+        """That one included."""
+        sql = "SELECT id FROM commerce_productchange WHERE id >= %s OR id = ANY(%s::bigint[])"
+        return [change.pk for change in self.raw(sql, [pk, also])]
+
+
+class ProductChange(models.Model):
+    """Tells each process which products to read again. It is written in the transaction that changes them."""
+
+    product_ids = ArrayField(models.BigIntegerField())
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = ProductChangeQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+    @classmethod
+    def record(cls, product_ids: list[int]) -> None:
+        if product_ids:
+            cls.objects.create(product_ids=product_ids)
+
+
+class ColumnChoices(models.Model):
+    """What the owner said that the columns of a file mean. Any file with the same headers is read that way."""
+
+    kind = models.CharField(max_length=10)  # products or clients
+    headers = models.CharField(max_length=64)  # a hash of them
+    meanings = models.JSONField()  # by header
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["kind", "headers"], name="one_choice_for_the_same_headers")]
+
+    def __str__(self) -> str:
+        return self.headers
 
 
 def label_of(name: str, brand: str, unit: str) -> str:

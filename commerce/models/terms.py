@@ -155,6 +155,10 @@ class PromotionQuerySet(models.QuerySet["Promotion"]):
     def running_on(self, day: date) -> Self:
         return self.filter(Q(starts=None) | Q(starts__lte=day), Q(ends=None) | Q(ends__gte=day), active=True)
 
+    def without_sales_of_others(self, product_ids: Iterable[int | None]) -> Self:
+        """An import may bring thousands of sale prices, and only those of the products at hand matter."""
+        return self.filter(Q(sale_of=None) | Q(sale_of__in=[pk for pk in product_ids if pk]))
+
     def with_items(self) -> Self:
         return self.prefetch_related(Prefetch("items", PromotionItem.objects.select_related("product")))
 
@@ -186,6 +190,8 @@ class Promotion(ForCategories):
     starts = models.DateField(_("first day"), null=True, blank=True)
     ends = models.DateField(_("last day"), null=True, blank=True)
     active = models.BooleanField(_("active"), default=True)
+    # Set for an imported sale price, which the next import replaces.
+    sale_of = models.OneToOneField(Product, models.CASCADE, null=True, editable=False, related_name="sale")
     sample = models.BooleanField(default=False, editable=False)
 
     objects = PromotionQuerySet.as_manager()

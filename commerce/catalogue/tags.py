@@ -1,0 +1,45 @@
+"""What one client pays for a product, as a price tag shows it."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from commerce import pricing, quantities
+from commerce.models import Product, Promotion
+from commerce.quantities import Quantity
+from conversations import money
+from conversations.models import Business
+
+
+@dataclass(frozen=True)
+class Tag:
+    price: Decimal
+    volume_prices: list[tuple[Quantity, Decimal]]  # each from a quantity
+    sale_price: Decimal | None  # while it has an imported one that is lower
+
+    def notes(self, business: Business) -> list[str]:
+        """For the customer to read beside the price."""
+        notes = [business.say("product_on_offer", price=business.money(self.sale_price))] if self.sale_price else []
+        for least, price in self.volume_prices:
+            quantity = quantities.show(least, business.locale)
+            notes.append(business.say("product_tier", price=business.money(price), quantity=quantity))
+        return notes
+
+
+def of(product: Product, category_id: int | None, business: Business) -> Tag:
+    (_minimum, price), *volume_prices = pricing.tiers(product, category_id=category_id, currency=business.currency)
+    sale: Promotion | None = getattr(product, "sale", None)
+    sale_price = None
+    if sale and sale.runs_on(business.now().date()) and sale.is_for(category_id):
+        reduced = sale.price or price * (100 - (sale.percent or 0)) / 100
+        sale_price = money.rounded(reduced, business.currency) if reduced < price else None
+    return Tag(price, volume_prices, sale_price)
+
+
+def line(product: Product, category_id: int | None, business: Business) -> str:
+    """Such as "Yerba 1 kg · Del Monte: $ 1.200 ($ 1.100 from 10; sold out)"."""
+    tag = of(product, category_id, business)
+    notes = tag.notes(business)
+    if product.stock == 0:
+        notes.append(business.say("product_sold_out"))
+    priced = f"{product.label}: {business.money(tag.price)}"
+    return f"{priced} ({'; '.join(notes)})" if notes else priced

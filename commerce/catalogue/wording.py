@@ -1,0 +1,147 @@
+"""Reads a product's name, or what a customer asks for, as words and sizes."""
+
+import functools
+import itertools
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from common.text import fold, sound
+from conversations.turns.review.reading import numerals, quantities
+from knowledge.language import STOP_WORDS
+
+TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?")
+# "Té" is a product, although it is a stop word in a sentence.
+IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with", "x"}) - {"te", "sin"}
+WITHOUT = ("sin", "without")
+ABSENT = "-"  # before a word, as in "-gas" for "sin gas"
+# In grams, millilitres or millimetres. The three share one scale, because people say "un kilo" of what is sold in cc.
+UNITS = {
+    **dict.fromkeys(["kg", "kgs", "k", "kilo", "kilos", "l", "lt", "lts", "litro", "litros", "liter", "liters"], 1000),
+    **dict.fromkeys(["m", "mt", "mts", "metro", "metros"], 1000),
+    **dict.fromkeys(["g", "gr", "grs", "gramo", "gramos", "ml", "cc", "mm"], 1),
+    "cm": 10,
+}
+UNITS_SAID_ALONE = ("kilo", "litro", "metro")  # "yerba de kilo"
+PIECES = ("u", "un", "unid", "unidad", "unidades", "units")
+PACKAGING = "caja cajon fardo bulto pack paquete bolsa bolson botella lata frasco sachet pote box bag bottle"
+# Spellings that are heard alike, mostly in words from English and Italian. `sound` has the Spanish ones.
+BY_EAR = [
+    (re.compile(spelling), heard)
+    for spelling, heard in [
+        ("^s(?=[ptkc])", "es"),  # spaghetti, espagueti
+        ("t?sh|tch", "ch"),
+        ("gh|gu(?=[ei])", "g"),
+        ("ph", "f"),
+        ("ck", "k"),
+        ("oo|w", "u"),
+        ("ee|(?<=.)y(?![aeiou])", "i"),
+        (r"([^l])\1", r"\1"),
+    ]
+]
+
+
+@dataclass
+class Wording:
+    words: list[str] = field(default_factory=list)  # as they are heard, in order, with no stop words
+    sizes: list[Decimal] = field(default_factory=list)  # in grams or millilitres
+    numbers: list[str] = field(default_factory=list)  # those with no unit, as in "x12" or "000"
+
+
+@dataclass
+class Query(Wording):
+    count: Decimal | None = None  # how many they want: the 6 of "6 latas"
+    measure: Decimal | None = None  # or how much, in kilos, litres or metres. It may be a size too: "un kilo de yerba".
+    packaging: list[str] = field(default_factory=list)
+    count_as_name: str = ""  # "7up", in case the count and the word after it are a name
+
+
+@functools.lru_cache(maxsize=200_000)  # a catalogue repeats its words
+def ear(word: str) -> str:
+    """The same for spellings that are heard alike, and for singular and plural."""
+    for spelling, heard in BY_EAR:
+        word = spelling.sub(heard, word)
+    return sound(word)
+
+
+PACKAGING_WORDS = frozenset(ear(word) for word in PACKAGING.split())
+
+
+def tokens(text: str) -> list[str]:
+    """Runs of letters, and numbers, so that "500g" and "500 g" are alike."""
+    return TOKEN.findall(re.sub(r"['’´]|\bc/", "", re.sub(r"\bs/", "sin ", fold(text))))
+
+
+def code(text: str) -> str:
+    """The same for "YER-01", "yer 01" and "yer01"."""
+    return re.sub(r"[\W_]+", "", fold(text))
+
+
+def of_product(text: str) -> Wording:
+    wording = Wording()
+    said = tokens(text)
+    _read(said, wording)
+    # "7 Up" is also one word.
+    pairs = itertools.pairwise(said)
+    wording.words += [_joined(one, other) for one, other in pairs if one.isdigit() and _is_a_name(other)]
+    return wording
+
+
+def of_query(text: str) -> Query:
+    folded = fold(text)
+    said = tokens(quantities.fractions_in_digits(numerals.in_digits(folded)))
+    query = Query()
+    first = next((place for place, token in enumerate(said) if token not in IGNORED), len(said))
+    if said[first:] and said[first][0].isdigit() and "docena" not in folded:  # a dozen eggs may well be one box
+        said = said[first + _take_quantity(said[first:], query) :]
+    elif set(said[:first]) & {"un", "una"}:
+        query.count = Decimal(1)
+        if said[first:] and said[first] in UNITS_SAID_ALONE:
+            query.count, query.measure, said = None, Decimal(1), said[first + 1 :]
+    _read(said, query)
+    query.sizes += [Decimal(1000) for token in said if token in UNITS_SAID_ALONE and not query.sizes]
+    if set(query.words) - PACKAGING_WORDS:
+        query.packaging = [word for word in query.words if word in PACKAGING_WORDS]
+        query.words = [word for word in query.words if word not in PACKAGING_WORDS]
+    query.words = list(dict.fromkeys(query.words))
+    return query
+
+
+def _take_quantity(said: list[str], query: Query) -> int:
+    """Returns how many tokens it is. A number that stands alone is what they are looking for."""
+    number = numerals.value(said[0])
+    if len(said) == 1 or not number:
+        return 0
+    if said[1] in UNITS:
+        query.measure = _size(said[0], said[1]) / 1000
+        return 2
+    query.count = number
+    query.count_as_name = _joined(said[0], said[1])
+    return 1
+
+
+def _read(said: list[str], wording: Wording) -> None:
+    for before, token, after in zip(["", *said], said, [*said[1:], ""], strict=False):
+        if token[0].isdigit():
+            if after in UNITS:
+                wording.sizes.append(_size(token, after))
+            else:
+                wording.numbers.append(token.replace(",", "."))
+        elif token in UNITS_SAID_ALONE or (before[:1].isdigit() and (token in UNITS or token in PIECES)):
+            continue
+        elif token not in IGNORED and token not in WITHOUT:
+            wording.words.append(ABSENT + ear(token) if before in WITHOUT else ear(token))
+
+
+def _size(digits: str, unit: str) -> Decimal:
+    number = Decimal(digits.replace(",", "."))
+    is_thousands = UNITS[unit] == 1 and re.fullmatch(r"[1-9]\d?[.,]\d{3}", digits)  # "1.500 ml"
+    return number * (1000 if is_thousands else UNITS[unit])
+
+
+def _is_a_name(token: str) -> bool:
+    return token.isalpha() and token not in UNITS and token not in PIECES and token not in IGNORED
+
+
+def _joined(number: str, word: str) -> str:
+    return number + ear(word)
