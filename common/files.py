@@ -5,6 +5,8 @@ import zipfile
 from pathlib import Path
 
 import chardet
+import filetype
+from django.core.files import File
 from django.utils.translation import gettext as _
 from filetype.types.archive import Zip
 
@@ -17,6 +19,10 @@ MAX_UNPACKED_MEGABYTES = 300
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"]
 # XLS and DOC files begin like this, and so does any Office file with a password. filetype knows only some of them.
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+PHOTO_TYPES = ("image/jpeg", "image/png")
+SENDABLE_TYPES = (*PHOTO_TYPES, "application/pdf", "audio/ogg", "audio/mpeg", "video/mp4")
+SENDABLE_IMAGE_MEGABYTES = 5
+SENDABLE_FILE_MEGABYTES = 16
 
 
 class UnreadableFile(Exception):
@@ -55,6 +61,17 @@ def check_size(data: bytes) -> None:
         raise UnreadableFile(_("It is encrypted. Save a copy with no password."))
     if is_zip(data) and _unpacked_size(data) > MAX_UNPACKED_MEGABYTES * MEGABYTE:
         raise UnreadableFile(_("It is too large once unpacked: over %(most)s MB.") % {"most": MAX_UNPACKED_MEGABYTES})
+
+
+def sendable_type(upload: "File[bytes]") -> str:
+    """Its content type, if WhatsApp would take it. That goes by how it begins: its name proves nothing."""
+    content_type: str = filetype.guess_mime(upload)
+    if content_type not in SENDABLE_TYPES:
+        raise UnreadableFile(_("WhatsApp takes JPEG, PNG, PDF, OGG, MP3 and MP4 files."))
+    most = SENDABLE_IMAGE_MEGABYTES if content_type in PHOTO_TYPES else SENDABLE_FILE_MEGABYTES
+    if (upload.size or 0) > most * MEGABYTE:
+        raise UnreadableFile(_("It is too large: the limit is %(most)s MB.") % {"most": most})
+    return content_type
 
 
 def _unpacked_size(data: bytes) -> int:

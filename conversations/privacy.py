@@ -94,7 +94,7 @@ def _delete_messages(messages: MessageQuerySet) -> None:
     """Their files go once this commits. The provider's ids stay, or recovery would fetch the messages again."""
     sids = messages.inbound().filter(conversation__sandbox=False).values_list("sid", flat=True)
     ErasedMessage.objects.bulk_create([ErasedMessage(sid=sid) for sid in sids if sid], ignore_conflicts=True)
-    for attachment in Attachment.objects.filter(message__in=messages).exclude(file=""):
+    for attachment in Attachment.objects.filter(message__in=messages, shared=False).exclude(file=""):
         transaction.on_commit(functools.partial(attachment.file.delete, save=False))
     messages.delete()
 

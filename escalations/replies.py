@@ -1,13 +1,12 @@
 """What staff send to a customer, and the notes that they keep to themselves."""
 
-import filetype
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from common import audit
-from common.files import MEGABYTE
+from common.files import UnreadableFile, sendable_type
 from common.text import clean
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details, FilledTemplate
@@ -15,10 +14,7 @@ from conversations.outbound import approved_templates, from_staff, outbox, windo
 from conversations.outbound.from_staff import Refused as Refused
 
 LONGEST = 8000
-IMAGE_MEGABYTES = 5
-FILE_MEGABYTES = 16
 LONGEST_FILE_NAME = 200
-SENDABLE_TYPES = ("image/jpeg", "image/png", "application/pdf", "audio/ogg", "audio/mpeg", "video/mp4")
 Kind = Message.Kind
 
 
@@ -57,12 +53,10 @@ def send_template(
 
 
 def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], key: str = "") -> Message:
-    content_type = filetype.guess_mime(upload)  # by how it begins: its name and the browser's word prove nothing
-    if content_type not in SENDABLE_TYPES:
-        raise Refused("bad_file", _("WhatsApp takes JPEG, PNG, PDF, OGG, MP3 and MP4 files."))
-    most = IMAGE_MEGABYTES if content_type.startswith("image/") else FILE_MEGABYTES
-    if (upload.size or 0) > most * MEGABYTE:
-        raise Refused("bad_file", _("It is too large: the limit is %(most)s MB.") % {"most": most})
+    try:
+        content_type = sendable_type(upload)
+    except UnreadableFile as problem:
+        raise Refused("bad_file", str(problem)) from problem
     attachment = Attachment(
         content_type=content_type, name=clean(upload.name or "")[-LONGEST_FILE_NAME:], status=Attachment.Status.STORED
     )

@@ -2,27 +2,59 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import FileField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
+from unfold.admin import ModelAdmin, TabularInline
 from unfold.decorators import action
 
 from common import audit
+from common.admin import PlainFileInput
 from common.diffs import changes_of_each
-from common.files import MAX_MEGABYTES, UnreadableFile
+from common.files import MAX_MEGABYTES, UnreadableFile, sendable_type
 from common.permissions import require_user
+from common.text import clean
 from knowledge import documents, passages, readers
-from knowledge.models import MAX_CHARACTERS, Document, DocumentVersion, SynonymGroup
+from knowledge.models import MAX_CHARACTERS, Document, DocumentFile, DocumentVersion, SynonymGroup
 from knowledge.search import search
 
 VERSIONS_SHOWN = 10
+LONGEST_FILE_NAME = 200
 # Comparing long texts is slow, and nobody reads a long comparison.
 CHARACTERS_COMPARED = 100_000
 CHANGED_LINES_SHOWN = 200
+
+
+class DocumentFileForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_file(self) -> Any:
+        upload = self.cleaned_data["file"]
+        if isinstance(upload, UploadedFile):
+            try:
+                self.instance.content_type = sendable_type(upload)
+            except UnreadableFile as problem:
+                raise forms.ValidationError(str(problem)) from problem
+            self.instance.name = clean(upload.name or "")[-LONGEST_FILE_NAME:]
+        return upload
+
+
+class DocumentFileInline(TabularInline):
+    model = DocumentFile
+    form = DocumentFileForm
+    fields = ["file"]
+    extra = 0
+    formfield_overrides = {FileField: {"widget": PlainFileInput}}
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("knowledge.view_document")
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("knowledge.change_document")
+
+    has_add_permission = has_delete_permission = has_change_permission
 
 
 @admin.register(Document)
@@ -31,6 +63,7 @@ class DocumentAdmin(ModelAdmin):
     list_filter = ["published"]
     search_fields = ["title", "name", "body"]
     fields = ["title", "body", "published", "name"]
+    inlines = [DocumentFileInline]
     actions_list = ["import_files", "try_question"]
     change_form_after_template = "knowledge/document_extras.html"
 
@@ -49,6 +82,11 @@ class DocumentAdmin(ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
         obj.sample = False
         documents.save(obj, user=require_user(request))
+
+    def get_formsets_with_inlines(self, request: HttpRequest, obj: Document | None = None) -> Any:
+        """A form that was opened before documents had files, or a script's, posts none of their fields."""
+        has_their_fields = request.method != "POST" or "files-TOTAL_FORMS" in request.POST
+        return super().get_formsets_with_inlines(request, obj) if has_their_fields else []
 
     def delete_model(self, request: HttpRequest, obj: Document) -> None:
         documents.delete(obj)
@@ -88,7 +126,11 @@ class DocumentAdmin(ModelAdmin):
                 messages.error(request, f"{upload.name}: {error}")
             else:
                 audit.record(user, document, _("Imported"))
-                messages.success(request, _("Imported %(name)s.") % {"name": document.name})
+                if document.published:
+                    messages.success(request, _("Imported %(name)s.") % {"name": document.name})
+                else:
+                    told = _("Imported %(name)s. It stays unpublished, so the agent does not see it.")
+                    messages.warning(request, told % {"name": document.name})
         if request.FILES:
             return redirect("admin:knowledge_document_changelist")
         accepted = {"kinds": list(readers.READERS), "megabytes": MAX_MEGABYTES}

@@ -59,8 +59,11 @@ def _listing(_version: UUID | None) -> str:
     published = Document.objects.filter(published=True)
     room = BUDGET
     lines = {}
-    for pk, name, title in published.order_by("title", "pk").values_list("pk", "name", "title")[:MOST_DOCUMENTS]:
-        line = f"- {_quoted(name)}: {_quoted(title)}"
+    for document in published.defer("body").prefetch_related("files").order_by("title", "pk")[:MOST_DOCUMENTS]:
+        pk, title = document.pk, document.title
+        line = f"- {_quoted(document.name)}: {_quoted(title)}"
+        if files := [file.name for file in document.files.all()]:
+            line += f" (files: {_quoted(files)})"
         if len(line) < room:
             lines[pk] = (line, title)
             room -= len(line) + 1

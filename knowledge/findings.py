@@ -50,9 +50,9 @@ def passages_shown(ctx: ToolContext) -> list[ShownPassage]:
     return list(by_text.values())
 
 
-def passages_in(search: Outcome) -> list[ShownPassage]:
-    """The results of a knowledge_search call, best first."""
-    return [] if search.is_error else search.result["results"]
+def strong_passages_in(search: Outcome) -> list[ShownPassage]:
+    """The results of a knowledge_search call, best first, unless even the best is weak."""
+    return [] if search.is_error or search.result.get("weak") else search.result["results"]
 
 
 def found_no_answer(ctx: ToolContext, *, used_other_tools: bool) -> bool:

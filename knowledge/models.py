@@ -45,6 +45,29 @@ class DocumentVersion(models.Model):
         return f"{self.document_id} at {self.created_at}"
 
 
+def document_file_path(_file: "DocumentFile", _name: str) -> str:
+    """Migration 0002 names this function."""
+    return f"documents/{uuid.uuid4().hex}"
+
+
+class DocumentFile(models.Model):
+    """Something that the agent may send, such as a menu or a map."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="files")
+    file = models.FileField(_("file"), upload_to=document_file_path)
+    name = models.CharField(_("name"), max_length=200, editable=False)
+    content_type = models.CharField(max_length=120, editable=False)
+
+    class Meta:
+        verbose_name = _("file")
+        verbose_name_plural = _("files that the agent may send")
+        default_permissions = ()  # whoever may change the document may change these
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class SynonymGroup(models.Model):
     words = models.CharField(
         _("words"), max_length=500, help_text=_("Separated by commas. A search for one finds the others.")

@@ -92,6 +92,11 @@ class Found:
         """Nothing, or only a passage that shares less than half of the question."""
         return self.terms > 0 and (not self.hits or self.hits[0].coverage < GAP_BELOW)
 
+    @property
+    def is_weak(self) -> bool:
+        """Too doubtful to be given as an answer with no model to judge it."""
+        return not self.hits or self.hits[0].coverage <= GAP_BELOW
+
     def best(self, *, characters: int = 2500, most: int = 3) -> list[Hit]:
         """Those worth putting in a prompt unasked."""
         chosen: list[Hit] = []

@@ -37,7 +37,7 @@ def tools(ctx: ToolContext) -> dict[str, Tool]:
     """The tools of the skills that are on, always in the same order."""
     found = {load_skill_guide.name: load_skill_guide}
     for skill in _active_skills(ctx):
-        found |= {tool.name: tool for tool in skill.tools}
+        found |= {tool.name: tool for tool in skill.tools if ctx.direct or not tool.for_buttons}
     return found
 
 

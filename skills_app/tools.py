@@ -61,6 +61,15 @@ class Topic(str):
         return self.partition(":")[2]
 
 
+class StagedFile(TypedDict):
+    """A file that belongs to the business. The message only points to it, so erasing the message leaves it."""
+
+    path: str  # in the media storage
+    url: str  # where the provider can fetch it, if there is no `path`
+    content_type: str
+    name: str
+
+
 @dataclass(frozen=True)
 class Staged:
     """A message that leaves only if its turn commits."""
@@ -75,6 +84,8 @@ class Staged:
     by_model: bool = False
     # It answers a tap on the button of a `with_staff` tool, so it is sent even if a person has the chat.
     with_staff: bool = False
+    # It is sent with the text as its caption. WhatsApp shows a caption only under a photo or a video.
+    file: StagedFile | None = None
 
     @property
     def about(self) -> Topic:
@@ -187,6 +198,7 @@ class Tool:
     global_per_minute: int | None
     with_staff: bool = False
     last_word: bool = False
+    for_buttons: bool = False
 
 
 def skill_tool(
@@ -198,6 +210,7 @@ def skill_tool(
     essential: bool = False,
     with_staff: bool = False,
     last_word: bool = False,
+    for_buttons: bool = False,
     timeout: float = 10,
     per_minute: int = 20,
     global_per_minute: int | None = None,
@@ -211,6 +224,7 @@ def skill_tool(
     essential: no limit, breaker or switch can stop it.
     with_staff: a tap on its button runs it even while a person has the chat.
     last_word: when it stages a message, the turn may end without the model reading its result.
+    for_buttons: only a button or a hook can call it, and the model is not told of it.
     """
 
     def decorate(function: Callable[..., Json]) -> Tool:
@@ -237,6 +251,7 @@ def skill_tool(
             essential=essential,
             with_staff=with_staff,
             last_word=last_word,
+            for_buttons=for_buttons,
             timeout=timeout,
             per_minute=per_minute,
             global_per_minute=global_per_minute,

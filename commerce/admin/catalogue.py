@@ -1,15 +1,25 @@
+import mimetypes
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import FileField, QuerySet
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 from unfold.decorators import action
+from unfold.widgets import UnfoldBooleanWidget
 
 from commerce import exporting, quantities
+from commerce.desk import prices
 from commerce.models import Price, Product
+from common.admin import PlainFileInput
+from common.files import PHOTO_TYPES, UnreadableFile, sendable_type
+from common.permissions import require_user
 from conversations.admin.base import SampleAdmin
 from conversations.admin.numbers import LocalNumbers
 
@@ -38,13 +48,28 @@ class PriceFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
 class PriceInline(LocalNumbers, TabularInline):
     model = Price
     formset = PriceFormSet
+    hide_title = True
     extra = 0
 
 
 class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
+    remove_photo = forms.BooleanField(label=_("Remove the photo"), required=False, widget=UnfoldBooleanWidget)
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._is_weight("step", True)
+
+    def clean_photo(self) -> Any:
+        upload = self.cleaned_data["photo"]
+        if isinstance(upload, UploadedFile):
+            try:
+                content_type = sendable_type(upload)
+            except UnreadableFile as problem:
+                raise forms.ValidationError(str(problem)) from problem
+            if content_type not in PHOTO_TYPES:
+                raise forms.ValidationError(_("A photo must be a JPEG or a PNG."))
+            upload.name = f"photo{mimetypes.guess_extension(content_type)}"  # its stored name says what it is
+        return False if self.data.get("remove_photo") and not isinstance(upload, UploadedFile) else upload
 
     def clean_step(self) -> Any:
         """It comes before the minimum and the stock, and says how they are to be read."""
@@ -67,13 +92,48 @@ class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(Product)
 class ProductAdmin(LocalNumbers, SampleAdmin):
     form = ProductForm
-    list_display = ["sku", "name", "brand", "unit", "price", "in_stock", "active"]
+    formfield_overrides = {FileField: {"widget": PlainFileInput}}
+    readonly_fields = ["current_photo"]
+    list_display = ["sku", "name", "brand", "section", "unit", "price", "in_stock", "active"]
     list_display_links = ["sku", "name"]
     list_filter = ["active", "section"]
-    search_fields = ["sku", "name", "brand"]
+    search_fields = ["sku", "name", "brand", "barcode", "other_names"]
     ordering = ["name"]
     inlines = [PriceInline]
-    actions_list = ["import_file", "export"]
+    actions = ["raise_selected"]
+    actions_list = ["import_file", "export", "raise_prices"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
+        selling = [("sku", "barcode"), "name", ("brand", "unit"), ("price", "step"), ("minimum", "stock"), "active"]
+        finding = [("section", "subsection"), "other_names", "description"]
+        photo = ["current_photo", "remove_photo"] if obj and obj.photo else []
+        if self.has_change_permission(request, obj) or obj is None:
+            photo += ["photo", "photo_url"]
+        else:
+            photo = [*photo[:1], "photo_url"]
+        return [(None, {"fields": selling}), (_("Finding and showing it"), {"fields": finding + photo})]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            path("<int:pk>/photo/", self.admin_site.admin_view(self.photo), name="product_photo"),
+            *super().get_urls(),
+        ]
+
+    def photo(self, request: HttpRequest, pk: int) -> FileResponse:
+        require_user(request, "commerce.view_product")
+        return FileResponse(get_object_or_404(Product.objects.exclude(photo=""), pk=pk).photo.open("rb"))
+
+    @admin.display(description=_("photo now"))
+    def current_photo(self, product: Product) -> str:
+        return format_html('<img class="m-photo" src="{}" alt="">', reverse("admin:product_photo", args=[product.pk]))
+
+    @admin.action(description=_("Raise the prices of the selected products"), permissions=["change"])
+    def raise_selected(self, request: HttpRequest, queryset: QuerySet[Product]) -> HttpResponse:
+        return prices.raise_prices(request, queryset)
+
+    @action(description=_("Raise prices"), permissions=["change"])
+    def raise_prices(self, request: HttpRequest) -> HttpResponse:
+        return redirect("raise_prices")
 
     @admin.display(description=_("stock"), ordering="stock")
     def in_stock(self, product: Product) -> Any:

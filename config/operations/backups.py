@@ -11,6 +11,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
+from django.db.models import FileField
 from django.utils import translation
 from django.utils.translation import gettext as _
 from psycopg.conninfo import make_conninfo
@@ -18,7 +19,7 @@ from psycopg.conninfo import make_conninfo
 from config.runtime.db.base import close_pools
 from config.runtime.postgres_binaries import find_client
 from conversations import channels, transitions
-from conversations.models import Attachment, Business, Conversation, Job, Marker, Message, Reason
+from conversations.models import Business, Conversation, Job, Marker, Message, Reason
 from conversations.workers import heartbeat
 
 DUMP = "database.dump"
@@ -62,7 +63,7 @@ def restore(source: Path, *, overwrite: bool) -> None:
         raise CommandError("This database already has data. Add --overwrite to replace all of it.")
     if Marker._meta.db_table in tables and heartbeat.worker_is_alive():
         raise CommandError("A worker is running. Stop `serve`, wait a few seconds and try again.")
-    files_before = _media_names() if Attachment._meta.db_table in tables else set()
+    files_before = _media_names()
     try:
         with tarfile.open(source) as archive, tempfile.TemporaryDirectory() as folder:
             members = archive.getmembers()  # fails on a file that was cut short
@@ -122,7 +123,16 @@ def _tables() -> list[str]:
 
 
 def _media_names() -> set[str]:
-    return set(Attachment.objects.exclude(file="").values_list("file", flat=True))
+    """Of every file field that the database has. One that is not yet migrated may lack some."""
+    names: set[str] = set()
+    tables = _tables()
+    for model in (model for model in apps.get_models() if model._meta.db_table in tables):
+        for field in (field for field in model._meta.fields if isinstance(field, FileField)):
+            with connection.cursor() as cursor:
+                columns = connection.introspection.get_table_description(cursor, model._meta.db_table)
+            if field.column in [column.name for column in columns]:
+                names.update(model._default_manager.values_list(field.name, flat=True))
+    return names - {""}
 
 
 def _has_data(tables: list[str]) -> bool:

@@ -87,6 +87,7 @@ class Business(models.Model):
     )
 
     _customers_language = ""  # see `speaking`
+    _own_replies: dict[str, str] | None = None  # see `with_replies_read`
 
     class Meta:
         verbose_name = _("business")
@@ -127,14 +128,23 @@ class Business(models.Model):
         business._customers_language = language
         return business
 
+    def with_replies_read(self) -> "Business":
+        """A copy whose `say` makes no query, for writing a long list."""
+        business = copy.copy(self)
+        business._own_replies = dict(FixedReply.objects.values_list("key", "text"))
+        return business
+
     @property
     def reply_language(self) -> str:
         return self._customers_language or self.language
 
     def say(self, key: str, **values: object) -> str:
         """A fixed reply. In the business's own language, it is in the owner's words where they changed it."""
-        own = None
-        if self.reply_language == self.language:
+        if self.reply_language != self.language:
+            own = None
+        elif self._own_replies is not None:
+            own = self._own_replies.get(key)
+        else:
             own = FixedReply.objects.filter(key=key).values_list("text", flat=True).first()
         return phrases.fill(own or phrases.default(key, self.reply_language), {"business": self.name, **values})
 

@@ -188,6 +188,7 @@ class Message(models.Model):
     lease_until = models.DateTimeField(null=True)  # nobody may pick it up sooner: a lease, or a backoff
 
     objects = MessageQuerySet.as_manager()
+    unsaved_attachment: "Attachment | None" = None  # for outbox.store, which saves it with the message
 
     class Meta:
         default_permissions = ()
@@ -256,6 +257,7 @@ class Attachment(models.Model):
         STORED = "stored", _("Stored")
         TOO_LARGE = "too_large", _("Too large to download")
         FAILED = "failed", _("Could not be downloaded")
+        LINKED = "linked", _("On another site")  # ours to send, and the provider fetches it from `url`
 
     message = models.ForeignKey(Message, models.CASCADE, related_name="attachments")
     url = models.TextField(blank=True)
@@ -263,6 +265,7 @@ class Attachment(models.Model):
     name = models.CharField(max_length=200, blank=True)
     file = models.FileField(upload_to=_attachment_path, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    shared = models.BooleanField(default=False)  # the file is a product's or a document's, and outlives this message
 
     class Meta:
         default_permissions = ()

@@ -105,6 +105,7 @@ class Details:
     layout: str = ""  # a Layout, when it has options
     fell_back_to_numbers: bool = False  # the provider refused that layout, so the options left as numbered text
     template: FilledTemplate | None = None
+    file_name: str = ""  # of a file that a tool sent
     retried: bool = False  # it failed, and staff have sent a copy
 
     @property

@@ -9,18 +9,22 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from common.permissions import require_user
-from conversations.models import Attachment
+from conversations.models import Attachment, Conversation
 
 LINK_SECONDS = 3600
 SALT = "outbound-file"
 
 
 def public_url(attachment: Attachment) -> str:
+    if attachment.status == Attachment.Status.LINKED:
+        return attachment.url
     return settings.PUBLIC_BASE_URL + reverse("outbound_file", args=[signing.dumps(attachment.pk, salt=SALT)])
 
 
 def for_staff(request: HttpRequest, pk: int) -> FileResponse:
-    require_user(request, "conversations.view_conversation")
+    """Whoever tries the simulator may open the files of their own simulated chat."""
+    if not Conversation.objects.simulated_by(require_user(request)).filter(messages__attachments=pk).exists():
+        require_user(request, "conversations.view_conversation")
     attachment = get_object_or_404(Attachment, pk=pk, status=Attachment.Status.STORED)
     return _respond(attachment, inline=attachment.is_image or attachment.is_audio)
 

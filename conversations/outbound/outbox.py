@@ -6,10 +6,13 @@ from django.db import transaction
 
 from common.text import clean, one_line
 from conversations import channels, transitions
-from conversations.models import Business, Conversation, Message, Turn
+from conversations.models import Attachment, Business, Conversation, Message, Turn
 from conversations.models.details import Details, Layout
 from conversations.options import Option
 from conversations.outbound import formatting, layout
+from skills_app.tools import StagedFile
+
+LONGEST_CAPTION = 1000
 
 
 def rows(
@@ -53,8 +56,38 @@ def rows(
     return messages
 
 
-def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
+def file_row(conversation: Conversation, file: StagedFile, caption: str, *, author: str, turn: Turn) -> Message:
+    message = Message(
+        conversation=conversation,
+        direction=Message.Direction.OUT,
+        status=Message.Status.QUEUED,
+        author=author,
+        kind=Message.Kind.MEDIA,
+        text=clean(caption)[:LONGEST_CAPTION],
+        details=Details(file_name=file["name"]).stored(),
+        turn=turn,
+    )
+    message.unsaved_attachment = Attachment(
+        file=file["path"],
+        url="" if file["path"] else file["url"],
+        content_type=file["content_type"],
+        name=file["name"],
+        status=Attachment.Status.STORED if file["path"] else Attachment.Status.LINKED,
+        shared=True,
+    )
+    return message
+
+
+def store(messages: list[Message]) -> None:
     Message.objects.bulk_create(messages)
+    for message in messages:
+        if attachment := message.unsaved_attachment:
+            attachment.message = message
+            attachment.save()
+
+
+def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
+    store(messages)
     transitions.message_queued(conversation, messages[-1])
     return messages
 

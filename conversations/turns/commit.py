@@ -63,7 +63,7 @@ def _finish(
     answered = Message.objects.mark_answered(conversation.pk, up_to=ctx.last_message_id, turn_id=turn.pk)
     may_need_staff = answered and conversation.state != Conversation.State.BOT
     owed = [message for message in ctx.pending if message.pk not in ctx.served]
-    Message.objects.bulk_create(replies)
+    outbox.store(replies)
     end = transitions.TurnEnd(
         last_reply=replies[-1] if replies else None,
         guide_versions={name: guide.version_id for name, guide in ctx.guides.items() if guide.version_id},
@@ -99,6 +99,9 @@ def _notices(ctx: TurnContext, turn: Turn) -> list[Message]:
 def _rows(ctx: TurnContext, staged: list[Staged], author: str, turn: Turn) -> list[Message]:
     replies = []
     for message in staged:
+        if message.file:
+            replies.append(outbox.file_row(ctx.conversation, message.file, message.text, author=author, turn=turn))
+            continue
         replies += outbox.rows(
             ctx.conversation,
             message.text,

@@ -107,6 +107,8 @@ def _remarks(message: Message, shown: bool) -> Iterator[str]:
         yield "automatic transcript of a voice note, which may have errors"
     elif message.kind == Kind.CONTACT:
         yield f"contact card: {info.contact or 'unreadable'}"
+    elif message.kind == Kind.MEDIA and not message.inbound:
+        yield f"we sent a photo or a file {info.file_name}".strip()
     elif message.kind == Kind.MEDIA:
         yield "file above" if shown else "a file or voice note that you cannot see"
     elif message.kind in (Kind.REACTION, Kind.STICKER, Kind.UNSUPPORTED):

@@ -3,11 +3,15 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from django.utils import timezone
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from commerce import catalogue, orders, pricing, quantities
-from commerce.for_model import facts, products, results, seen, terms
-from commerce.models import MOST_UNITS, Order, Product, Quote
+from commerce import catalogue, orders, quantities
+from commerce.by_buttons import answers, state, steps, typed
+from commerce.by_buttons.state import Action
+from commerce.catalogue import price_list, tags
+from commerce.for_model import facts, products, results, searches, seen, terms
+from commerce.models import MOST_UNITS, Order, Quote
 from commerce.orders import (
     changes,
     consent,
@@ -26,9 +30,13 @@ from conversations.context import TurnContext
 from conversations.evidence import Evidence
 from conversations.models import Conversation, Reason
 from conversations.prompt import quoted
-from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, Topic, skill_tool, text_parameter
+from conversations.turns import menu
+from skills_app.tools import Call, ErrorType, Json, Staged, StagedFile, ToolError, Topic, skill_tool, text_parameter
 
 MOST_PRODUCTS = 10
+MOST_QUERIES = 40
+MOST_FOR_A_LINE = 4
+SECTION = text_parameter("Only this section or subsection of the catalogue.", 100, nullable=True)
 MOST_ORDERS = 30
 LISTED_FOR = timedelta(days=30)
 SUMMARY_GOES_OUT = {"note": "The summary goes out with this turn. Do not repeat it."}
@@ -58,21 +66,93 @@ AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 
 @skill_tool(
-    {"query": {"type": "string", "maxLength": 300, "description": "Name, code or brand. Empty lists the first few."}},
+    {
+        "query": {
+            "type": "string",
+            "maxLength": 300,
+            "description": "A name, brand, code or section, with its size. Empty lists everything, and the sections.",
+        },
+        "more_queries": {
+            "type": "array",
+            "items": {"type": "string", "maxLength": 300},
+            "maxItems": MOST_QUERIES,
+            "description": "The other lines of a shopping list. Each gets its best few.",
+        },
+        "section": SECTION,
+        "max_price": {"anyOf": [{"type": "number", "minimum": 0, "maximum": 10**12}, {"type": "null"}]},
+        "page": {"type": "integer", "minimum": 1, "maximum": 1000},
+    },
     per_minute=60,
 )
-def search_products(ctx: TurnContext, query: str) -> Json:
-    """Finds products, with this customer's unit prices by quantity. It tolerates typos and missing accents."""
-    found = catalogue.search(query, limit=MOST_PRODUCTS)
-    more = found.total > len(found.products)
-    seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk for product in found.products])
+def search_products(
+    ctx: TurnContext,
+    query: str = "",
+    more_queries: list[str] | None = None,
+    section: str | None = None,
+    max_price: float | None = None,
+    page: int = 1,
+) -> Json:
+    """Finds products, with this customer's unit prices by quantity. It tolerates typos and missing accents.
+    `remaining` says how many more there are, on later pages."""
+    limit = MOST_FOR_A_LINE if more_queries else MOST_PRODUCTS
+    filters = searches.Filters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
+    found = searches.run(ctx, query, filters)
     if ctx.direct:
-        lines = [_product_line(ctx, product) for product in found.products]
-        heading = ctx.business.say("products_found" if lines else "products_none")
-        if more:
-            lines.append(ctx.business.say("products_more"))
-        ctx.stage(Staged("\n".join([heading, *lines])))
-    return {"match": found.match, "products": [results.product(ctx, one) for one in found.products], "more": more}
+        ctx.stage(steps.take(ctx, state.so_far(ctx).then(Action.FIND if query else Action.BROWSE, query=query)))
+    result = searches.for_model(ctx, found, filters)
+    if more_queries:
+        others = [(other, searches.run(ctx, other, filters)) for other in more_queries]
+        result["other_queries"] = [{"query": other, **searches.for_model(ctx, one, filters)} for other, one in others]
+    if not query.strip() or (section and not found.total):
+        result["sections"] = searches.section_counts()
+    return result
+
+
+@skill_tool({"sku": text_parameter("Of a product that has a photo.", 64)}, last_word=True, per_minute=10)
+def send_product_photo(ctx: TurnContext, sku: str) -> Json:
+    """Sends a product's photo, with its name and this customer's price under it."""
+    found = catalogue.load(catalogue.with_sku(sku))
+    if not found:
+        raise ToolError(ErrorType.NOT_FOUND, "No product has this SKU. Use search_products.")
+    product = found[0]
+    if not product.has_photo:
+        raise ToolError(ErrorType.NOT_FOUND, "This product has no photo. Say so, and describe it instead.")
+    seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk])
+    content_type = "image/png" if (product.photo.name or "").endswith(".png") else "image/jpeg"
+    file = StagedFile(path=product.photo.name or "", url=product.photo_url, content_type=content_type, name="")
+    ctx.stage(Staged(tags.line(product, ctx.client.category_id, ctx.business), file=file))
+    return {"sent": True}
+
+
+@skill_tool({"section": SECTION}, external=True, last_word=True, timeout=25, per_minute=5)
+def send_price_list(ctx: TurnContext, section: str | None = None) -> Json:
+    """Sends the price list as a PDF at this customer's prices: all of it, or one section."""
+    business = ctx.business
+    [ranking] = catalogue.rank([""], most=price_list.MOST_PRODUCTS, section=section or "")
+    if not 0 < ranking.total <= price_list.MOST_PRODUCTS:
+        if ctx.direct:
+            ctx.say("price_list_too_long" if ranking.total else "products_none")
+        advice = "That list would be empty, or too long. Ask which section they want."
+        raise ToolError(ErrorType.NOT_FOUND, advice, sections=searches.section_counts())
+    path = price_list.stored(catalogue.load(ranking.ids), ctx.client.category_id, business)
+    title = business.say("price_list_title")
+    file = StagedFile(path=path, url="", content_type="application/pdf", name=f"{slugify(title)}.pdf")
+    ctx.stage(Staged(title if ctx.direct else "", file=file))
+    return {"sent": True, "products": ranking.total}
+
+
+@skill_tool({"step": {"type": "object"}}, writes=True, for_buttons=True, per_minute=60)
+def order_by_buttons(ctx: TurnContext, step: Json) -> Json:
+    """One step of browsing and ordering with no model."""
+    ctx.stage(steps.take(ctx, state.Step.from_stored(step)))
+    return {"sent": True}
+
+
+@skill_tool({"topic": {"enum": list(answers.TOPICS)}}, for_buttons=True)
+def answer_from_settings(ctx: TurnContext, topic: str) -> Json:
+    """Tells the customer of the delivery options, or the ways of paying."""
+    ctx.stage(Staged(answers.text(ctx, topic), [menu.person_option(ctx)]))
+    return {"sent": True}
 
 
 @skill_tool(
@@ -246,16 +326,22 @@ def context(ctx: TurnContext) -> str:
     return join_filled("\n", parts)
 
 
+def intercept(ctx: TurnContext) -> Call | None:
+    """A number typed in answer to a step of ordering by buttons needs no model."""
+    return typed.number_for_last_step(ctx)
+
+
 def without_model(ctx: TurnContext) -> Call | None:
     quote = quotes.current(ctx.conversation)
     if quote and consent.is_yes(ctx.text, quote):
         return Call("create_order", {"quote_ref": quote.ref})
     if requests.asks_for_the_same_again(ctx.text):
         return Call("repeat_order")
-    if requests.asks_for_their_orders(ctx.text):
+    if requests.asks_for_their_orders(ctx.text) and not requests.wants_to_order(ctx.text):
         return Call("list_orders")
-    query = requests.product_query(ctx.text)
-    return None if query is None else Call("search_products", {"query": query})
+    if requests.asks_for_the_list(ctx.text):
+        return Call("send_price_list")
+    return typed.call_for(ctx, quote)
 
 
 def unfinished(ctx: TurnContext) -> bool:
@@ -322,21 +408,6 @@ def _leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, 
     ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
     note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
     return results.order(ctx, order) | {"changed": False, "note": note}
-
-
-def _product_line(ctx: TurnContext, product: Product) -> str:
-    """Such as "• Yerba 1 kg · Del Monte: $ 1.200 ($ 1.100 from 10; sold out)"."""
-    business = ctx.business
-    tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=business.currency)
-    (_minimum, price), *volume_tiers = tiers
-    notes = [
-        business.say("product_tier", price=business.money(amount), quantity=quantities.show(quantity, business.locale))
-        for quantity, amount in volume_tiers
-    ]
-    if product.stock == 0:
-        notes.append(business.say("product_sold_out"))
-    line = f"• {product.label}: {business.money(price)}"
-    return f"{line} ({'; '.join(notes)})" if notes else line
 
 
 def _order_line(ctx: TurnContext, order: Order) -> str:
