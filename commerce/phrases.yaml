@@ -183,3 +183,99 @@ status_ready: {es: "Listo para retirar", en: "Ready for pickup", pt: "Pronto par
 status_shipped: {es: "En camino", en: "On its way", pt: "A caminho"}
 status_delivered: {es: "Entregado", en: "Delivered", pt: "Entregue"}
 status_cancelled: {es: "Cancelado", en: "Cancelled", pt: "Cancelado"}
+product_on_offer: {es: "en oferta a {price}", en: "on offer at {price}", pt: "em oferta por {price}"}
+price_list_title: {es: "Lista de precios", en: "Price list", pt: "Lista de preços"}
+price_list_too_long:
+  es: "La lista completa es demasiado larga. Escribe qué buscas y te paso los precios."
+  en: "The whole list is too long. Type what you're after and I'll give you the prices."
+  pt: "A lista completa é longa demais. Escreva o que procura e eu passo os preços."
+browse_sections:
+  es: "Elige una sección, o escribe lo que buscas."
+  en: "Pick a section, or type what you're after."
+  pt: "Escolha uma seção, ou escreva o que procura."
+browse_subsections:
+  es: "¿Qué buscas en {section}?"
+  en: "What are you after in {section}?"
+  pt: "O que procura em {section}?"
+browse_others: {es: "Otros", en: "Others", pt: "Outros"}
+browse_remaining: {es: "Hay {count} más.", en: "There are {count} more.", pt: "Há mais {count}."}
+browse_pick: {es: "Elige uno para pedirlo.", en: "Pick one to order it.", pt: "Escolha um para pedir."}
+browse_more: {es: "Ver más", en: "See more", pt: "Ver mais"}
+browse_all: {es: "Ver todo", en: "See everything", pt: "Ver tudo"}
+cart_show: {es: "Ver mi pedido", en: "See my order", pt: "Ver meu pedido"}
+cart_title: {es: "*Tu pedido hasta ahora*", en: "*Your order so far*", pt: "*Seu pedido até agora*"}
+cart_next: {es: "¿Algo más? Puedes escribirlo.", en: "Anything else? You can type it.", pt: "Algo mais? Pode escrever."}
+cart_done: {es: "Terminar", en: "Done", pt: "Finalizar"}
+cart_more: {es: "Agregar más", en: "Add more", pt: "Adicionar mais"}
+cart_remove: {es: "Quitar algo", en: "Remove something", pt: "Tirar algo"}
+cart_which: {es: "¿Cuál quito?", en: "Which shall I remove?", pt: "Qual devo tirar?"}
+cart_empty:
+  es: "Listo, no queda nada elegido."
+  en: "Done, nothing is chosen now."
+  pt: "Pronto, não há mais nada escolhido."
+cart_full:
+  es: "No caben más productos en un pedido."
+  en: "No more products fit in one order."
+  pt: "Não cabem mais produtos em um pedido."
+cart_how_much:
+  es: "¿Cuánto quieres? Elige o escribe la cantidad."
+  en: "How much would you like? Pick or type the quantity."
+  pt: "Quanto você quer? Escolha ou escreva a quantidade."
+cart_bad_quantity:
+  es: "No puedo venderte esa cantidad."
+  en: "I can't sell that quantity."
+  pt: "Não posso vender essa quantidade."
+cart_minimum: {es: "El mínimo es {quantity}.", en: "The minimum is {quantity}.", pt: "O mínimo é {quantity}."}
+cart_steps:
+  es: "Se vende de a {quantity}."
+  en: "It is sold in steps of {quantity}."
+  pt: "É vendido de {quantity} em {quantity}."
+cart_stock: {es: "En stock: {quantity}.", en: "In stock: {quantity}.", pt: "Em estoque: {quantity}."}
+cart_sold_out: {es: "No hay stock de {product}.", en: "{product} is out of stock.", pt: "{product} está sem estoque."}
+cart_product_gone:
+  es: "Un producto ya no está a la venta, así que no lo incluí."
+  en: "One product is no longer on sale, so I left it out."
+  pt: "Um produto não está mais à venda, por isso não o incluí."
+cart_not_found: {es: "No encontré «{product}».", en: "I couldn't find “{product}”.", pt: "Não encontrei “{product}”."}
+cart_which_delivery: {es: "¿Cómo quieres recibirlo?", en: "How would you like to get it?", pt: "Como quer receber?"}
+cart_other_delivery: {es: "Otra entrega", en: "Another delivery", pt: "Outra entrega"}
+cart_under_minimum:
+  es: "Faltan {total} para el mínimo de esa entrega."
+  en: "You are {total} short of that delivery's minimum."
+  pt: "Faltam {total} para o mínimo dessa entrega."
+cart_which_address:
+  es: "Escribe la dirección, con el barrio o la localidad."
+  en: "Type the address, with the neighbourhood or town."
+  pt: "Escreva o endereço, com o bairro ou a cidade."
+cart_known_address:
+  es: "¿Lo enviamos a {address}? Si no, escribe la dirección."
+  en: "Shall we send it to {address}? If not, type the address."
+  pt: "Enviamos para {address}? Se não, escreva o endereço."
+cart_that_address: {es: "A esa dirección", en: "To that address", pt: "Para esse endereço"}
+cart_another_zone:
+  es: "Esa dirección corresponde a otra zona."
+  en: "That address is in another zone."
+  pt: "Esse endereço fica em outra zona."
+cart_no_date:
+  es: "Esa entrega no tiene fechas disponibles."
+  en: "That delivery has no dates available."
+  pt: "Essa entrega não tem datas disponíveis."
+cart_needs_a_person:
+  es: "Para terminar el pedido hace falta una persona."
+  en: "A person is needed to finish the order."
+  pt: "Para finalizar o pedido é preciso uma pessoa."
+about_delivery:
+  es: "Estas son las formas de entrega:"
+  en: "These are the ways to get your order:"
+  pt: "Estas são as formas de entrega:"
+about_free_from: {es: "sin cargo desde {total}", en: "free from {total}", pt: "grátis a partir de {total}"}
+about_minimum: {es: "pedido mínimo de {total}", en: "minimum order {total}", pt: "pedido mínimo de {total}"}
+about_next_date: {es: "la próxima es el {day}", en: "the next is on {day}", pt: "a próxima é {day}"}
+about_payment: {es: "Puedes pagar así:", en: "You can pay in these ways:", pt: "Você pode pagar assim:"}
+about_upfront: {es: "por adelantado", en: "in advance", pt: "antecipado"}
+about_on_delivery: {es: "al recibir o retirar", en: "on delivery or pickup", pt: "na entrega ou na retirada"}
+about_on_account: {es: "en cuenta corriente", en: "on account", pt: "na conta"}
+about_pickup_only: {es: "solo al retirar", en: "only at pickup", pt: "só na retirada"}
+about_discount: {es: "{percent} de descuento", en: "{percent} off", pt: "{percent} de desconto"}
+about_surcharge: {es: "{percent} de recargo", en: "{percent} surcharge", pt: "{percent} de acréscimo"}
+sale_name: {es: "Oferta de {product}", en: "Offer on {product}", pt: "Oferta de {product}"}

@@ -76,3 +76,9 @@ tickets_none:
 ticket_handoff: {es: "Derivación", en: "Handoff", pt: "Atendimento"}
 ticket_open: {es: "En espera", en: "Open", pt: "Em aberto"}
 ticket_in_progress: {es: "En curso", en: "In progress", pt: "Em andamento"}
+hours: {es: "Nuestro horario:", en: "Our opening hours:", pt: "Nosso horário:"}
+hours_closed: {es: "cerrado", en: "closed", pt: "fechado"}
+hours_next:
+  es: "Ahora está cerrado. Abrimos el {day} a las {time}."
+  en: "We're closed now, and open on {day} at {time}."
+  pt: "Agora estamos fechados. Abrimos {day}, às {time}."

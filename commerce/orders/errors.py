@@ -1,4 +1,4 @@
-"""Why a basket cannot be sold. As text, each is a sentence for staff; for_model.py words them for the model."""
+"""Why a basket cannot be sold. As text, each is a sentence for staff; for_model/results.py words them for the model."""
 
 from dataclasses import dataclass
 from datetime import date

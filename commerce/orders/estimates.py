@@ -148,7 +148,8 @@ def _set_payment(quote: Quote, request: Request, client: Client) -> None:
 
 def _offers(request: Request, chosen: list[Chosen], client: Client, business: Business) -> list[Offer]:
     """Today's, for a new sale. An order also keeps its own, unless the customer now wants more of what one is on."""
-    running = Promotion.objects.running_on(business.now().date()).with_items()
+    relevant = Promotion.objects.without_sales_of_others(one.line.product_id for one in chosen)
+    running = relevant.running_on(business.now().date()).with_items()
     todays = [promotion.as_offer() for promotion in running if promotion.is_for(client.category_id)]
     order = request.changes
     if order is None:

@@ -64,6 +64,10 @@ def confirm_id(quote: Quote) -> str:
     return f"confirm_{quote.ref}"
 
 
+def change_id(quote: Quote) -> str:
+    return f"change_{quote.ref}"
+
+
 def pay_button(order: Order, business: Business) -> Option:
     return options.call(f"pay_{order.ref}", business.say("order_pay"), "create_payment_link", order_ref=order.ref)
 
@@ -108,7 +112,7 @@ def percent(value: Decimal, business: Business) -> str:
 def _buttons(quote: Quote, business: Business) -> list[Option]:
     confirm = options.call(confirm_id(quote), business.say("quote_confirm"), "create_order", quote_ref=quote.ref)
     confirm["on_yes"] = True
-    return [confirm, {"id": f"change_{quote.ref}", "title": business.say("quote_change")}]
+    return [confirm, {"id": change_id(quote), "title": business.say("quote_change")}]
 
 
 def _item(sale: Quote | Order, line: SoldLine, business: Business) -> str:

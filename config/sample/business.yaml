@@ -83,6 +83,16 @@ fixed_replies:
   - {key: tickets_none, text: "No tenés consultas abiertas."}
   - {key: products_more, text: "Hay más. Escribime el nombre o la marca que buscás."}
   - {key: products_none, text: "No encontré productos. Contame qué buscás."}
+  - {key: price_list_too_long, text: "La lista completa es demasiado larga. Escribime qué buscás y te paso los precios."}
+  - {key: browse_sections, text: "Elegí una sección, o escribí lo que buscás."}
+  - {key: browse_subsections, text: "¿Qué buscás en {section}?"}
+  - {key: browse_pick, text: "Elegí uno para pedirlo."}
+  - {key: cart_next, text: "¿Algo más? Podés escribirlo."}
+  - {key: cart_how_much, text: "¿Cuánto querés? Elegí o escribí la cantidad."}
+  - {key: cart_which_delivery, text: "¿Cómo querés recibirlo?"}
+  - {key: cart_which_address, text: "Escribí la dirección, con el barrio o la localidad."}
+  - {key: cart_known_address, text: "¿Lo enviamos a {address}? Si no, escribí la dirección."}
+  - {key: about_payment, text: "Podés pagar así:"}
   - {key: quote_question, text: "Vale hasta el {until}. ¿Confirmás el pedido?"}
   - {key: quote_stale, text: "La cotización #{ref} venció o fue reemplazada por otra, así que no hice el pedido. Decime qué necesitás y la actualizo."}
   - {key: quote_sold_out, text: "Ya no queda stock suficiente de {product}, así que no hice el pedido. Decime si preferís otra cantidad u otro producto."}

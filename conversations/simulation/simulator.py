@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.permissions import require_user
@@ -73,4 +74,6 @@ def _thread(user: User) -> dict[str, object]:
         if message.direction != Message.Direction.NOTE and message.status not in Message.NOT_SEEN
     ]
     prefetch_related_objects(shown, "turn")
-    return {"conversation": conversation, "thread": shown, "typing": any(message.pending for message in shown)}
+    is_muted = bool(conversation and conversation.muted_until and conversation.muted_until > timezone.now())
+    typing = any(message.pending for message in shown)
+    return {"conversation": conversation, "thread": shown, "typing": typing, "is_muted": is_muted}

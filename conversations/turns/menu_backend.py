@@ -7,20 +7,34 @@ in a reply comes from a tool.
 import dataclasses
 import re
 
-from common.text import plain
+from babel.dates import get_day_names
+from django.utils.text import capfirst
+
+from common.text import join_filled, plain, words
 from conversations import options
 from conversations.context import TurnContext
-from conversations.models import Reason
+from conversations.models import Business, Reason
 from conversations.outbound import formatting
 from conversations.receiving import intents
 from conversations.turns import handoffs, menu, router
-from knowledge import findings, passages
+from knowledge import findings, language, passages
+from knowledge.search import search
 from skills_app import registry
 from skills_app.tools import Call, Staged
 
 LONGEST_QUERY = 2000
 TICKETS = re.compile(
     r"\b(mis?|my|estado|status)\b.*\b(reclamos?|tickets?|consultas?|requests?|complaints?)\b|^tickets?$"
+)
+HOURS = re.compile(
+    r"\b(?:horarios?|(?:a|hasta) que hora (?:abren|cierran|atienden|estan)|abren|abris|cierran|cerras|atienden"
+    r"|abiertos?|opening hours|hours|open|close|closed)\b"
+)
+# Words that ask, and say nothing of what about. They would count against a passage that lacks them.
+ASKING = re.compile(
+    r"\b(?:hago|hacen?|hacer|haces|puedo|pueden?|podes|quiero|necesito|saber|sale|cuesta|cobran|precio|costo"
+    r"|hoy|manana|ahora|lunes|martes|miercoles|jueves|viernes|sabados?|domingos?"
+    r"|want|need|know|cost|today|tomorrow|now|time)\b"
 )
 
 
@@ -30,10 +44,22 @@ def answer(ctx: TurnContext) -> None:
         handoffs.hand_off(ctx, Reason.CLIENT_REQUESTED)
     elif call := _agreed_call(ctx) or _tickets_call(ctx) or registry.call_without_model(ctx):
         router.run_directly(ctx, call)
+    elif HOURS.search(plain(ctx.text)) and any(ctx.business.schedule.week) and not asks_for_more_than(ctx, HOURS, []):
+        ctx.stage(Staged(_opening_hours(ctx.business)))
     else:
         _answer_from_documents(ctx)
     if staged := ctx.effects.staged:
-        staged[0] = dataclasses.replace(staged[0], text=f"{ctx.business.say('without_model')}\n{staged[0].text}")
+        if staged[0].file:
+            staged.insert(0, Staged(""))
+        marked = join_filled("\n", [ctx.business.say("without_model"), staged[0].text])
+        staged[0] = dataclasses.replace(staged[0], text=marked)
+
+
+def asks_for_more_than(ctx: TurnContext, topic: re.Pattern[str], names: list[str]) -> bool:
+    """Whether a question about a setting has words that the setting's names lack, and a document has them all."""
+    known = set(words(" ".join(names))).union(*language.STOP_WORDS.values())
+    others = set(words(ASKING.sub("", topic.sub("", plain(ctx.text))))) - known
+    return bool(others) and ctx.offers("knowledge") and search(_query(ctx), limit=1).match == "all_terms"
 
 
 def _agreed_call(ctx: TurnContext) -> Call | None:
@@ -50,11 +76,32 @@ def _tickets_call(ctx: TurnContext) -> Call | None:
     return Call("find_open_tickets") if asks_for_theirs and ctx.offers("ticketing") else None
 
 
+def _opening_hours(business: Business) -> str:
+    locale = business.reply_language
+    schedule = business.schedule
+    names = get_day_names("wide", locale=locale)
+    lines = [business.say("hours")]
+    for day, shifts in enumerate(schedule.week):
+        lines.append(f"• {capfirst(names[day])}: {', '.join(map(str, shifts)) or business.say('hours_closed')}")
+    if opening := schedule.next_opening(business.now()):
+        day_name = f"{names[opening.weekday()]} {opening.day}"
+        lines.append(business.say("hours_next", day=day_name, time=f"{opening:%H:%M}"))
+    return "\n".join(lines)
+
+
+def _query(ctx: TurnContext) -> str:
+    return ASKING.sub("", plain(ctx.text))[:LONGEST_QUERY].strip()
+
+
 def _answer_from_documents(ctx: TurnContext) -> None:
+    """A passage that has only half of the question is most likely about something else."""
     business = ctx.business
-    found = findings.passages_in(registry.dispatch("knowledge_search", {"query": ctx.text[:LONGEST_QUERY]}, ctx))
+    found = findings.strong_passages_in(registry.dispatch("knowledge_search", {"query": _query(ctx) or "?"}, ctx))
     if not found:
-        ctx.stage(Staged(business.say("nothing_found"), menu.main_options(ctx)))
+        offered = menu.main_options(ctx)
+        if not any(option.get("call", {}).get("tool") == handoffs.TOOL for option in offered):
+            offered.append(menu.person_option(ctx))
+        ctx.stage(Staged(business.say("nothing_found"), offered))
         return
     best = found[0]
     parts = [

@@ -18,6 +18,7 @@ from skills_app.tools import Call, ErrorType, Json, Staged
 
 MOST_TRIES = 3  # claims of one conversation with no commit, before it goes to a person
 FLOOD_TURNS = 20
+FLOOD_TURNS_WITH_TAPS = 100  # ordering by buttons takes a turn for every tap
 FLOOD_PERIOD = timedelta(minutes=5)
 FLOOD_MUTE = timedelta(hours=1)
 # With no model to try something else, these leave the customer's tap unanswered.
@@ -57,7 +58,7 @@ def stopped(ctx: TurnContext) -> Route | None:
         handoffs.hand_off(ctx, Reason.TOOL_FAILURE, _("Answering this message crashed three times."))
         return Route.CRASHED
     if ctx.earlier and _is_flooding(conversation):
-        tried = _("The bot answered 20 times in 5 minutes and has stopped. The other side may be a bot too.")
+        tried = _("The bot answered too many times in 5 minutes and has stopped. The other side may be a bot too.")
         handoffs.hand_off_silently(ctx, Reason.NO_PROGRESS, tried)
         ctx.mute(until=now + FLOOD_MUTE)
         return Route.FLOOD
@@ -189,4 +190,6 @@ def _is_flooding(conversation: Conversation) -> bool:
     since = timezone.now() - FLOOD_PERIOD
     if conversation.muted_until:  # handing a chat back sets it to that moment, so the count starts again
         since = max(since, conversation.muted_until)
-    return conversation.turns.filter(started_at__gte=since, outcome=Turn.Outcome.ANSWERED).count() >= FLOOD_TURNS
+    answered = conversation.turns.filter(started_at__gte=since, outcome=Turn.Outcome.ANSWERED)
+    routes = list(answered.values_list("route", flat=True))
+    return len(routes) >= FLOOD_TURNS_WITH_TAPS or len(routes) - routes.count(Route.ACTION) >= FLOOD_TURNS

@@ -121,7 +121,7 @@ def test_past_the_daily_cap_the_menu_answers_until_tomorrow(customer, business, 
     [
         ("cuanto sale el envio a Lanus", "$ 9.500"),
         ("como hago una devolucion", "10 días"),
-        ("¿Qué productos hay?", "Aceite de girasol"),
+        ("¿Qué productos hay?", "Elegí una sección"),
         ("precio del arroz", "$ 14.500,00"),
         ("estado de mi pedido", "No tenés pedidos"),
         ("mis reclamos", "No tenés consultas"),

@@ -1,0 +1,1 @@
+"""Browsing and ordering with buttons and typed quantities, which needs no model."""

@@ -1,0 +1,71 @@
+"""Answers about delivery and ways of paying, from the settings and with no model."""
+
+import re
+
+from commerce import delivery
+from commerce.for_model import terms
+from commerce.models import DeliveryOption, PaymentMethod
+from commerce.orders import summaries
+from common.text import plain
+from conversations.context import TurnContext
+from conversations.models import Business
+from conversations.turns import menu_backend
+
+TOOL = "answer_from_settings"
+TOPICS = {
+    "delivery": re.compile(
+        r"\b(?:envios?|envian|flete|repart\w+|delivery|entregan?|entregas|mandan|llegan|a domicilio|retir\w+|minim[oa]"
+        r"|deliver|shipping|ship|pick ?up|minimum|frete)\b"
+    ),
+    "payment": re.compile(
+        r"\b(?:(?:formas?|medios?|metodos?) de pago|como (?:se )?(?:pago|paga|puedo pagar|abono)|pagar con|aceptan"
+        r"|efectivo|tarjetas?|transferencia|debito|credito"
+        r"|payment methods?|how (?:do|can) i pay|pay (?:by|with)|cash|cards?)\b"
+    ),
+}
+
+
+def topic_of(ctx: TurnContext) -> str:
+    """Empty if it asks about neither, if there is no such setting, or if a document answers it better."""
+    offered = terms.open_to(ctx)
+    for topic, pattern in TOPICS.items():
+        names = [one.name for one in offered.methods]
+        if topic == "delivery":
+            names = [name for one in offered.deliveries for name in (one.name, *one.places)]
+        if names and pattern.search(plain(ctx.text)) and not menu_backend.asks_for_more_than(ctx, pattern, names):
+            return topic
+    return ""
+
+
+def text(ctx: TurnContext, topic: str) -> str:
+    business = ctx.business
+    offered = terms.open_to(ctx)
+    if topic == "delivery":
+        return "\n".join([business.say("about_delivery"), *deliveries(offered.deliveries, business)])
+    return "\n".join([business.say("about_payment"), *(_method(method, business) for method in offered.methods)])
+
+
+def deliveries(offered: list[DeliveryOption], business: Business) -> list[str]:
+    return [_delivery(option, business) for option in offered]
+
+
+def _delivery(option: DeliveryOption, business: Business) -> str:
+    parts = [business.money(option.price) if option.price else business.say("quote_free")]
+    if option.price and option.free_from:
+        parts.append(business.say("about_free_from", total=business.money(option.free_from)))
+    if option.minimum:
+        parts.append(business.say("about_minimum", total=business.money(option.minimum)))
+    if option.is_scheduled and (dates := delivery.next_dates(option, business, most=1)):
+        parts.append(business.say("about_next_date", day=summaries.day_in_words(dates[0], business.reply_language)))
+    places = f" ({', '.join(option.places)})" if option.places else ""
+    return f"• {option.name}{places}: {'; '.join(parts)}"
+
+
+def _method(method: PaymentMethod, business: Business) -> str:
+    parts = [business.say(f"about_{method.timing}")]
+    if method.pickup_only:
+        parts = [business.say("about_pickup_only")]
+    if method.percent:
+        key = "about_discount" if method.percent < 0 else "about_surcharge"
+        parts.append(business.say(key, percent=summaries.percent(method.percent, business)))
+    return f"• {method.name}: {'; '.join(parts)}"

@@ -1,0 +1,81 @@
+"""The messages that show sections and products."""
+
+from commerce import catalogue
+from commerce.by_buttons import state
+from commerce.by_buttons.state import Action, Awaited, Step
+from commerce.catalogue import sections, tags
+from commerce.for_model import seen
+from commerce.models import Product
+from conversations.context import TurnContext
+from skills_app.tools import Staged
+
+PER_PAGE = 7  # a list has ten rows, and three are for moving on
+MANY = 50  # with more than these left, typing a name is quicker than paging
+
+
+def start(ctx: TurnContext, step: Step) -> Staged:
+    counts = sections.counts()
+    if len(counts) < 2 or sum(counts.values()) <= PER_PAGE:
+        return found(ctx, step.then(Action.FIND))
+    choices = [(name, step.then(Action.OPEN, section=name)) for name in counts]
+    return _groups(ctx, step, ctx.business.say("browse_sections"), choices)
+
+
+def section(ctx: TurnContext, step: Step) -> Staged:
+    counts = sections.subsections(step.section)
+    if len(counts) < 2 or sum(counts.values()) <= PER_PAGE:
+        return listed(ctx, step.then(Action.LIST, section=step.section))
+    choices = [(name, step.then(Action.LIST, section=step.section, subsection=name)) for name in counts]
+    return _groups(ctx, step, ctx.business.say("browse_subsections", section=_name(ctx, step.section)), choices)
+
+
+def listed(ctx: TurnContext, step: Step) -> Staged:
+    products = Product.objects.filter(active=True, section=step.section).order_by("name", "brand", "pk")
+    if step.subsection is not None:
+        products = products.filter(subsection=step.subsection)
+    ids = list(products.values_list("pk", flat=True)[step.page * PER_PAGE :][:PER_PAGE])
+    heading = f"*{_name(ctx, step.subsection or step.section)}*"
+    return _products(ctx, step, heading, catalogue.load(ids), products.count())
+
+
+def found(ctx: TurnContext, step: Step) -> Staged:
+    result = catalogue.search(step.query, limit=PER_PAGE, offset=step.page * PER_PAGE, client=ctx.client)
+    return _products(ctx, step, ctx.business.say("products_found"), result.products, result.total)
+
+
+def _groups(ctx: TurnContext, step: Step, question: str, groups: list[tuple[str, Step]]) -> Staged:
+    shown = groups[step.page * PER_PAGE :][:PER_PAGE]
+    choices = [(_name(ctx, name), chosen) for name, chosen in shown]
+    return state.message([question], choices + _ways_on(ctx, step, len(groups)))
+
+
+def _products(ctx: TurnContext, step: Step, heading: str, products: list[Product], total: int) -> Staged:
+    business = ctx.business
+    if not products:
+        return state.message([business.say("products_none")], _ways_on(ctx, step, 0))
+    seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk for product in products])
+    lines = [heading]
+    choices = []
+    for number, product in enumerate(products, start=1):
+        lines.append(f"{number}. {tags.line(product, ctx.client.category_id, business)}")
+        choices.append((f"{number}. {product.name}", step.then(Action.PICK, sku=product.sku, query=step.query)))
+    if 0 < (remaining := total - (step.page + 1) * PER_PAGE) <= MANY:
+        lines.append(business.say("browse_remaining", count=remaining))
+    lines.append(business.say("products_more" if remaining > MANY else "browse_pick"))
+    return state.message(lines, choices + _ways_on(ctx, step, total), Awaited.PRODUCT)
+
+
+def _ways_on(ctx: TurnContext, step: Step, total: int) -> list[tuple[str, Step]]:
+    say = ctx.business.say
+    choices = []
+    if total > (step.page + 1) * PER_PAGE:
+        choices.append((say("browse_more"), step.but(page=step.page + 1)))
+    if step.action != Action.BROWSE:
+        choices.append((say("browse_all"), step.then(Action.BROWSE)))
+    if step.cart or step.wanted:
+        choices.append((say("cart_show"), step.then(Action.TAKE_NEXT)))
+    return choices
+
+
+def _name(ctx: TurnContext, section: str) -> str:
+    return section or ctx.business.say("browse_others")

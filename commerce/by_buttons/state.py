@@ -1,0 +1,114 @@
+"""Where a customer is in an order. Each button carries all of it, so a double tap does no harm."""
+
+import dataclasses
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, Self
+
+from commerce import quantities
+from commerce.orders.items import Wanted
+from conversations import options
+from conversations.context import TurnContext
+from conversations.models import Message
+from skills_app.tools import Call, Json, Option, Staged, Topic
+
+TOOL = "order_by_buttons"
+TOPIC = "shopping"
+LONGEST_TITLE = 24  # that fits a list's row
+
+
+class Action(StrEnum):
+    """These are stored in messages' buttons, so they never change."""
+
+    BROWSE = "browse"  # the sections
+    OPEN = "open"  # a section's subsections, or its products if they are few
+    LIST = "list"  # the products of a section or a subsection
+    FIND = "find"  # the products that `query` finds
+    TAKE_NEXT = "take_next"  # the first of `wanted`
+    PICK = "pick"
+    ADD = "add"
+    CART = "cart"
+    ASK_REMOVAL = "ask_removal"
+    REMOVE = "remove"
+    ASK_DELIVERY = "ask_delivery"
+    DELIVER = "deliver"
+    QUOTE = "quote"
+
+
+class Awaited(StrEnum):
+    """What a typed answer to a step's message is."""
+
+    PRODUCT = "product"  # its number in the list
+    QUANTITY = "quantity"
+    ADDRESS = "address"
+    ANYTHING = "anything"
+
+
+@dataclass(frozen=True)
+class Step:
+    action: str = Action.BROWSE
+    cart: tuple[tuple[str, str], ...] = ()  # each SKU with its quantity
+    wanted: tuple[str, ...] = ()  # what else they asked for, in their words
+    query: str = ""
+    section: str = ""
+    subsection: str | None = None  # None for all of them
+    page: int = 0
+    sku: str = ""
+    quantity: str = ""
+    delivery: str = ""
+    address: str = ""
+
+    def then(self, action: Action, **details: Any) -> "Step":
+        """The cart and what is still wanted go on to the next step."""
+        return Step(action, **{"cart": self.cart, "wanted": self.wanted, **details})
+
+    def but(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def without(self, sku: str) -> Self:
+        return self.but(cart=tuple(line for line in self.cart if line[0].upper() != sku.upper()))
+
+    @property
+    def items(self) -> list[Wanted]:
+        return [Wanted(sku, quantities.exact(Decimal(quantity))) for sku, quantity in self.cart]
+
+    @property
+    def call(self) -> Call:
+        return Call(TOOL, {"step": dataclasses.asdict(self)})
+
+    @classmethod
+    def from_stored(cls, stored: Json) -> Self:
+        cart = tuple((sku, quantity) for sku, quantity in stored.get("cart", []))
+        return cls(**{**stored, "cart": cart, "wanted": tuple(stored.get("wanted", []))})
+
+
+def message(lines: list[str], choices: list[tuple[str, Step]], awaited: Awaited = Awaited.ANYTHING) -> Staged:
+    buttons = [
+        options.call(f"shop_{number}", _shortened(title), TOOL, **step.call.arguments)
+        for number, (title, step) in enumerate(choices, start=1)
+    ]
+    return Staged("\n".join(line for line in lines if line), buttons, topic=Topic(TOPIC, awaited))
+
+
+def step_of(option: Option) -> Step:
+    return Step.from_stored(option["call"]["arguments"]["step"])
+
+
+def latest_message(ctx: TurnContext) -> Message | None:
+    """That of the order under way. A quote ends it."""
+    for sent in reversed(ctx.earlier):
+        kind = Topic(sent.topic).kind
+        if sent.options and kind in (TOPIC, "quote"):
+            return sent if kind == TOPIC else None
+    return None
+
+
+def so_far(ctx: TurnContext) -> Step:
+    """With the cart that they have been filling, if any."""
+    sent = latest_message(ctx)
+    return Step(cart=step_of(sent.options[0]).cart) if sent else Step()
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1].rstrip()}…"

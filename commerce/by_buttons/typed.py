@@ -1,0 +1,103 @@
+"""Turns what a customer types, with no model to read it, into a step of an order or a question about the settings."""
+
+import re
+
+from commerce import catalogue
+from commerce.by_buttons import answers, state
+from commerce.by_buttons.state import Action, Awaited, Step
+from commerce.catalogue import wording
+from commerce.models import Product, Quote
+from commerce.orders import requests, summaries
+from common.text import fold, join_filled, one_line, plain
+from conversations import options
+from conversations.context import TurnContext
+from conversations.models import Message
+from conversations.receiving import intents
+from conversations.turns.review.reading import numerals, quantities
+from skills_app.tools import Call, Topic
+
+LONGEST_ADDRESS = 300
+SHORTEST_ADDRESS = 5
+MOST_THINGS = 30
+DONE = re.compile(
+    r"(?:no |listo |ok )*(?:listo|no|nada mas|(?:eso )?es todo|eso nomas"
+    r"|terminar|finalizar|done|that s (?:all|it))(?: gracias)?"
+)
+GIVES_UP = re.compile(r"cancela(?:r|lo)?(?: (?:el|mi) pedido)?|vaciar|cancel(?: it| the order)?|start over")
+
+
+def number_for_last_step(ctx: TurnContext) -> Call | None:
+    awaited, sent = _awaited(ctx)
+    if sent is None:
+        return None
+    if awaited == Awaited.PRODUCT and plain(ctx.text).isdecimal():
+        numbered = [option for option in sent.options if option["title"].startswith(f"{plain(ctx.text)}. ")]
+        return state.step_of(numbered[0]).call if numbered else None
+    if awaited == Awaited.QUANTITY:
+        return _with_quantity(state.step_of(sent.options[0]), ctx.text)
+    return None
+
+
+def call_for(ctx: TurnContext, quote: Quote | None) -> Call | None:
+    """None if it is about neither an order nor the settings."""
+    so_far = state.so_far(ctx)
+    if quote and not quote.amends_id and state.latest_message(ctx) is None:  # they go on from the summary
+        so_far = Step(cart=tuple((line.sku, str(line.quantity)) for line in quote.lines.all()))
+        if any(summaries.change_id(quote) == choice.option_id for one in ctx.pending if (choice := one.info.choice)):
+            return so_far.then(Action.CART).call
+    if so_far.cart and GIVES_UP.fullmatch(plain(ctx.text)) and state.latest_message(ctx):
+        return Step(Action.REMOVE).call
+
+    awaited, sent = _awaited(ctx)
+    if sent and awaited == Awaited.ADDRESS and (step := _with_address(ctx, sent)):
+        return step.call
+    if so_far.cart and sent and (DONE.fullmatch(plain(ctx.text)) or intents.is_affirmative(ctx.text)):
+        return so_far.then(Action.ASK_DELIVERY if DONE.fullmatch(plain(ctx.text)) else Action.CART).call
+
+    things = requests.things_named(ctx.text)[:MOST_THINGS]
+    is_ordering = requests.asks_for_goods(ctx.text) or (sent is not None and bool(so_far.cart) and "?" not in ctx.text)
+    if is_ordering and any(ranking.match == "all_terms" for ranking in catalogue.rank(things, most=1)):
+        return so_far.then(Action.TAKE_NEXT, wanted=tuple(things)).call
+    if topic := answers.topic_of(ctx):
+        return Call(answers.TOOL, {"topic": topic})
+    if requests.wants_to_order(ctx.text):
+        return so_far.then(Action.BROWSE).call
+    query = requests.product_query(ctx.text)
+    if query is None:
+        return None
+    return so_far.then(Action.FIND, query=query).call if query else so_far.then(Action.BROWSE).call
+
+
+def _awaited(ctx: TurnContext) -> tuple[str, Message | None]:
+    """Only if a step's message is the last thing that we sent."""
+    sent = state.latest_message(ctx)
+    if sent is None or sent not in options.last_turn(ctx.earlier):
+        return "", None
+    return Topic(sent.topic).ref, sent
+
+
+def _with_quantity(step: Step, text: str) -> Call | None:
+    """For a message that is a quantity and nothing more, such as "3", "tres cajas" or "medio kilo"."""
+    said = quantities.fractions_in_digits(
+        numerals.in_digits(re.sub(r"^un[oa]?\b(?! (?:cuarto|kilo y|docena))", "1", fold(text)))
+    )
+    found = quantities.find(said)
+    other_words = wording.of_product(requests.without_talk(quantities.QUANTITY.sub("1", said))).words
+    if len(found) != 1 or "?" in text or {word.lstrip("1") for word in other_words} - wording.PACKAGING_WORDS:
+        return None
+    product = Product.objects.filter(sku=step.sku).first()
+    quantity = found[0].of(is_measured=bool(product and product.is_fractional))
+    return step.but(quantity=str(quantity)).call if quantity else None
+
+
+def _with_address(ctx: TurnContext, sent: Message) -> Step | None:
+    offered = state.step_of(sent.options[0])
+    if intents.is_affirmative(ctx.text):
+        return offered if offered.address else offered.then(Action.DELIVER, delivery=offered.delivery)
+    pins = [join_filled(" · ", [pin.place, pin.coordinates]) for one in ctx.pending if (pin := one.info.location)]
+    address = one_line(join_filled(" · ", [ctx.text, *pins]))[:LONGEST_ADDRESS]
+    if "?" in ctx.text:
+        return None
+    if len(address) < SHORTEST_ADDRESS:
+        return offered.then(Action.DELIVER, delivery=offered.delivery)
+    return offered.then(Action.QUOTE, delivery=offered.delivery, address=address)
