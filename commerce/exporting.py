@@ -11,11 +11,14 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from commerce.importing.product_columns import Tier
-from commerce.models import Order, OrderLine, Price, Product
+from commerce.models import Account, Order, OrderLine, Price, Product
 from common.text import one_line
-from conversations.models import Business
+from conversations.models import Business, Client
 
 PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "section", "step"]
+# These come last, and only if some product has them, so a catalogue that has none exports as it always did.
+OPTIONAL_PRODUCT_COLUMNS = ["subsection", "description", "other_names", "barcode", "photo_url"]
+CLIENT_COLUMNS = ["phone", "name", "company", "email", "tax_id", "delivery_address"]
 ORDER_COLUMNS = (
     "order,date,status,paid,client,phone,delivery,address,"
     "sku,product,quantity,unit_price,line_total,delivery_price,order_total,currency"
@@ -36,11 +39,25 @@ def products(chosen: QuerySet[Product]) -> str:
     )
     amounts = {(pk, Tier(category or "", quantity)): amount for pk, category, quantity, amount in special}
     tiers = sorted({tier for _pk, tier in amounts})
+    optional = [name for name in OPTIONAL_PRODUCT_COLUMNS if chosen.exclude(**{name: ""}).exists()]
+    usual = len(PRODUCT_COLUMNS)
     rows = (
-        [*values, *(amounts.get((pk, tier)) for tier in tiers)]
-        for pk, *values in chosen.order_by("sku").values_list("pk", *PRODUCT_COLUMNS)
+        [*values[:usual], *(amounts.get((pk, tier)) for tier in tiers), *values[usual:]]
+        for pk, *values in chosen.order_by("sku").values_list("pk", *PRODUCT_COLUMNS, *optional)
     )
-    return _csv([*PRODUCT_COLUMNS, *(tier.header for tier in tiers)], rows)
+    return _csv([*PRODUCT_COLUMNS, *(tier.header for tier in tiers), *optional], rows)
+
+
+def clients() -> str:
+    """Those who have a phone, which is what an import knows them by. It does not read `owes now`."""
+    real = Client.objects.exclude(phone=None).exclude(conversation__sandbox=True).order_by("pk")
+    accounts = Account.objects.filter(currency=Business.current().currency)
+    balances = {pk: rest for pk, *rest in accounts.values_list("client", "opening", "balance")}
+    rows = (
+        [*values, *balances.get(pk, ["", ""])]
+        for pk, *values in real.values_list("pk", *CLIENT_COLUMNS, "category__name")
+    )
+    return _csv([*CLIENT_COLUMNS, "category", "opening balance", "owes now"], rows)
 
 
 def orders(chosen: QuerySet[Order]) -> str:

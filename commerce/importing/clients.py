@@ -1,6 +1,9 @@
 """Imports clients by phone number: all of them or none. An empty cell leaves what is on record."""
 
+import dataclasses
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
@@ -9,36 +12,22 @@ from django.db import transaction
 from django.db.models import Field
 from django.utils.translation import gettext as _
 
-from commerce.importing import amounts, categories
+from commerce.importing import amounts, categories, product_changes, vcards
 from commerce.importing.amounts import BadCell
-from commerce.importing.product_rows import NOT_GIVEN, TOTALS
-from commerce.importing.report import SHOWN_ROWS, Report
+from commerce.importing.layouts import WORDS, Layout
+from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
+from commerce.models import Account
 from commerce.payments import accounts
 from common import tables
 from common.tables import Row
-from common.text import one_line, plain
+from common.text import join_filled, one_line, plain
 from conversations import money
 from conversations.models import Business, Client, ClientCategory
 from conversations.receiving import identity
 from conversations.workers.jobs import Progress
 
-COLUMNS = tables.by_alias(
-    {
-        "phone": "telefono, tel, phone, telephone, phone number, numero de telefono",
-        "mobile": "celular, cel, movil, mobile, cell",
-        "whatsapp": "whatsapp, numero de whatsapp, whatsapp number",
-        "name": "nombre, name, contacto, contact, cliente, client, customer,"
-        " nombre y apellido, nombre completo, full name",
-        "surname": "apellido, apellidos, surname, last name",
-        "company": "empresa, company, razon social, negocio, comercio, business",
-        "email": "email, e mail, mail, correo, correo electronico",
-        "tax_id": "cuit, rut, ruc, rfc, nit, nif, cif, tax id, vat, identificacion fiscal",
-        "delivery_address": "direccion, domicilio, address, direccion de entrega, delivery address",
-        "category": "categoria, category, lista, lista de precios, price list, tipo de cliente",
-        "balance": "saldo, saldo inicial, saldo anterior, deuda, balance, opening balance",
-    }
-)
 PHONE_FROM = ("whatsapp", "mobile", "phone")  # the first that a row fills is used
+SEVERAL = ":::"  # between the values of one cell, in Google Contacts
 FIELDS = ("name", "company", "email", "tax_id", "delivery_address", "category")
 BALANCE_CEILING = 10**14
 # As accounting programs write one: "-$ 1.500,00", "(1.500,00)" or "1.500,00-". The "1500.-" of a price is not.
@@ -48,48 +37,101 @@ READING_SHARE = 0.6  # of the progress bar
 Values = dict[str, str]  # by field, without the empty ones
 
 
-def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress) -> Report:
+def layout_for(chosen: Mapping[str, str]) -> Layout:
+    return Layout("clients", dict(chosen), _is_header)
+
+
+def meanings() -> dict[str, str]:
+    """What the owner may say that a column is, each with its label."""
+    labels = {field: str(_client_field(field).verbose_name) for field in ("phone", *FIELDS)}
+    return labels | {"mobile": _("mobile phone"), "surname": _("surname"), "balance": _("opening balance")}
+
+
+def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout | None = None) -> Report:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    table = tables.read(
-        data,
-        field_of=COLUMNS,
-        is_header=lambda found: len(found) > 1 and bool(found & set(PHONE_FROM)),
-        needs=_("phone, name"),
-    )
+    layout = layout or layout_for({})
+    if is_vcard := vcards.is_one(data):
+        table = vcards.read(data)
+    else:
+        table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=_("phone, name"))
+    layout.check_chosen()
     business = Business.current()
     balances = [row.cells["balance"] for row in table.rows if "balance" in row.cells]
-    mark = mark or amounts.decimal_mark(balances)
     report = Report()
     report.mention_ignored(table)
-    by_phone: dict[str, Values] = {}
+    reader = _Reader(report, business, mark or amounts.decimal_mark(balances), is_vcard or layout.platform is not None)
     for position, row in enumerate(table.rows):
         progress(READING_SHARE * position / len(table.rows))
-        if _is_total(row):
-            continue
-        values = _values(row, report)
-        values |= _balance(row, report, mark=mark, currency=business.currency)
-        column = _phone_column(row)
-        try:
-            phone = identity.typed_phone_key(row.text(column), business.region)
-        except ValueError as problem:
-            report.refuse(row, column, problem)
-            continue
-        if by_phone.setdefault(phone, values) != values:
-            report.refuse(row, column, _("This phone is also in an earlier row, with other values."))
-    report.updated = Client.objects.filter(phone__in=by_phone).count()
-    report.created = len(by_phone) - report.updated
-    report.sample = _sample(by_phone)
+        if not _is_total(row):
+            reader.add(row)
+    by_phone = reader.by_phone
+    if reader.skipped:
+        note = _("Skipped because their phone is missing, impossible or repeated: rows %(rows)s.")
+        report.notes.append(note % {"rows": Report.listed(reader.skipped)})
     if balances and not report.errors:
         report.notes.append(_("A balance is taken as the opening one. Orders and payments made here are added to it."))
+    report.sample = _sample(by_phone)
+    report.warnings += categories.warnings({values.get("category", "") for values in by_phone.values()})
+    _count_changes(by_phone, report, business)
     if apply and not report.errors:
         _write(by_phone, business)
     return report
 
 
+@dataclass
+class _Reader:
+    report: Report
+    business: Business
+    mark: str | None
+    is_an_address_book: bool  # then it has people with no phone, short numbers and doubles, and none is an error
+    by_phone: dict[str, Values] = dataclasses.field(default_factory=dict)
+    skipped: list[int] = dataclasses.field(default_factory=list)
+
+    def add(self, row: Row) -> None:
+        values = _values(row, Report() if self.is_an_address_book else self.report)
+        values |= _balance(row, self.report, mark=self.mark, currency=self.business.currency)
+        column = _phone_column(row)
+        try:
+            phone = identity.typed_phone_key(_first(row, column), self.business.region)
+            if self.by_phone.setdefault(phone, values) != values:
+                raise ValueError(_("This phone is also in an earlier row, with other values."))
+        except ValueError as problem:
+            if self.is_an_address_book:
+                self.skipped.append(row.number)
+            else:
+                self.report.refuse(row, column, problem)
+
+
+def _is_header(found: set[str]) -> bool:
+    return len(found) > 1 and not found.isdisjoint(PHONE_FROM)
+
+
+def _first(row: Row, column: str) -> str:
+    return one_line(row.text(column).partition(SEVERAL)[0].replace("\n", ", ")).strip(", ")
+
+
+def _count_changes(by_phone: dict[str, Values], report: Report, business: Business) -> None:
+    known = list(Client.objects.filter(phone__in=by_phone).select_related("category"))
+    accounts_now = Account.objects.filter(client__in=known, currency=business.currency)
+    openings = dict(accounts_now.values_list("client", "opening"))
+    labels = meanings()
+    for client in known:
+        changes = []
+        for field, new in by_phone[client.phone or ""].items():
+            old = openings.get(client.pk, 0) if field == "balance" else str(getattr(client, field) or "")
+            is_the_same = plain(str(old)) == plain(new) if field == "category" else old == new
+            if not (old == Decimal(new) if field == "balance" else is_the_same):
+                changes.append([str(client), labels[field], product_changes.shown(old), new])
+        report.updated += bool(changes)
+        report.changes += changes[: max(0, MOST_CHANGES_SHOWN - len(report.changes))]
+    report.created = len(by_phone) - len(known)
+    report.unchanged = len(known) - report.updated
+
+
 def _is_total(row: Row) -> bool:
     """A list of balances often ends with their sum."""
     labels = [row.text(column) for column in row.cells if column != "balance" and row.text(column)]
-    return len(labels) == 1 and plain(labels[0]) in TOTALS
+    return len(labels) == 1 and plain(labels[0]) in WORDS["totals"]
 
 
 def _phone_column(row: Row) -> str:
@@ -98,20 +140,24 @@ def _phone_column(row: Row) -> str:
 
 
 def _values(row: Row, report: Report) -> Values:
-    values = {field: one_line(row.text(field)) for field in FIELDS}
-    values["name"] = f"{values['name']} {row.text('surname')}".strip()
+    """Without those that it refuses."""
+    values = {field: _first(row, field) for field in FIELDS}
+    values["name"] = join_filled(" ", [values["name"], row.text("middle_name"), row.text("surname")])
+    if values["delivery_address"]:
+        values["delivery_address"] = join_filled(", ", [values["delivery_address"], row.text("city")])
     filled = {field: value for field, value in values.items() if value}
-    for field, value in filled.items():
+    for field, value in list(filled.items()):
         stored_in: Any = ClientCategory._meta.get_field("name") if field == "category" else _client_field(field)
         try:
             stored_in.run_validators(value)
         except ValidationError as error:
             report.refuse(row, field, error.messages[0])
+            del filled[field]
     return filled
 
 
 def _balance(row: Row, report: Report, *, mark: str | None, currency: str) -> Values:
-    if "balance" not in row.cells or row.text("balance") in NOT_GIVEN:
+    if "balance" not in row.cells or row.text("balance") in WORDS["not_given"]:
         return {}
     cell = row.cells["balance"]
     negative = NEGATIVE.fullmatch(cell) if isinstance(cell, str) else None
@@ -127,9 +173,8 @@ def _balance(row: Row, report: Report, *, mark: str | None, currency: str) -> Va
 
 
 def _sample(by_phone: dict[str, Values]) -> list[list[str]]:
-    labels = {field: str(_client_field(field).verbose_name) for field in ("phone", *FIELDS)}
-    if any("balance" in values for values in by_phone.values()):
-        labels["balance"] = _("opening balance")
+    has_balances = any("balance" in values for values in by_phone.values())
+    labels = {field: meanings()[field] for field in ("phone", *FIELDS, *(["balance"] if has_balances else []))}
     first = [{"phone": phone, **values} for phone, values in list(by_phone.items())[:SHOWN_ROWS]]
     return [list(labels.values()), *([values.get(field, "") for field in labels] for values in first)]
 

@@ -1,47 +1,55 @@
 """Reads one row of a price list into a product's values, or says what is wrong with it."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 
+from bs4 import BeautifulSoup
 from django.utils.translation import gettext as _
 
 from commerce import quantities
-from commerce.importing import amounts, categories
+from commerce.importing import amounts
 from commerce.importing.amounts import BadCell
-from commerce.importing.product_columns import Columns, Tier
+from commerce.importing.layouts import WORDS
+from commerce.importing.product_columns import Tier, tier_of
+from commerce.importing.product_shapes import VISIBILITY
 from commerce.importing.report import Report
 from commerce.models import CENT, Product
 from commerce.quantities import Quantity
 from common import tables
 from common.tables import Cell, Row
-from common.text import one_line, plain
+from common.text import fold, one_line
 
-# The first of these columns that a sheet has is used. "Artículo" may be either.
-SKU_FROM = ("sku", "code", "item")
-NAME_FROM = ("name", "description", "item")
-SECTION_FROM = ("section", "department")
 REQUIRED = ("sku", "name", "price")
-LONGEST = {"sku": 64, "name": 200, "brand": 100, "section": 100, "unit": 60}
-COUNTS = ("minimum", "stock")  # how they are read depends on the product's step, and so on its unit
-YES = ("si", "s", "yes", "y", "true", "verdadero", "1", "x", "")
-NO = ("no", "n", "false", "falso", "0")
-NOT_GIVEN = ("", "-", "—")
-TOTALS = ("total", "totales", "totals", "subtotal", "total general")
+LONGEST = {"sku": 64, "name": 200, "brand": 100, "section": 100, "subsection": 100, "unit": 60, "other_names": 300}
+LONGEST_DESCRIPTION = 2000
+PHOTO_ADDRESS = re.compile(r"https?://\S{1,990}")
 # What a spreadsheet makes of a code: "7,79E+12", "2027-03-01 00:00:00" or "#REF!".
-MANGLED_CODE = re.compile(r"\d([.,]\d+)?E\+\d+|\d{4}-\d\d-\d\d 00:00:00|#[A-Z/0]+[!?]?")
+MANGLED_CODE = re.compile(r"\d([.,]\d+)?E\+\d+|\d{4}-\d\d-\d\d( 00:00:00)|#[A-Z/0]+[!?]?")
 PRICE_CEILING = 10**10 - 1
 COUNT_CEILING = 10**9
 FLOAT_NOISE = Decimal("1e-6")
-MOST_SKIPPED_NAMED = 50
 
 
-class Known(NamedTuple):
-    """What the reading of a row needs from the product that it updates."""
+class Sale(NamedTuple):
+    price: Decimal
+    starts: date | None = None
+    ends: date | None = None
 
-    step: Quantity
-    minimum: Quantity
+
+@dataclass
+class Known:
+    """A product as it is now."""
+
+    pk: int
+    fields: dict[str, Any]
+    tiers: dict[Tier, Decimal]  # by its category's plain name
+    sale: Sale | None = None
 
 
 @dataclass
@@ -49,6 +57,8 @@ class Entry:
     row: Row
     fields: dict[str, Any]  # the product's own
     tiers: dict[Tier, Decimal | None]  # None removes that price
+    sale: Sale | None = None
+    says_if_on_sale: bool = False  # if not, a sale price that it has stays
 
     @property
     def key(self) -> str:
@@ -60,110 +70,160 @@ class Entry:
         return (*self.fields, *self.tiers)
 
 
-class RowReader:
-    """Reads the rows of one file. What it refuses, skips or rounds goes in the report."""
+class _Refused(Exception):
+    pass
 
-    def __init__(self, report: Report, columns: Columns, *, mark: str | None, known: dict[str, Known]) -> None:
+
+class RowReader:
+    """Reads the rows of one file. What it refuses goes in the report, and `adjusted` counts what it mended."""
+
+    def __init__(self, report: Report, *, currency: str, mark: str | None, known: dict[str, Known]) -> None:
         self.report = report
-        self.columns = columns
+        self.currency = currency
         self.mark = mark
         self.known = known  # by SKU in capitals
-        self.known_categories = categories.existing()
-        self.skipped_rows: list[int] = []
-        self.prices_rounded = 0
+        self.adjusted: Counter[str] = Counter()
 
     def entry(self, row: Row) -> Entry | None:
-        if _is_caption(row):
-            self.skipped_rows.append(row.number)
-            return None
         entry = Entry(row, {}, {})
-        for field, column in self._sources(row).items():
-            try:
-                value = self._value(field, row, column, entry)
-            except BadCell as problem:
-                self.report.refuse(row, column, problem)
-                return None
-            if tier := self.columns.tiers.get(field):
-                entry.tiers[tier] = value
-            else:
-                entry.fields[field] = value
-        known = self.known.get(entry.key)
-        if known and "step" in entry.fields and "minimum" not in entry.fields:
-            entry.fields["minimum"] = Product(**known._asdict()).minimum_with_step(entry.fields["step"])
+        try:
+            self._read_texts(entry)
+            known = self.known.get(entry.key)
+            self._read_prices(entry)
+            self._read_sale(entry, known)
+            self._read_quantities(entry, known)
+            self._read_visibility(entry)
+        except _Refused:
+            return None
         if not known and not all(field in entry.fields for field in REQUIRED):
-            problem_text = _("This product is new, so the file needs a name and a price column.")
-            self.report.refuse(row, sku_column(row), problem_text)
+            self.report.refuse(row, "sku", _("This product is new, so the file needs a name and a price column."))
             return None
         return entry
 
-    def add_notes(self, entries: list[Entry]) -> None:
-        notes = self.report.notes
-        if self.skipped_rows:
-            rows = ", ".join(str(number) for number in self.skipped_rows[:MOST_SKIPPED_NAMED])
-            notes.append(_("Skipped as headings or totals: rows %(rows)s.") % {"rows": rows})
-        if self.prices_rounded:
-            notes.append(_("Prices rounded to two decimals: %(count)s.") % {"count": self.prices_rounded})
-        named = {tier.category for entry in entries for tier in entry.tiers}
-        if new := sorted(name for name in named if name and plain(name) not in self.known_categories):
-            notes.append(_("New client categories: %(names)s.") % {"names": ", ".join(new)})
+    def notes(self) -> list[str]:
+        wordings = {
+            "rounded": _("Prices rounded to two decimals: %(count)s."),
+            "negative": _("Products with negative stock, taken as sold out: %(count)s."),
+            "barcode": _("Barcodes that the spreadsheet has damaged, and that were left out: %(count)s."),
+            "photo": _("Photos that are not web addresses, and that were left out: %(count)s."),
+        }
+        return [wording % {"count": self.adjusted[key]} for key, wording in wordings.items() if self.adjusted[key]]
 
-    def _sources(self, row: Row) -> dict[str, str]:
-        """For each field that this row's sheet has, the column that it is read from."""
-        sources = {"sku": sku_column(row)}
-        name_columns = [column for column in NAME_FROM if column in row.cells and column != sources["sku"]]
-        if name_columns:
-            sources["name"] = name_columns[0]
-        if section := next((column for column in SECTION_FROM if column in row.cells), None):
-            sources["section"] = section
-        others = [column for column in row.cells if column not in SKU_FROM + NAME_FROM + SECTION_FROM]
-        sources |= {column: column for column in sorted(others, key=lambda name: (name in COUNTS, name == "step"))}
-        if lone := self._lone_price(row):
-            sources["price"] = sources.pop(lone)
-        return sources
+    @contextmanager
+    def _reading(self, row: Row, column: str) -> Iterator[Cell]:
+        try:
+            if column in REQUIRED and not row.text(column):
+                raise BadCell(_("It is empty."))
+            yield row.cells.get(column, "")
+        except BadCell as problem:
+            self.report.refuse(row, column, problem)
+            raise _Refused from None
 
-    def _lone_price(self, row: Row) -> str | None:
-        """A list's only price, headed "Precio diciembre" say, is the price, unless it names a known category."""
-        tiers = self.columns.tiers
-        for_one_unit = [column for column in row.cells if column in tiers and tiers[column].quantity == 1]
-        if "price" in row.cells or len(for_one_unit) != 1:
-            return None
-        column = for_one_unit[0]
-        return None if plain(tiers[column].category) in self.known_categories else column
+    def _read_texts(self, entry: Entry) -> None:
+        row = entry.row
+        for field in (field for field in LONGEST if field in row.cells):
+            with self._reading(row, field):
+                entry.fields[field] = _words(field, one_line(row.text(field)))
+        if "description" in row.cells:
+            entry.fields["description"] = _without_markup(row.text("description"))[:LONGEST_DESCRIPTION]
+        # Neither of these is worth refusing a price list for.
+        if MANGLED_CODE.fullmatch(row.text("barcode")):
+            self.adjusted["barcode"] += 1
+        elif "barcode" in row.cells:
+            entry.fields["barcode"] = row.text("barcode").partition(";")[0][: LONGEST["sku"]]
+        if row.text("photo") and not PHOTO_ADDRESS.fullmatch(row.text("photo")):
+            self.adjusted["photo"] += 1
+        elif "photo" in row.cells:
+            entry.fields["photo_url"] = row.text("photo")
 
-    def _value(self, field: str, row: Row, column: str, entry: Entry) -> Any:
-        text = one_line(row.text(column))
-        cell = row.cells[column]
-        if not text and field in REQUIRED:
-            raise BadCell(_("It is empty."))
-        if field in LONGEST:
-            return _words(field, text)
-        if field == "active":
-            return _yes_or_no(text)
-        if field == "price":
-            return self._price(cell)
-        if field == "step":
-            return self._step_of(entry) if text in NOT_GIVEN else self._fraction(cell) or self._step_of(entry)
-        if field == "minimum":
-            step = self._step_of(entry)
-            return step if text in NOT_GIVEN else self._count(cell, step) or step
-        if text in NOT_GIVEN:
-            return None
-        return self._count(cell, self._step_of(entry)) if field == "stock" else self._price(cell)
+    def _read_prices(self, entry: Entry) -> None:
+        row = entry.row
+        if "price" in row.cells:
+            with self._reading(row, "price") as cell:
+                entry.fields["price"] = self._price(cell)
+            if _is_given(row, "surcharge"):
+                with self._reading(row, "surcharge") as cell:
+                    entry.fields["price"] = self._price(float(entry.fields["price"] + self._number(cell)))
+        for column in row.cells:
+            if tier := tier_of(column):
+                with self._reading(row, column) as cell:
+                    entry.tiers[tier] = self._price(cell) if _is_given(row, column) else None
 
-    def _step_of(self, entry: Entry) -> Quantity:
+    def _read_sale(self, entry: Entry, known: Known | None) -> None:
+        row = entry.row
+        column = next((name for name in ("sale_price", "discount") if name in row.cells), None)
+        usual = entry.fields.get("price") or (known.fields["price"] if known else None)
+        if column is None or usual is None:
+            return
+        entry.says_if_on_sale = True
+        if not re.search("[1-9]", row.text(column)):
+            return
+        with self._reading(row, column) as cell:
+            if column == "sale_price":
+                price = self._price(cell)
+            else:
+                is_percent = fold(row.text("discount_mode")) == "percent"
+                price = (usual - self._number(cell) * (usual / 100 if is_percent else 1)).quantize(CENT, ROUND_HALF_UP)
+        first, _slash, last = row.text("sale_dates").partition("/")
+        days = []
+        for name, written in (("sale_starts", first), ("sale_ends", last)):
+            with self._reading(row, name if name in row.cells else "sale_dates"):
+                days.append(_day(row.text(name) or written))
+        if 0 < price < usual:
+            entry.sale = Sale(price, *days)
+
+    def _read_quantities(self, entry: Entry, known: Known | None) -> None:
         """Only the file's own step column changes that of a known product."""
-        if "step" in entry.fields:
-            return quantities.exact(entry.fields["step"])
-        known = self.known.get(entry.key)
-        return known.step if known else quantities.usual_step(entry.fields.get("unit", ""))
+        row = entry.row
+        step = known.fields["step"] if known else quantities.usual_step(entry.fields.get("unit", ""))
+        if "step" in row.cells:
+            with self._reading(row, "step") as cell:
+                step = entry.fields["step"] = (_is_given(row, "step") and self._fraction(cell)) or step
+            if known:
+                now = Product(step=known.fields["step"], minimum=known.fields["minimum"])
+                entry.fields["minimum"] = now.minimum_with_step(step)
+        if "minimum" in row.cells:
+            with self._reading(row, "minimum") as cell:
+                entry.fields["minimum"] = (_is_given(row, "minimum") and self._count(cell, step)) or step
+        if "stock" in row.cells or "in_stock" in row.cells:
+            entry.fields["stock"] = self._stock(row, step, known.fields["stock"] if known else None)
+
+    def _stock(self, row: Row, step: Quantity, counted: Quantity | None) -> Quantity | None:
+        """A count, or only whether there is any. A yes keeps the count that we have, unless that is none."""
+        said = fold(row.text("stock"))
+        is_a_word = not re.search(r"\d", said)
+        with self._reading(row, "in_stock"):
+            there_is_none = _is_given(row, "in_stock") and not _yes_or_no(row.text("in_stock"))
+        if there_is_none or (is_a_word and said in WORDS["no"]):
+            return 0
+        if "tracked" in row.cells and not row.text("tracked"):
+            return None
+        if said in WORDS["not_given"] + WORDS["stock_not_counted"] or (is_a_word and said in WORDS["yes"]):
+            says_there_is_some = said in WORDS["yes"] or "stock" not in row.cells
+            return (counted or None) if says_there_is_some else None
+        with self._reading(row, "stock") as cell:
+            if re.match(r"[-−]\d", said):
+                self.adjusted["negative"] += 1
+                return 0
+            return self._count(cell, step)
+
+    def _read_visibility(self, entry: Entry) -> None:
+        row = entry.row
+        for column in (column for column in (*VISIBILITY, "archived") if column in row.cells):
+            with self._reading(row, column):
+                is_shown = not row.text(column) or _yes_or_no(row.text(column)) != (column == "archived")
+            entry.fields["active"] = entry.fields.get("active", True) and is_shown
+
+    def _number(self, cell: Cell) -> Decimal:
+        return amounts.number(cell, mark=self.mark, currency=self.currency)
 
     def _price(self, cell: Cell) -> Decimal:
-        exact = amounts.number(cell, mark=self.mark, currency=self.columns.currency)
+        exact = self._number(cell)
         if not CENT <= exact < PRICE_CEILING:
             raise BadCell(_("“%(cell)s” is not a possible price.") % {"cell": tables.as_text(cell)})
         price = exact.quantize(CENT, ROUND_HALF_UP)
         if abs(price - exact) > FLOAT_NOISE:
-            self.prices_rounded += 1
+            self.adjusted["rounded"] += 1
         return price
 
     def _fraction(self, cell: Cell) -> Quantity:
@@ -182,9 +242,8 @@ class RowReader:
         return int(count)
 
 
-def sku_column(row: Row) -> str:
-    """A sheet is read only if it has one."""
-    return next(column for column in SKU_FROM if column in row.cells)
+def _is_given(row: Row, column: str) -> bool:
+    return row.text(column) not in WORDS["not_given"]
 
 
 def _words(field: str, text: str) -> str:
@@ -196,22 +255,22 @@ def _words(field: str, text: str) -> str:
     return text
 
 
+def _without_markup(text: str) -> str:
+    if re.search(r"</?[a-z]|&\w+;", text):
+        text = BeautifulSoup(text, "html.parser").get_text(" ")
+    return one_line(text.replace("\\n", " "))
+
+
+def _day(written: str) -> date | None:
+    """With any time after it left out."""
+    try:
+        return date.fromisoformat(written[: len("2027-03-24")]) if written else None
+    except ValueError:
+        raise BadCell(_("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": written}) from None
+
+
 def _yes_or_no(text: str) -> bool:
-    if plain(text) not in YES + NO:
+    said = fold(text).strip(" .")
+    if said not in WORDS["yes"] + WORDS["no"]:
         raise BadCell(_("Write yes or no."))
-    return plain(text) in YES
-
-
-def _is_caption(row: Row) -> bool:
-    """A section's heading, a footnote or a total: words, and no product."""
-    filled = {column: row.text(column) for column in row.cells if row.text(column) and column not in SECTION_FROM}
-    if not filled:
-        return True
-    labels = [text for column, text in filled.items() if column in SKU_FROM + NAME_FROM]
-    if len(labels) != 1:
-        return False
-    if plain(labels[0]) in TOTALS:
-        return True
-    code = filled.get(sku_column(row), "")
-    looks_like_a_code = " " not in code and any(character.isdigit() for character in code)
-    return len(filled) == 1 and not looks_like_a_code
+    return said in WORDS["yes"]

@@ -61,7 +61,7 @@ class ClientAdmin(ModelAdmin):
     search_fields = ["search_text"]
     fields = [("name", "company"), ("phone", "email"), ("tax_id", "category"), "delivery_address", "blocked"]
     actions = None
-    actions_list = ["import_file"]
+    actions_list = ["import_file", "export_all"]
     actions_detail = ["export"]
 
     @admin.display(description=_("conversation"))
@@ -89,6 +89,10 @@ class ClientAdmin(ModelAdmin):
     @action(description=_("Import"), permissions=["add", "change"], url_path="import")
     def import_file(self, request: HttpRequest) -> HttpResponse:
         return redirect("import", "clients")
+
+    @action(description=_("Export"), permissions=["delete"], url_path="export")
+    def export_all(self, request: HttpRequest) -> HttpResponse:
+        return redirect("export_clients")
 
     @action(description=_("Export their data"), permissions=["delete"])
     def export(self, request: HttpRequest, object_id: str) -> FileResponse:

@@ -1,0 +1,118 @@
+"""What an import would change in the catalogue, and what about that the owner should know first."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.utils.formats import localize
+from django.utils.translation import gettext as _
+
+from commerce.importing.product_columns import Tier
+from commerce.importing.product_rows import Entry, Known, Sale
+from commerce.models import Price, Product, Promotion
+from common.text import plain
+
+FIELDS = (
+    *("sku", "name", "brand", "section", "subsection", "description", "other_names", "barcode", "photo_url", "unit"),
+    *("price", "step", "minimum", "stock", "active"),
+)
+MOST_NAMED = 5
+LONGEST_SHOWN = 80
+
+
+class Change(NamedTuple):
+    what: str | Tier  # a field, "sale", or a tier
+    old: Any
+    new: Any
+
+
+def catalogue() -> dict[str, Known]:
+    """By SKU in capitals."""
+    by_id = {
+        pk: Known(pk, dict(zip(FIELDS, values, strict=True)), {})
+        for pk, *values in Product.objects.values_list("pk", *FIELDS)
+    }
+    for pk, category, quantity, amount in Price.objects.values_list(
+        "product", "category__name", "from_quantity", "amount"
+    ):
+        if pk in by_id:
+            by_id[pk].tiers[_comparable(Tier(category or "", quantity))] = amount
+    sales = Promotion.objects.filter(sale_of__in=Product.objects.all())
+    for pk, price, percent, starts, ends in sales.values_list("sale_of", "price", "percent", "starts", "ends"):
+        if known := by_id.get(pk):
+            known.sale = Sale(price or known.fields["price"] * (100 - (percent or 0)) / 100, starts, ends)
+    return {known.fields["sku"].upper(): known for known in by_id.values()}
+
+
+def of(entry: Entry, known: Known) -> list[Change]:
+    compared = [Change(name, known.fields[name], new) for name, new in entry.fields.items() if name != "sku"]
+    compared += [Change(tier, known.tiers.get(_comparable(tier)), new) for tier, new in entry.tiers.items()]
+    if entry.says_if_on_sale and not _is_the_same_sale(known, entry.sale):
+        compared.append(Change("sale", known.sale, entry.sale))
+    return [change for change in compared if change.old != change.new]
+
+
+def rows(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[list[str]]:
+    """For the preview: the product, what changes, and its old and new values."""
+    for _entry, known, changes in changed:
+        for change in changes:
+            product = f"{known.fields['sku']} · {known.fields['name']}"
+            yield [product, label(change.what), shown(change.old), shown(change.new)]
+
+
+def warnings(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[str]:
+    left_behind = []
+    restocked = []
+    for entry, known, changes in changed:
+        by_what = {change.what: change for change in changes}
+        if "price" in by_what and known.tiers.keys() - {_comparable(tier) for tier in entry.tiers}:
+            left_behind.append(known.fields["sku"])
+        stock = by_what.get("stock")
+        if stock and stock.old is not None and (stock.new is None or stock.new > stock.old):
+            restocked.append(f"{known.fields['sku']} {shown(stock.old)} → {shown(stock.new)}")
+    if left_behind:
+        warning = _("The base price changes, and category or volume prices stay as they were (%(count)s): %(names)s.")
+        yield warning % {"count": len(left_behind), "names": _some_of(left_behind)}
+    if restocked:
+        warning = _(
+            "Stock goes up (%(count)s): %(names)s. If this is an old export, it brings back what was sold since."
+        )
+        yield warning % {"count": len(restocked), "names": _some_of(restocked)}
+
+
+def label(what: str | Tier) -> str:
+    if not isinstance(what, Tier):
+        return _("sale price") if what == "sale" else str(Product._meta.get_field(what).verbose_name)  # type: ignore[union-attr]
+    parts = [
+        _("price"),
+        what.category,
+        _("from %(quantity)s") % {"quantity": what.quantity} if what.quantity > 1 else "",
+    ]
+    return " ".join(part for part in parts if part)
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, Sale):
+        days = f" ({value.starts or '…'} – {value.ends or '…'})" if value.starts or value.ends else ""
+        return f"{shown(round(value.price, 2))}{days}"
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return "—" if value is None or value == "" else str(localize(value))[:LONGEST_SHOWN]
+
+
+def _is_the_same_sale(known: Known, new: Sale | None) -> bool:
+    """One that is kept as a percentage is exact only to its two decimals."""
+    if known.sale is None or new is None:
+        return known.sale is new
+    is_a_percentage = known.fields["step"] % 1 != 0
+    margin = known.fields["price"] / 20_000 if is_a_percentage else 0
+    return known.sale[1:] == new[1:] and abs(known.sale.price - new.price) <= margin
+
+
+@functools.lru_cache(maxsize=1024)
+def _comparable(tier: Tier) -> Tier:
+    return Tier(plain(tier.category), tier.quantity) if tier.category else tier
+
+
+def _some_of(names: list[str]) -> str:
+    return ", ".join(names[:MOST_NAMED]) + ("…" if len(names) > MOST_NAMED else "")

@@ -1,0 +1,208 @@
+"""Gives the rows of any price list one shape: a row for each thing that is sold, with its own code and name."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from django.utils.text import slugify
+
+from commerce.importing.layouts import WORDS, Platform
+from common.tables import Cell, Row
+from common.text import fold, join_filled, one_line, plain
+
+# The first of these columns that a sheet has is used. "Artículo" may be either.
+SKU_FROM = ("sku", "code", "item")
+NAME_FROM = ("name", "title", "description", "item")
+SECTION_FROM = ("section", "department", "category")
+OPTIONS = ("option1", "option2", "option3", "option4")
+# What a variant takes from its product when its own cell is empty.
+INHERITED = (
+    *("name", "description", "long_description", "brand", "section", "category", "photo", "main_photo"),
+    *("price", "discount_mode", "discount"),
+)
+VISIBILITY = ("active", "status", "visibility")
+LONGEST_SKU = 64
+CODE = re.compile(r"[^\sa-z]*\d[^\sa-z]*")
+ZERO = re.compile(r"\D*0[0.,]*\D*")
+BETWEEN_LEVELS = re.compile(r"\s*>\s*| / ")
+BETWEEN_CATEGORIES = re.compile(r"(?<!\\),|;")
+
+
+@dataclass
+class Shaped:
+    rows: list[Row] = field(default_factory=list)
+    captions: list[int] = field(default_factory=list)  # the numbers of the rows that were skipped as such
+    unpriced: list[int] = field(default_factory=list)
+    without_a_code: int = 0
+
+
+def shape(
+    rows: list[Row], platform: Platform | None, skus: Container[str], skus_by_name: dict[tuple[str, str], str]
+) -> Shaped:
+    """`skus` are the catalogue's, in capitals. `skus_by_name` has them by plain name and brand, for rows with none."""
+    shaped = Shaped()
+    if platform:
+        rows = _without_parents(rows)
+    repeated = (
+        {sku for sku, count in Counter(row.text("sku") for row in rows).items() if count > 1} if platform else set()
+    )
+    for source in rows:
+        if _is_caption(source):
+            shaped.captions.append(source.number)
+        elif platform and "price" in source.cells and _has_no_price(source):
+            shaped.unpriced.append(source.number)
+        else:
+            row = _with_usual_fields(source, platform, _sku_column(source, skus))
+            if not row.text("sku") or row.text("sku") in repeated:
+                shaped.without_a_code += not row.text("sku")
+                row.cells["sku"] = _code_for(row, source, skus_by_name)
+            shaped.rows.append(row)
+    return shaped
+
+
+def _without_parents(rows: list[Row]) -> list[Row]:
+    """Each variant with what it inherits. A product that has variants is not sold itself, and nor is an image."""
+    groups: dict[str, list[Row]] = defaultdict(list)
+    by_reference: dict[str, Row] = {}
+    for row in rows:
+        groups[row.text("group")].append(row)
+        by_reference |= {row.text("sku"): row, f"id:{row.text('id')}": row}
+    sold = []
+    for row in rows:
+        group = groups[row.text("group")] if row.text("group") else [row]
+        parent = by_reference.get(row.text("parent"), row) if row.text("parent") else group[0]
+        kind = _row_type(row)
+        has_variants = kind in WORDS["parent_rows"] or (kind == "product" and "variant" in map(_row_type, group))
+        is_an_image = row is not parent and not any(row.text(name) for name in ("sku", "price", "row_type", *OPTIONS))
+        if not (has_variants or is_an_image or kind in WORDS["image_rows"]):
+            sold.append(row if row is parent else _inheriting(row, parent))
+    return sold
+
+
+def _inheriting(variant: Row, parent: Row) -> Row:
+    cells = dict(variant.cells)
+    for name in cells.keys() & {*INHERITED, *VISIBILITY}:
+        is_hidden = name in VISIBILITY and fold(parent.text(name)) in WORDS["no"]
+        keeps_its_own_price = (
+            name == "price" and "surcharge" not in cells and "parent" not in cells and not _row_type(variant)
+        )
+        if is_hidden or (cells[name] == "" and not keeps_its_own_price):
+            cells[name] = parent.cells.get(name, "")
+    return Row(variant.sheet, variant.number, cells, variant.headers)
+
+
+def _row_type(row: Row) -> str:
+    """The first word of "variation, virtual"."""
+    return plain(row.text("row_type")).partition(" ")[0]
+
+
+def _has_no_price(row: Row) -> bool:
+    """Anything else that is no amount, such as "#N/A", is an error of that row."""
+    price = fold(row.text("price"))
+    return price in WORDS["no_price"] or price in WORDS["not_given"] or bool(ZERO.fullmatch(price))
+
+
+def _is_caption(row: Row) -> bool:
+    """A section's heading, a footnote or a total: words, and no product."""
+    filled = {column: row.text(column) for column in row.cells if row.text(column) and column not in SECTION_FROM}
+    if not filled:
+        return True
+    labels = [text for column, text in filled.items() if column in SKU_FROM + NAME_FROM]
+    labels = labels or [text for column, text in filled.items() if column in ("id", "group")]
+    if len(labels) != 1:
+        return False
+    if plain(labels[0]) in WORDS["totals"]:
+        return True
+    code = filled.get(_sku_column(row, ()), "")
+    looks_like_a_code = " " not in code and any(character.isdigit() for character in code)
+    return len(filled) == 1 and not looks_like_a_code
+
+
+def _sku_column(row: Row, skus: Container[str]) -> str:
+    """An "Artículo" with no other name beside it is the name, unless it is a known code or is shaped like one."""
+    column = next((name for name in SKU_FROM if name in row.cells), "")
+    if column != "item" or row.cells.keys() & {"name", "title", "description"}:
+        return column
+    return column if row.text("item").upper() in skus or CODE.fullmatch(row.text("item")) else ""
+
+
+def _with_usual_fields(source: Row, platform: Platform | None, sku_column: str) -> Row:
+    names = [column for column in NAME_FROM if column in source.cells and column != sku_column]
+    sections = [column for column in SECTION_FROM if column in source.cells]
+    taken = {*SKU_FROM, *NAME_FROM, *SECTION_FROM, *OPTIONS, "long_description", "main_photo"}
+    row = Row(source.sheet, source.number, {}, dict(source.headers))
+    row.cells.update({column: cell for column, cell in source.cells.items() if column not in taken})
+
+    def put(name: str, columns: list[str], value: Cell) -> None:
+        if columns:
+            row.cells[name] = value
+            row.headers[name] = source.headers[columns[0]]
+
+    def first_filled(*columns: str) -> tuple[list[str], str]:
+        present = [column for column in columns if column in source.cells and column not in names[:1]]
+        return present, next((source.text(column) for column in present if source.text(column)), "")
+
+    put("sku", [sku_column] if sku_column else names, source.text(sku_column))
+    put("name", names, _name(source, names[0]) if names else "")
+    put("description", *first_filled("description", "long_description"))
+    photo_columns, photos = first_filled("photo", "main_photo")
+    put("photo", photo_columns, _first_photo(photos, platform))
+    levels = _levels(source, sections, platform)
+    put("section", sections, levels[0])
+    if "subsection" not in source.cells and (levels[1] or len(sections) > 1 or platform):
+        put("subsection", sections, levels[1])
+    if platform and fold(row.text("unit")) in WORDS["not_a_unit"]:
+        row.cells["unit"] = ""
+    return row
+
+
+def _options(row: Row) -> list[str]:
+    """A plain product's attributes are a list of what it comes in, and no part of its name."""
+    if _row_type(row) in WORDS["plain_rows"]:
+        return []
+    return [row.text(name) for name in OPTIONS if row.text(name) and fold(row.text(name)) not in WORDS["not_an_option"]]
+
+
+def _name(row: Row, column: str) -> str:
+    name = row.text(column)
+    missing = [option for option in _options(row) if f" {plain(option)} " not in f" {plain(name)} "]
+    return join_filled(" - ", [name, ", ".join(missing)]) if name else ""
+
+
+def _levels(row: Row, columns: list[str], platform: Platform | None) -> list[str]:
+    """At least two, from the top. A platform gives a list of paths, such as "Ropa > Boinas, Ofertas"."""
+    texts = [one_line(row.text(column)) for column in columns]
+    if platform:
+        paths = [BETWEEN_LEVELS.split(path.strip()) for text in texts for path in BETWEEN_CATEGORIES.split(text)]
+        named = [
+            [level.replace("\\,", ",") for level in path if level and fold(level) not in WORDS["not_a_section"]]
+            for path in paths
+        ]
+        first = next((path for path in named if path), [])
+        texts = max((path for path in named if path[:1] == first[:1]), key=len, default=[])
+    elif len(texts) == 1:
+        texts = texts[0].split(" > ")
+    return [*texts, "", ""]
+
+
+def _first_photo(cell: str, platform: Platform | None) -> str:
+    first = re.split(r";|,\s*(?=http)|\s", cell)[0]
+    return platform.photos_at + first if platform and first and "://" not in first else first
+
+
+def _code_for(row: Row, source: Row, skus_by_name: dict[tuple[str, str], str]) -> str:
+    """The same on every import of the same file: the platform's id, or else the name and brand."""
+    options = slugify(" ".join(_options(source)))
+    if shared_code := row.text("sku") or source.text("group"):
+        code = join_filled("-", [shared_code, options])
+    elif source.text("id"):
+        code = source.text("id")
+    elif known := skus_by_name.get((plain(row.text("name")), plain(row.text("brand")))):
+        code = known
+    else:
+        code = plain(f"{row.text('name')} {row.text('brand')} {row.text('unit')}").replace(" ", "-")
+    if len(code) <= LONGEST_SKU:
+        return code
+    return f"{code[: LONGEST_SKU - 9]}-{hashlib.sha256(code.encode()).hexdigest()[:8]}"
