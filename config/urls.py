@@ -8,7 +8,7 @@ import commerce.api
 import conversations.api
 import escalations.api
 import knowledge.api
-from commerce.desk import money, selling
+from commerce.desk import money, prices, selling
 from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
 from config.backoffice import home
@@ -50,6 +50,8 @@ staff_pages = [
     path("gaps/from-reply/<int:pk>/", staff(gaps.draft_from_reply), name="draft_from_reply"),
     path("import/<slug:kind>/", staff(importing_views.import_page), name="import"),
     path("import/<slug:kind>/<int:pk>/", staff(importing_views.import_page), name="import"),
+    path("export/clients/", staff(importing_views.export_clients), name="export_clients"),
+    path("sales/prices/", staff(prices.raise_prices), name="raise_prices"),
     path("sales/products/", staff(selling.products), name="sale_products"),
     path("sales/quote/<int:client>/", staff(selling.new_quote), name="new_quote"),
     path("sales/order/", staff(selling.choose_client), name="new_order"),
