@@ -3,8 +3,9 @@
 They test that the product gives a model what it needs and lets a right answer through. They say nothing of Claude.
 
 In tests/deli_chats/chats.yaml, a turn has what the customer `says`, `taps` or sends as a `photo`, or what `staff` do.
-`hears` are parts of what the customer then gets. `model` has a step for each model call: its `text` and its tools. A
-step may use only what its request holds, so that must have every SKU in the step, and whatever it lists as `given`.
+`hears` are parts of what the customer then gets, and `files` how many come with it. `model` has a step for each model
+call: its `text` and its tools. A step may use only what its request holds, so that must have every SKU in the step,
+and whatever it lists as `given`.
 """
 
 import re
@@ -87,6 +88,7 @@ def play(turn, customer, agent):
 def test_a_chat_ends_as_it_should(chat, shop, twilio, claude, agent, time_machine):
     time_machine.move_to(chat.get("at", FRIDAY_MORNING))
     sample_data.load(FOLDER / "business")
+    Product.objects.filter(sku="FRE-010").update(photo_url="https://fiambreria.example/pan-dulce.jpg")
     phone = Client.objects.get(name=chat["client"]).phone if "client" in chat else "+5491155550101"
     customer = Customer(twilio, f"whatsapp:{phone}")
     if "bought" in chat:
@@ -94,7 +96,7 @@ def test_a_chat_ends_as_it_should(chat, shop, twilio, claude, agent, time_machin
 
     for turn in chat["turns"]:
         steps = turn.get("model", [])
-        asked_before = len(claude.seen)
+        asked_before, sent_before = len(claude.seen), len(customer.received)
         claude.will(*(model_step(step, customer) for step in steps), says("One call too many."))
         heard = play(turn, customer, agent)
         requests = claude.seen[asked_before:]
@@ -104,6 +106,7 @@ def test_a_chat_ends_as_it_should(chat, shop, twilio, claude, agent, time_machin
             needed = [*step.get("given", []), *SKU.findall(str(step))]
             assert [part for part in needed if part not in request.everything] == []
         assert [part for part in turn.get("hears", []) if part not in heard] == [], heard
+        assert sum("MediaUrl" in sent.form for sent in customer.received[sent_before:]) == turn.get("files", 0)
 
     conversation = customer.conversation
     placed = conversation.orders.live().filter(created_at__gte=FRIDAY_MORNING)

@@ -137,12 +137,23 @@
       model: [{repeat_order: {}}]
       hears: ["6 × Coca-Cola 2,25 L · unidad ($ 3.430,00)"]
     - {taps: Confirmar, hears: [está confirmado]}
+- id: 7
+  turns:
+    - says: pasame la lista de precios porfa
+      model: [{send_price_list: {}}]
+      files: 1
+    - says: y no me la podés mandar por acá? el link no me abre
+      model: [{text: "Te la mando de nuevo, como archivo.", send_price_list: {}}]
+      files: 1
 - id: 8
   orders: [5400]
   turns:
     - says: tenés foto del pan dulce? cuanto sale
-      model: [{text: "Foto no tengo. El pan dulce Don Satur de 500 g sale $ 5.400 y está 2x1 hasta el domingo."}]
+      model:
+        - text: El pan dulce Don Satur de 500 g sale $ 5.400 y está 2x1 hasta el domingo.
+          send_product_photo: {sku: FRE-010}
       hears: [2x1]
+      files: 1
     - says: dale dame 2, retiro
       model: [{quote_order: {items: [{sku: FRE-010, quantity: 2}], delivery: retiro}}]
       hears: ["Pan dulce 2x1: -$ 5.400,00", "Total: $ 5.400,00"]
@@ -326,6 +337,11 @@
         - text: Sí, hacemos factura A con CUIT y razón social. Con crédito hay un 8% de recargo, en un pago y solo en el local.
           given: [Hacemos factura A]
       hears: [8% de recargo]
+- id: 30
+  turns:
+    - {says: hola}
+    - {taps: Ver precios, hears: [Elige una sección]}
+    - {taps: Fiambres, hears: ["Jamón cocido · Paladini · kg: $ 14.800,00"]}
 - id: 31
   turns:
     - says: tenes muzza? y birra en lata q tenes
