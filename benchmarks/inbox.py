@@ -1,25 +1,8 @@
 """The inbox's pages with 100,000 conversations and 1,000,000 messages: server time and query counts."""
 
-from benchmarks.rig import empty_installation, timed
+from benchmarks.rig import empty_installation, multiply, pick, timed
 
 CONVERSATIONS, MESSAGES = 100_000, 1_000_000
-
-
-def multiply(model, count, **expressions):
-    """Copies the model's one row, with some columns computed from the copy's number `n`."""
-    from django.db import connection
-
-    table = model._meta.db_table
-    columns = [field.column for field in model._meta.concrete_fields if not field.primary_key]
-    values = ", ".join(expressions.get(column, f'"{column}"') for column in columns)
-    with connection.cursor() as cursor:
-        names = ", ".join(f'"{column}"' for column in columns)
-        cursor.execute(f"INSERT INTO {table} ({names}) SELECT {values} FROM {table}, generate_series(2, {count}) AS n")
-        cursor.execute(f"VACUUM ANALYZE {table}")
-
-
-def pick(words, step):
-    return f"(ARRAY{words.split()})[1 + n / {step} % {len(words.split())}]"
 
 
 def main():
@@ -84,6 +67,16 @@ def main():
         count = len(queries)
         median, p95 = timed(lambda _, page=page: browser.get(f"/admin/inbox/{page}"), 30)
         print(f"{label:<26} median {median:4.0f} ms   p95 {p95:4.0f} ms   {count} queries")
+
+    poll = f"/admin/inbox/{pages['poll with a thread open']}"
+    shown = {"If-None-Match": browser.get(poll)["ETag"]}
+
+    def poll_again(_):
+        shown["If-None-Match"] = browser.get(poll, headers=shown)["ETag"]
+
+    median, p95 = timed(poll_again, 200)
+    again = browser.get(poll, headers=shown)
+    print(f"{'poll with no change':<26} median {median:4.1f} ms   p95 {p95:4.1f} ms   {len(again.content)} bytes")
 
 
 with empty_installation():

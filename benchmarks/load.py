@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import os
 import re
 import statistics
 import sys
@@ -12,7 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.rig import connect, percentile
+from benchmarks.rig import connect, cpu_seconds, percentile
 from tests.fakes.claude import Claude, says
 from tests.fakes.twilio import Twilio
 from tests.live import Server, descendants, eventually
@@ -30,14 +29,6 @@ def megabytes(pids):
         with contextlib.suppress(OSError):
             total += int(re.search(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)[1])
     return total // 1024
-
-
-def cpu_seconds(pids):
-    ticks = 0
-    for pid in pids:
-        with contextlib.suppress(OSError):
-            ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]))
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def answer(request):

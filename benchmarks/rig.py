@@ -26,6 +26,32 @@ def timed(work, repeats):
     return statistics.median(took), percentile(took, 0.95)
 
 
+def multiply(model, count, **expressions):
+    """Copies the model's one row, with some columns computed from the copy's number `n`."""
+    from django.db import connection
+
+    table = model._meta.db_table
+    columns = [field.column for field in model._meta.concrete_fields if not field.primary_key]
+    values = ", ".join(expressions.get(column, f'"{column}"') for column in columns)
+    with connection.cursor() as cursor:
+        names = ", ".join(f'"{column}"' for column in columns)
+        cursor.execute(f"INSERT INTO {table} ({names}) SELECT {values} FROM {table}, generate_series(2, {count}) AS n")
+        cursor.execute(f"VACUUM ANALYZE {table}")
+
+
+def pick(words, step):
+    return f"(ARRAY{words.split()})[1 + n / {step} % {len(words.split())}]"
+
+
+def cpu_seconds(pids):
+    """With that of their children that have ended."""
+    ticks = 0
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
 def connect(server):
     host = PrivateCluster(Path(server.env["DATA_DIR"])).host
     return psycopg.connect(host=host, user=USER, dbname=DATABASE, autocommit=True)

@@ -56,3 +56,10 @@ class PaymentReceived(Event):
 @dataclass(frozen=True)
 class PaymentUndone(Event):
     payment: Payment
+
+
+@dataclass(frozen=True)
+class PaymentRefunded(Event):
+    """At the provider, in whole or in part. Its order and its account are already up to date."""
+
+    refund: Payment  # with a negative amount

@@ -279,3 +279,7 @@ about_pickup_only: {es: "solo al retirar", en: "only at pickup", pt: "só na ret
 about_discount: {es: "{percent} de descuento", en: "{percent} off", pt: "{percent} de desconto"}
 about_surcharge: {es: "{percent} de recargo", en: "{percent} surcharge", pt: "{percent} de acréscimo"}
 sale_name: {es: "Oferta de {product}", en: "Offer on {product}", pt: "Oferta de {product}"}
+payment_refunded:
+  es: "Se reintegraron {total} de tu pago del pedido #{ref}."
+  en: "{total} of your payment for order #{ref} was refunded."
+  pt: "Foram reembolsados {total} do seu pagamento do pedido #{ref}."

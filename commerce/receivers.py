@@ -15,6 +15,7 @@ from commerce.events import (
     OrderMoved,
     OrderPlaced,
     PaymentReceived,
+    PaymentRefunded,
     PaymentUndone,
 )
 from commerce.importing import running
@@ -87,6 +88,26 @@ def take_thanks_back(event: PaymentUndone) -> None:
     if not thanks.filter(status__in=[Message.Status.HELD, Message.Status.QUEUED]).cancel():
         business = _speaking_to(conversation)
         _tell(conversation, business.say("payment_undone", total=payment.shown(business)), topics.thanks(payment))
+
+
+@receives(PaymentRefunded)
+def tell_of_refund(event: PaymentRefunded) -> None:
+    refund = event.refund
+    order = refund.order
+    assert order
+    theirs = _speaking_to(order.conversation)
+    text = theirs.say("payment_refunded", total=refund.shown(theirs), ref=order.ref)
+    _tell(order.conversation, text, topics.thanks(refund))
+    business = Business.current()
+    facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
+    owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
+    alerts.store(
+        key=f"refund:{refund.pk}",
+        title=_("%(provider)s gave back %(total)s of order %(order)s") % facts,
+        body=owed % {"due": order.money(order.due, business)} if order.is_payable else "",
+        link=reverse("admin:commerce_order_change", args=[order.ref]),
+        conversation=order.conversation,
+    )
 
 
 @receives(MergingClients)

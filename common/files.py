@@ -4,7 +4,6 @@ import io
 import zipfile
 from pathlib import Path
 
-import chardet
 import filetype
 from django.core.files import File
 from django.utils.translation import gettext as _
@@ -36,6 +35,8 @@ def read_capped(path: Path) -> bytes:
 
 
 def decode(data: bytes) -> str:
+    import chardet  # here, because most processes never read a file
+
     encoding = chardet.detect(data, max_bytes=MAX_MEGABYTES * MEGABYTE, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise UnreadableFile(_("It is not a text file, or its encoding is unknown. Save it as UTF-8."))

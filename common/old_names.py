@@ -80,7 +80,7 @@ MOVED = {
     "conversations.channels.base": Moved(Sandbox="conversations.channels.sandbox:Sandbox"),
     "conversations.channels.twilio": Moved(
         Twilio="conversations.channels.twilio.channel:Twilio",
-        status_of="conversations.channels.twilio.sending:status_of",
+        status_of="conversations.channels.twilio.statuses:status_of",
         time_of="conversations.channels.twilio.client:time_of",
     ),
     "conversations.channels.twilio_client": Moved("conversations.channels.twilio.client"),
@@ -173,6 +173,9 @@ MOVED = {
     "knowledge.tables": Moved("common.tables", "common.files", "common.grids"),
     "knowledge.text": Moved("common.text", "common.files"),
     "skills_app.audit": Moved("common.audit", require="common.permissions:require_user"),
+    "skills_app.backends.messages_api": Moved(
+        client="skills_app.backends.model_calls:client", warm_up="skills_app.backends.model_calls:warm_up"
+    ),
     "skills_app.diffs": Moved("common.diffs"),
     "skills_app.mcp_relay": Moved("skills_app.backends.mcp_relay"),
     "skills_app.mcp_server": Moved("skills_app.backends.mcp_server"),

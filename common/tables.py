@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from common import files, grids
 from common.files import UnreadableFile
+from common.grids import MAX_ROWS as MAX_ROWS
 from common.grids import Grid
 from common.text import clean, plain
 
-MAX_ROWS = 100_000
 HEADER_WITHIN = 50  # lines from the top
 Cell = str | float  # a spreadsheet's own numbers stay numbers, because they are never ambiguous
 FieldOf = Callable[[str], str | None]  # names the field that a header cell stands for
@@ -48,7 +48,7 @@ class Table:
 
 @dataclass(frozen=True)
 class _Header:
-    line: int  # its position in the grid
+    line: int  # its number
     names: list[str]
     fields: list[str | None]  # for each name; None for a column that is not understood
 
@@ -57,7 +57,7 @@ class _Header:
         return [name for name, field in zip(self.names, self.fields, strict=True) if not field]
 
 
-_FindHeader = Callable[[Iterable[list[Any]]], _Header | None]
+_FindHeader = Callable[[Iterable[tuple[int, list[Any]]]], _Header | None]
 
 
 def read(
@@ -75,12 +75,12 @@ def read(
     person whose file has none. With `as_shown`, a spreadsheet's numbers are the text that its author sees.
     """
 
-    def find_header(lines: Iterable[list[Any]]) -> _Header | None:
-        for position, line in enumerate(itertools.islice(lines, HEADER_WITHIN)):
-            names = [as_text(cell) for cell in line]
+    def find_header(lines: Iterable[tuple[int, list[Any]]]) -> _Header | None:
+        for number, line in itertools.islice(lines, HEADER_WITHIN):
+            names = [as_text(cell) for cell in line[: grids.MOST_COLUMNS]]
             fields = fields_of(names) if fields_of else [field_of(name) for name in names]
             if is_header({field for field in fields if field}):
-                return _Header(position, names, fields)
+                return _Header(number, names, fields)
         return None
 
     files.check_size(data)
@@ -93,7 +93,7 @@ def read(
     if not table.rows:
         raise UnreadableFile(_("There are no rows under the header."))
     if len(table.rows) > MAX_ROWS:
-        raise UnreadableFile(_("It has too many rows: the limit is %(most)s.") % {"most": MAX_ROWS})
+        raise grids.too_many_rows()
     return Table(table.rows, [name for name in dict.fromkeys(table.ignored) if name])
 
 
@@ -118,7 +118,7 @@ def as_text(cell: Any) -> str:
 def _read_csv(text: str, find_header: _FindHeader) -> Table | None:
     """Its separator is the one that gives it a header."""
     for separator in grids.SEPARATORS:
-        if header := find_header(grids.csv_lines(text, separator)):
+        if header := find_header(enumerate(grids.csv_lines(text, separator), start=1)):
             grid = grids.from_csv(text, separator)
             return Table(list(_rows("", grid, header, extra_cells_are_errors=True)), header.ignored)
     return None
@@ -130,7 +130,7 @@ def _read_spreadsheet(sheets: dict[str, Grid], find_header: _FindHeader) -> Tabl
     found_a_header = False
     for name, grid in sheets.items():
         shown_name = name if len(sheets) > 1 else ""
-        if header := find_header(grid):
+        if header := find_header(grid.items()):
             found_a_header = True
             rows += _rows(shown_name, grid, header, extra_cells_are_errors=False)
             ignored += header.ignored
@@ -143,8 +143,9 @@ def _rows(sheet: str, grid: Grid, header: _Header, *, extra_cells_are_errors: bo
     """Skips empty rows, and the header where it is repeated, as at the top of each printed page."""
     names = _names_by_field(header)
     columns = {field: position for position, field in enumerate(header.fields) if field}
-    first_line = header.line + 1
-    for number, line in enumerate(grid[first_line:], start=first_line + 1):
+    for number, line in grid.items():
+        if number <= header.line:
+            continue
         cells = {field: _cell(line[position]) if position < len(line) else "" for field, position in columns.items()}
         row = Row(sheet, number, cells, names)
         if extra_cells_are_errors and any(cell.strip() for cell in line[len(header.names) :]):

@@ -3,11 +3,21 @@
 from typing import Any
 
 from django.db import DataError, IntegrityError
-from rest_framework import exceptions, pagination, permissions
+from rest_framework import authentication, exceptions, pagination, permissions
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 VERBS = {"create": "add", "destroy": "delete"}
+
+
+class StaffTokens(authentication.TokenAuthentication):
+    """Taking away somebody's staff status shuts them out of admin, and must shut them out of the API too."""
+
+    def authenticate_credentials(self, key: str) -> tuple[Any, Any]:
+        user, token = super().authenticate_credentials(key)
+        if not user.is_staff:
+            raise exceptions.AuthenticationFailed("This token's user is not staff.")
+        return user, token
 
 
 class ModelPermissions(permissions.BasePermission):

@@ -8,6 +8,8 @@ class ProjectConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
+        from config.operations import pruning  # noqa: F401 (it declares a chore)
+
         # The last app with models, so that every app's permissions exist by then.
         last = [app for app in apps.get_app_configs() if app.models_module][-1]
         post_migrate.connect(_after_migrating, sender=last)

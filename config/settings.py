@@ -55,7 +55,9 @@ TURN_LEASE_SECONDS = number("TURN_LEASE_SECONDS", 30, least=1)
 HANDOFF_NOTIFY_URLS = environment.urls("HANDOFF_NOTIFY_URLS")
 TRANSCRIPTION_URL = text("TRANSCRIPTION_URL")
 TRANSCRIPTION_API_KEY = text("TRANSCRIPTION_API_KEY")
-TRANSCRIPTION_MODEL = text("TRANSCRIPTION_MODEL", "whisper-1")
+# OpenAI has replaced whisper-1, and servers that copy its API still go by that name.
+_is_openai = urlsplit(TRANSCRIPTION_URL).hostname == "api.openai.com"
+TRANSCRIPTION_MODEL = text("TRANSCRIPTION_MODEL", "gpt-transcribe" if _is_openai else "whisper-1")
 
 STRIPE_SECRET_KEY = text("STRIPE_SECRET_KEY")
 STRIPE_WEBHOOK_SECRET = text("STRIPE_WEBHOOK_SECRET")
@@ -73,7 +75,7 @@ _database: dict[str, Any] = (
 _pool = {
     "min_size": 0,
     "max_size": int(number("DATABASE_POOL_SIZE", 4, least=2)),
-    "timeout": 10,
+    "timeout": 8,  # under a tool's ten seconds, so that a wait for the database is not taken for the tool's slowness
     "max_idle": 120,
     "reconnect_timeout": 2,  # a longer one would back off for minutes after an outage
 }
@@ -134,6 +136,7 @@ MIDDLEWARE = [
     "config.middleware.refuse_bad_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "escalations.inbox.versions.answer_unchanged_polls",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -192,7 +195,7 @@ FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.TokenAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["config.api.StaffTokens"],
     "DEFAULT_PERMISSION_CLASSES": ["config.api.ModelPermissions"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],

@@ -3,10 +3,10 @@
 import hashlib
 from datetime import timedelta
 
-import apprise
 import structlog
 from django.conf import settings
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from common.text import one_line
 from conversations.models import Alert, Conversation
@@ -15,6 +15,7 @@ from conversations.workers.claims import Backoff, Queue
 from skills_app.waiting import release_connection
 
 MOST_ATTEMPTS = 15
+ROOM_FOR_MARKUP = 20  # that Apprise puts around a title
 TIME_TO_DELIVER = timedelta(seconds=45)
 BACKOFF = Backoff(first=timedelta(seconds=2), longest=timedelta(minutes=30))
 ALERTS = Queue(Alert, "due_at", counts_attempts=True)
@@ -43,8 +44,19 @@ def deliver_due() -> None:
 
 
 def send(url: str, title: str, body: str) -> bool:
+    """Cut to the service's lengths, because it would refuse a longer one every time. The last line has the link."""
+    import apprise  # here, because most processes never send one
+
     notifier = apprise.Apprise()
-    return notifier.add(url) and bool(notifier.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT))
+    if not notifier.add(url):
+        return False
+    service = notifier[0]
+    title = Truncator(title).chars(service.title_maxlen if service.title_maxlen > 0 else service.body_maxlen // 3)
+    room = service.body_maxlen - len(title) - ROOM_FOR_MARKUP
+    if len(body) > room:
+        text, _newline, link = body.rpartition("\n")
+        body = f"{text[: max(0, room - len(link) - 2)]}…\n{link}"[:room]
+    return bool(notifier.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT))
 
 
 def _deliver(alert: Alert) -> None:

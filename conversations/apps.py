@@ -7,9 +7,9 @@ class ConversationsConfig(AppConfig):
     verbose_name = _("Conversations")
 
     def ready(self) -> None:
-        """Imports the modules that declare system checks, chores and jobs."""
-        from conversations import alerts, checks, privacy  # noqa: F401
-        from conversations.outbound import approved_templates  # noqa: F401
+        """Imports the modules that declare system checks, chores, jobs and receivers."""
+        from conversations import alerts, checks, privacy, spending  # noqa: F401
+        from conversations.outbound import approved_templates, watching  # noqa: F401
         from conversations.receiving import recovery  # noqa: F401
         from conversations.simulation import scenarios  # noqa: F401
         from conversations.workers import jobs  # noqa: F401

@@ -1,5 +1,7 @@
+from datetime import timedelta
+
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -49,12 +51,29 @@ class SavedReply(models.Model):
         return self.title
 
 
+class PresenceQuerySet(models.QuerySet["Presence"]):
+    def note(self, user_id: int, conversation_id: int) -> None:
+        """Each user is in one chat at a time, so this replaces their row. It runs at every poll, and writes at few."""
+        sql = """INSERT INTO escalations_presence (user_id, conversation_id, seen_at)
+                 SELECT %(user)s, id, %(now)s FROM conversations_conversation WHERE id = %(chat)s AND NOT EXISTS (
+                   SELECT FROM escalations_presence
+                   WHERE user_id = %(user)s AND conversation_id = %(chat)s AND seen_at > %(now)s - interval '3 s')
+                 ON CONFLICT (user_id) DO UPDATE
+                 SET conversation_id = excluded.conversation_id, seen_at = excluded.seen_at"""
+        with connection.cursor() as cursor:
+            cursor.execute(sql, {"user": user_id, "chat": conversation_id, "now": timezone.now()})
+
+
 class Presence(models.Model):
     """The chat that a member of staff has open."""
+
+    LASTS = timedelta(seconds=8)
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+")
     seen_at = models.DateTimeField()
+
+    objects = PresenceQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

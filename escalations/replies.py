@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from common import audit
 from common.files import UnreadableFile, sendable_type
 from common.text import clean
+from conversations import media
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details, FilledTemplate
 from conversations.outbound import approved_templates, from_staff, outbox, window
@@ -27,10 +28,7 @@ def send_text(conversation_id: int, *, user: User, text: str, key: str = "", hol
     pieces = outbox.rows(
         conversation, text, business=Business.current(), author=Message.Author.STAFF, unprompted=will_wait
     )
-    message = from_staff.send(conversation, pieces, user=user, key=key)
-    if not text.startswith(message.text):
-        raise Refused("key_reused", _("That idempotency key was already used for another text."))
-    return message
+    return from_staff.send(conversation, pieces, user=user, key=key)
 
 
 @transaction.atomic
@@ -60,7 +58,8 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
     attachment = Attachment(
         content_type=content_type, name=clean(upload.name or "")[-LONGEST_FILE_NAME:], status=Attachment.Status.STORED
     )
-    attachment.file.save("", upload, save=False)  # before the transaction: the storage may be remote
+    if not media.save(attachment, upload):  # before the transaction: the storage may be remote
+        raise Refused("not_saved", _("The file could not be saved, so it was not sent. Check the media folder."))
     try:
         with transaction.atomic():
             message = from_staff.send(

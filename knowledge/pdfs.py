@@ -2,14 +2,14 @@
 
 import io
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pdfplumber
 from django.utils.translation import gettext as _
-from pdfminer.pdfdocument import PDFEncryptionError
-from pdfplumber.page import Page
 
 from common.files import UnreadableFile
+
+if TYPE_CHECKING:
+    from pdfplumber.page import Page
 
 MOST_PAGES = 500
 # A scanner adds a line such as "Scanned with…", or a date. With fewer letters than this, a page-sized image is a scan.
@@ -18,6 +18,11 @@ SHARE_OF_THE_PAGE = 0.5
 
 
 def to_markdown(data: bytes) -> str:
+    """Call it through common.isolation."""
+    import pdfplumber
+    from pdfminer.pdfdocument import PDFEncryptionError
+    from pdfplumber.utils.exceptions import PdfminerException
+
     texts = []
     scanned = 0
     try:
@@ -28,12 +33,11 @@ def to_markdown(data: bytes) -> str:
                 texts.append("\n".join(_line(line) for line in page.extract_text_lines()))
                 scanned += _is_a_scan(page, texts[-1])
                 page.close()  # or every page's layout stays in memory
-    except UnreadableFile:
-        raise
-    except Exception as error:  # the parser raises whatever the damage happens to cause
-        if any(isinstance(cause, PDFEncryptionError) for cause in (error, *error.args)):
+    except PdfminerException as error:
+        [cause] = error.args
+        if isinstance(cause, PDFEncryptionError):
             raise UnreadableFile(_("It is encrypted. Save a copy with no password.")) from error
-        raise UnreadableFile(_("It is corrupt, or not a PDF. Save it again.")) from error
+        raise cause from None  # as itself, because it may be a MemoryError
     if scanned == len(texts):
         raise UnreadableFile(_("It has no text: it looks scanned. Run it through OCR first."))
     return "\n\n".join(texts)
@@ -45,7 +49,7 @@ def _line(line: dict[str, Any]) -> str:
     return f"\n**{line['text']}**\n" if is_bold and line["text"].endswith("?") else str(line["text"])
 
 
-def _is_a_scan(page: Page, text: str) -> bool:
+def _is_a_scan(page: "Page", text: str) -> bool:
     if not re.search(r"[^\W\d]{2}", text):  # not even two letters together
         return True
     pictured = sum(image["width"] * image["height"] for image in page.images)

@@ -1,15 +1,20 @@
-"""Turns a file into Markdown. Each parser is imported when needed, because most processes never read a file."""
+"""Turns a file into Markdown. Each parser runs in a process of its own, and is imported only there."""
 
 import io
+import zipfile
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 
-from common import tables
-from common.files import UnreadableFile, check_size, decode
+from common import isolation, tables
+from common.files import MEGABYTE, UnreadableFile, check_size, decode, is_zip
 from common.text import clean, one_line
+from knowledge import markup, pdfs
 from knowledge.models import MAX_CHARACTERS
 
+MARKUP_LIMITS = isolation.Limits(megabytes=500, seconds=20)
+PDF_LIMITS = isolation.Limits(megabytes=500, seconds=90)
+MOST_DOCX_MEGABYTES = 10  # of its text's XML. More would not be read within the limits.
 QUESTION_COLUMNS = tables.by_alias(
     {
         "question": "pregunta, preguntas, pregunta frecuente, consulta, question, questions, q",
@@ -33,35 +38,23 @@ def to_markdown(name: str, data: bytes) -> str:
     return text
 
 
-def _html(markup: str) -> str:
-    from bs4 import BeautifulSoup
-    from markdownify import MarkdownConverter
-
-    page = BeautifulSoup(markup, "html.parser")
-    for unread in page(["script", "style", "title", "nav", "noscript", "template", "img", "svg"]):
-        unread.decompose()
-    converter = MarkdownConverter(
-        heading_style="ATX", table_infer_header=True, escape_underscores=False, escape_asterisks=False
-    )
-    return str(converter.convert_soup(page))
+def _html(data: bytes) -> str:
+    damaged = _("Its HTML is damaged, or its tags are nested too deeply. Save it again from a browser.")
+    return isolation.read(markup.from_html, data, MARKUP_LIMITS, if_damaged=damaged)
 
 
 def _docx(data: bytes) -> str:
-    import mammoth
-
-    try:
-        converted = mammoth.convert_to_html(
-            io.BytesIO(data), style_map="p[style-name='Title'] => h1:fresh", convert_image=lambda image: []
-        )
-    except Exception as error:  # the parser raises whatever the damage happens to cause
-        raise UnreadableFile(_("It is corrupt, or not a Word document. Save it again as DOCX.")) from error
-    return _html(converted.value)
+    parts = zipfile.ZipFile(io.BytesIO(data)).infolist() if is_zip(data) else []
+    if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > MOST_DOCX_MEGABYTES * MEGABYTE:
+        raise UnreadableFile(_("It is too large once unpacked: over %(most)s MB.") % {"most": MOST_DOCX_MEGABYTES})
+    damaged = _("It is corrupt, or not a Word document. Save it again as DOCX.")
+    return isolation.read(markup.from_docx, data, MARKUP_LIMITS, if_damaged=damaged)
 
 
 def _pdf(data: bytes) -> str:
-    from knowledge import pdfs
-
-    return pdfs.to_markdown(data)
+    return isolation.read(
+        pdfs.to_markdown, data, PDF_LIMITS, if_damaged=_("It is corrupt, or not a PDF. Save it again.")
+    )
 
 
 def _questions(data: bytes) -> str:
@@ -78,7 +71,7 @@ def _questions(data: bytes) -> str:
 
 READERS = {
     **dict.fromkeys([".md", ".markdown", ".txt"], decode),
-    **dict.fromkeys([".html", ".htm"], lambda data: _html(decode(data))),
+    **dict.fromkeys([".html", ".htm"], _html),
     ".pdf": _pdf,
     ".docx": _docx,
     **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xls", ".ods"], _questions),

@@ -29,18 +29,40 @@ def allows(name: str) -> bool:
 
 def succeeded(name: str) -> None:
     if name in _failing():
-        Breaker.objects.filter(name=name).update(failures=0, opened_at=None, retry_at=None)
+        Breaker.objects.filter(name=name).update(failures=0, failed_for=[], opened_at=None, retry_at=None)
 
 
 @transaction.atomic
-def failed(name: str, *, threshold: int) -> Breaker:
+def failed(name: str, *, threshold: int, once_for: str = "") -> Breaker:
+    """With `once_for`, that scope's further failures do not count, so that it cannot open the breaker by itself."""
     breaker, _ = Breaker.objects.select_for_update().get_or_create(name=name)
-    breaker.failures += 1
+    if once_for not in breaker.failed_for:
+        breaker.failures += 1
+        if once_for and not breaker.opened_at:
+            breaker.failed_for.append(once_for)
     if breaker.failures >= threshold:
         breaker.opened_at = breaker.opened_at or timezone.now()
         breaker.retry_at = timezone.now() + COOL_DOWN
     breaker.save()
     return breaker
+
+
+def pause(name: str, length: timedelta) -> None:
+    """Asks every process to hold back for this long. It is kept as a breaker that never opens."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """INSERT INTO skills_app_breaker AS b (name, failures, failed_for, retry_at) VALUES (%s, 1, '[]', %s)
+               ON CONFLICT (name) DO UPDATE SET retry_at = greatest(b.retry_at, excluded.retry_at)""",
+            [name, timezone.now() + length],
+        )
+
+
+def seconds_paused(name: str, *, afresh: bool) -> float:
+    """Unless `afresh`, as it was when this turn was claimed, which costs no query."""
+    until = (
+        Breaker.objects.filter(name=name).values_list("retry_at", flat=True).first() if afresh else _failing().get(name)
+    )
+    return max(0, (until - timezone.now()).total_seconds()) if until else 0
 
 
 def open_names() -> list[str]:

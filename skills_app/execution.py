@@ -18,6 +18,8 @@ from skills_app.models import Write
 from skills_app.tools import ErrorType, Json, Tool, ToolContext, ToolError
 from skills_app.waiting import in_thread, release_connection
 
+# A wait for a lock ends before the tool's own time does, so that it is not taken for the tool's slowness.
+SHARE_FOR_A_LOCK = 0.3
 _limit = threading.local()  # in a tool's thread, its timeout
 _resizing = threading.Lock()
 
@@ -72,7 +74,7 @@ def _call(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
 def _transaction(seconds: float) -> Iterator[None]:
     """It begins at the first query, so a tool that is slow at something else holds no connection meanwhile."""
     connection.close()
-    _limit.milliseconds = str(int(seconds * 1000))
+    _limit.milliseconds = int(seconds * 1000)
     try:
         yield
         if connection.connection is not None:
@@ -92,8 +94,9 @@ def _begin(**_signal: Any) -> None:
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT set_config('statement_timeout', %(ms)s, true),"
-                " set_config('idle_in_transaction_session_timeout', %(ms)s, true)",
-                {"ms": milliseconds},
+                " set_config('idle_in_transaction_session_timeout', %(ms)s, true),"
+                " set_config('lock_timeout', %(lock_ms)s, true)",
+                {"ms": str(milliseconds), "lock_ms": str(int(milliseconds * SHARE_FOR_A_LOCK))},
             )
 
 

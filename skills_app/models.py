@@ -56,6 +56,7 @@ class GuideVersion(models.Model):
 class Breaker(models.Model):
     name = models.CharField(max_length=100, primary_key=True)
     failures = models.PositiveIntegerField(default=0)
+    failed_for = models.JSONField(default=list)  # the scopes of those failures, where each scope counts once
     opened_at = models.DateTimeField(null=True)
     retry_at = models.DateTimeField(null=True)
 

@@ -11,7 +11,7 @@ from typing import Any
 import structlog
 from jsonschema import Draft202012Validator
 
-from skills_app import breakers, execution, loader
+from skills_app import breakers, execution, faults, loader
 from skills_app.models import Write
 from skills_app.tools import Call, Effects, ErrorType, Json, Outcome, Tool, ToolContext, ToolError, skill_tool
 from skills_app.waiting import in_thread, release_connection
@@ -42,7 +42,7 @@ def tools(ctx: ToolContext) -> dict[str, Tool]:
 
 
 def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
-    """Never raises for a tool's sake: every failure is a result with an `error_type`."""
+    """A tool's failure is a result with an `error_type`. This raises only for a passing fault of the database."""
     started = time.monotonic()
     arguments = storable(arguments)
     # The tool gets effects of its own, so that one that failed or timed out leaves nothing on the turn.
@@ -173,7 +173,9 @@ def _call_hooks(ctx: ToolContext, name: str, *arguments: Any) -> Iterator[Any]:
         if hook := skill.hooks.get(name):
             try:
                 yield hook(*arguments)
-            except Exception:
+            except Exception as error:
+                if faults.is_passing(error):
+                    raise
                 log.exception("skill_hook_failed", skill=skill.name, hook=name)
 
 
@@ -218,7 +220,9 @@ def _run_under_breaker(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
         if error.error_type in FAULTS:
             _count_fault(tool)
         raise
-    except Exception:
+    except Exception as error:
+        if faults.is_passing(error):
+            raise
         log.exception("tool_crashed", tool=tool.name)
         _count_fault(tool)
         raise ToolError(ErrorType.TOOL_FAILURE, "The tool failed. Try once more, then hand off.") from None

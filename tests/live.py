@@ -110,6 +110,7 @@ class Server:
 
     def post(self, url, form):
         """As Twilio would. False if it was not taken."""
+        url = url.partition("#")[0]
         headers = {"X-Twilio-Signature": RequestValidator(TOKEN).compute_signature(url, form)}
         headers["Content-Type"] = "application/x-www-form-urlencoded"
         # Not `requests`, whose own CPU time would show in the benchmarks.

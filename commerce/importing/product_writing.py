@@ -1,77 +1,123 @@
-"""Writes what a price list says, in one transaction."""
+"""Writes what a price list says, in one transaction, while customers go on ordering.
 
-import math
+An order needs the lock on each of its products. So all that is slow comes first and locks none: new products, category
+and volume prices, offers, and a copy of the changes in temporary tables. The known products change last, at once.
+"""
+
 from collections import defaultdict
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 
 from commerce.importing import categories
-from commerce.importing.product_rows import Entry
-from commerce.models import CENT, Price, Product, Promotion, PromotionItem
+from commerce.importing.product_rows import Entry, Known
+from commerce.models import CENT, Price, Product, ProductChange, Promotion, PromotionItem
 from conversations.models import Business
 from conversations.workers.jobs import Progress
 
 BATCH = 2000
+# The file's count, less whatever was sold since the import read the catalogue.
+STOCK = """CASE WHEN staged.stock IS NOT NULL
+           THEN greatest(0, staged.stock - greatest(0, staged.stock_when_read - product.stock)) END"""
+Imported = list[tuple[Product, Entry]]  # each product as it will be
 
 
-@transaction.atomic
-def write(entries: list[Entry], progress: Progress) -> None:
+def wait_for_other_imports() -> None:
+    """Call it in the transaction that will write, before reading the catalogue."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('import_products'))")
-    # Read again, because another import may have finished since the rows were read.
-    ids = {sku.upper(): pk for pk, sku in Product.objects.values_list("pk", "sku")}
+
+
+def write(entries: list[Entry], known: dict[str, Known], progress: Progress) -> None:
     named = {tier.category for entry in entries for tier, price in entry.tiers.items() if price}
     category_ids = categories.ids_of(named, if_they_exist={tier.category for entry in entries for tier in entry.tiers})
-    # By id, new ones last. An order locks its products in the same order, so the two cannot deadlock.
-    ordered = sorted(entries, key=lambda entry: ids.get(entry.key, math.inf))
-    for start in range(0, len(ordered), BATCH):
-        progress(start / len(ordered))
-        by_columns: dict[Any, list[Entry]] = defaultdict(list)  # a workbook's sheets may differ
-        for entry in ordered[start : start + BATCH]:
-            by_columns[entry.columns].append(entry)
-        for alike in by_columns.values():
-            _write_alike(alike, ids, category_ids)
+    by_columns: dict[Any, list[Entry]] = defaultdict(list)  # a workbook's sheets may differ
+    for entry in entries:
+        by_columns[entry.columns].append(entry)
+
+    updates = []
+    done = 0
+    for number, alike in enumerate(by_columns.values()):
+        table = f"imported_{number}"
+        fields = [field for field in alike[0].fields if field != "sku"]
+        _create_staging_table(table, fields)
+        for start in range(0, len(alike), BATCH):
+            progress(done / len(entries))
+            batch = [(_product(entry, known.get(entry.key)), entry) for entry in alike[start : start + BATCH]]
+            _stage(table, fields, [(product, known[entry.key]) for product, entry in batch if product.pk])
+            Product.objects.bulk_create(product for product, _entry in batch if not product.pk)
+            _write_tiers(batch, category_ids)
+            _write_sales([(product, entry) for product, entry in batch if entry.says_if_on_sale])
+            done += len(batch)
+        updates.append((table, fields))
+    _change_known_products(updates, [known[entry.key].pk for entry in entries if entry.key in known])
 
 
-def _write_alike(entries: list[Entry], ids: dict[str, int], category_ids: dict[str, int]) -> None:
-    """Entries that have the same columns."""
-    # Postgres checks the row to insert before it sees the conflict, so one with no price column needs some price.
-    # It is never stored: only the file's own columns are updated.
-    products = [Product(pk=ids.get(entry.key), **{"price": CENT, **entry.fields}) for entry in entries]
-    known_ids = [product.pk for product in products if product.pk]
-    changed = [*(field for field in entries[0].fields if field != "sku"), "updated_at", "sample"]
-    Product.objects.bulk_create(products, update_conflicts=True, unique_fields=["id"], update_fields=changed)
-    for tier in entries[0].tiers:
+def _product(entry: Entry, known: Known | None) -> Product:
+    product = Product(pk=known.pk, **known.fields | entry.fields) if known else Product(**entry.fields)
+    product.fill_in_defaults()
+    return product
+
+
+def _create_staging_table(table: str, fields: list[str]) -> None:
+    columns = ", ".join(["id", "stock AS stock_when_read", *fields])
+    with connection.cursor() as cursor:
+        cursor.execute(f"CREATE TEMPORARY TABLE {table} AS SELECT {columns} FROM commerce_product WITH NO DATA")
+
+
+def _stage(table: str, fields: list[str], changed: list[tuple[Product, Known]]) -> None:
+    with connection.cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+        for product, known in changed:
+            copy.write_row([product.pk, known.fields["stock"], *(getattr(product, field) for field in fields)])
+
+
+def _change_known_products(updates: list[tuple[str, list[str]]], ids: list[int]) -> None:
+    connection.check_constraints()  # now, or the commit would check every new price with the locks held
+    ProductChange.record(ids)
+    with connection.cursor() as cursor:
+        # In the order of their ids, as an order takes them, so that the two cannot deadlock.
+        cursor.execute("SELECT FROM commerce_product WHERE id = ANY(%s::bigint[]) ORDER BY id FOR NO KEY UPDATE", [ids])
+        for table, fields in updates:
+            values = [f"{field} = {STOCK if field == 'stock' else f'staged.{field}'}" for field in fields]
+            changes = ", ".join([*values, "updated_at = now()", "sample = false"])
+            cursor.execute(
+                f"UPDATE commerce_product AS product SET {changes} FROM {table} AS staged WHERE staged.id = product.id"
+            )
+            cursor.execute(f"DROP TABLE {table}")
+
+
+def _write_tiers(batch: Imported, category_ids: dict[str, int]) -> None:
+    """Its entries have the same columns."""
+    _product, first = batch[0]
+    for tier in first.tiers:
         if tier.category and tier.category not in category_ids:  # a column with no price in it
             continue
         for_whom = {"category_id": category_ids.get(tier.category), "from_quantity": tier.quantity}
-        Price.objects.filter(product__in=known_ids, **for_whom).delete()
+        Price.objects.filter(product__in=[product.pk for product, _entry in batch], **for_whom).delete()
         Price.objects.bulk_create(
             Price(product_id=product.pk, amount=amount, **for_whom)
-            for product, entry in zip(products, entries, strict=True)
+            for product, entry in batch
             if (amount := entry.tiers[tier]) is not None
         )
-    _write_sales({product.pk: entry for product, entry in zip(products, entries, strict=True) if entry.says_if_on_sale})
 
 
-def _write_sales(entries: dict[int, Entry]) -> None:
+def _write_sales(batch: Imported) -> None:
     """A sale price is a bundle of one. A bundle takes whole units, so for what is sold by weight it is a percentage."""
-    if not entries:
+    if not batch:
         return
-    Promotion.objects.filter(sale_of__in=list(entries)).delete()
+    Promotion.objects.filter(sale_of__in=[product.pk for product, _entry in batch]).delete()
     business = Business.current().with_replies_read()
     offers = []
-    for product in Product.objects.filter(pk__in=[pk for pk, entry in entries.items() if entry.sale]):
-        sale = entries[product.pk].sale
-        assert sale
+    for product, entry in batch:
+        if entry.sale is None:
+            continue
         name = business.say("sale_name", product=product.name)[:100]
-        offer = Promotion(name=name, sale_of=product, starts=sale.starts, ends=sale.ends)
+        offer = Promotion(name=name, sale_of=product, starts=entry.sale.starts, ends=entry.sale.ends)
         if product.is_fractional:
-            offer.percent = max(CENT, round(100 - sale.price / product.price * 100, 2))
+            offer.percent = max(CENT, round(100 - entry.sale.price / product.price * 100, 2))
         else:
             offer.kind = Promotion.Kind.BUNDLE
-            offer.price = sale.price
+            offer.price = entry.sale.price
         offers.append(offer)
     Promotion.objects.bulk_create(offers)
     PromotionItem.objects.bulk_create(PromotionItem(promotion=offer, product=offer.sale_of) for offer in offers)

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from commerce.importing import amounts, categories, product_changes, product_columns, product_shapes, product_writing
@@ -47,6 +48,13 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layou
     layout = layout or layout_for({})
     table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=_("code or name, and price"))
     layout.check_chosen()
+    with transaction.atomic():
+        if apply:
+            product_writing.wait_for_other_imports()
+        return _import(table, layout, apply=apply, mark=mark, progress=progress)
+
+
+def _import(table: tables.Table, layout: Layout, *, apply: bool, mark: str | None, progress: Progress) -> Report:
     report = Report()
     report.mention_ignored(table)
     known = product_changes.catalogue()
@@ -73,7 +81,7 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layou
     )
     if apply and not report.errors:
         to_write = new + [entry for entry, _product, _changes in changed]
-        product_writing.write(to_write, lambda done: progress(READ + (1 - READ) * done))
+        product_writing.write(to_write, known, lambda done: progress(READ + (1 - READ) * done))
     return report
 
 

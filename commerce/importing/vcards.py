@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from common import tables
+from common import grids, tables
 from common.files import UnreadableFile, check_size, decode
 from common.tables import Row, Table
 from common.text import clean, join_filled
@@ -29,7 +29,7 @@ def read(data: bytes) -> Table:
         for card in vobject.readComponents(text, allowQP=True, ignoreUnreadable=True):
             rows.append(Row("", len(rows) + 1, dict(_cells(card.contents)), HEADERS))
             if len(rows) > tables.MAX_ROWS:
-                raise UnreadableFile(_("It has too many rows: the limit is %(most)s.") % {"most": tables.MAX_ROWS})
+                raise grids.too_many_rows()
     except (vobject.base.VObjectError, ValueError, LookupError) as error:
         raise UnreadableFile(_("Contact %(number)s is damaged or incomplete.") % {"number": len(rows) + 1}) from error
     return Table(rows, [])

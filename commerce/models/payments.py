@@ -45,7 +45,10 @@ class Account(models.Model):
 
 
 class Payment(models.Model):
-    """Of one order, or on account when it has none. A refund is one on account with a negative amount."""
+    """Of one order, or on account when it has none. A refund has a negative amount.
+
+    One that staff record is on account. One that a provider reports is on the order that had been paid.
+    """
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Pending")
@@ -66,8 +69,12 @@ class Payment(models.Model):
     # What the provider knows it by, and the idempotency key of the call or the form that makes it.
     reference = models.UUIDField(default=uuid.uuid4, unique=True)
     external_id = models.CharField(max_length=255, blank=True, db_index=True)
+    charge_id = models.CharField(
+        max_length=255, blank=True, db_index=True
+    )  # what a refund's webhook names, if not that
     url = models.TextField(blank=True)
     amount = total_field(_("amount"))
+    refunded = total_field(_("refunded"), default=0)  # of it, at its provider
     currency = models.CharField(_("currency"), max_length=3)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
     note = models.CharField(_("note"), max_length=200, blank=True)

@@ -6,7 +6,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPlaced
-from commerce.models import Order, OrderChange, OrderLine, Payment, Quote
+from commerce.models import Order, OrderChange, OrderLine, Quote
 from commerce.orders import stock
 from commerce.orders.errors import NotAllowed
 from commerce.payments import accounts
@@ -83,5 +83,5 @@ def _set_status(conversation: Conversation, order: Order, status: str, business:
     if status == Status.CANCELLED:
         stock.give_back(list(order.lines.all()))
         accounts.settle_order(order)
-        if order.payments.filter(status=Payment.Status.PAID).exists():
+        if order.amount_paid:
             accounts.flag_refund(conversation, order, business)

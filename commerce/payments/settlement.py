@@ -4,12 +4,13 @@ from datetime import timedelta
 
 import structlog
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from commerce.events import PaymentReceived
 from commerce.models import Order, Payment, Provider, Shop
-from commerce.payments import accounts, links, providers
+from commerce.payments import accounts, links, providers, refunds
 from commerce.payments.providers.base import Link, ProviderError, Report
 from conversations import transitions
 from conversations.models import Business, Conversation, Reason
@@ -21,6 +22,9 @@ Status = Payment.Status
 POLLED_FOR = timedelta(days=10)
 SHORTEST_PAUSE = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(hours=1)
+# A refund's webhook counts at any time. In case that is lost, a paid one is also asked about for a while.
+REFUNDS_POLLED_FOR = timedelta(days=30)
+PAUSE_ONCE_PAID = timedelta(days=1)
 # Money may still arrive for these: a voucher is paid days after its link has ended.
 UNSETTLED = (Status.PENDING, Status.CLOSING, Status.CLOSED, Status.EXPIRED)
 PAYMENTS = Queue(Payment, "check_at")
@@ -79,9 +83,10 @@ def notified(provider: str, external_id: str) -> None:
     """A verified webhook only says where to look."""
     if not external_id:
         return
-    unsettled = Payment.objects.filter(provider=provider, status__in=UNSETTLED)
+    followed = Payment.objects.filter(provider=provider, status__in=[*UNSETTLED, Status.PAID], amount__gt=0)
     # Mercado Pago may notify in lower case an id that it gave in capitals.
-    if unsettled.filter(external_id__in=[external_id, external_id.upper()]).update(check_at=timezone.now()):
+    is_named = Q(external_id__in=[external_id, external_id.upper()]) | Q(charge_id=external_id)
+    if followed.filter(is_named).update(check_at=timezone.now()):
         poll_pending.run_soon()
 
 
@@ -113,6 +118,8 @@ def _close(payment: Payment) -> None:
 def _pause_before_next_check(payment: Payment) -> timedelta | None:
     """The older a link is, the less often it is asked about, until it is given up on."""
     age = timezone.now() - payment.created_at
+    if payment.status == Status.PAID:
+        return PAUSE_ONCE_PAID if age < REFUNDS_POLLED_FOR else None
     if age >= POLLED_FOR:
         return None
     return max(SHORTEST_PAUSE, min(age / 10, LONGEST_PAUSE))
@@ -133,17 +140,23 @@ def refresh(payment: Payment) -> bool:
 
 @transaction.atomic
 def _settle(payment: Payment, report: Report) -> bool:
-    """Records that a payment was made or has ended. True if the customer was thanked for it."""
+    """Records that a payment was made, was refunded or has ended. True if the customer was thanked for it."""
     assert payment.order
     conversation = Conversation.lock(payment.order.conversation_id)
     payment.refresh_from_db()
+    if payment.status == Status.PAID:
+        refunds.follow(payment, report.refunded)
     if payment.status not in UNSETTLED:
         return False
     order = Order.objects.get(pk=payment.order.pk)
     was_paid = order.paid_at is not None
     payment.status = _status_after(report, payment)
-    payment.check_at = None
-    payment.save(update_fields=["status", "check_at"])
+    payment.charge_id = report.charge_id
+    payment.check_at = timezone.now() + PAUSE_ONCE_PAID if payment.status == Status.PAID else None
+    payment.save(update_fields=["status", "charge_id", "check_at"])
+    if payment.status == Status.PAID and report.refunded:  # both happened since we last asked
+        refunds.follow(payment, report.refunded)
+        return False
     if payment.status == Status.PAID:
         accounts.settle_order(order)
         payment.refresh_from_db()

@@ -13,7 +13,7 @@ from common import audit
 from common.permissions import require_user
 from config.backoffice import checklist
 from config.demo import sample_data
-from conversations import channels
+from conversations import channels, incidents
 from conversations.models import Business, Conversation
 from conversations.turns import availability
 from conversations.workers import heartbeat
@@ -52,7 +52,7 @@ def banners(request: HttpRequest) -> dict[str, Any]:
         shown.append(_("Claude is not answering. Customers are answered without the model until it is back."))
     if availability.cap_reached(business):
         shown.append(_("The daily spending cap was reached. Customers are answered without the model."))
-    return {"banners": shown}
+    return {"banners": shown + [incidents.describe(incident) for incident in incidents.ongoing()]}
 
 
 @require_POST

@@ -1,5 +1,7 @@
 """The checks behind `doctor`. Each returns what it found, or raises."""
 
+from urllib.parse import urlsplit
+
 import anthropic
 import apprise
 import psycopg
@@ -12,9 +14,13 @@ from commerce.models import Shop
 from commerce.payments import providers
 from common.diagnosis import Doubt, Problem
 from config.operations import health
-from conversations import alerts, channels
+from conversations import alerts, channels, incidents
 from conversations.workers import heartbeat
-from skills_app.backends import messages_api
+from skills_app import loader, registry
+from skills_app.backends import messages_api, model_calls
+from skills_app.backends.base import Prompt
+from skills_app.backends.definitions import definitions
+from skills_app.tools import Json
 
 
 def database() -> str:
@@ -65,18 +71,46 @@ def claude() -> str:
         raise Doubt(f"No ANTHROPIC_API_KEY, so the {settings.AGENT_BACKEND} backend answers.")
     name = settings.ANTHROPIC_MODEL
     try:
-        model = messages_api.client().models.retrieve(name).to_dict()
+        model = model_calls.client().models.retrieve(name).to_dict()
+        # Looking a model up is free, so it works with no credit, and says nothing of whether the tools are accepted.
+        model_calls.client().messages.create(**_small_request())
     except anthropic.NotFoundError as error:
         raise Problem(f"There is no model {name}. Check ANTHROPIC_MODEL.") from error
     except anthropic.APIStatusError as error:
-        raise Problem(f"The API answered {error.status_code}. Check ANTHROPIC_API_KEY.") from error
+        advice = " Check ANTHROPIC_API_KEY." if isinstance(error, anthropic.AuthenticationError) else ""
+        raise Problem(f"The API answered: {model_calls.cause_of(error)}{advice}") from error
     except anthropic.APIConnectionError as error:
         raise Problem(f"{settings.ANTHROPIC_BASE_URL} cannot be reached.") from error
     if model.get("lifecycle") == "retired":
         raise Problem(f"{name} is retired. Change ANTHROPIC_MODEL.")
     if model.get("retires_at"):
         raise Doubt(f"{name} retires on {model['retires_at']}.")
-    return f"{name} is available."
+    return f"{name} answered a request with the agent's tools."
+
+
+def _small_request() -> Json:
+    """With every installed skill's tools, so that it needs no database."""
+    installed = [tool for skill in loader.installed().skills.values() for tool in skill.tools if not tool.for_buttons]
+    tools = definitions([registry.load_skill_guide, *installed], defer=settings.DEFER_TOOLS)
+    question = Prompt("This is a connection test.", "Use no tool.", [{"role": "user", "content": "Say OK."}])
+    return messages_api.build_request(question, tools) | {"max_tokens": 16}
+
+
+def transcription() -> str:
+    if not settings.TRANSCRIPTION_URL:
+        raise Doubt("No TRANSCRIPTION_URL, so customers who send a voice note are asked to type.")
+    if (
+        settings.TRANSCRIPTION_MODEL == "whisper-1"
+        and urlsplit(settings.TRANSCRIPTION_URL).hostname == "api.openai.com"
+    ):
+        raise Doubt("OpenAI ends whisper-1 on 26 February 2027. Unset TRANSCRIPTION_MODEL to use its replacement.")
+    return f"Voice notes go to {settings.TRANSCRIPTION_MODEL}."
+
+
+def ongoing_incidents() -> str:
+    if ongoing := incidents.ongoing():
+        raise Problem("\n".join(incidents.describe(incident) for incident in ongoing))
+    return "None."
 
 
 def alert_urls(*, send: bool) -> str:

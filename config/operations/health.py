@@ -1,4 +1,4 @@
-"""Whether the database and a worker answer."""
+"""Whether the database and a worker answer, and what else is down."""
 
 import contextlib
 from typing import Any
@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
+from conversations import incidents
 from conversations.models import Message
 from conversations.workers import heartbeat
 from skills_app import breakers
@@ -40,6 +41,9 @@ def view(request: HttpRequest) -> JsonResponse:
     try:
         ok = heartbeat.worker_is_alive()
         shown = details() if _is_staff(request) else {}
+        # These leave the status at 200, because restarting the product would not mend them.
+        if ongoing := incidents.ongoing():
+            shown["down"] = [incidents.name_of(incident) for incident in ongoing]
     except Error:
         ok, shown = False, {}
     response = JsonResponse({"ok": ok, **shown}, status=200 if ok else 503)

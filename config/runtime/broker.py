@@ -7,6 +7,7 @@ import contextlib
 import multiprocessing
 import time
 import uuid
+from datetime import datetime
 from typing import Any
 
 import psycopg
@@ -101,6 +102,11 @@ def remove_admin_pages() -> None:
     from django_q import admin as _queue_admin  # noqa: F401 (it must register its models before they can be removed)
 
     admin.site.unregister([Success, Failure, Schedule, OrmQ])
+
+
+def forget_failed_tasks(*, before: datetime) -> None:
+    """django-q2 keeps every one, whatever its `save_limit`."""
+    Failure.objects.filter(stopped__lt=before).delete()
 
 
 def _distinct(payloads: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The border of a channel. A provider's fields, error codes and SDK stay behind it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
@@ -31,17 +32,11 @@ class Limits:
 DEFAULT_LIMITS = Limits()
 
 
-class Receipt(NamedTuple):
-    """The provider has the message."""
-
-    sid: str | None
-    status: str  # a Message.Status
-
-
 class FailureReason(StrEnum):
     WINDOW_CLOSED = "window_closed"
     OPTED_OUT = "opted_out"
-    TRY_LATER = "try_later"  # the provider is busy or cannot be reached, and nothing left
+    TRY_LATER = "try_later"  # the provider is busy, and nothing left
+    UNAVAILABLE = "unavailable"  # it cannot be reached or refuses our account, so no message can leave
     UNCONFIRMED = "unconfirmed"  # we never learned whether it left
     REFUSED = "refused"  # for any other cause, which only the channel can explain
 
@@ -50,6 +45,14 @@ class FailureReason(StrEnum):
 class Failure:
     reason: FailureReason
     code: int | None = None  # the provider's own. It is stored and shown, and only its channel interprets it.
+
+
+class Receipt(NamedTuple):
+    """The provider has the message."""
+
+    sid: str | None
+    status: str  # a Message.Status
+    failure: Failure | None = None  # why, when that is `failed`
 
 
 class SendFailed(Exception):
@@ -61,7 +64,11 @@ class SendFailed(Exception):
 
 
 class OutcomeUnknown(Exception):
-    """The provider may or may not have the message."""
+    """The provider may or may not have the message. With `may_still_arrive`, it may be working on the request yet."""
+
+    def __init__(self, cause: str = "", *, may_still_arrive: bool = False) -> None:
+        super().__init__(cause)
+        self.may_still_arrive = may_still_arrive
 
 
 class DownloadFailed(Exception):
@@ -80,8 +87,12 @@ class Channel(ABC):
     limits = DEFAULT_LIMITS
 
     @abstractmethod
-    def send(self, message: Message) -> Receipt:
-        """Raises SendFailed or OutcomeUnknown."""
+    def send(self, message: Message, last_check: Callable[[], None] = lambda: None) -> Receipt:
+        """Raises SendFailed or OutcomeUnknown.
+
+        Call `last_check` immediately before each request that would send it, with no other network call between the
+        two. It raises if the message must no longer go.
+        """
 
     @abstractmethod
     def explain(self, code: int | None) -> str:
@@ -90,6 +101,10 @@ class Channel(ABC):
     def find(self, message: Message) -> Receipt | None:
         """Whether the last attempt reached the provider after all. A channel that cannot tell waits for a callback."""
         raise OutcomeUnknown
+
+    def look_up(self, message: Message) -> Receipt | None:
+        """What has become of one that the provider accepted. None if it cannot say."""
+        return None
 
     def window_closed(self) -> Failure:
         """What the provider would say of free text after the 24 hours. We stop such a message without asking."""
@@ -137,6 +152,9 @@ class LiveChannel(Channel):
 
     def warm_up(self) -> None:
         """Loads what the first send would. It runs before the workers fork, so it must open no connection."""
+
+    def probe(self) -> None:
+        """A cheap call. Raises ChannelUnavailable if nothing could be sent now, or OutcomeUnknown if it is unclear."""
 
     def fetch_templates(self) -> list[Template]:
         """The business's own templates, unsaved. Raises ChannelUnavailable."""

@@ -2,7 +2,7 @@ from conversations.models.business import Business, FixedReply, MenuItem
 from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Client, ClientCategory
 from conversations.models.conversation import Conversation, Reason
-from conversations.models.operations import Alert, ErasedMessage, Job, Marker, OptionsTemplate, Template
+from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate, Template
 from conversations.models.scenarios import Scenario
 from conversations.models.tickets import Ticket, TicketNote
 from conversations.models.turns import Turn
@@ -16,6 +16,7 @@ __all__ = [
     "Conversation",
     "ErasedMessage",
     "FixedReply",
+    "Incident",
     "Job",
     "Marker",
     "MenuItem",

@@ -1,6 +1,7 @@
 """Messages and their files."""
 
 import uuid
+from datetime import datetime
 from typing import Self
 
 from django.conf import settings
@@ -89,10 +90,21 @@ class MessageQuerySet(models.QuerySet["Message"]):
                  ) AS next_of_each WHERE lease_until IS NULL OR lease_until <= %s ORDER BY id LIMIT %s"""
         return [message.conversation_id for message in self.raw(sql, [timezone.now(), most])]
 
+    def begin_request(self, message: "Message", *, lease_until: datetime, may_arrive_until: datetime) -> bool:
+        """Renews its lease. False if that was lost, or if it is the bot's and a person has taken the chat."""
+        sql = """UPDATE conversations_message AS message SET lease_until = %s, may_arrive_until = %s
+                 FROM conversations_conversation AS chat
+                 WHERE message.id = %s AND message.lease = %s AND chat.id = message.conversation_id
+                   AND NOT (message.author = 'bot' AND chat.state = 'human')"""
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [lease_until, may_arrive_until, message.pk, message.lease])
+            return bool(cursor.rowcount)
+
     def advance(self, status: str, *, pk: int | None, sid: str | None) -> None:
         """Records a provider's report, unless the message has already got further."""
         sql = f"""UPDATE conversations_message
-                  SET status = %(status)s, sid = %(sid)s, error_code = NULL, lease = NULL, lease_until = NULL
+                  SET status = %(status)s, sid = %(sid)s, error_code = NULL, checks = 0,
+                      lease = NULL, lease_until = NULL
                   WHERE {_REPORTED}"""
         with connection.cursor() as cursor:
             cursor.execute(sql, {"status": status, "pk": pk, "sid": sid, "earlier": _before(status)})
@@ -148,7 +160,7 @@ class Message(models.Model):
         HELD = "held", _("Held until the customer writes")
         QUEUED = "queued", _("Queued")
         SENDING = "sending", _("Sending")
-        UNKNOWN = "unknown", _("Checking whether it left")
+        UNKNOWN = "unknown", _("Not confirmed")
         ACCEPTED = "accepted", _("Accepted by Twilio")
         SENT = "sent", _("Sent")
         DELIVERED = "delivered", _("Delivered")
@@ -157,6 +169,7 @@ class Message(models.Model):
         CANCELLED = "cancelled", _("Not sent")
 
     IN_OUTBOX = ("queued", "sending", "unknown")
+    ON_ITS_WAY = ("accepted", "sent")
     NOT_SEEN = ("held", "failed", "cancelled")  # by the customer
     # A failure may follow `sent`. Delivery is proof, so it outranks a failure.
     PROGRESS = (*IN_OUTBOX, "accepted", "sent", "failed", "delivered", "read")
@@ -182,8 +195,9 @@ class Message(models.Model):
     unprompted = models.BooleanField(default=False)  # it answers nothing that the customer just wrote
     idempotency_key = models.CharField(max_length=255, blank=True)
     attempts = models.PositiveIntegerField(default=0)
-    checks = models.PositiveIntegerField(default=0)  # looks at the provider's list since the last attempt
+    checks = models.PositiveIntegerField(default=0)  # questions to the provider since its last attempt or report
     attempted_at = models.DateTimeField(null=True)
+    may_arrive_until = models.DateTimeField(null=True)  # while a request with no answer could still be carried out
     lease = models.UUIDField(null=True)
     lease_until = models.DateTimeField(null=True)  # nobody may pick it up sooner: a lease, or a backoff
 
@@ -200,6 +214,9 @@ class Message(models.Model):
                 fields=["conversation", "id"],
                 condition=Q(status__in=["held", "queued", "sending", "unknown"]),
                 name="message_outbox",
+            ),
+            models.Index(
+                fields=["attempted_at"], condition=Q(status__in=["accepted", "sent"]), name="message_on_its_way"
             ),
         ]
         constraints = [
@@ -231,6 +248,9 @@ class Message(models.Model):
 
     def add_transcript(self, text: str) -> None:
         self._add_details(Details(transcript=join_filled("\n", [self.info.transcript, text])))
+
+    def mark_not_transcribed(self) -> None:
+        self._add_details(Details(not_transcribed=True))
 
     def add_contact(self, text: str) -> None:
         self._add_details(Details(contact=join_filled("\n", [self.info.contact, text])))

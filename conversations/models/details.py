@@ -99,6 +99,7 @@ class Details:
     quotes_another_chat: bool = False
     choice: Choice | None = None
     transcript: str = ""  # of a voice note
+    not_transcribed: bool = False  # the service failed
     contact: str = ""  # the name and numbers on a contact card
 
     # About a message of ours.
@@ -106,7 +107,13 @@ class Details:
     fell_back_to_numbers: bool = False  # the provider refused that layout, so the options left as numbered text
     template: FilledTemplate | None = None
     file_name: str = ""  # of a file that a tool sent
-    retried: bool = False  # it failed, and staff have sent a copy
+    retried: bool = False  # it failed, and a copy was sent
+    request_digest: str = ""  # of all that was sent with its idempotency key, which may be several messages
+
+    @property
+    def has_buttons(self) -> bool:
+        """Or a list."""
+        return bool(self.layout) and not self.was_numbered
 
     @property
     def was_numbered(self) -> bool:

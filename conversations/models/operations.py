@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -51,6 +51,36 @@ class Alert(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class IncidentQuerySet(models.QuerySet["Incident"]):
+    def end(self, kind: str) -> None:
+        """In SQL, because it runs after every send."""
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM conversations_incident WHERE kind = %s", [kind])
+
+
+class Incident(models.Model):
+    """Something that all chats need has been failing, with no success since. See conversations.incidents."""
+
+    class Kind(models.TextChoices):
+        CHANNEL = "channel"
+        MEDIA = "media"
+        TRANSCRIPTION = "transcription"
+
+    kind = models.CharField(max_length=20, choices=Kind, primary_key=True)
+    since = models.DateTimeField(default=timezone.now)
+    cause = models.TextField(blank=True)
+    first_seen_by = models.CharField(max_length=100, blank=True)  # empty once it is known to affect more than one
+    announced = models.BooleanField(default=False)
+
+    objects = IncidentQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.kind
 
 
 class Job(models.Model):
@@ -127,6 +157,7 @@ class ErasedMessage(models.Model):
     """Twilio still lists an erased message. Its id alone stays, so that the backfill does not bring it back."""
 
     sid = models.CharField(max_length=200, primary_key=True)
+    erased_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         default_permissions = ()

@@ -16,7 +16,7 @@ class Turn(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
     uuid = models.UUIDField(default=uuid.uuid4)  # its id in the logs
     last_message_id = models.BigIntegerField(default=0)
-    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    started_at = models.DateTimeField(default=timezone.now)
     route = models.CharField(max_length=20)
     outcome = models.CharField(max_length=10, choices=Outcome)
     failure = models.CharField(max_length=20, blank=True)
@@ -41,7 +41,19 @@ class Turn(models.Model):
 
     class Meta:
         default_permissions = ()
-        indexes = [models.Index(fields=["conversation", "started_at"], name="turn_by_conversation")]
+        indexes = [
+            models.Index(fields=["conversation", "started_at"], name="turn_by_conversation"),
+            # A turn's row is wide, so the dashboard and the daily cap read this index alone.
+            models.Index(
+                fields=["started_at"],
+                include=[
+                    *("conversation", "outcome", "cost", "total_ms", "tool_errors"),
+                    *("input_tokens", "cache_read_tokens", "cache_write_tokens"),
+                ],
+                name="turn_figures",
+            ),
+            models.Index(fields=["started_at"], condition=~models.Q(unanswered_question=""), name="turn_unanswered"),
+        ]
 
     def __str__(self) -> str:
         return str(self.uuid)

@@ -1,14 +1,29 @@
 """What became of a message that we sent. Its status only moves forward."""
 
+from datetime import timedelta
+
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from conversations import channels, transitions
-from conversations.channels.base import Failure, FailureReason
+from conversations.channels.base import Failure, FailureReason, Receipt
 from conversations.models import Business, Conversation, Message, Reason
+from conversations.models.details import Details
+from conversations.workers import wakeups
+from conversations.workers.claims import Backoff
 
 Status = Message.Status
+# For a provider that is busy: about two minutes in all.
+MOST_ATTEMPTS = 8
+BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=64))
+
+
+def record(message: Message, receipt: Receipt) -> None:
+    if receipt.failure:
+        report_failure(pk=message.pk, sid=receipt.sid, failure=receipt.failure)
+    else:
+        report(pk=message.pk, sid=receipt.sid, status=receipt.status)
 
 
 def report(*, pk: int | None, sid: str | None, status: str) -> None:
@@ -26,15 +41,24 @@ def report_failure(*, pk: int | None, sid: str | None, failure: Failure) -> None
         return
     conversation = Conversation.lock(unlocked.conversation_id)
     # Read again under the lock, so that two callbacks about one failure call staff once.
-    if message := Message.objects.not_yet_failed(pk=pk, sid=sid):
-        message.sid = sid
+    message = Message.objects.not_yet_failed(pk=pk, sid=sid)
+    if message is None:
+        return
+    message.sid = sid
+    was_given_up_on = message.status not in (*Message.IN_OUTBOX, *Message.ON_ITS_WAY)
+    if was_given_up_on:
+        fail(conversation, message, failure)
+    elif failure.reason == FailureReason.TRY_LATER and message.attempts < MOST_ATTEMPTS:
+        _send_a_copy(message, failure, pause=BACKOFF.after(message.attempts))
+    elif failure.reason == FailureReason.REFUSED and message.info.has_buttons:
+        _send_a_copy(message, failure, pause=timedelta(0), changes=Details(fell_back_to_numbers=True))
+    else:
         fail(conversation, message, failure)
 
 
 def fail(conversation: Conversation, message: Message, failure: Failure) -> None:
     """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock."""
-    row = Message.objects.filter(pk=message.pk)
-    row.update(status=Status.FAILED, error_code=failure.code, sid=message.sid, lease=None)
+    _mark_failed(message, failure)
     conversation.messages.queued_bot_replies().cancel()
     if failure.reason == FailureReason.OPTED_OUT:
         transitions.opt_out(conversation)
@@ -42,3 +66,32 @@ def fail(conversation: Conversation, message: Message, failure: Failure) -> None
         cause = channels.of(conversation).explain(failure.code)
         tried = _("A message could not be sent: %(cause)s") % {"cause": cause}
     transitions.request_handoff(conversation, Reason.TOOL_FAILURE, tried)
+
+
+def _mark_failed(message: Message, failure: Failure) -> None:
+    row = Message.objects.filter(pk=message.pk)
+    row.update(status=Status.FAILED, error_code=failure.code, sid=message.sid, lease=None)
+
+
+def _send_a_copy(failed: Message, failure: Failure, *, pause: timedelta, changes: Details | None = None) -> None:
+    """As a new message, so that a repeated report about the failed one cannot touch it."""
+    copy = Message.objects.create(
+        conversation_id=failed.conversation_id,
+        direction=Message.Direction.OUT,
+        status=Status.QUEUED,
+        author=failed.author,
+        user_id=failed.user_id,
+        turn_id=failed.turn_id,
+        kind=failed.kind,
+        text=failed.text,
+        options=failed.options,
+        topic=failed.topic,
+        details=failed.details | (changes.stored() if changes else {}),
+        unprompted=failed.unprompted,
+        attempts=failed.attempts,
+        lease_until=timezone.now() + pause,
+    )
+    failed.attachments.update(message=copy)
+    _mark_failed(failed, failure)
+    failed.mark_retried()
+    wakeups.conversations()

@@ -1,5 +1,7 @@
 """Sends what a member of staff wrote or made. That takes the chat, and answers what the customer had written."""
 
+import hashlib
+
 from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -7,6 +9,7 @@ from django.utils.translation import gettext as _
 from common import audit
 from conversations import transitions
 from conversations.models import Conversation, Message
+from conversations.models.details import Details
 from conversations.outbound import outbox, rules
 from conversations.outbound.rules import Verdict
 
@@ -24,7 +27,11 @@ def send(conversation: Conversation, messages: list[Message], *, user: User, key
 
     Returns the first of them, or the message that was already sent with this idempotency key.
     """
+    digest = hashlib.sha256(repr([(str(message.kind), message.text) for message in messages]).encode()).hexdigest()
     if key and (earlier := conversation.messages.filter(idempotency_key=key).first()):
+        # One from the first release has no digest.
+        if earlier.text != messages[0].text or earlier.info.request_digest not in ("", digest):
+            raise Refused("key_reused", _("That idempotency key was already used for another text."))
         return earlier
     for message in messages:
         message.conversation = conversation
@@ -33,7 +40,9 @@ def send(conversation: Conversation, messages: list[Message], *, user: User, key
         message.author = Message.Author.STAFF
         message.user = user
     first = messages[0]
-    first.idempotency_key = key
+    if key:
+        first.idempotency_key = key
+        first.details = first.details | Details(request_digest=digest).stored()
     _refuse_unless_sendable(first, conversation)
     take(conversation, user)
     transitions.staff_replied(conversation)

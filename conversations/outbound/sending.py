@@ -1,30 +1,43 @@
 """Empties a conversation's outbox: in order, one at a time, and never twice."""
 
+import functools
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import structlog
 from django.db import transaction
 from django.utils import timezone
 
-from conversations import channels
-from conversations.channels.base import Channel, Failure, FailureReason, OutcomeUnknown, Receipt, SendFailed
-from conversations.models import Client, Conversation, Message
+from conversations import channels, incidents
+from conversations.channels.base import (
+    Channel,
+    Failure,
+    FailureReason,
+    LiveChannel,
+    OutcomeUnknown,
+    Receipt,
+    SendFailed,
+)
+from conversations.models import Client, Conversation, Incident, Message
 from conversations.outbound import delivery, rules
 from conversations.outbound.rules import Verdict
 from conversations.workers import leases
-from conversations.workers.claims import Backoff, Queue
+from conversations.workers.claims import Queue, lease_length
 
 Status = Message.Status
 OUTBOX = Queue(Message, "lease_until", leased=True)
-MOST_ATTEMPTS = 8
-BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=64))
 # A message may show in the provider's list a little late, so it must be missing twice before it is sent again.
 PAUSES_BEFORE_CHECKS = (timedelta(seconds=2), timedelta(seconds=4))
-MOST_UNCONFIRMED_ATTEMPTS = 4  # fewer, because each of these may have reached the customer
-LONGEST_PAUSE_BETWEEN_CHECKS = timedelta(seconds=30)
+# How long a request that got no answer may yet be carried out, by a slow provider or by a worker that was frozen.
+MAY_ARRIVE_FOR = timedelta(minutes=3)
+MOST_UNCONFIRMED_ATTEMPTS = 4  # fewer than other attempts, because each of these may have reached the customer
+LONGEST_PAUSE = timedelta(seconds=20)
 GIVE_UP_CHECKING = timedelta(minutes=10)
 log = structlog.get_logger()
+
+
+class MustNotGo(Exception):
+    """Since it was claimed, another worker has taken the message, or a person the chat."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,7 @@ def claim(conversation: Conversation) -> Claim | None:
                 attempts=message.attempts + 1,
                 checks=0,
                 attempted_at=timezone.now(),
+                may_arrive_until=None,
                 address=conversation.address,
             )
         else:
@@ -100,55 +114,97 @@ def _work_on(channel: Channel, message: Message) -> bool:
     with leases.kept(leases.Lease.on(message)):
         receipt = _send(channel, message) if message.status == Status.SENDING else _check(channel, message)
         if receipt:
-            delivery.report(pk=message.pk, sid=receipt.sid, status=receipt.status)
+            delivery.record(message, receipt)
+    if receipt and isinstance(channel, LiveChannel):
+        incidents.worked(Incident.Kind.CHANNEL)
     return receipt is not None
 
 
 def _send(channel: Channel, message: Message) -> Receipt | None:
     try:
-        return channel.send(message)
+        return channel.send(message, functools.partial(_last_check, message))
+    except MustNotGo:
+        OUTBOX.postpone(message, timedelta(0), status=Status.QUEUED)  # if it is still ours, for the send rule to judge
     except SendFailed as error:
-        failure = error.failure
-        log.warning("send_failed", conversation=message.conversation_id, message=message.pk, code=failure.code)
-        if failure.reason == FailureReason.TRY_LATER and message.attempts < MOST_ATTEMPTS:
-            OUTBOX.postpone(message, BACKOFF.after(message.attempts), status=Status.QUEUED)
-        else:
-            _give_up(message, failure)
-    except OutcomeUnknown:
+        log.warning("send_failed", conversation=message.conversation_id, message=message.pk, code=error.failure.code)
+        _after_a_refusal(message, error.failure)
+    except OutcomeUnknown as error:
         log.warning("send_outcome_unknown", conversation=message.conversation_id, message=message.pk)
-        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN)
+        ended = {} if error.may_still_arrive else {"may_arrive_until": None}
+        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN, **ended)
+        _channel_is_down(message, str(error))
     except Exception:
         log.exception("send_crashed", conversation=message.conversation_id, message=message.pk)
-        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN)
+        OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN, may_arrive_until=None)
     return None
+
+
+def _last_check(message: Message) -> None:
+    now = timezone.now()
+    if not Message.objects.begin_request(
+        message, lease_until=now + lease_length(), may_arrive_until=now + MAY_ARRIVE_FOR
+    ):
+        raise MustNotGo
+
+
+def _after_a_refusal(message: Message, failure: Failure) -> None:
+    """Nothing left. While the channel is down for everybody the message waits, and its attempts are not counted."""
+    cause = str(failure.code or "no connection")
+    if failure.reason == FailureReason.UNAVAILABLE:
+        _queue_again_uncounted(message)
+        incidents.failed(Incident.Kind.CHANNEL, cause)
+    elif failure.reason != FailureReason.TRY_LATER:
+        _give_up(message, failure)
+    elif _channel_is_down(message, cause):
+        _queue_again_uncounted(message)
+    elif message.attempts < delivery.MOST_ATTEMPTS:
+        OUTBOX.postpone(message, delivery.BACKOFF.after(message.attempts), status=Status.QUEUED)
+    else:
+        _give_up(message, failure)
 
 
 def _check(channel: Channel, message: Message) -> Receipt | None:
     """Looks for a message that may have left. It is queued again only once it surely has not."""
+    assert message.attempted_at
     try:
         if receipt := channel.find(message):
             return receipt
-    except OutcomeUnknown:
-        _check_later(message)
+    except OutcomeUnknown as error:
+        is_down = _channel_is_down(message, str(error))
+        if is_down or timezone.now() - message.attempted_at < GIVE_UP_CHECKING:
+            OUTBOX.postpone(message, _pause_since(message.attempted_at))
+        else:
+            _give_up(message, Failure(FailureReason.UNCONFIRMED))
         return None
+
     checks = message.checks + 1
     if checks < len(PAUSES_BEFORE_CHECKS):
         OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[checks], checks=checks)
+    elif message.may_arrive_until and message.may_arrive_until > timezone.now():
+        OUTBOX.postpone(message, _pause_since(message.attempted_at))
+    elif Incident.objects.filter(kind=Incident.Kind.CHANNEL, announced=True).exists():
+        _queue_again_uncounted(message)
     elif message.attempts < MOST_UNCONFIRMED_ATTEMPTS:
-        OUTBOX.postpone(message, timedelta(0), checks=checks, status=Status.QUEUED)
+        OUTBOX.postpone(message, timedelta(0), status=Status.QUEUED)
     else:
         _give_up(message, Failure(FailureReason.UNCONFIRMED))
     return None
 
 
-def _check_later(message: Message) -> None:
-    """The provider cannot say just now. The longer that has lasted, the longer the pause."""
-    assert message.attempted_at
-    waited = timezone.now() - message.attempted_at
-    if waited > GIVE_UP_CHECKING:
-        _give_up(message, Failure(FailureReason.UNCONFIRMED))
-    else:
-        OUTBOX.postpone(message, min(timedelta(seconds=1) + waited / 2, LONGEST_PAUSE_BETWEEN_CHECKS))
+def _channel_is_down(message: Message, cause: str) -> bool:
+    """Reports a failure that may be this conversation's alone."""
+    return incidents.failed(Incident.Kind.CHANNEL, cause, seen_by=str(message.conversation_id))
+
+
+def _queue_again_uncounted(message: Message) -> None:
+    # Never to zero, because a report about a message with no attempts is ignored.
+    attempts = max(1, message.attempts - 1)
+    OUTBOX.postpone(message, _pause_since(message.created_at), status=Status.QUEUED, attempts=attempts)
+
+
+def _pause_since(began: datetime) -> timedelta:
+    """The longer a trouble has lasted, the longer the pause."""
+    return min(timedelta(seconds=1) + (timezone.now() - began) / 2, LONGEST_PAUSE)
 
 
 @transaction.atomic

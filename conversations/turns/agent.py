@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from common.text import join_filled
 from conversations import channels, prompt
 from conversations.context import TurnContext
 from conversations.models import Reason
@@ -66,7 +67,7 @@ def backend(name: str) -> Backend[TurnContext]:
 def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
     """Asks the model, gives it one chance to correct what the review finds, and makes its promise of a person true.
 
-    If the model is down, the menu backend answers. After any other failure the customer gets a person.
+    If the model is down or rate-limited, the menu backend answers. After any other failure the customer gets a person.
     """
     draft = Draft(backend=availability.backend_name(ctx.business))
     if draft.backend == "menu":
@@ -74,6 +75,7 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
     channels.of(ctx.conversation).show_typing(ctx.pending[-1])
     model = backend(draft.backend)
     given = prompt.build(ctx, media=media)
+    staged_before = len(ctx.effects.staged)
     result = model.run(given, ctx, draft.budget)
     if result.failure == Failure.REJECTED and media:  # most likely a file that the API cannot read
         given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
@@ -87,18 +89,18 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
         tried = _("The bot twice wrote something that the records do not back: “%(text)s”")
         return _give_up(ctx, draft, "ungrounded", tried % {"text": draft.blocks[-1]["draft"][:LONGEST_QUOTE]})
 
-    if result.failure == Failure.OUTAGE:
-        model_is_down = availability.model_failed()
-        if model_is_down:
-            draft.failure = result.failure
-            return _without_model(ctx, draft)
-    else:
-        availability.model_answered()
+    if not availability.model_is_usable(result, scope=ctx.scope):
+        draft.failure = result.failure or ""
+        _drop_models_messages(ctx)
+        a_tool_has_answered = len(ctx.effects.staged) > staged_before
+        return draft if a_tool_has_answered else _without_model(ctx, draft)
 
     said_nothing = not result.text and not ctx.has_spoken
     if result.failure or said_nothing:
         failure = result.failure or "empty"
-        tried = _("The model gave no usable answer (%(failure)s).") % {"failure": failure}
+        tried = _("The model gave no usable answer (%(failure)s).") % {
+            "failure": join_filled(": ", [failure, result.cause])
+        }
         return _give_up(ctx, draft, failure, tried)
     draft.text = formatting.to_whatsapp(result.text) or result.text
     if found.promises_a_person:
@@ -108,7 +110,6 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
 
 
 def _without_model(ctx: TurnContext, draft: Draft) -> Draft:
-    _drop_models_messages(ctx)
     draft.backend = "menu"
     menu_backend.answer(ctx)
     return draft

@@ -1,19 +1,17 @@
 """Which backend answers: the configured one, unless the model is down or the day's money is spent."""
 
-from datetime import datetime, time
-from decimal import Decimal
-
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Sum
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from conversations import alerts
-from conversations.models import Business, Turn
+from conversations import alerts, spending
+from conversations.models import Business
 from skills_app import breakers
+from skills_app.backends.base import Failure, Result
 
 BREAKER = "model"
-FAILED_TURNS = 3
+FAILED_CONVERSATIONS = 3
 
 
 def backend_name(business: Business) -> str:
@@ -30,25 +28,33 @@ def backend_name(business: Business) -> str:
 
 
 def cap_reached(business: Business) -> bool:
-    if business.daily_cap is None:
+    return business.daily_cap is not None and spending.today(business) >= business.daily_cap
+
+
+def model_is_usable(result: Result, *, scope: str) -> bool:
+    """Takes note of a turn's result. False if it failed as it would for anybody, and so is no reason for a handoff."""
+    if result.failure == Failure.RATE_LIMITED:
+        alerts.store(
+            key=f"rate-limit:{timezone.now():%Y-%m-%dT%H}",
+            title=_("Claude's rate limit was reached"),
+            body=_(
+                "Some customers were answered without the model. If this goes on, ask Anthropic for a higher limit."
+            ),
+        )
         return False
-    midnight = datetime.combine(business.now().date(), time(), business.zone)
-    spent = Turn.objects.filter(started_at__gte=midnight).aggregate(total=Sum("cost", default=Decimal(0)))["total"]
-    return bool(spent >= business.daily_cap)
+    if result.failure in (Failure.OUTAGE, Failure.REJECTED):
+        return not _is_an_outage(scope, result.cause)
+    breakers.succeeded(BREAKER)
+    return True
 
 
 @transaction.atomic
-def model_failed() -> bool:
-    """Counts a turn lost to an outage, and says whether the breaker is open."""
-    opened_at = breakers.failed(BREAKER, threshold=FAILED_TURNS).opened_at
+def _is_an_outage(scope: str, cause: str) -> bool:
+    """It takes several conversations in a row. One alone may be failing for something that is in it."""
+    opened_at = breakers.failed(BREAKER, threshold=FAILED_CONVERSATIONS, once_for=scope).opened_at
     if opened_at:
+        advice = _("Customers are answered without the model. It is tried again every 30 seconds.")
         alerts.store(
-            key=f"outage:{opened_at.isoformat()}",
-            title=_("Claude is not answering"),
-            body=_("Customers are answered without the model. It is tried again every 30 seconds."),
+            key=f"outage:{opened_at.isoformat()}", title=_("Claude is not answering"), body=f"{advice}\n{cause}"
         )
     return opened_at is not None
-
-
-def model_answered() -> None:
-    breakers.succeeded(BREAKER)

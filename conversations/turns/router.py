@@ -107,7 +107,10 @@ def act_while_with_staff(ctx: TurnContext) -> None:
 
 def run_directly(ctx: TurnContext, call: Call) -> bool:
     """With no model to read the result, the tool speaks for itself. If it cannot, a person does. True if it worked."""
-    error = registry.dispatch(call.tool, call.arguments, dataclasses.replace(ctx, direct=True)).error_type
+    direct = dataclasses.replace(ctx, direct=True)
+    error = registry.dispatch(call.tool, call.arguments, direct).error_type
+    if error == ErrorType.TIMEOUT:  # once more, as the model is told to: the whole machine may have stalled
+        error = registry.dispatch(call.tool, call.arguments, direct).error_type
     said_nothing = error is None and not ctx.has_spoken
     if error in TOOL_FAULTS or said_nothing:
         tried = _("The tool %(tool)s failed (%(error)s).") % {"tool": call.tool, "error": error or "no reply"}

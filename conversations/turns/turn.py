@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import structlog
 from django.conf import settings
-from django.db import Error
+from django.db import Error, connection
 from django.utils import timezone, translation
 
 from common.text import join_filled
@@ -18,12 +18,16 @@ from conversations.turns.agent import Draft
 from conversations.turns.commit import commit
 from conversations.turns.router import Route
 from conversations.workers import leases
-from skills_app import guides, registry, shared_reads
+from conversations.workers.claims import Backoff
+from skills_app import faults, guides, registry, shared_reads
 from skills_app.waiting import release_connection
 
 # A customer who never stops typing is answered once this many drafts were overtaken and this long has passed.
 MOST_OVERTAKEN = 2
 LONGEST_BURST = timedelta(seconds=8)
+# About two minutes in all. After that, a database that is away or busy counts like a crash.
+MOST_PASSING_FAULTS = 16
+AFTER_A_PASSING_FAULT = Backoff(first=timedelta(seconds=0.5), longest=timedelta(seconds=8))
 KINDS_WITH_FILES = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
 log = structlog.get_logger()
 _business = shared_reads.shared(Business.current)
@@ -64,28 +68,38 @@ def load(conversation: Conversation) -> TurnContext:
 
 
 def _answer(lease: leases.Lease) -> sending.Claim | None:
-    """Starts again whenever something newer overtakes the reply."""
+    """Starts again whenever something newer overtakes the reply, and after a passing fault of the database."""
     times_overtaken = 0
+    passing_faults = 0
     while True:
         turn = Turn(conversation_id=lease.pk)
-        first_reply = _attempt(turn, lease, times_overtaken)
+        try:
+            first_reply = _attempt(turn, lease, times_overtaken, is_first=not (times_overtaken or passing_faults))
+        except Error as error:
+            passing_faults += 1
+            if not faults.is_passing(error) or passing_faults > MOST_PASSING_FAULTS:
+                raise
+            log.warning("turn_interrupted", error=type(error.__cause__).__name__)
+            connection.close()
+            time.sleep(AFTER_A_PASSING_FAULT.after(passing_faults).total_seconds())
+            continue
         if turn.outcome != Turn.Outcome.OVERTAKEN:
             return first_reply
         times_overtaken += 1
 
 
-def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int) -> sending.Claim | None:
+def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first: bool) -> sending.Claim | None:
     conversation = Conversation.objects.still_leased(lease.pk, lease.token)
     if conversation is None:
         return None
     conversation.client = Client.objects.by_id(conversation.client_id)
     with (
-        shared_reads.since(time.monotonic() if times_overtaken else lease.claimed_at),
+        shared_reads.since(lease.claimed_at if is_first else time.monotonic()),
         structlog.contextvars.bound_contextvars(turn=str(turn.uuid)),
         translation.override(_business().language),
     ):
         ctx = load(conversation)
-        if times_overtaken or conversation.attempts > 1:
+        if not is_first or conversation.attempts > 1:
             ctx.writes = registry.resume(ctx)
         draft = _decide(ctx, turn)
         if turn.route in (Route.AGENT, Route.GREETING) and conversation.channel != Conversation.Channel.SCENARIO:

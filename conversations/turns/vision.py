@@ -1,20 +1,21 @@
 """Images and PDFs as blocks that Claude accepts."""
 
 import base64
-import io
+import functools
 from collections.abc import Sequence
 
-import pypdf
 import structlog
-from PIL import Image, ImageOps
+from django.core.files.storage import default_storage
 
+from common import isolation, pictures
+from common.files import UnreadableFile
 from conversations.models import Attachment, Message
 from skills_app.tools import Json
 from skills_app.waiting import release_connection
 
 PDF = "application/pdf"
-LONGEST_SIDE = 1568
-MOST_PIXELS = 50_000_000
+LIMITS = isolation.Limits(megabytes=300, seconds=10)
+REMEMBERED = 16  # photos, so that the turns which show one again need not convert it again
 MOST_PAGES = 100
 MOST_FILES = 20
 EARLIER_PHOTOS = 3  # the episode's latest, which stay visible after the turn that answered them
@@ -34,10 +35,10 @@ def blocks(messages: list[Message], *, earlier: Sequence[Message] = ()) -> dict[
     for attachment in readable[:MOST_FILES]:
         try:
             data, pages = _read(attachment)
-        except Exception as error:  # the decoders raise whatever the damage happens to cause
+        except Exception as error:  # each kind of storage has errors of its own
             log.warning("attachment_unreadable", attachment=attachment.pk, error=type(error).__name__)
             continue
-        if len(data) <= bytes_left and pages <= pages_left:
+        if data and len(data) <= bytes_left and pages <= pages_left:
             bytes_left -= len(data)
             pages_left -= pages
             found.setdefault(attachment.message_id, []).append(_block(attachment, data))
@@ -60,11 +61,11 @@ def _to_show(messages: list[Message], earlier: Sequence[Message]) -> list[Attach
 
 def _read(attachment: Attachment) -> tuple[bytes, int]:
     """The bytes to send, and how many pages they count for."""
-    with attachment.file.open("rb") as file:
-        data = file.read()
+    name = attachment.file.name or ""
     if attachment.is_image:
-        return _jpeg(data), 0
-    return data, _pages(data)
+        return _jpeg(name), 0
+    data = _stored(name)
+    return data, isolation.read(pictures.count_pages, data, LIMITS, if_damaged="damaged")
 
 
 def _block(attachment: Attachment, data: bytes) -> Json:
@@ -74,23 +75,16 @@ def _block(attachment: Attachment, data: bytes) -> Json:
     return {"type": "document", "source": {"type": "base64", "media_type": PDF, "data": encoded}}
 
 
-def _jpeg(data: bytes) -> bytes:
-    """Upright, no larger than the model uses, and with white where it was transparent."""
-    with Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP"]) as image:
-        image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
-        if image.width * image.height > MOST_PIXELS:
-            raise ValueError("too many pixels")
-        upright = ImageOps.exif_transpose(image).convert("RGBA")
-    upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    flat = Image.new("RGB", upright.size, "white")
-    flat.paste(upright, mask=upright)
-    packed = io.BytesIO()
-    flat.save(packed, "JPEG", quality=85)
-    return packed.getvalue()
+@functools.lru_cache(maxsize=REMEMBERED)
+def _jpeg(name: str) -> bytes:
+    """Empty if it cannot be read, which is remembered too."""
+    try:
+        return isolation.read(pictures.as_jpeg, _stored(name), LIMITS, if_damaged="damaged")
+    except UnreadableFile as error:
+        log.warning("photo_unreadable", error=str(error))
+        return b""
 
 
-def _pages(data: bytes) -> int:
-    pdf = pypdf.PdfReader(io.BytesIO(data))
-    if pdf.is_encrypted or not pdf.pages:
-        raise ValueError("encrypted or empty")
-    return len(pdf.pages)
+def _stored(name: str) -> bytes:
+    with default_storage.open(name) as file:
+        return bytes(file.read())

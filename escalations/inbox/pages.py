@@ -1,6 +1,5 @@
 """The inbox's pages. Every two seconds the page asks for its live parts and swaps in what changed."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
@@ -16,13 +15,12 @@ from conversations import phrases, transitions
 from conversations.models import Client, Conversation
 from conversations.outbound import window
 from escalations import handoff
-from escalations.inbox import listing
+from escalations.inbox import listing, versions
 from escalations.inbox.forms import PAGE_SIZE, ShownForm, agents
 from escalations.models import Presence, SavedReply
 
 VIEW = "conversations.view_conversation"
 ANSWER = "conversations.change_conversation"
-PRESENT_FOR = timedelta(seconds=8)
 MOST_TICKETS = 10
 MOST_ORDERS = 5
 
@@ -43,12 +41,16 @@ def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 
 def poll(request: HttpRequest) -> HttpResponse:
+    """A poll that has the current ETag never gets here: see `versions`."""
     user = require_user(request, VIEW)
     shown = ShownForm(request.GET)
+    etag = versions.etag(request, shown, user.pk)
     conversation = _conversations(user).filter(pk=shown.value("chat")).first() if shown.value("chat") else None
     # The chat first, because looking at it clears the unread count that the list shows.
     context = _chat(shown, user, conversation) if conversation else {}
-    return render(request, "escalations/poll.html", context | _list(shown, user))
+    response = render(request, "escalations/poll.html", context | _list(shown, user))
+    response["ETag"] = etag
+    return response
 
 
 def _conversations(user: User) -> QuerySet[Conversation]:
@@ -76,9 +78,9 @@ def _list(shown: ShownForm, user: User) -> dict[str, Any]:
 
 def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str, Any]:
     if shown.value("visible") is not False:
-        _note_presence(user, conversation)
+        Presence.objects.note(user.pk, conversation.pk)
         transitions.staff_looked(conversation)
-    present = Presence.objects.filter(conversation=conversation, seen_at__gte=timezone.now() - PRESENT_FOR)
+    present = Presence.objects.filter(conversation=conversation, seen_at__gte=timezone.now() - Presence.LASTS)
     thread, has_earlier = conversation.messages.last_page(shown.how_many("messages"))
     return {
         "conversation": conversation,
@@ -94,13 +96,3 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         "orders": conversation.orders.all()[:MOST_ORDERS],
         "accounts": conversation.client.accounts.exclude(balance=0),
     }
-
-
-def _note_presence(user: User, conversation: Conversation) -> None:
-    """Each user is in one chat at a time, so this replaces their row."""
-    Presence.objects.bulk_create(
-        [Presence(user=user, conversation=conversation, seen_at=timezone.now())],
-        update_conflicts=True,
-        unique_fields=["user"],
-        update_fields=["conversation", "seen_at"],
-    )

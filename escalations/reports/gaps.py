@@ -19,6 +19,7 @@ from common.text import clean, one_line, words
 from conversations.models import Business, Message, Turn
 from conversations.receiving import intents
 from escalations.models import Escalation, HandledGap
+from escalations.reports.alikes import Alikes
 from knowledge import documents, language
 from knowledge.models import Document
 
@@ -29,7 +30,6 @@ MOST_WORDINGS = 4
 LONGEST_QUESTION = 500
 LONGEST_TITLE = 120
 MESSAGES_BEFORE_A_REPLY = 5
-ALIKE = 0.5  # the share of their stems that two questions must have in common
 MOST_STEMS_OF_A_BARE_REQUEST = 3  # "quiero hablar con una persona" asks nothing that a document could answer
 # Rows of real chats and of the sample's history, but not of the simulator.
 COUNTED = Q(conversation__sandbox=False) | Q(conversation__sample=True)
@@ -57,18 +57,22 @@ def find() -> list[Gap]:
     """Most asked first."""
     since = timezone.now() - PERIOD
     questions = _questions(since)
-    stems_of = _stems([question.text for question in questions])
-    handled = list(HandledGap.objects.filter(at__gte=since))
+    stems_of = _stems({question.text for question in questions})
+    handled = Alikes[datetime]()
+    for row in HandledGap.objects.filter(at__gte=since).order_by("-at"):
+        handled.add(frozenset(row.stems), row.at)
+    known = Alikes[Gap]()
     gaps: list[Gap] = []
     for question in questions:
         stems = stems_of[question.text]
-        is_bare_request = intents.wants_a_person(question.text) and len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST
-        handled_since = any(question.at <= row.at and _alike(stems, frozenset(row.stems)) for row in handled)
-        if not stems or is_bare_request or handled_since:
+        is_bare_request = len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST and intents.wants_a_person(question.text)
+        last_handled = handled.first_like(stems)
+        if not stems or is_bare_request or (last_handled and question.at <= last_handled):
             continue
-        gap = next((gap for gap in gaps if _alike(gap.stems, stems)), None)
+        gap = known.first_like(stems)
         if gap is None:
             gap = Gap(stems, question.at)
+            known.add(stems, gap)
             gaps.append(gap)
         gap.questions.append(question.text)
         if question.escalated:
@@ -83,7 +87,7 @@ def page(request: HttpRequest) -> HttpResponse:
         return render(request, "escalations/gaps.html", admin.site.each_context(request) | context)
     require_user(request, "knowledge.add_document")
     question = clean(request.POST.get("question", ""))[:LONGEST_QUESTION]
-    HandledGap.objects.create(stems=sorted(_stems([question])[question]))
+    HandledGap.objects.create(stems=sorted(_stems({question})[question]))
     if "dismiss" in request.POST:
         return redirect("gaps")
     return _draft(question, _("Write the answer here."), user)
@@ -127,7 +131,7 @@ def _draft(question: str, answer: str, user: User) -> HttpResponse:
     return redirect("admin:knowledge_document_change", document.pk)
 
 
-def _stems(questions: list[str]) -> dict[str, frozenset[str]]:
+def _stems(questions: set[str]) -> dict[str, frozenset[str]]:
     """For each question, the stems of its words without the stop words of the language that it is written in."""
     own_language = "english" if Business.current().language == "en" else "spanish"
     words_of = {}
@@ -139,7 +143,3 @@ def _stems(questions: list[str]) -> dict[str, frozenset[str]]:
         question: frozenset(stem for word in found for stem in stems_of.get(word, ()))
         for question, found in words_of.items()
     }
-
-
-def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    return len(one & other) >= ALIKE * len(one | other)

@@ -26,6 +26,7 @@ class Budget:
 
     deadline: float = field(default_factory=lambda: time.monotonic() + DEADLINE_SECONDS)
     usage: Usage = field(default_factory=Usage)
+    rate_limit_waits: int = 0
 
     @property
     def seconds(self) -> float:
@@ -37,8 +38,9 @@ class Budget:
 
 
 class Failure(StrEnum):
-    OUTAGE = "outage"  # the provider's fault, or the account's: it counts towards the model's breaker
-    REJECTED = "rejected"  # this request's fault
+    OUTAGE = "outage"  # the provider's fault, or the account's
+    REJECTED = "rejected"  # this request's fault, unless other conversations get it too: no credit looks the same
+    RATE_LIMITED = "rate_limited"  # for longer than the turn could wait
     REFUSAL = "refusal"
     CAP = "iteration_cap"
     DEADLINE = "deadline"
@@ -49,6 +51,7 @@ class Failure(StrEnum):
 class Result:
     text: str = ""
     failure: Failure | None = None
+    cause: str = ""  # of a failure, in the provider's own words
 
 
 class Backend(Protocol[Context]):

@@ -136,3 +136,10 @@ def test_lists_are_newest_first_and_an_address_picks_one_client(api, customer, o
 
     first, second = customer.conversation.client_id, other.conversation.client_id
     assert [clients(), clients(address=customer.address), clients(address="")] == [[second, first], [first], []]
+
+
+def test_a_token_stops_working_when_its_user_is_no_longer_staff(api):
+    call = api()
+    assert call("get", "orders/").status_code == 200
+    User.objects.update(is_staff=False)
+    assert (call("get", "orders/").status_code, call("get", "schema/").status_code) == (401, 401)

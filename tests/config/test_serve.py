@@ -5,6 +5,7 @@ import re
 import signal
 import stat
 import subprocess
+import sys
 import threading
 import time
 
@@ -17,6 +18,7 @@ from tests.fakes.claude import says
 from tests.files import picture
 from tests.live import MANAGE, Server, descendants, eventually, is_alive
 from tests.model_steps import TICKET
+from tests.repository import ROOT
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -109,3 +111,10 @@ def test_behind_https_the_deploy_checks_are_clean(tmp_path, claude, twilio):
         "check", "--deploy", "--fail-level=WARNING"
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(("host", "model"), [("api.openai.com", "gpt-transcribe"), ("voice.example", "whisper-1")])
+def test_the_transcription_model_follows_the_host(host, model):
+    env = os.environ | {"TRANSCRIPTION_URL": f"https://{host}/v1/audio/transcriptions"}
+    program = "from config import settings; print(settings.TRANSCRIPTION_MODEL)"
+    assert subprocess.check_output([sys.executable, "-c", program], env=env, cwd=ROOT, text=True).strip() == model

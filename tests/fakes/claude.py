@@ -22,8 +22,8 @@ def both(*steps, stop="tool_use"):
     return {"content": [block for step in steps for block in step["content"]], "stop_reason": stop}
 
 
-def fails(status, code=None, **headers):
-    error = {"type": "api_error", "message": "Refused by the stand-in", "error_code": code}
+def fails(status, code=None, message="Refused by the stand-in", **headers):
+    error = {"type": "api_error", "message": message, "details": {"error_code": code}}
     return Response({"type": "error", "error": error}, status, headers)
 
 

@@ -38,7 +38,10 @@ class Gateway(StandIn):
             return Response(
                 self.by_key.setdefault(request.headers[self.key_header], self.create(request)), self.created
             )
-        return Response(next(made for made in self.by_key.values() if request.path == f"{self.path}/{made['id']}"))
+        made = next(made for made in self.by_key.values() if request.path == f"{self.path}/{made['id']}")
+        if "payment_intent" in made and request.query.get("expand[0]") != "payment_intent.latest_charge":
+            return Response({**made, "payment_intent": made["payment_intent"]["id"]})
+        return Response(made)
 
 
 class Stripe(Gateway):
@@ -73,6 +76,12 @@ class Stripe(Gateway):
             "reference": {"client_reference_id": "x"},
         }
         self.latest.update(status="complete", payment_status="paid", **changes.get(wrong, {}))
+        intent = f"pi_{uuid.uuid4().hex}"
+        charge = {"id": "ch_1", "object": "charge", "payment_intent": intent, "amount_refunded": 0}
+        self.latest["payment_intent"] = {"id": intent, "object": "payment_intent", "latest_charge": charge}
+
+    def refund(self, amount):
+        self.latest["payment_intent"]["latest_charge"]["amount_refunded"] += int(amount * 100)
 
     def half_pay(self):
         self.latest.update(status="complete")
@@ -81,10 +90,10 @@ class Stripe(Gateway):
         self.latest.update(status="expired")
 
     def notify(self, client, secret=SECRET, event="completed"):
-        claimed = {**self.latest, "payment_status": "paid"}
-        body = json.dumps(
-            {"id": "evt_1", "object": "event", "type": f"checkout.session.{event}", "data": {"object": claimed}}
-        )
+        kind, claimed = f"checkout.session.{event}", {**self.latest, "payment_status": "paid"}
+        if event == "refunded":
+            kind, claimed = "charge.refunded", self.latest["payment_intent"]["latest_charge"]
+        body = json.dumps({"id": "evt_1", "object": "event", "type": kind, "data": {"object": claimed}})
         now = int(time.time())
         headers = {"Stripe-Signature": f"t={now},v1={_digest(secret, f'{now}.{body}')}"}
         return client.post("/webhook/stripe", body, "application/json", headers=headers).status_code
@@ -119,7 +128,13 @@ class MercadoPago(Gateway):
         self.latest.update(status="processed", status_detail="accredited", **changes.get(wrong, {}))
 
     def half_pay(self):
-        self.latest.update(status="processed", status_detail="refunded")
+        self.latest.update(status="action_required", status_detail="waiting_payment")
+
+    def refund(self, amount):
+        refunds = self.latest.setdefault("transactions", {"refunds": []})["refunds"]
+        refunds.append({"amount": str(amount), "status": "processed"})
+        is_whole = sum(Decimal(refund["amount"]) for refund in refunds) == self.amount
+        self.latest.update(status_detail="refunded" if is_whole else "partially_refunded")
 
     def expire(self):
         self.latest.update(status="canceled")

@@ -15,7 +15,7 @@ from tests.fakes.http import DropLine, Response, StandIn
 ACCOUNT, TOKEN, SENDER = "AC" + "7" * 32, "test-twilio-token", "whatsapp:+14155550123"
 ROOT = f"/2010-04-01/Accounts/{ACCOUNT}"
 AUTHORIZATION = "Basic " + base64.b64encode(f"{ACCOUNT}:{TOKEN}".encode()).decode()
-# Faults for the next sends, besides a Response that refuses one.
+# Faults for the next sends, besides a Response that refuses one, and a function that is called before one is accepted.
 ACCEPT_AND_DROP, DROP, ACCEPT_AND_500 = "accept and drop", "drop", "accept and 500"
 
 
@@ -36,6 +36,8 @@ class Record:
     options: list = field(default_factory=list)
     is_list: bool = False
     media: list = field(default_factory=list)
+    status: str = "queued"
+    error_code: int | None = None
     sid: str = field(default_factory=sid)
     date: datetime = field(default_factory=lambda: datetime.now(UTC))
     at: float = field(default_factory=time.monotonic)
@@ -49,7 +51,8 @@ class Record:
             "from": self.sender,
             "body": self.text,
             "num_media": str(len(self.media)),
-            "status": "queued" if outbound else "received",
+            "status": self.status if outbound else "received",
+            "error_code": self.error_code,
             "direction": "outbound-api" if outbound else "inbound",
             "date_created": format_datetime(self.date),
             "date_sent": None if outbound else format_datetime(self.date),
@@ -64,6 +67,7 @@ class Twilio(StandIn):
     def reset(self):
         self.records, self.faults, self.refused, self.typing = [], [], [], []
         self.contents, self.files = {}, {}
+        self.answers_all, self.on_content = None, None
         self.lists, self.makes_content, self.page_size, self.on_send = True, True, 3, None
 
     def to(self, address):
@@ -76,6 +80,8 @@ class Twilio(StandIn):
     def respond(self, request):
         if request.headers.get("Authorization") != AUTHORIZATION:
             return error(20003, 401)
+        if self.answers_all:
+            return self.answers_all
         path = request.path.removeprefix(ROOT)
         if path in self.files:
             return self.files[path].pop(0) if len(self.files[path]) > 1 else self.files[path][0]
@@ -85,7 +91,11 @@ class Twilio(StandIn):
             (record,) = (record for record in self.records if record.sid == listed[1])
             media = [{"sid": sid("ME"), "uri": f"{uri}.json", "content_type": kind} for uri, kind in record.media]
             return Response({"media_list": media, "next_page_uri": None})
+        if fetched := re.fullmatch(r"/Messages/(\w+).json", path):
+            return Response(next(record for record in self.records if record.sid == fetched[1]).as_json())
         if path == "/v1/Content" and self.makes_content:
+            if self.on_content:
+                self.on_content()
             content = {**request.json, "sid": sid("HX")}
             self.contents[content["sid"]] = content
             return Response(content, 201)
@@ -123,6 +133,8 @@ class Twilio(StandIn):
         fault = self.faults.pop(0) if self.faults else None
         if isinstance(fault, Response):
             return fault
+        if callable(fault):
+            fault = fault()
         if fault != DROP:
             self.records.append(record)
             if self.on_send:

@@ -85,7 +85,6 @@ def test_a_turn_records_its_calls_tokens_and_cost(claude, customer):
         (says("x", "something_new"), 1, "tool_failure"),
         (fails(400), 1, "tool_failure"),
         (fails(401), 1, "tool_failure"),
-        (fails(429, **{"retry-after": "900"}), 1, "tool_failure"),
         (Response(b"<html>", headers={"Content-Type": "text/html"}), 3, "tool_failure"),
     ],
 )

@@ -33,6 +33,8 @@ class Report:
     reference: str = ""
     amount: Decimal | None = None
     currency: str = ""
+    refunded: Decimal = Decimal(0)  # in all, so far
+    charge_id: str = ""
 
 
 class PaymentProvider(Protocol):
@@ -45,7 +47,7 @@ class PaymentProvider(Protocol):
         """Stops its link from being paid. A provider refuses this for one that is paid or has ended."""
 
     def notified_id(self, request: HttpRequest) -> str:
-        """The external id that a webhook is about. Raises Forged."""
+        """The external id or the charge id that a webhook is about. Raises Forged."""
 
 
 class Transfer:

@@ -19,6 +19,7 @@ from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderErro
 from conversations.money import rounded
 
 API = "https://api.mercadopago.com"
+ALL_RETURNED = ("refunded", "charged_back")
 
 
 class _Http(HttpClient):  # type: ignore[misc]
@@ -46,12 +47,19 @@ class MercadoPago:
 
     def fetch(self, payment: Payment) -> Report:
         found = _answer(lambda: _orders().get(payment.external_id, _options()))
-        # A refunded order stays `processed`.
-        if (found.get("status"), found.get("status_detail")) != ("processed", "accredited"):
-            over = found.get("status") in ("canceled", "expired", "failed")
-            return Report(Payment.Status.EXPIRED if over else Payment.Status.PENDING)
-        amount = Decimal(str(found.get("total_paid_amount") or found.get("total_amount") or 0))
-        return Report(Payment.Status.PAID, found.get("external_reference") or "", amount, found.get("currency") or "")
+        status, detail = found.get("status"), found.get("status_detail")
+        if status in ("canceled", "expired"):  # and not `failed`: after a mistyped card the buyer may try again
+            return Report(Payment.Status.EXPIRED)
+        # Not `total_paid_amount`, which has the interest on instalments.
+        amount = Decimal(str(found.get("total_amount") or 0))
+        if status in ALL_RETURNED or (status == "processed" and detail in ALL_RETURNED):
+            refunded = amount
+        elif status == "processed" and detail in ("accredited", "partially_refunded"):
+            refunded = _refunded(found)
+        else:
+            return Report(Payment.Status.PENDING)
+        currency = found.get("currency") or payment.currency  # it is not always given
+        return Report(Payment.Status.PAID, found.get("external_reference") or "", amount, currency, refunded)
 
     def close(self, payment: Payment) -> None:
         _answer(lambda: _orders().cancel(payment.external_id, _options()))
@@ -65,6 +73,11 @@ class MercadoPago:
                 WebhookSignatureValidator.validate(signature, request_id, signed, settings.MERCADOPAGO_WEBHOOK_SECRET)
                 return given
         raise Forged
+
+
+def _refunded(order: dict[str, Any]) -> Decimal:
+    refunds = (order.get("transactions") or {}).get("refunds") or []
+    return sum((Decimal(str(one["amount"])) for one in refunds if one.get("status") == "processed"), Decimal(0))
 
 
 def _orders() -> Any:

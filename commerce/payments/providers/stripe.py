@@ -1,6 +1,7 @@
 """Stripe Checkout Sessions."""
 
 from decimal import Decimal
+from typing import Any
 
 import stripe
 from django.conf import settings
@@ -41,7 +42,8 @@ class Stripe:
 
     def fetch(self, payment: Payment) -> Report:
         try:
-            session = _client().v1.checkout.sessions.retrieve(payment.external_id).to_dict()
+            sessions = _client().v1.checkout.sessions
+            session = sessions.retrieve(payment.external_id, {"expand": ["payment_intent.latest_charge"]}).to_dict()
         except stripe.StripeError as error:
             raise ProviderError(type(error).__name__) from error
         # A voucher or a bank debit completes the session while it is still unpaid.
@@ -49,7 +51,10 @@ class Stripe:
             return Report(Payment.Status.EXPIRED if session.get("status") == "expired" else Payment.Status.PENDING)
         currency = (session.get("currency") or "").upper()
         amount = Decimal(session.get("amount_total") or 0) / _minor_units(currency)
-        return Report(Payment.Status.PAID, session.get("client_reference_id") or "", amount, currency)
+        intent = _expanded(session.get("payment_intent"))
+        refunded = Decimal(_expanded(intent.get("latest_charge")).get("amount_refunded") or 0) / _minor_units(currency)
+        reference = session.get("client_reference_id") or ""
+        return Report(Payment.Status.PAID, reference, amount, currency, refunded, intent.get("id") or "")
 
     def close(self, payment: Payment) -> None:
         try:
@@ -63,7 +68,13 @@ class Stripe:
             event = stripe.Webhook.construct_event(request.body, header, settings.STRIPE_WEBHOOK_SECRET)
         except (ValueError, stripe.SignatureVerificationError) as error:
             raise Forged from error
-        return str(event.to_dict().get("data", {}).get("object", {}).get("id", ""))
+        subject = event.to_dict().get("data", {}).get("object", {})
+        return str(subject.get("payment_intent" if subject.get("object") in ("charge", "refund") else "id") or "")
+
+
+def _expanded(value: Any) -> dict[str, Any]:
+    """Stripe gives a related record as null, as its id, or whole."""
+    return value if isinstance(value, dict) else {"id": value}
 
 
 def _minor_units(currency: str) -> int:

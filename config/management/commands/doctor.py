@@ -24,10 +24,16 @@ class Command(BaseCommand):
             "Address": diagnosis.public_address,
             **channel.account_checks(),
             "Claude": diagnosis.claude,
+            "Voice": diagnosis.transcription,
             "Alerts": lambda: diagnosis.alert_urls(send=not no_alert),
         }
         if has_database:
-            checks |= {"Workers": diagnosis.workers, "Signatures": diagnosis.signatures, "Payments": diagnosis.payments}
+            checks |= {
+                "Workers": diagnosis.workers,
+                "Signatures": diagnosis.signatures,
+                "Incidents": diagnosis.ongoing_incidents,
+                "Payments": diagnosis.payments,
+            }
         passed = [has_database, *(self._run(name, check) for name, check in checks.items())]
         self.stdout.write(
             f"\nPaste this in {channel.provider} as the webhook for incoming messages (POST):\n{channel.webhook_url()}"

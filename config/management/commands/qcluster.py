@@ -9,7 +9,7 @@ from config.runtime import broker
 from conversations import channels
 from conversations.workers import chores
 from skills_app import loader
-from skills_app.backends import messages_api
+from skills_app.backends import messages_api, model_calls  # noqa: F401 (the first is only to be loaded)
 
 
 class Command(broker.ClusterCommand):
@@ -26,6 +26,6 @@ def _load_before_forking() -> None:
     chores.registered()
     loader.installed()
     get_resolver().reverse_dict  # noqa: B018 (reading it builds it)
-    messages_api.warm_up()
+    model_calls.warm_up()
     channels.live().warm_up()
     gc.freeze()  # or each worker's garbage collector would write to these pages, and so copy them

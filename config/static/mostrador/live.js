@@ -140,6 +140,14 @@
 
   // Responses
 
+  // A poll says which version the page shows, and gets no body if that is still the current one.
+  const NOT_MODIFIED = 304;
+  let shownVersion = null;
+
+  document.addEventListener("htmx:configRequest", ({ detail: { elt, headers } }) => {
+    if (elt.id === "poll" && shownVersion) headers["If-None-Match"] = shownVersion;
+  });
+
   const REFUSED = 409;
   const TOO_LARGE = 413;
 
@@ -151,6 +159,8 @@
     const offlineNotice = document.getElementById("offline");
     if (offlineNotice && xhr.status !== REFUSED) offlineNotice.hidden = xhr.status > 0 && xhr.status < 500;
     if (xhr.status === 200 && elt.getAttribute("hx-swap") === "none") mergeResponse(xhr.responseText);
+    if (xhr.status === NOT_MODIFIED) document.dispatchEvent(new Event("merged"));
+    else shownVersion = elt.id === "poll" && xhr.status === 200 ? xhr.getResponseHeader("ETag") : null;
     if (requestConfig.verb !== "post") return;
 
     showRefusal(elt, [REFUSED, TOO_LARGE].includes(xhr.status) ? xhr.responseText : "");

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.core.checks import CheckMessage
@@ -8,6 +9,7 @@ from conversations.channels.base import Failure, LiveChannel, Receipt
 from conversations.channels.twilio import (
     client,
     errors,
+    lookups,
     media,
     recovery,
     sending,
@@ -22,11 +24,17 @@ from conversations.models import Message, Template
 class Twilio(LiveChannel):
     provider = "Twilio"
 
-    def send(self, message: Message) -> Receipt:
-        return sending.send(message)
+    def send(self, message: Message, last_check: Callable[[], None] = lambda: None) -> Receipt:
+        return sending.send(message, last_check)
 
     def find(self, message: Message) -> Receipt | None:
-        return sending.find(message)
+        return lookups.find(message)
+
+    def look_up(self, message: Message) -> Receipt | None:
+        return lookups.look_up(message)
+
+    def probe(self) -> None:
+        lookups.probe()
 
     def show_typing(self, message: Message) -> None:
         sending.show_typing(message)

@@ -9,8 +9,11 @@ from conversations.channels.base import Failure, FailureReason
 OUTSIDE_WINDOW = 63016
 OPTED_OUT = 21610
 BAD_CREDENTIALS = 20003
+UNKNOWN_SENDER = 63007
 TOO_FAST = (20429, 63018)
+_STOPPED_MARKETING = _("The customer has stopped marketing messages in WhatsApp.")
 CAUSES = {
+    11200: _("Twilio could not reach this server."),
     BAD_CREDENTIALS: _("Twilio refused the credentials, or they are not set."),
     20429: _("Twilio kept asking us to slow down."),
     21211: _("The customer's number is not valid."),
@@ -22,20 +25,31 @@ CAUSES = {
     30036: _("It expired in Twilio's queue."),
     63003: _("This number is not on WhatsApp."),
     63005: _("WhatsApp refused the content."),
-    63007: _("Our number is not set up as a WhatsApp sender in Twilio."),
+    UNKNOWN_SENDER: _("Our number is not set up as a WhatsApp sender in Twilio."),
+    63013: _("WhatsApp refused a variable or an emoji in it. Send it as plain text."),
     63014: _("The customer has blocked this number."),
     63015: _("The customer has not joined the Twilio sandbox, or joined more than three days ago."),
     OUTSIDE_WINDOW: _("More than 24 hours have passed since the customer's last message. Send a template."),
     63018: _("WhatsApp's sending limit was reached. Try again later."),
+    63019: _("WhatsApp could not fetch the file."),
+    63021: _("It is too long for WhatsApp, or has something that WhatsApp does not take. Send it as plain text."),
     63024: _("This number cannot receive WhatsApp messages."),
     63032: _("WhatsApp is holding back messages to this customer. Try another day."),
+    63033: _STOPPED_MARKETING,
+    63040: _("WhatsApp has rejected this template."),
+    63041: _("WhatsApp has paused this template."),
+    63042: _("WhatsApp has disabled this template."),
     63049: _("WhatsApp withheld this marketing message. Try another day."),
+    63050: _STOPPED_MARKETING,
+    92007: _("A template's variable cannot hold a line break."),
 }
 
 
 def failure_for(code: int | None, *, http_status: int | None = None) -> Failure:
     if http_status == HTTPStatus.TOO_MANY_REQUESTS or code in TOO_FAST:
         return Failure(FailureReason.TRY_LATER, code)
+    if http_status == HTTPStatus.UNAUTHORIZED or (http_status and code == UNKNOWN_SENDER):
+        return Failure(FailureReason.UNAVAILABLE, code)
     if code == OPTED_OUT:
         return Failure(FailureReason.OPTED_OUT, code)
     if code == OUTSIDE_WINDOW:
@@ -47,3 +61,14 @@ def explain(code: int | None) -> str:
     if code is None:
         return str(_("Twilio did not confirm it. It may not have left."))
     return f"{CAUSES.get(code, _('Twilio could not deliver it.'))} ({code})"
+
+
+def http_status_of(error: Exception) -> int | None:
+    """When a list fails, the SDK gives the response only as its error's last argument."""
+    return getattr(error, "status", None) or (getattr(error.args[-1], "status_code", None) if error.args else None)
+
+
+def cause_of(error: Exception) -> str:
+    """With no address in it, because those have phone numbers."""
+    status = http_status_of(error)
+    return f"HTTP {status}" if status else type(error).__name__

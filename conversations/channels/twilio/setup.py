@@ -1,6 +1,7 @@
 """Helps the owner connect Twilio: what to paste there, and what is still wrong."""
 
 import re
+from http import HTTPStatus
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error, Warning
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from common.diagnosis import Doubt, Problem
 from conversations.channels.twilio.client import ERRORS, client, connected
-from conversations.channels.twilio.errors import BAD_CREDENTIALS
+from conversations.channels.twilio.errors import http_status_of
 
 SETTINGS = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_WHATSAPP_FROM")
 SANDBOX_SENDER = "whatsapp:+14155238886"
@@ -46,8 +47,7 @@ def check_account() -> str:
     try:
         client().messages.list(limit=1)
     except ERRORS as error:
-        # When a list fails, the SDK gives the status and the code only in its message.
-        if "401" in str(error) or str(BAD_CREDENTIALS) in str(error):
+        if http_status_of(error) == HTTPStatus.UNAUTHORIZED:
             raise Problem("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.") from error
         raise Problem("It cannot be reached.") from error
     return "The credentials work."

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
 from conversations.channels.twilio import errors, forms, signatures
-from conversations.channels.twilio.sending import status_of
+from conversations.channels.twilio.statuses import status_of
 from conversations.models import Message
 from conversations.outbound import delivery
 from conversations.receiving import inbound

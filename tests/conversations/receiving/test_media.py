@@ -1,9 +1,11 @@
 import base64
 import io
+import re
 from datetime import timedelta
 
 import pytest
 import time_machine
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
@@ -120,3 +122,61 @@ def test_files_go_only_to_permitted_staff_and_never_as_active_content(customer, 
     assert response["Content-Disposition"].startswith("attachment")
     assert "sandbox" in response["Content-Security-Policy"]
     assert (client.get(url).status_code, signed_in(member("Editors")).get(url).status_code) == (302, 403)
+
+
+def test_a_media_folder_that_cannot_be_written_costs_only_that_file(customer, settings, tmp_path, alerts, owner):
+    settings.MEDIA_ROOT = tmp_path / "media"
+    settings.MEDIA_ROOT.write_text("A file, where there should be a folder.")
+    for _ in range(2):
+        assert "No pude abrir" in customer.ask(**customer.file_fields(picture(), "image/png"))
+    assert (customer.ask("Una consulta"), customer.conversation.state) == ("Con gusto.", "bot")
+    assert [request.json["title"] for request in alerts.requests] == ["No se pueden guardar archivos"]
+    upload = {"file": SimpleUploadedFile("a.png", picture())}
+    assert "could not be saved" in owner.post(f"/admin/inbox/{customer.conversation.pk}/file/", upload).text
+
+    settings.MEDIA_ROOT.unlink()
+    assert customer.ask(**customer.file_fields(picture(), "image/png")) == "Con gusto."
+    assert "down" not in owner.get("/health").json()
+
+
+def test_staff_hear_once_that_transcription_is_failing(customer, settings, owner, alerts):
+    service = Sink()
+    service.responses, settings.TRANSCRIPTION_URL = [Response(b"", 404)], service.url
+    for _ in range(2):
+        customer.ask(**customer.file_fields(b"OggS sound", "audio/ogg"))
+    assert ["HTTP 404" in request.json["message"] for request in alerts.requests] == [True]
+    page = owner.get(f"/admin/inbox/{customer.conversation.pk}/").text
+    assert (page.count("It could not be transcribed"), page.count("Voice notes cannot be transcribed")) == (2, 1)
+
+
+@pytest.mark.parametrize(("model", "field"), [("whisper-1", b"language"), ("gpt-transcribe", b"languages[]")])
+def test_each_transcription_model_is_told_the_language_in_its_own_way(customer, settings, model, field):
+    service = Sink()
+    settings.TRANSCRIPTION_URL, settings.TRANSCRIPTION_MODEL = service.url, model
+    customer.ask(**customer.file_fields(b"OggS sound", "audio/ogg"))
+    assert re.findall(rb'name="(language.*)"', service.requests[0].body) == [field]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "status", "part", "described"),
+    [
+        ("bytes=0-1", 206, b"01", "bytes 0-1/10"),
+        ("bytes=7-", 206, b"789", "bytes 7-9/10"),
+        ("bytes=-2", 206, b"89", "bytes 8-9/10"),
+        ("bytes=8-99", 206, b"89", "bytes 8-9/10"),
+        ("bytes=10-", 416, b"", "bytes */10"),
+        ("bytes=0-1,4-5", 200, b"0123456789", None),
+    ],
+)
+def test_part_of_a_file_can_be_asked_for(customer, owner, wanted, status, part, described):
+    customer.ask(**customer.file_fields(b"0123456789", "audio/ogg"))
+    response = owner.get(reverse("attachment", args=[Attachment.objects.get().pk]), headers={"Range": wanted})
+    assert (response.status_code, response.getvalue(), response.get("Content-Range")) == (status, part, described)
+    assert status == 416 or (response["Content-Type"], response["Content-Length"]) == ("audio/ogg", str(len(part)))
+
+
+@pytest.mark.parametrize(("mode", "side", "is_shown"), [("1", 7000, True), ("P", 9000, False)])
+def test_a_small_file_of_a_huge_picture_is_scaled_within_the_limit_or_left_out(customer, claude, mode, side, is_shown):
+    Image.new(mode, (side, side)).save(packed := io.BytesIO(), "PNG")
+    assert customer.ask("¿Y esto?", **customer.file_fields(packed.getvalue(), "image/png")) == "Con gusto."
+    assert kinds(claude.last) == ["image"] * is_shown

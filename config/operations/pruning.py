@@ -1,0 +1,34 @@
+"""Deletes rows that nobody will read again. What a client said or bought is conversations.privacy's to decide."""
+
+from datetime import timedelta
+
+from axes.models import AccessAttempt, AccessLog
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from config.runtime import broker
+from conversations import spending
+from conversations.models import ErasedMessage, Marker
+from conversations.workers.chores import chore
+from escalations.models import HandledGap, Presence
+from escalations.reports import gaps
+from skills_app.models import RateWindow
+
+SHORT_LIVED = timedelta(days=2)
+KEPT_FOR_INQUIRIES = timedelta(days=90)
+
+
+@chore("prune_old_rows", every=timedelta(hours=6))
+def prune() -> None:
+    now = timezone.now()
+    SessionStore.clear_expired()
+    RateWindow.objects.filter(started_at__lt=now - SHORT_LIVED).delete()
+    Presence.objects.filter(seen_at__lt=now - SHORT_LIVED).delete()
+    Marker.objects.filter(name__startswith=spending.ERASED, at__lt=now - SHORT_LIVED).delete()
+    HandledGap.objects.filter(at__lt=now - gaps.PERIOD).delete()
+
+    long_ago = now - KEPT_FOR_INQUIRIES
+    ErasedMessage.objects.filter(erased_at__lt=long_ago).delete()  # recovery never reads that far back
+    AccessAttempt.objects.filter(attempt_time__lt=long_ago).delete()
+    AccessLog.objects.filter(attempt_time__lt=long_ago).delete()
+    broker.forget_failed_tasks(before=long_ago)

@@ -1,0 +1,58 @@
+"""Asks Twilio what became of our messages, and whether it is there at all."""
+
+from datetime import timedelta
+from http import HTTPStatus
+
+from django.conf import settings
+from twilio.base.exceptions import TwilioException
+
+from common.text import plain
+from conversations.channels.base import ChannelUnavailable, OutcomeUnknown, Receipt
+from conversations.channels.twilio import errors
+from conversations.channels.twilio.client import ERRORS, client, time_of
+from conversations.channels.twilio.statuses import receipt_for
+from conversations.models import Message
+
+CLOCK_SKEW = timedelta(seconds=60)
+LATEST_LISTED = 100
+
+
+def find(message: Message) -> Receipt | None:
+    """Twilio has no idempotency key, so ours is the recent one with the same text that we have no record of."""
+    assert message.attempted_at
+    try:
+        # Not by date: a message still in Twilio's queue has none, so that filter would hide the very one we want.
+        latest = client().messages.list(to=message.address, from_=settings.TWILIO_WHATSAPP_FROM, limit=LATEST_LISTED)
+    except ERRORS as error:
+        raise OutcomeUnknown(errors.cause_of(error)) from error
+    recent = [listed for listed in latest if time_of(listed) >= message.attempted_at - CLOCK_SKEW]
+    known = set(Message.objects.filter(sid__in=[listed.sid for listed in recent]).values_list("sid", flat=True))
+    for listed in recent:
+        if listed.sid not in known and _has_same_text(message, listed.body or ""):
+            return receipt_for(listed)
+    return None
+
+
+def look_up(message: Message) -> Receipt | None:
+    try:
+        return receipt_for(client().messages(message.sid).fetch())
+    except ERRORS:
+        return None
+
+
+def probe() -> None:
+    try:
+        client().messages.list(limit=1)
+    except ERRORS as error:
+        is_answering = isinstance(error, TwilioException) and errors.http_status_of(error) != HTTPStatus.UNAUTHORIZED
+        if is_answering:  # the list may be failing while sends work
+            raise OutcomeUnknown(errors.cause_of(error)) from error
+        raise ChannelUnavailable(errors.cause_of(error)) from error
+
+
+def _has_same_text(message: Message, listed_body: str) -> bool:
+    ours, theirs = plain(message.text), plain(listed_body)
+    if message.options or message.kind != Message.Kind.TEXT:
+        # Twilio renders a template itself, and may list it with its buttons or with no body at all.
+        return not theirs or ours in theirs
+    return ours == theirs

@@ -1,0 +1,64 @@
+"""A fault that touches every chat is one alert, one banner and one line in /health, until that thing works again."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from conversations import alerts, channels
+from conversations.models import Business, Incident
+
+Kind = Incident.Kind
+# A send is soon tried again, so a blip of the provider's deserves no alert.
+GRACE: dict[str, timedelta] = {Kind.CHANNEL: timedelta(seconds=10)}
+
+
+@transaction.atomic
+def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
+    """Returns whether it is now an incident. `cause` is short and technical, such as "HTTP 401".
+
+    With `seen_by`, the failure may be that one conversation's own, so it counts only once another has failed too.
+    """
+    incident, _created = Incident.objects.select_for_update().get_or_create(
+        kind=kind, defaults={"first_seen_by": seen_by}
+    )
+    if seen_by != incident.first_seen_by:
+        incident.first_seen_by = ""
+    incident.cause = cause
+    has_lasted = timezone.now() - incident.since >= GRACE.get(kind, timedelta(0))
+    if has_lasted and not incident.first_seen_by and not incident.announced:
+        incident.announced = True
+        with translation.override(Business.current().language):
+            title, effect = _words(incident)
+            alerts.store(key=f"{kind}:{incident.since.isoformat()}", title=title, body=f"{effect}\n{cause}")
+    incident.save()
+    return incident.announced
+
+
+def worked(kind: Incident.Kind) -> None:
+    Incident.objects.end(kind)
+
+
+def ongoing() -> list[Incident]:
+    return list(Incident.objects.filter(announced=True).order_by("since"))
+
+
+def describe(incident: Incident) -> str:
+    title, effect = _words(incident)
+    return f"{title} ({incident.cause}). {effect}"
+
+
+def name_of(incident: Incident) -> str:
+    """For programs that read /health."""
+    return channels.live().provider.lower() if incident.kind == Kind.CHANNEL else incident.kind
+
+
+def _words(incident: Incident) -> tuple[str, str]:
+    """What is wrong, and what comes of it."""
+    if incident.kind == Kind.CHANNEL:
+        title = _("%(provider)s is down, or refuses our credentials") % {"provider": channels.live().provider}
+        return title, _("Replies wait in the outbox, and leave when it is back.")
+    if incident.kind == Kind.MEDIA:
+        return _("Files cannot be saved"), _("Customers' files are being lost. Check the media folder and its disk.")
+    return _("Voice notes cannot be transcribed"), _("Customers are asked to type instead.")

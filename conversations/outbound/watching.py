@@ -1,0 +1,50 @@
+"""Asks the provider what it has not told us: whether it is up, and what became of messages with no final report."""
+
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from conversations import channels, incidents
+from conversations.channels.base import ChannelUnavailable, OutcomeUnknown
+from conversations.models import Incident, Message
+from conversations.outbound import delivery
+from conversations.workers.chores import chore
+
+# How long after its send a message is looked up. One stays `sent` for as long as the customer's phone is off.
+LOOKUPS = (timedelta(minutes=5), timedelta(hours=1), timedelta(hours=11), timedelta(hours=24))
+OLDEST_LOOKED_UP = timedelta(days=2)
+MOST_LOOKUPS = 200  # in one run
+
+
+@chore("probe_channel", every=timedelta(seconds=20))
+def probe_channel() -> None:
+    """With a wrong token no customer's message is let in, so no failing send would tell of it."""
+    channel = channels.live()
+    try:
+        if channel.is_connected():
+            channel.probe()
+    except ChannelUnavailable as error:
+        incidents.failed(Incident.Kind.CHANNEL, str(error))
+    except OutcomeUnknown as error:
+        incidents.failed(Incident.Kind.CHANNEL, str(error), seen_by="probe")
+    else:
+        if not Message.objects.in_outbox().exists():  # otherwise, only a send can show that sends work
+            incidents.worked(Incident.Kind.CHANNEL)
+
+
+@chore("look_up_unreported_messages", every=timedelta(minutes=1))
+def look_up_unreported() -> None:
+    """A status callback is lost if it comes while we are down, and it may have told of a failure."""
+    channel = channels.live()
+    if not channel.is_connected():
+        return
+    now = timezone.now()
+    due = Q(*(Q(checks=done, attempted_at__lte=now - age) for done, age in enumerate(LOOKUPS)), _connector=Q.OR)
+    unreported = Message.objects.filter(
+        due, status__in=Message.ON_ITS_WAY, attempted_at__gte=now - OLDEST_LOOKED_UP, conversation__sandbox=False
+    )
+    for message in unreported.exclude(sid=None).order_by("attempted_at")[:MOST_LOOKUPS]:
+        is_ours = Message.objects.filter(pk=message.pk, checks=message.checks).update(checks=F("checks") + 1)
+        if is_ours and (receipt := channel.look_up(message)):
+            delivery.record(message, receipt)
