@@ -87,7 +87,7 @@ def main():
         before = cpu_seconds(everything)
         time.sleep(20)
         print(f"idle, with Postgres: {(cpu_seconds(everything) - before) / 20:.1%} of a core")
-        for number in range(3):  # one for each worker, which loads the search vocabulary
+        for number in range(3):  # so that the workers load the search vocabulary
             server.deliver(f"whatsapp:+549115000000{number}", "¿Hacen envíos?")
             eventually(lambda: twilio.records and twilio.records.pop())
         claude.will(answer)

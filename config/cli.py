@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import sys
 
 from django.conf import settings
@@ -20,6 +21,8 @@ WITHOUT_TABLES = {"serve", "migrate", "makemigrations", "makemessages", "backup"
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    # By default SIGTERM ends a process with no clean-up, which would leave the private Postgres running.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
         with contextlib.ExitStack() as stack:
             if settings.PRIVATE_POSTGRES and command not in WITHOUT_DATABASE and "--help" not in sys.argv:

@@ -93,8 +93,8 @@ Q_CLUSTER = {
     "name": "mostrador",
     "broker_class": "config.runtime.broker.Broker",
     "orm": "default",
-    # Long jobs take at most two workers (conversations.workers.jobs), so one is always free for wake-ups.
-    "workers": 3,
+    # An import takes one worker (conversations.workers.tasks.job), and the other is always free for wake-ups.
+    "workers": 2,
     "queue_limit": 1,
     "bulk": 1,
     "save_limit": -1,

@@ -7,6 +7,6 @@ from django.urls import get_resolver
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 application = get_wsgi_application()
 
-# Loaded and frozen before gunicorn forks, so that its workers share the memory.
+# Loaded now so that the first request is not slow, and frozen so that the garbage collector never goes over it again.
 get_resolver().url_patterns  # noqa: B018
 gc.freeze()

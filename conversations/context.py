@@ -7,8 +7,10 @@ from datetime import datetime
 from conversations.models import Business, Client, Conversation, Message, Turn
 from skills_app.models import Write
 from skills_app.notes import Note
+from skills_app.shared_reads import shared
 from skills_app.tools import ErrorType, Staged, ToolContext, ToolError, Topic
 
+current_business = shared(Business.current)  # for a hook that gets no `ctx`. It must not be changed.
 HANDOFF_NOTICE = "handoff"  # the kind of topic of the message that says that a person was called
 
 _EPISODE_ENDS_AFTER = Note[int]("episode_after")

@@ -1,5 +1,6 @@
 """Opening hours: split shifts, shifts past midnight and closed dates, in the business's time zone."""
 
+import functools
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -145,3 +146,8 @@ def _is_valid(closed: Closed) -> bool:
     except ValueError:
         return False
     return False
+
+
+@functools.lru_cache(maxsize=4)  # every turn asks for it, many times
+def parse_schedule(zone: ZoneInfo, week: tuple[str, ...], closed: str) -> Schedule:
+    return Schedule(zone, [parse_shifts(day) for day in week], parse_closed(closed))

@@ -6,13 +6,16 @@ burst, one read serves every turn that was already waiting.
 
 import contextlib
 import functools
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import TypeVar
 
+from django.db import connection
+
 T = TypeVar("T")
-_since: ContextVar[float] = ContextVar("since", default=float("inf"))
+_since: ContextVar[float | None] = ContextVar("since", default=None)  # None outside a turn
 
 
 @contextlib.contextmanager
@@ -28,17 +31,19 @@ def since(moment: float) -> Iterator[None]:
 def shared(read: Callable[[], T]) -> Callable[[], T]:
     """The result must not be changed by whoever gets it."""
     latest: tuple[float, T] | None = None  # when the last read began, and its result
+    reading = threading.Lock()
 
     @functools.wraps(read)
     def wrapper() -> T:
         nonlocal latest
-        if latest is not None:
-            began, value = latest
-            if began >= _since.get():
-                return value
-        began = time.monotonic()
-        value = read()
-        latest = (began, value)
-        return value
+        claimed_at = _since.get()
+        if claimed_at is None:
+            return read()
+        if latest is None or latest[0] < claimed_at:
+            connection.ensure_connection()  # first, or those who wait for the lock could hold every connection
+            with reading:
+                if latest is None or latest[0] < claimed_at:  # another turn may have read it meanwhile
+                    latest = (time.monotonic(), read())
+        return latest[1]
 
     return wrapper

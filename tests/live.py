@@ -17,6 +17,7 @@ from twilio.request_validator import RequestValidator
 from tests.fakes.claude import KEY
 from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
 
+CLUSTER_PROCESSES = 6  # two workers, and django-q2's four of its own
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
@@ -93,10 +94,18 @@ class Server:
 
         return [pid for pid in [self.process.pid, *descendants(self.process.pid)] if matches(pid)]
 
-    def kill(self, pids=None):
-        for pid in self.pids() if pids is None else pids:
+    def workers(self):
+        """The cluster's processes, once it has all of them."""
+        found = self.pids("qcluster")
+        return found if len(found) >= CLUSTER_PROCESSES else []
+
+    def signal(self, pids, number):
+        for pid in pids:
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
+                os.kill(pid, number)
+
+    def kill(self, pids=None):
+        self.signal(self.pids() if pids is None else pids, signal.SIGKILL)
         if pids is None:
             self.process.wait()
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from commerce import delivery, quantities
 from commerce.models import DeliveryOption, PaymentMethod, Promotion, PromotionItem
 from commerce.orders import summaries
-from conversations.context import TurnContext
+from conversations.context import TurnContext, current_business
 from conversations.models import Business
 from skills_app.shared_reads import shared
 
@@ -18,8 +18,6 @@ MOST_OFFERS = 20
 MOST_PRODUCTS_NAMED = 8
 TIMINGS = {"upfront": "paid in advance", "on_delivery": "paid on delivery or pickup", "on_account": "on account"}
 
-_business = shared(Business.current)
-
 
 class Terms(NamedTuple):
     deliveries: list[DeliveryOption]
@@ -27,8 +25,9 @@ class Terms(NamedTuple):
     promotions: list[Promotion]
 
 
+@shared
 def for_everybody() -> str:
-    business = _business()
+    business = current_business()
     terms = _open_to(None, business)
     listed = _text(terms, business)
     return f"# Selling\n{listed}" if listed else ""

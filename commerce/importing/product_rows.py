@@ -9,7 +9,6 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, NamedTuple
 
-from bs4 import BeautifulSoup
 from django.utils.translation import gettext as _
 
 from commerce import quantities
@@ -257,6 +256,8 @@ def _words(field: str, text: str) -> str:
 
 def _without_markup(text: str) -> str:
     if re.search(r"</?[a-z]|&\w+;", text):
+        from bs4 import BeautifulSoup  # here, because most processes never read a file
+
         text = BeautifulSoup(text, "html.parser").get_text(" ")
     return one_line(text.replace("\\n", " "))
 

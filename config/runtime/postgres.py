@@ -12,8 +12,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import psycopg
-
 from config.runtime.postgres_binaries import PostgresError, find_binaries, own_folder
 
 __all__ = ["DATABASE", "USER", "PostgresError", "PrivateCluster"]
@@ -57,10 +55,16 @@ class PrivateCluster:
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
         """Keeps the server running. The last process to leave stops it."""
+        with self.claimed():
+            self.start()
+            yield
+
+    @contextlib.contextmanager
+    def claimed(self) -> Iterator[None]:
+        """As `in_use`, for a caller that starts the server itself if it is not running."""
         owner = os.getpid()
         with (self.data_dir / "postgres-users.lock").open("a") as users:
             fcntl.flock(users, fcntl.LOCK_SH)
-            self.start()
             try:
                 yield
             finally:
@@ -102,6 +106,8 @@ class PrivateCluster:
         return True
 
     def _answers(self) -> bool:
+        import psycopg  # here, because the supervisor needs it only after a crash
+
         try:
             with psycopg.connect(
                 host=self.host, port=5432, user=USER, dbname="postgres", autocommit=True, connect_timeout=5

@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import logging.config
 import os
 import signal
 import subprocess
@@ -12,9 +11,6 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import structlog
-
-from config import logs
 from config.runtime.postgres import PostgresError, PrivateCluster
 
 PYTHON = [sys.executable, "-P", "-m"]  # with -P, a `config` in the current folder cannot stand in for ours
@@ -23,7 +19,6 @@ STOPPING_SECONDS = 15
 STARTING_SECONDS = 60
 SECONDS_BETWEEN_RESTARTS = 2
 STALLED_SECONDS = 15  # longer than a tick can wait for a database connection
-log = structlog.get_logger()
 
 
 @dataclass
@@ -53,7 +48,7 @@ class Child:
         else:
             return
         if time.time() - self.started > SECONDS_BETWEEN_RESTARTS:
-            log.error("restarting", child=self.name, problem=problem, code=self.process.returncode)
+            _log_error("restarting", child=self.name, problem=problem, code=self.process.returncode)
             self.kill()
             self.start()
 
@@ -81,6 +76,19 @@ class Child:
         return time.time() - self.pulse.stat().st_mtime > STALLED_SECONDS
 
 
+def _log_error(event: str, **fields: object) -> None:
+    """Logging is loaded only now, because it would double the memory of a process that seldom has anything to say."""
+    import logging.config
+
+    import structlog
+
+    from config import logs
+
+    as_json = os.environ.get("LOG_FORMAT") != "console"
+    logging.config.dictConfig(logs.configure(as_json=as_json, level="INFO", secrets=[]))
+    structlog.get_logger().error(event, **fields)
+
+
 def _stop_with_parent() -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
@@ -88,15 +96,12 @@ def _stop_with_parent() -> None:
 
 def main(address: str, only: str, data_dir: str) -> None:
     """`only` is empty to run both children, and `data_dir` is empty when the Postgres is not ours."""
-    logging.config.dictConfig(
-        logs.configure(as_json=os.environ.get("LOG_FORMAT") != "console", level="INFO", secrets=[])
-    )
     _treat_stop_signals_as_ctrl_c()
     with contextlib.ExitStack() as stack:
         postgres = None
         if data_dir:
             postgres = PrivateCluster(Path(data_dir))
-            stack.enter_context(postgres.in_use())
+            stack.enter_context(postgres.claimed())
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         children = _children(address, Path(folder, "pulse"))
         if only:
@@ -133,11 +138,11 @@ def _supervise(children: list[Child], postgres: PrivateCluster | None) -> None:
     while True:
         time.sleep(0.5)
         if postgres and not postgres.is_running():
-            log.error("restarting", child="postgres")
+            _log_error("restarting", child="postgres")
             try:
                 postgres.start()
             except PostgresError as error:
-                log.error("postgres_did_not_start", error=str(error))
+                _log_error("postgres_did_not_start", error=str(error))
         for child in children:
             child.keep_running()
 

@@ -111,10 +111,8 @@ class Business(models.Model):
 
     @property
     def schedule(self) -> hours.Schedule:
-        week = [self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday]
-        return hours.Schedule(
-            self.zone, [hours.parse_shifts(day) for day in week], hours.parse_closed(self.closed_dates)
-        )
+        week = (self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday)
+        return hours.parse_schedule(self.zone, week, self.closed_dates)
 
     def now(self) -> datetime:
         return timezone.now().astimezone(self.zone)

@@ -13,10 +13,12 @@ from conversations.outbound import formatting
 from conversations.turns import availability, episode, handoffs, menu_backend
 from conversations.turns.review import verdict
 from conversations.turns.review.verdict import Verdict
+from conversations.workers import pools
 from skills_app.backends.base import Backend, Budget, Failure, Prompt, Result
 from skills_app.tools import Json
 
 LONGEST_QUOTE = 500
+MOST_TURNS_WITH_TYPING = 20  # in one worker. In a larger burst, showing "typing…" would delay the answers themselves.
 CORRECTION = (
     "[Automatic check, not from the customer. Your last message was NOT sent, nor were its options. {problems} Write "
     "the whole message again, and do not mention this check. Your calls so far, which stand: {calls}]"
@@ -72,7 +74,8 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
     draft = Draft(backend=availability.backend_name(ctx.business))
     if draft.backend == "menu":
         return _without_model(ctx, draft)
-    channels.of(ctx.conversation).show_typing(ctx.pending[-1])
+    if pools.TURNS.busy <= MOST_TURNS_WITH_TYPING:
+        channels.of(ctx.conversation).show_typing(ctx.pending[-1])
     model = backend(draft.backend)
     given = prompt.build(ctx, media=media)
     staged_before = len(ctx.effects.staged)

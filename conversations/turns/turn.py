@@ -9,8 +9,8 @@ from django.db import Error, connection
 from django.utils import timezone, translation
 
 from common.text import join_filled
-from conversations.context import TurnContext, scope_of
-from conversations.models import Business, Client, Conversation, Message, Turn
+from conversations.context import TurnContext, current_business, scope_of
+from conversations.models import Client, Conversation, Message, Turn
 from conversations.outbound import sending
 from conversations.receiving import downloads
 from conversations.turns import agent, episode, handoffs, record, router, vision
@@ -30,7 +30,6 @@ MOST_PASSING_FAULTS = 16
 AFTER_A_PASSING_FAULT = Backoff(first=timedelta(seconds=0.5), longest=timedelta(seconds=8))
 KINDS_WITH_FILES = (Message.Kind.MEDIA, Message.Kind.CONTACT, Message.Kind.STICKER)
 log = structlog.get_logger()
-_business = shared_reads.shared(Business.current)
 
 
 def run(lease: leases.Lease) -> None:
@@ -58,7 +57,7 @@ def load(conversation: Conversation) -> TurnContext:
         guides=guides.active(pinned=pinned, drafts=conversation.use_drafts),
         sandbox=conversation.sandbox,
         conversation=conversation,
-        business=_business().speaking(conversation.language),
+        business=current_business().speaking(conversation.language),
         earlier=earlier,
         earlier_turns=episode.turns(conversation) if earlier else [],
         pending=pending,
@@ -96,7 +95,7 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
     with (
         shared_reads.since(lease.claimed_at if is_first else time.monotonic()),
         structlog.contextvars.bound_contextvars(turn=str(turn.uuid)),
-        translation.override(_business().language),
+        translation.override(current_business().language),
     ):
         ctx = load(conversation)
         if not is_first or conversation.attempts > 1:

@@ -1,4 +1,4 @@
-"""Long work started from admin. One job runs per lane, in a worker's own thread, so turns never wait for one."""
+"""Long work started from admin. One job runs in each lane at a time, and turns never wait for one."""
 
 import dataclasses
 from collections.abc import Callable

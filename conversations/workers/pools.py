@@ -21,8 +21,12 @@ class Pool:
         self._guard = threading.Lock()
 
     @property
+    def busy(self) -> int:
+        return len(self._busy)
+
+    @property
     def room(self) -> int:
-        return self.size - len(self._busy)
+        return self.size - self.busy
 
     def start(self, key: Hashable, work: Callable[[], object]) -> None:
         """Does nothing if work with this key is already running or waiting."""
@@ -44,6 +48,7 @@ class Pool:
 
 
 # One for each kind of work, so that a slow model cannot hold up sends, nor a slow alert a reply.
-TURNS = Pool("turn", 100)
+TURNS = Pool("turn", 150)
 SENDS = Pool("send", 16)
 CHORES = Pool("chore", 8)
+SCENARIO_RUNS = Pool("scenarios", 1)

@@ -8,10 +8,10 @@ import structlog
 from django.db import Error, connection
 from django.utils import translation
 
-from conversations.models import Business
+from conversations.models import Business, Job
 from conversations.outbound import sending
 from conversations.turns import turn
-from conversations.workers import chores, heartbeat, leases, pools, wakeups
+from conversations.workers import chores, heartbeat, jobs, leases, pools, wakeups
 
 CLAIMED_AT_ONCE = 10  # the rest go to whichever worker is free next, which spreads a burst over the cores
 SENDS_AT_ONCE = pools.SENDS.size * 8
@@ -55,3 +55,11 @@ def tick() -> None:
         wake()
     except Error as error:
         log.warning("database_unreachable", error=type(error).__name__)
+
+
+def job(lane: str) -> None:
+    """An import is all computing, and would slow the turns beside it. So it keeps its worker from taking any more."""
+    if lane == Job.Lane.IMPORT:
+        jobs.work(lane)
+    else:
+        pools.SCENARIO_RUNS.start(lane, functools.partial(jobs.work, lane))

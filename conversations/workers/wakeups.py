@@ -13,4 +13,4 @@ def chore(key: str) -> None:
 
 
 def job(lane: str) -> None:
-    async_task("conversations.workers.jobs.work", lane)
+    async_task("conversations.workers.tasks.job", lane)

@@ -16,7 +16,7 @@ import requests
 from config.runtime.postgres import DATABASE, USER, PrivateCluster
 from tests.fakes.claude import says
 from tests.files import picture
-from tests.live import MANAGE, Server, descendants, eventually, is_alive
+from tests.live import CLUSTER_PROCESSES, MANAGE, Server, eventually, is_alive
 from tests.model_steps import TICKET
 from tests.repository import ROOT
 
@@ -78,19 +78,26 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
     assert query(tmp_path / "restored", floor)[0][0] > twilio.records[-1].date
 
 
-def test_a_stalled_cluster_is_restarted_and_a_bare_qcluster_keeps_its_postgres(tmp_path, claude, twilio, customer):
+def test_a_stalled_cluster_is_restarted(tmp_path, claude, twilio, customer):
     with Server(tmp_path / "data", claude, twilio) as server:
-        for pid in server.pids("qcluster"):
-            os.kill(pid, signal.SIGSTOP)
+        server.signal(server.pids("qcluster"), signal.SIGSTOP)
         assert server.deliver(customer.address, "Una consulta")
         eventually(lambda: customer.texts == ["Con gusto."], 90)
-    with subprocess.Popen([*MANAGE, "qcluster"], env=server.env, stderr=subprocess.DEVNULL) as cluster:
+    assert not PrivateCluster(tmp_path / "data").is_running()
+
+
+@pytest.mark.parametrize("processes", [1, CLUSTER_PROCESSES], ids=["while it loads", "while it works"])
+def test_a_bare_qcluster_keeps_its_postgres_until_it_is_told_to_stop(tmp_path, claude, twilio, processes):
+    server, postgres = Server(tmp_path / "data", claude, twilio), PrivateCluster(tmp_path / "data")
+    assert server.manage("migrate").returncode == 0
+    with subprocess.Popen([*MANAGE, "qcluster"], env=server.env, stderr=subprocess.DEVNULL) as server.process:
         try:
-            eventually(lambda: len(descendants(cluster.pid)) > 5, 60)
-            time.sleep(1)
-            assert PrivateCluster(tmp_path / "data").is_running()
+            eventually(lambda: postgres.is_running() and len(server.pids("qcluster")) >= processes, 60)
+            time.sleep(0.5)
+            assert postgres.is_running()
         finally:
-            cluster.terminate()
+            server.process.terminate()
+    assert not postgres.is_running()
 
 
 @pytest.mark.parametrize(

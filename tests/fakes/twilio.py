@@ -131,10 +131,10 @@ class Twilio(StandIn):
             self.refused.append(refusal.args)
             return error(refusal.args[0])
         fault = self.faults.pop(0) if self.faults else None
-        if isinstance(fault, Response):
-            return fault
         if callable(fault):
             fault = fault()
+        if isinstance(fault, Response):
+            return fault
         if fault != DROP:
             self.records.append(record)
             if self.on_send:

@@ -1,0 +1,66 @@
+"""Customers chat, open tickets and order, while two clusters are killed and frozen and both providers misbehave.
+
+A few faults are first aimed at the worst moments. Then the rest fall at random: the seed fixes what customers say and
+which faults are drawn, and where each lands depends on timing.
+"""
+
+import argparse
+import contextlib
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.drill import aimed, at_random, verdict
+from benchmarks.drill.actors import PATIENCE, SCRIPT, Customer, Model, Stage
+from benchmarks.rig import connect
+from tests.fakes.claude import Claude
+from tests.fakes.twilio import Twilio
+from tests.live import Server, eventually
+
+parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--customers", type=int, default=100, help=f"each sends {len(SCRIPT)} messages")
+parser.add_argument("--kills", type=int, default=24, help="random kills and freezes")
+UNFINISHED = "SELECT FROM conversations_message WHERE pending OR status IN ('queued', 'sending', 'unknown')"
+
+
+def play(stage, options):
+    customers = [scene(stage) for scene in aimed.SCENES]
+    if not options.customers:
+        return customers
+    stage.model.misbehaves = True
+    at_random.spoil_sends(stage, most=options.customers * 30)
+    crowd = [Customer(stage) for _ in range(options.customers)]
+    longest_pause = 1.6 * options.kills * at_random.SECONDS_A_FAULT / len(SCRIPT)
+    with ThreadPoolExecutor(len(crowd)) as pool:
+        chats = [pool.submit(customer.chat, longest_pause) for customer in crowd]
+        at_random.wreck(stage, options.kills)
+        for chat in chats:
+            chat.result()
+    return customers + crowd
+
+
+def main(options):
+    claude, twilio = Claude(), Twilio()
+    twilio.page_size = 1000
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder, "data"), claude, twilio, "--demo") as first,
+        Server(Path(folder, "data"), claude, twilio, "--only", "worker", PUBLIC_BASE_URL=first.url) as second,
+    ):
+        stage = Stage(options.seed, first, second, twilio)
+        stage.model = Model(stage)
+        claude.will(stage.model)
+        with connect(first) as database:
+            database.execute("UPDATE commerce_product SET stock = 1000000")
+        customers = play(stage, options)
+        with connect(first) as database:
+            with contextlib.suppress(AssertionError):
+                eventually(lambda: not database.execute(UNFINISHED).rowcount, PATIENCE, pause=0.5)
+            time.sleep(3)  # for a worker that has just been thawed to send what it should not
+            return verdict.report(stage, customers, database) or claude.refused or twilio.refused
+
+
+sys.exit(bool(main(parser.parse_args())))

@@ -1,0 +1,105 @@
+"""The customers and the model. Each message is a token, such as `reclamo_7_1`, that its answer must repeat."""
+
+import collections
+import contextlib
+import itertools
+import random
+import re
+import time
+from dataclasses import dataclass, field
+
+from tests.fakes import twilio as fake
+from tests.fakes.claude import both, calls, fails, says
+from tests.fakes.http import DropLine
+from tests.live import Server, eventually
+
+SCRIPT = ["duda", "reclamo", "duda", "duda", "compra", "tap", "duda", "reclamo", "duda", "duda"]
+TOKEN = re.compile(r"(?:duda|reclamo|compra)_\d+_\d+")
+QUOTED, CONFIRMED, HANDED_OFF = "*Cotización", "está confirmado", "seguimiento"
+PATIENCE = 400  # seconds. A send that was cut off is not repeated for three minutes.
+MOST_FAULTS_A_QUESTION = 2  # a third in a row rightly ends in a handoff, and the drill excuses none
+_numbers = itertools.count()
+
+
+@dataclass
+class Stage:
+    seed: int
+    first: Server
+    second: Server  # it has only workers
+    twilio: fake.Twilio
+    model: "Model" = None
+    faults: collections.Counter = field(default_factory=collections.Counter)
+
+
+class Model:
+    def __init__(self, stage):
+        self.stage, self.dice = stage, random.Random(stage.seed)
+        self.misbehaves = False
+        self.on_request = None
+        self.faults_met = collections.Counter()
+
+    def __call__(self, request):
+        if self.on_request:
+            self.on_request(request)
+        time.sleep(self.dice.uniform(0.1, 0.6))
+        asked = next(m for m in reversed(request.messages) if m["role"] == "user" and m["content"][0]["type"] == "text")
+        tokens = TOKEN.findall(str(asked))
+        if self.misbehaves and self.dice.random() < 0.04 and self.faults_met[tokens[0]] < MOST_FAULTS_A_QUESTION:
+            self.faults_met[tokens[0]] += 1
+            self.stage.faults["model errors and dropped lines"] += 1
+            if self.dice.random() < 0.5:
+                raise DropLine
+            return fails(529)
+        work = [calls("create_ticket", subject=token) for token in tokens if token.startswith("reclamo")]
+        if any(token.startswith("compra") for token in tokens):
+            work.append(calls("quote_order", items=[{"sku": "BEB-310", "quantity": 4}], delivery="pickup"))
+        answer = says(f"Visto: {' '.join(tokens)}")
+        is_done = request.results and all("error_type" not in result for result in request.results)
+        return both(answer, *work) if work and not is_done else answer
+
+
+class Customer:
+    def __init__(self, stage):
+        self.stage, self.number = stage, next(_numbers)
+        self.address = f"whatsapp:+54911{70000000 + self.number}"
+        self.dice = random.Random(f"{stage.seed}:{self.number}")
+        self.said = []
+
+    @property
+    def texts(self):
+        return [record.text for record in self.stage.twilio.to(self.address)]
+
+    def chat(self, longest_pause):
+        for kind in SCRIPT:
+            time.sleep(self.dice.uniform(0, longest_pause))
+            if kind == "tap":
+                self.confirm()
+                self.wait_for(CONFIRMED)
+            # A missed message is recovered later, so writing on would put them out of order ourselves.
+            elif not self.say(kind) or kind == "compra":
+                self.wait_for(QUOTED if kind == "compra" else self.said[-1])
+        self.wait_for(self.said[-1])
+
+    def say(self, kind):
+        self.said.append(f"{kind}_{self.number}_{len(self.said)}")
+        return self._write(self.said[-1])
+
+    def confirm(self):
+        if offer := next((record for record in self.stage.twilio.to(self.address) if record.options), None):
+            self._write("Confirmar", ButtonPayload=offer.options[0][0], OriginalRepliedMessageSid=offer.sid)
+
+    def wait_for(self, part):
+        """It also ends with a handoff, or with their patience. The verdict counts both."""
+        with contextlib.suppress(AssertionError):
+            eventually(lambda: any(part in text or HANDED_OFF in text for text in self.texts), PATIENCE, pause=1)
+
+    def _write(self, text, **fields):
+        """As Twilio does: listed at once, posted once or twice, and never again if we were down."""
+        record = fake.Record(fake.SENDER, text, sender=self.address)
+        self.stage.twilio.records.append(record)
+        repeats = 1 + (self.dice.random() < 0.15)
+        taken = sum(
+            self.stage.first.deliver(self.address, text, MessageSid=record.sid, **fields) for _ in range(repeats)
+        )
+        self.stage.faults.update({"repeated webhooks": repeats - 1, "webhooks missed while down": not taken})
+        return taken

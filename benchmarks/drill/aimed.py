@@ -1,0 +1,83 @@
+"""Faults at the moments that chance would seldom hit. Each scene has a customer of its own, and returns them."""
+
+import contextlib
+import signal
+
+from benchmarks.drill.actors import CONFIRMED, QUOTED, Customer
+from benchmarks.rig import connect
+from tests.live import eventually
+
+
+@contextlib.contextmanager
+def frozen_at(stage, owner, hook):
+    """The first cluster takes the work and is frozen when it reaches that hook. The second carries on without it."""
+    first, second = (eventually(server.workers, 90) for server in (stage.first, stage.second))
+
+    def swap(*_request):
+        setattr(owner, hook, None)
+        stage.first.signal(first, signal.SIGSTOP)
+        stage.second.signal(second, signal.SIGCONT)
+        stage.faults["aimed freezes"] += 1
+
+    stage.second.signal(second, signal.SIGSTOP)
+    setattr(owner, hook, swap)
+    try:
+        yield
+    finally:
+        stage.first.signal(first + second, signal.SIGCONT)
+
+
+def frozen_between_claim_and_send(stage):
+    """The first summary needs a template for its buttons, which is made between the two."""
+    customer = Customer(stage)
+    with frozen_at(stage, stage.twilio, "on_content"):
+        customer.say("compra")
+        customer.wait_for(QUOTED)
+    customer.confirm()
+    customer.wait_for(CONFIRMED)
+    return customer
+
+
+def frozen_while_the_model_thinks(stage):
+    customer = Customer(stage)
+    with frozen_at(stage, stage.model, "on_request"):
+        customer.say("duda")
+        customer.wait_for(customer.said[-1])
+    return customer
+
+
+def postgres_killed_during_a_confirm(stage):
+    customer = Customer(stage)
+    customer.say("compra")
+    customer.wait_for(QUOTED)
+    with contextlib.closing(connect(stage.first)) as holder, contextlib.closing(connect(stage.first)) as watcher:
+        holder.execute("BEGIN; SELECT FROM commerce_product FOR NO KEY UPDATE")
+        customer.confirm()
+        eventually(lambda: watcher.execute("SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock'").rowcount)
+        stage.first.kill([stage.first.postgres_pid()])
+    stage.faults["Postgres kills"] += 1
+    customer.wait_for(CONFIRMED)
+    return customer
+
+
+def killed_after_a_write(stage):
+    def kill_once_the_ticket_is_made(request):
+        if request.results:
+            stage.model.on_request = None
+            for server in (stage.first, stage.second):
+                server.kill(server.pids("qcluster"))
+            stage.faults["aimed kills"] += 1
+
+    customer = Customer(stage)
+    stage.model.on_request = kill_once_the_ticket_is_made
+    customer.say("reclamo")
+    customer.wait_for(customer.said[-1])
+    return customer
+
+
+SCENES = [
+    frozen_between_claim_and_send,
+    frozen_while_the_model_thinks,
+    postgres_killed_during_a_confirm,
+    killed_after_a_write,
+]

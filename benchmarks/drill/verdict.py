@@ -1,0 +1,54 @@
+"""Every customer must have each answer, ticket and order that they asked for, once. A handoff excuses nothing."""
+
+import collections
+
+from benchmarks.drill.actors import CONFIRMED, QUOTED, TOKEN
+
+PROBLEMS = [
+    *("lost", "doubled", "out of order", "handed off"),
+    *("missing tickets", "repeated tickets", "missing orders", "repeated orders"),
+]
+ADDRESS_OF_EACH = "SELECT address FROM {} JOIN conversations_conversation AS chat ON chat.id = conversation_id"
+
+
+def report(stage, customers, database):
+    """Prints it, and returns how many problems there were."""
+
+    def counted(sql):
+        return collections.Counter(row[0] for row in database.execute(sql))
+
+    tickets = counted("SELECT subject FROM conversations_ticket WHERE subject LIKE 'reclamo\\_%' AND kind <> 'handoff'")
+    orders = counted(ADDRESS_OF_EACH.format("commerce_order") + " WHERE NOT sandbox")
+    handoffs = counted(ADDRESS_OF_EACH.format("escalations_escalation"))
+    found = collections.Counter()
+    for customer in customers:
+        own = +_problems(customer, tickets, orders[customer.address])
+        own["handed off"] = handoffs[customer.address]
+        if own.total():
+            print(f"customer {customer.number}: {dict(+own)}; they got {[text[:40] for text in customer.texts]}")
+        found += own
+
+    messages = counted("SELECT sid FROM conversations_message WHERE direction = 'in' AND sid IS NOT NULL").total()
+    print(f"{messages} messages from {len(customers)} customers; {tickets.total()} tickets, {orders.total()} orders")
+    print("faults:", ", ".join(f"{count} {name}" for name, count in sorted(stage.faults.items())))
+    print("result:", ", ".join(f"{found[name]} {name}" for name in PROBLEMS))
+    return found.total()
+
+
+def _problems(customer, tickets, orders):
+    texts = customer.texts
+    answered = TOKEN.findall(" ".join(text for text in texts if text.startswith("Visto")))
+    purchases = sum(token.startswith("compra") for token in customer.said)
+    found = collections.Counter({"out of order": int(answered != sorted(answered, key=customer.said.index))})
+
+    def expect(count, wanted, too_few, too_many):
+        found[too_few] += max(0, wanted - count)
+        found[too_many] += max(0, count - wanted)
+
+    for token in customer.said:
+        expect(answered.count(token), 1, "lost", "doubled")
+        expect(tickets[token], token.startswith("reclamo"), "missing tickets", "repeated tickets")
+    for part in (QUOTED, CONFIRMED):
+        expect(sum(part in text for text in texts), purchases, "lost", "doubled")
+    expect(orders, purchases, "missing orders", "repeated orders")
+    return found

@@ -1,0 +1,49 @@
+"""Shows that the drill can fail: it must catch each of these faults, put in a copy of the code."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.repository import ROOT
+
+# For each, the file, the code that is there, and what replaces it.
+FAULTS = {
+    "a lost connection uses up a Confirm": (
+        "skills_app/faults.py",
+        "return code is None or code.startswith(PASSING_CODES)",
+        "return False",
+    ),
+    "a turn does not check its lease": ("conversations/turns/commit.py", "conversation.lease != ctx.lease", "False"),
+    "a send does not check its lease": ("conversations/outbound/sending.py", "raise MustNotGo", "pass"),
+    "writes are not replayed": (
+        "skills_app/execution.py",
+        "    return hashlib.sha256(json.dumps([tool.name, given], sort_keys=True).encode()).hexdigest()",
+        "    return __import__('uuid').uuid4().hex",
+    ),
+}
+
+
+def drill_with(path, old, new):
+    """Only its aimed faults are played."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(ROOT, Path(folder, "copy"), ignore=shutil.ignore_patterns(".*", "data"))
+        (copy / path).write_text((copy / path).read_text().replace(old, new))
+        command = [sys.executable, "-m", "benchmarks.drill", "--customers", "0"]
+        return subprocess.run(command, cwd=copy, stdout=subprocess.PIPE, text=True)
+
+
+def main():
+    missed = 0
+    for name, change in FAULTS.items():
+        done = drill_with(*change)
+        result = done.stdout.strip().rpartition("\n")[2]
+        was_caught = done.returncode != 0 and result.startswith("result:")  # and not a crash of the drill's own
+        print(f"{name}: {'caught' if was_caught else 'NOT CAUGHT'}\n  {result}", flush=True)
+        missed += not was_caught
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
