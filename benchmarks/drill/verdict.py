@@ -8,7 +8,7 @@ PROBLEMS = [
     *("lost", "doubled", "out of order", "handed off"),
     *("missing tickets", "repeated tickets", "missing orders", "repeated orders"),
 ]
-ADDRESS_OF_EACH = "SELECT address FROM {} JOIN conversations_conversation AS chat ON chat.id = conversation_id"
+ADDRESS_OF_EACH = "SELECT chat.address FROM {} JOIN conversations_conversation AS chat ON chat.id = conversation_id"
 
 
 def report(stage, customers, database):
