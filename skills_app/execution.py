@@ -16,12 +16,12 @@ from psycopg.errors import QueryCanceled
 
 from skills_app.models import Write
 from skills_app.tools import ErrorType, Json, Tool, ToolContext, ToolError
-from skills_app.waiting import in_thread, release_connection
+from skills_app.waiting import in_thread, release_connection, resize_pool
 
 # A wait for a lock ends before the tool's own time does, so that it is not taken for the tool's slowness.
 SHARE_FOR_A_LOCK = 0.3
+WAITING_STEPS = 10
 _limit = threading.local()  # in a tool's thread, its timeout
-_resizing = threading.Lock()
 
 
 def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
@@ -44,11 +44,10 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
 
     release_connection()
     future = in_thread(work)
-    finished = futures.wait([future], tool.timeout).done
-    if not finished and verdict.acquire(blocking=False):
+    if not _ends_within(future, tool.timeout) and verdict.acquire(blocking=False):
         # A thread cannot be killed. The server ends its session, and the pool gets a place for the one that it holds.
-        _resize_pool(+1)
-        future.add_done_callback(lambda _: _resize_pool(-1))
+        resize_pool(+1)
+        future.add_done_callback(lambda _: resize_pool(-1))
         raise timed_out
     try:
         return future.result()
@@ -60,6 +59,11 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
 
 def earlier_write(tool: Tool, arguments: Json, scope: str) -> Write | None:
     return Write.objects.filter(scope=scope, fingerprint=_fingerprint(tool, arguments)).first()
+
+
+def _ends_within(future: futures.Future[Json], seconds: float) -> bool:
+    """It waits in steps, so that a freeze of the whole process uses up one of them, and not all of the tool's time."""
+    return any(futures.wait([future], seconds / WAITING_STEPS).done for _ in range(WAITING_STEPS))
 
 
 def _call(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
@@ -98,12 +102,6 @@ def _begin(**_signal: Any) -> None:
                 " set_config('lock_timeout', %(lock_ms)s, true)",
                 {"ms": str(milliseconds), "lock_ms": str(int(milliseconds * SHARE_FOR_A_LOCK))},
             )
-
-
-def _resize_pool(by: int) -> None:
-    with _resizing:
-        pool = connection.pool  # type: ignore[attr-defined]
-        pool.resize(pool.min_size, max(2, pool.max_size + by))
 
 
 def _record(tool: Tool, arguments: Json, result: Json, ctx: ToolContext) -> None:

@@ -209,7 +209,9 @@ def _check_limits(tool: Tool, ctx: ToolContext) -> None:
         allowed = breakers.within_limit(f"all:{tool.name}", tool.global_per_minute)
     if not allowed:
         raise ToolError(ErrorType.RATE_LIMITED, "Too many calls this minute. Answer with what you have.")
-    if not breakers.allows(tool.name):
+    # A refused tap ends in a handoff, just as a failed one does. So it is tried, unless that would trouble a provider.
+    is_worth_trying = ctx.direct and not tool.external
+    if not is_worth_trying and not breakers.allows(tool.name):
         raise ToolError(ErrorType.CIRCUIT_OPEN, "This tool is down for now. Do not retry; hand off if it is needed.")
 
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from django.db import connection
 
 T = TypeVar("T")
+_resizing = threading.Lock()
 
 
 def release_connection() -> None:
@@ -16,6 +17,13 @@ def release_connection() -> None:
     if connection.connection is not None and not connection.get_autocommit():
         raise RuntimeError("A transaction must not be held across a wait.")
     connection.close()
+
+
+def resize_pool(by: int) -> None:
+    """For a thread that keeps a connection to itself, so that the others have as many as before."""
+    with _resizing:
+        pool = connection.pool  # type: ignore[attr-defined]
+        pool.resize(pool.min_size, max(2, pool.max_size + by))
 
 
 def in_thread(work: Callable[[], T]) -> Future[T]:

@@ -44,8 +44,9 @@ class Model:
         time.sleep(self.dice.uniform(0.1, 0.6))
         asked = next(m for m in reversed(request.messages) if m["role"] == "user" and m["content"][0]["type"] == "text")
         tokens = TOKEN.findall(str(asked))
-        if self.misbehaves and self.dice.random() < 0.04 and self.faults_met[tokens[0]] < MOST_FAULTS_A_QUESTION:
-            self.faults_met[tokens[0]] += 1
+        question = tuple(tokens[:1])
+        if self.misbehaves and self.dice.random() < 0.04 and self.faults_met[question] < MOST_FAULTS_A_QUESTION:
+            self.faults_met[question] += 1
             self.stage.faults["model errors and dropped lines"] += 1
             if self.dice.random() < 0.5:
                 raise DropLine

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from conversations.models import Conversation, Job, Message
 from conversations.workers.claims import Queue, lease_length
+from skills_app.waiting import resize_pool
 
 Leased = Conversation | Message | Job
 RENEWALS_A_LEASE = 4
@@ -82,16 +83,18 @@ class _Keeper:
             self._held.discard(lease)
 
     def _run(self) -> None:
+        """It keeps its connection. Waiting for one behind a burst of turns would let their leases run out."""
+        resize_pool(+1)
         while True:
-            time.sleep(lease_length().total_seconds() / RENEWALS_A_LEASE)
             with self._guard:
                 held = list(self._held)
             try:
+                connection.ensure_connection()
                 renew(held)
             except Error as error:
                 log.warning("leases_not_renewed", error=type(error).__name__)
-            finally:
                 connection.close()
+            time.sleep(lease_length().total_seconds() / RENEWALS_A_LEASE)
 
 
 def renew(leases: list[Lease]) -> None:

@@ -14,7 +14,7 @@ from commerce.importing import product_writing, running
 from commerce.models import Order, Price, Product
 from conversations.turns import turn
 from conversations.workers.claims import Backoff
-from skills_app import execution
+from skills_app import breakers, execution
 from skills_app.models import Breaker
 from skills_app.waiting import in_thread
 from tests.live import eventually
@@ -116,3 +116,9 @@ def test_the_same_list_imported_twice_at_once_gives_its_own_stock(yerba):
     both = [in_thread(lambda: import_list(progress=lambda _: time.sleep(0.1))) for _ in range(2)]
     assert sorted(future.result().unchanged for future in both) == [0, 2]
     assert Product.objects.get(sku="Y-1").stock == 50
+
+
+def test_an_open_breaker_does_not_refuse_a_confirm(quote, customer):
+    offer = quote()
+    breakers.failed("create_order", threshold=1)
+    assert_ordered_once(customer, customer.tap(offer))
