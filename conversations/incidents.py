@@ -20,12 +20,12 @@ def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
 
     With `seen_by`, the failure may be that one conversation's own, so it counts only once another has failed too.
     """
-    incident, _created = Incident.objects.select_for_update().get_or_create(
-        kind=kind, defaults={"first_seen_by": seen_by}
-    )
+    # As an upsert, which also locks it: a success may delete the row at any moment.
+    first = Incident(kind=kind, cause=cause, first_seen_by=seen_by)
+    Incident.objects.bulk_create([first], update_conflicts=True, unique_fields=["kind"], update_fields=["cause"])
+    incident = Incident.objects.get(kind=kind)
     if seen_by != incident.first_seen_by:
         incident.first_seen_by = ""
-    incident.cause = cause
     has_lasted = timezone.now() - incident.since >= GRACE.get(kind, timedelta(0))
     if has_lasted and not incident.first_seen_by and not incident.announced:
         incident.announced = True

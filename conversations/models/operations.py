@@ -55,9 +55,11 @@ class Alert(models.Model):
 
 class IncidentQuerySet(models.QuerySet["Incident"]):
     def end(self, kind: str) -> None:
-        """In SQL, because it runs after every send."""
+        """In SQL, and waiting for no lock, because it runs after every send."""
+        sql = """DELETE FROM conversations_incident
+                 WHERE kind = (SELECT kind FROM conversations_incident WHERE kind = %s FOR UPDATE SKIP LOCKED)"""
         with connection.cursor() as cursor:
-            cursor.execute("DELETE FROM conversations_incident WHERE kind = %s", [kind])
+            cursor.execute(sql, [kind])
 
 
 class Incident(models.Model):

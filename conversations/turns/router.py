@@ -13,10 +13,14 @@ from conversations.models import Conversation, Message, Reason, Turn
 from conversations.receiving import intents
 from conversations.receiving.intents import Intent
 from conversations.turns import episode, handoffs, menu
+from conversations.workers import pools
 from skills_app import registry
 from skills_app.tools import Call, ErrorType, Json, Staged
 
 MOST_TRIES = 3  # claims of one conversation with no commit, before it goes to a person
+# The turns of a worker that died come back together, and then any of them, or none, may have been the cause.
+MOST_TRIES_IN_A_CROWD = 10
+CROWD = 4
 FLOOD_TURNS = 20
 FLOOD_TURNS_WITH_TAPS = 100  # ordering by buttons takes a turn for every tap
 FLOOD_PERIOD = timedelta(minutes=5)
@@ -54,8 +58,8 @@ def stopped(ctx: TurnContext) -> Route | None:
         return Route.NOTHING
     if conversation.muted_until and conversation.muted_until > now:
         return Route.FLOOD
-    if conversation.attempts > MOST_TRIES:
-        handoffs.hand_off(ctx, Reason.TOOL_FAILURE, _("Answering this message crashed three times."))
+    if keeps_crashing(conversation):
+        handoffs.hand_off(ctx, Reason.TOOL_FAILURE, _("Answering this message crashed several times."))
         return Route.CRASHED
     if ctx.earlier and _is_flooding(conversation):
         tried = _("The bot answered too many times in 5 minutes and has stopped. The other side may be a bot too.")
@@ -63,6 +67,10 @@ def stopped(ctx: TurnContext) -> Route | None:
         ctx.mute(until=now + FLOOD_MUTE)
         return Route.FLOOD
     return None
+
+
+def keeps_crashing(conversation: Conversation) -> bool:
+    return conversation.attempts > (MOST_TRIES_IN_A_CROWD if pools.TURNS.busy >= CROWD else MOST_TRIES)
 
 
 def route(ctx: TurnContext, media: dict[int, list[Json]]) -> Route:
@@ -95,7 +103,7 @@ def route(ctx: TurnContext, media: dict[int, list[Json]]) -> Route:
 
 def act_while_with_staff(ctx: TurnContext) -> None:
     """The bot is silent, but a tap such as Confirm is the customer's own act, and is carried out."""
-    if ctx.client.blocked or ctx.conversation.attempts > MOST_TRIES:
+    if ctx.client.blocked or keeps_crashing(ctx.conversation):
         return
     taps = []
     for message in ctx.pending:

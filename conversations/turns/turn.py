@@ -137,7 +137,7 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
 def _download_files(ctx: TurnContext) -> None:
     """Not for a turn that keeps crashing: one of the files may be the cause."""
     has_files = any(message.kind in KINDS_WITH_FILES for message in ctx.earlier + ctx.pending)
-    if has_files and ctx.conversation.attempts <= router.MOST_TRIES:
+    if has_files and not router.keeps_crashing(ctx.conversation):
         downloads.fetch_pending(ctx.conversation, ctx.business.language)
         for message in ctx.pending:
             message.refresh_from_db(fields=["details"])

@@ -89,7 +89,6 @@ class _Keeper:
             with self._guard:
                 held = list(self._held)
             try:
-                connection.ensure_connection()
                 renew(held)
             except Error as error:
                 log.warning("leases_not_renewed", error=type(error).__name__)

@@ -8,10 +8,12 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from conversations import incidents
 from conversations.channels.twilio import client as twilio_client
 from conversations.channels.twilio import errors
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Incident, Message
 from conversations.outbound import from_staff, outbox, sending, watching
+from skills_app.waiting import in_thread
 from tests.customers import Customer, work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls
@@ -229,3 +231,9 @@ def test_a_blip_is_no_outage(customer, twilio, later, alerts):
 )
 def test_a_known_code_has_words_of_its_own(code):
     assert errors.explain(code) != errors.explain(1).replace("(1)", f"({code})")
+
+
+def test_failures_and_successes_may_be_reported_at_the_same_moment():
+    reports = [lambda: incidents.failed(Incident.Kind.CHANNEL, "x"), lambda: incidents.worked(Incident.Kind.CHANNEL)]
+    threads = [in_thread(lambda report=report: [report() for _ in range(300)]) for report in reports * 2]
+    assert not any(any(thread.result()) for thread in threads)

@@ -1,14 +1,16 @@
 import itertools
+import threading
 import time
 import uuid
 from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from conversations.models import Conversation, Ticket
-from conversations.turns import turn
+from conversations.turns import router, turn
 from conversations.workers import leases
 from skills_app import breakers
 from tests.customers import Customer, work
@@ -90,6 +92,25 @@ def test_a_message_that_keeps_killing_its_turn_goes_to_a_person(customer, claude
     work()
     assert "seguimiento" in customer.texts[0]
     assert (customer.conversation.state, claude.seen) == ("waiting", [])
+
+
+@pytest.mark.parametrize(("deaths", "state"), [(3, "bot"), (10, "waiting")])
+def test_turns_that_died_together_are_not_blamed_so_soon(twilio, monkeypatch, deaths, state):
+    customers = [Customer(twilio) for _ in range(router.CROWD)]
+    for customer in customers:
+        customer.send("Una consulta")
+    Conversation.objects.update(attempts=deaths)
+    all_have_decided, stopped = threading.Barrier(len(customers)), router.stopped
+
+    def stopped_together(ctx):
+        route = stopped(ctx)
+        connection.close()
+        all_have_decided.wait(20)
+        return route
+
+    monkeypatch.setattr(router, "stopped", stopped_together)
+    work()
+    assert {customer.conversation.state for customer in customers} == {state}
 
 
 def test_an_outage_switches_to_the_menu_and_back_with_one_alert(twilio, claude, alerts, owner):
