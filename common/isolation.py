@@ -4,6 +4,7 @@ The function's module must import with no settings and no models, and what it ta
 """
 
 import contextlib
+import logging
 import os
 import pickle
 import resource
@@ -26,6 +27,7 @@ T = TypeVar("T")
 MOST_AT_ONCE = 2  # for each process of ours
 WALL_CLOCK_FACTOR = 3  # the limit is on processor time, and a busy machine gives less of that each second
 DEEPEST_RECURSION = 10_000  # HTML with tags that are never closed nests as deep as it is long
+log = logging.getLogger(__name__)  # structlog would slow the start of every reader
 _places = threading.Semaphore(MOST_AT_ONCE)
 
 
@@ -51,7 +53,7 @@ def read(function: Callable[[bytes], T], data: bytes, limits: Limits, *, if_dama
                 input=request,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "1"},  # and none of our secrets
+                env=_environment(),
                 timeout=limits.seconds * WALL_CLOCK_FACTOR,
             )
     except subprocess.TimeoutExpired as error:
@@ -62,11 +64,18 @@ def read(function: Callable[[bytes], T], data: bytes, limits: Limits, *, if_dama
         too_large = _("It takes over %(most)s MB of memory to read. Split it, or save it in a simpler form.")
         raise NeedsTooMuchMemory(too_large % {"most": limits.megabytes})
     if done.returncode:
+        log.warning("file_reader_failed: %s, exit code %s", done.stdout[:100].decode(errors="replace"), done.returncode)
         raise UnreadableFile(if_damaged)
     result: T | UnreadableFile = pickle.loads(done.stdout)
     if isinstance(result, UnreadableFile):
         raise result
     return result
+
+
+def _environment() -> dict[str, str]:
+    """With none of our secrets."""
+    for_python_itself = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}
+    return for_python_itself | {"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "1"}
 
 
 def _answer_one_request() -> None:
@@ -88,6 +97,9 @@ def _answer_one_request() -> None:
         answer = pickle.dumps(refusal)
     except MemoryError:
         os.abort()  # as a library in Rust or C does when it gets no memory
+    except Exception as error:  # a parser raises whatever the damage happens to cause
+        sys.stdout.write(type(error).__name__)
+        sys.exit(1)
     sys.stdout.buffer.write(answer)
 
 
