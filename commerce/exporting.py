@@ -1,18 +1,14 @@
 """CSV exports that import back unchanged, and whose text never becomes a formula."""
 
-import csv
-import io
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from commerce.importing.product_columns import Tier
 from commerce.models import Account, Order, OrderLine, Price, Product
-from common.text import one_line
+from common import csv_files
 from conversations.models import Business, Client
 
 PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "section", "step"]
@@ -23,13 +19,6 @@ ORDER_COLUMNS = (
     "order,date,status,paid,client,phone,delivery,address,"
     "sku,product,quantity,unit_price,line_total,delivery_price,order_total,currency"
 )
-STARTS_A_FORMULA = ("=", "+", "-", "@")
-
-
-def download(name: str, text: str) -> HttpResponse:
-    # The byte order mark is what makes Excel read it as UTF-8.
-    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
-    return HttpResponse("\ufeff" + text, content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def products(chosen: QuerySet[Product]) -> str:
@@ -45,7 +34,7 @@ def products(chosen: QuerySet[Product]) -> str:
         [*values[:usual], *(amounts.get((pk, tier)) for tier in tiers), *values[usual:]]
         for pk, *values in chosen.order_by("sku").values_list("pk", *PRODUCT_COLUMNS, *optional)
     )
-    return _csv([*PRODUCT_COLUMNS, *(tier.header for tier in tiers), *optional], rows)
+    return csv_files.table([*PRODUCT_COLUMNS, *(tier.header for tier in tiers), *optional], rows)
 
 
 def clients() -> str:
@@ -57,13 +46,15 @@ def clients() -> str:
         [*values, *balances.get(pk, ["", ""])]
         for pk, *values in real.values_list("pk", *CLIENT_COLUMNS, "category__name")
     )
-    return _csv([*CLIENT_COLUMNS, "category", "opening balance", "owes now"], rows)
+    return csv_files.table([*CLIENT_COLUMNS, "category", "opening balance", "owes now"], rows)
 
 
 def orders(chosen: QuerySet[Order]) -> str:
     """A row for each line of each order. Programs read it, so its columns and its words never change."""
     zone = Business.current().zone
-    return _csv(ORDER_COLUMNS.split(","), (_order_row(order, line, zone) for order, line in _lines_of(chosen)))
+    return csv_files.table(
+        ORDER_COLUMNS.split(","), (_order_row(order, line, zone) for order, line in _lines_of(chosen))
+    )
 
 
 def orders_for_staff(chosen: QuerySet[Order]) -> str:
@@ -96,7 +87,7 @@ def orders_for_staff(chosen: QuerySet[Order]) -> str:
         _("currency"): lambda order, line: order.currency,
     }
     rows = ([value(order, line) for value in columns.values()] for order, line in _lines_of(chosen))
-    return _csv(list(columns), rows)
+    return csv_files.table(list(columns), rows)
 
 
 def _lines_of(chosen: QuerySet[Order]) -> Iterator[tuple[Order, OrderLine]]:
@@ -125,22 +116,3 @@ def _order_row(order: Order, line: OrderLine, zone: ZoneInfo) -> list[object]:
         order.total,
         order.currency,
     ]
-
-
-def _csv(header: list[str], rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(map(_cell, row) for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet that splits on semicolons or tabs would start a new cell after one.
-    text = re.sub(r";(?=\s*[-=+@])", ";'", one_line(value))
-    # The import drops one leading apostrophe, so a text that has its own gets another.
-    return f"'{text}" if text.startswith((*STARTS_A_FORMULA, "'")) else text

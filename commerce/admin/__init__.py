@@ -2,7 +2,7 @@ from commerce.admin.catalogue import PriceInline, ProductAdmin
 from commerce.admin.money import AccountAdmin, PaymentAdmin
 from commerce.admin.orders import OrderAdmin, OrderForm, QuoteAdmin
 from commerce.admin.terms import DeliveryOptionAdmin, PaymentMethodAdmin, PromotionAdmin, ShopAdmin, ShopForm
-from commerce.exporting import download
+from common.csv_files import download
 
 __all__ = [
     "AccountAdmin",

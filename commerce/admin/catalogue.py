@@ -17,6 +17,7 @@ from unfold.widgets import UnfoldBooleanWidget
 from commerce import exporting, quantities
 from commerce.desk import prices
 from commerce.models import Price, Product
+from common import csv_files
 from common.admin import PlainFileInput
 from common.files import PHOTO_TYPES, UnreadableFile, sendable_type
 from common.permissions import require_user
@@ -155,4 +156,4 @@ class ProductAdmin(LocalNumbers, SampleAdmin):
 
     @action(description=_("Export"), permissions=["view"])
     def export(self, request: HttpRequest) -> HttpResponse:
-        return exporting.download("products", exporting.products(Product.objects.all()))
+        return csv_files.download("products", exporting.products(Product.objects.all()))

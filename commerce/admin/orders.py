@@ -23,6 +23,7 @@ from commerce.admin.order_filters import DayFilter, DeliveryFilter, ProgressFilt
 from commerce.desk import printing
 from commerce.models import Account, Order, Quote
 from commerce.orders import lifecycle, summaries
+from common import csv_files
 from common.diffs import changed_lines
 from common.permissions import require_user
 from common.text import fold
@@ -187,7 +188,7 @@ class OrderAdmin(SaleAdmin):
 
     @admin.action(description=_("Export"), permissions=["view"])
     def export(self, request: HttpRequest, chosen: QuerySet[Order]) -> HttpResponse:
-        return exporting.download(str(_("orders")), exporting.orders_for_staff(chosen))
+        return csv_files.download(str(_("orders")), exporting.orders_for_staff(chosen))
 
     def get_urls(self) -> list[URLPattern]:
         outputs: dict[str, Output] = {"picking": self.picking_list, "notes": self.delivery_notes, "export": self.export}

@@ -14,7 +14,7 @@ from commerce import exporting
 from commerce.importing import product_changes, running
 from commerce.importing.layouts import IGNORE
 from commerce.importing.product_columns import BASE_PRICE, tier_in, tier_of
-from common import audit, tables
+from common import audit, csv_files, tables
 from common.files import MAX_MEGABYTES
 from common.permissions import require_user
 from conversations.models import Business, Job
@@ -100,4 +100,4 @@ def _start_import(preview: Job, user: User) -> Job:
 
 def export_clients(request: HttpRequest) -> HttpResponse:
     require_user(request, "conversations.erase_client")
-    return exporting.download("clients", exporting.clients())
+    return csv_files.download("clients", exporting.clients())
