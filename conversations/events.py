@@ -4,17 +4,50 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from common.events import Event
-from conversations.models import Client, Conversation
+from conversations.models import Client, Conversation, Draft, Ticket
 
 
 @dataclass(frozen=True)
 class StaffReplied(Event):
+    """For held text, this is when it is released."""
+
     conversation: Conversation
 
 
 @dataclass(frozen=True)
 class ChatHandedBack(Event):
     conversation: Conversation
+
+
+@dataclass(frozen=True)
+class DraftDropped(Event):
+    """None of its messages will be sent, and no turn will stage them again."""
+
+    draft: Draft
+
+
+@dataclass(frozen=True)
+class TicketRaised(Event):
+    """The bot opened it, or opened it again, and called nobody into the chat."""
+
+    ticket: Ticket
+    note: str = ""  # what the customer added, if it had been closed
+
+
+@dataclass(frozen=True)
+class TicketClosed(Event):
+    """By staff or by the customer. A handoff's ticket that closes with its escalation is not announced."""
+
+    ticket: Ticket
+    conversation: Conversation
+
+
+@dataclass(frozen=True)
+class MergingConversations(Event):
+    """Staff are about to join them. Of anything that a conversation may have only one of, end the first one's."""
+
+    conversation: Conversation
+    into: Conversation
 
 
 @dataclass(frozen=True)

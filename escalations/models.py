@@ -6,7 +6,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from conversations.models import Conversation, Reason, Ticket
+from commerce.models import Order
+from conversations.models import Conversation, Reason, Ticket, Turn
 
 
 class Escalation(models.Model):
@@ -93,3 +94,53 @@ class HandledGap(models.Model):
 
     def __str__(self) -> str:
         return f"gap #{self.pk}"
+
+
+class Rating(models.Model):
+    """A customer's opinion of a handoff or an order, from the moment that it is worth asking for."""
+
+    class Score(models.TextChoices):
+        GOOD = "good", _("Good")
+        FAIR = "fair", _("Fair")
+        BAD = "bad", _("Bad")
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="ratings")
+    ticket = models.OneToOneField(Ticket, models.SET_NULL, null=True, related_name="rating")
+    order = models.OneToOneField(Order, models.SET_NULL, null=True, related_name="rating")
+    created_at = models.DateTimeField(default=timezone.now)
+    asked_at = models.DateTimeField(null=True)
+    score = models.CharField(max_length=4, choices=Score, blank=True)
+    given_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["created_at"], condition=Q(asked_at=None), name="rating_to_ask")]
+
+    def __str__(self) -> str:
+        return f"rating #{self.pk}"
+
+
+class Suggestion(models.Model):
+    """What a member of staff asked the model for in a chat that they hold. Only they see it, and it is never sent."""
+
+    class Kind(models.TextChoices):
+        REPLY = "reply", _("Suggested reply")
+        SUMMARY = "summary", _("Summary")
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="suggestions")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    language = models.CharField(max_length=10)  # that they use admin in
+    last_message_id = models.BigIntegerField()  # the newest one when they asked
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(null=True, default=timezone.now)  # empty once it is written, or has failed
+    attempts = models.PositiveIntegerField(default=0)
+    text = models.TextField(blank=True)
+    problem = models.TextField(blank=True)  # why there is no text
+    turn = models.ForeignKey(Turn, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

@@ -56,6 +56,7 @@ GRANTS = [
         ("add_quote", "add_order", "add_payment", "change_payment", "view_account", "add_account", "change_account"),
     ),
     Grant("editors_offers", "Editors", _all_of("promotion", "promotionitem", "paymentmethod")),
+    Grant("agents_labels", "Agents", _all_of("label")),
 ]
 
 

@@ -1,7 +1,8 @@
 from conversations.models.business import Business, FixedReply, MenuItem
 from conversations.models.chat import Attachment, Message
-from conversations.models.clients import Client, ClientCategory
-from conversations.models.conversation import Conversation, Reason
+from conversations.models.clients import Alias, Client, ClientCategory
+from conversations.models.conversation import Conversation, Label, Reason
+from conversations.models.drafts import Draft
 from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate, Template
 from conversations.models.scenarios import Scenario
 from conversations.models.tickets import Ticket, TicketNote
@@ -9,15 +10,18 @@ from conversations.models.turns import Turn
 
 __all__ = [
     "Alert",
+    "Alias",
     "Attachment",
     "Business",
     "Client",
     "ClientCategory",
     "Conversation",
+    "Draft",
     "ErasedMessage",
     "FixedReply",
     "Incident",
     "Job",
+    "Label",
     "Marker",
     "MenuItem",
     "Message",

@@ -20,6 +20,10 @@ def _day(name: Any) -> "models.CharField[str, str]":
 class Business(models.Model):
     """One row: everything that the owner decides."""
 
+    class ReplyMode(models.TextChoices):
+        AUTO = "auto", _("Go out by themselves")
+        APPROVE = "approve", _("Wait for staff to approve them")
+
     name = models.CharField(_("name"), max_length=120)
     persona = models.TextField(
         _("persona"), blank=True, max_length=4000, help_text=_("What the business does and how the agent should speak.")
@@ -65,6 +69,33 @@ class Business(models.Model):
         default=240,
         validators=[MinValueValidator(1)],
         help_text=_("Empty: never."),
+    )
+    reply_mode = models.CharField(
+        _("the model's replies"),
+        max_length=10,
+        choices=ReplyMode,
+        default=ReplyMode.AUTO,
+        help_text=_("Fixed replies, tapped buttons and the simulator never wait."),
+    )
+    approve_only_when_open = models.BooleanField(
+        _("approve only in opening hours"),
+        default=False,
+        help_text=_("While the business is closed, replies go out by themselves."),
+    )
+    draft_minutes = models.PositiveIntegerField(
+        _("alert about a draft after (minutes)"),
+        default=5,
+        validators=[MinValueValidator(1)],
+        help_text=_("The customer is then told, once, that an answer is coming."),
+    )
+    ask_for_ratings = models.BooleanField(
+        _("ask for a rating"), default=False, help_text=_("After a resolved handoff or a delivered order.")
+    )
+    digest_time = models.TimeField(
+        _("send a daily digest at"),
+        null=True,
+        blank=True,
+        help_text=_("The day before in figures, sent to where the alerts go. Empty: never."),
     )
     paused = models.BooleanField(
         _("pause the bot"), default=False, help_text=_("Every customer who writes goes to the inbox.")
@@ -116,6 +147,12 @@ class Business(models.Model):
 
     def now(self) -> datetime:
         return timezone.now().astimezone(self.zone)
+
+    def wants_approval(self) -> bool:
+        """Whether a reply that the model writes now must wait for staff."""
+        if self.reply_mode != self.ReplyMode.APPROVE:
+            return False
+        return not self.approve_only_when_open or self.schedule.next_opening(self.now()) is None
 
     def money(self, amount: Decimal) -> str:
         return money.show(amount, self.currency, self.locale)

@@ -6,7 +6,6 @@ from typing import Self
 
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
-from django.contrib.postgres.search import SearchVectorField
 from django.db import connection, models
 from django.db.models import Q
 from django.utils import timezone
@@ -16,15 +15,10 @@ from common.text import join_filled
 from conversations.models.conversation import Conversation
 from conversations.models.details import Choice, Details
 from conversations.models.turns import Turn
+from conversations.models.words import words_of
 from skills_app.tools import Option
 
-# A message's words with no accents or punctuation. The inbox's search must use this very expression to get its index.
-MESSAGE_WORDS = models.Func(
-    "text",
-    template="to_tsvector('simple'::regconfig, translate(lower(%(expressions)s), "
-    "'áéíóúüñàèìòùâêôãõç@./:-_<>', 'aeiouunaeiouaeoaoc        '))",
-    output_field=SearchVectorField(),
-)
+MESSAGE_WORDS = words_of("text")
 
 
 # The message of ours that a provider's report is about, if the reported status is news for it. It is found by our own
@@ -47,6 +41,13 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
     def held(self) -> Self:
         return self.filter(status=Message.Status.HELD)
+
+    def held_by_staff(self) -> Self:
+        """Text that staff left for when the customer writes. It is queued for a moment before it is held."""
+        waiting = [Message.Status.HELD, Message.Status.QUEUED]
+        return self.filter(status__in=waiting, author=Message.Author.STAFF, unprompted=True).exclude(
+            kind=Message.Kind.TEMPLATE
+        )
 
     def in_outbox(self) -> Self:
         return self.filter(status__in=Message.IN_OUTBOX)
@@ -154,6 +155,7 @@ class Message(models.Model):
         UNSUPPORTED = "unsupported", _("Unsupported message")
         TEMPLATE = "template", _("Template")
         HANDBACK = "handback", _("Handed back to the bot")
+        DISMISSAL = "dismissal", _("No reply needed")
 
     class Status(models.TextChoices):
         RECEIVED = "received", _("Received")
@@ -210,6 +212,9 @@ class Message(models.Model):
             models.Index(fields=["conversation", "id"], name="message_thread"),
             GinIndex(MESSAGE_WORDS, name="message_words"),
             models.Index(fields=["conversation"], condition=Q(pending=True), name="message_pending"),
+            models.Index(
+                fields=["created_at"], include=["conversation"], condition=Q(author="staff"), name="message_by_staff"
+            ),
             models.Index(
                 fields=["conversation", "id"],
                 condition=Q(status__in=["held", "queued", "sending", "unknown"]),

@@ -29,6 +29,11 @@ class ClientQuerySet(models.QuerySet["Client"]):
         """Up to two, when the phone and the user id have been seen apart."""
         return list(self.raw("SELECT * FROM conversations_client WHERE phone = %s OR user_id = %s", [phone, user_id]))
 
+    def also_known_as(self, *, phone: str | None, user_id: str | None) -> "Client | None":
+        sql = """SELECT * FROM conversations_client
+                 WHERE id = (SELECT client_id FROM conversations_alias WHERE key IN (%s, %s) LIMIT 1)"""
+        return next(iter(self.raw(sql, [phone, user_id])), None)
+
 
 class Client(models.Model):
     # A lookup key that is the same for every spelling of the number (identity.phone_key). Never an address.
@@ -65,3 +70,16 @@ class Client(models.Model):
 
     def refresh_search_text(self) -> None:
         self.search_text = fold(f"{self.name} {self.company} {self.profile_name} {self.phone or ''}")
+
+
+class Alias(models.Model):
+    """The phone or the user id of a record that staff merged into this client. Messages from it are this client's."""
+
+    client = models.ForeignKey(Client, models.CASCADE, related_name="aliases")
+    key = models.CharField(max_length=200, unique=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -31,6 +32,27 @@ class HandoffRequest(NamedTuple):
     tried: str
 
 
+class Label(models.Model):
+    name = models.CharField(_("name"), max_length=40)
+
+    class Meta:
+        verbose_name = _("label")
+        verbose_name_plural = _("labels")
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), name="one_label_a_name", violation_error_message=_("That label already exists.")
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+# The bot may have a chat that is waiting for staff all the same, as when its reply is a draft.
+CONCERNS_STAFF = ~Q(state="bot") | Q(waiting_since__isnull=False)
+
+
 class ConversationQuerySet(models.QuerySet["Conversation"]):
     def still_leased(self, pk: int, token: uuid.UUID) -> "Conversation | None":
         """None if another worker has claimed it since."""
@@ -50,7 +72,10 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
         return self.exclude(channel=Conversation.Channel.SCENARIO)
 
     def with_staff(self) -> Self:
-        return self.exclude(state=Conversation.State.BOT)
+        return self.filter(CONCERNS_STAFF)
+
+    def waiting(self) -> Self:
+        return self.filter(waiting_since__isnull=False)
 
     def simulated_by(self, user: User) -> Self:
         return self.filter(sandbox=True, address=Conversation.simulator_address(user))
@@ -88,6 +113,10 @@ class Conversation(models.Model):
     taken_at = models.DateTimeField(null=True)
     waiting_since = models.DateTimeField(null=True)  # staff owe the customer a reply
     reminded_at = models.DateTimeField(null=True)
+    deferred_wait = models.DateTimeField(null=True)  # `waiting_since`, while held text or a snooze stands in for it
+    snoozed = models.BooleanField(default=False)  # until the customer writes, at the latest
+    snoozed_until = models.DateTimeField(null=True)
+    labels = models.ManyToManyField(Label, related_name="conversations")
     muted_until = models.DateTimeField(null=True)
     opted_out_at = models.DateTimeField(null=True)
     language = models.CharField(max_length=2, blank=True)  # that the customer writes in; empty until it shows
@@ -114,7 +143,7 @@ class Conversation(models.Model):
         permissions = [("use_simulator", _("Can use the simulator"))]
         indexes = [
             models.Index(fields=["ready_at"], condition=Q(ready_at__isnull=False), name="conversation_ready"),
-            models.Index(fields=["waiting_since"], condition=~Q(state="bot"), name="conversation_with_staff"),
+            models.Index(fields=["waiting_since"], condition=CONCERNS_STAFF, name="conversation_concerns_staff"),
             models.Index(fields=["-last_message_at"], name="conversation_recent"),
         ]
         constraints = [

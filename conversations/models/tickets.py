@@ -1,13 +1,18 @@
 from typing import Self
 
 from django.conf import settings
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from conversations.models.conversation import Conversation, Reason
+from conversations.models.words import words_of
 
 __all__ = ["Reason", "Ticket", "TicketNote"]
+
+TICKET_WORDS = words_of("subject", "description")
+NOTE_WORDS = words_of("text")
 
 
 class TicketQuerySet(models.QuerySet["Ticket"]):
@@ -46,6 +51,10 @@ class Ticket(models.Model):
         verbose_name = _("ticket")
         verbose_name_plural = _("tickets")
         ordering = ["-ref"]
+        indexes = [
+            models.Index(fields=["conversation"], condition=~models.Q(status="closed"), name="ticket_open"),
+            GinIndex(TICKET_WORDS, name="ticket_words"),
+        ]
 
     def __str__(self) -> str:
         return f"#{self.ref}"
@@ -61,6 +70,7 @@ class TicketNote(models.Model):
         verbose_name = _("note")
         verbose_name_plural = _("notes")
         ordering = ["id"]
+        indexes = [GinIndex(NOTE_WORDS, name="ticket_note_words")]
 
     def __str__(self) -> str:
         return str(self.user or "Bot")

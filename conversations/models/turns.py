@@ -10,8 +10,11 @@ from conversations.models.conversation import Conversation
 class Turn(models.Model):
     class Outcome(models.TextChoices):
         ANSWERED = "answered", _("answered")
+        DRAFTED = "drafted", _("left as a draft")
         SILENT = "silent", _("nothing to say")
         OVERTAKEN = "overtaken", _("overtaken by a newer message")
+
+    REPLIED = ("answered", "drafted")
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
     uuid = models.UUIDField(default=uuid.uuid4)  # its id in the logs
@@ -28,8 +31,9 @@ class Turn(models.Model):
     passages = models.JSONField(default=list)
     figures = models.JSONField(default=list)  # what its tools vouched for
     memory = models.JSONField(default=dict)  # see conversations.memory
-    blocks = models.JSONField(default=list)  # drafts that the review stopped
+    blocks = models.JSONField(default=list)  # replies that the review stopped
     unanswered_question = models.TextField(blank=True)
+    repeated_question = models.TextField(blank=True)  # the customer had asked it before, and had been answered
     model_calls = models.PositiveIntegerField(default=0)
     input_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
@@ -53,6 +57,11 @@ class Turn(models.Model):
                 name="turn_figures",
             ),
             models.Index(fields=["started_at"], condition=~models.Q(unanswered_question=""), name="turn_unanswered"),
+            models.Index(fields=["started_at"], condition=~models.Q(repeated_question=""), name="turn_repeated"),
+            models.Index(fields=["started_at"], condition=~models.Q(blocks=[]), name="turn_stopped"),
+            models.Index(
+                fields=["started_at"], include=["conversation"], condition=models.Q(route="thanks"), name="turn_thanks"
+            ),
         ]
 
     def __str__(self) -> str:
