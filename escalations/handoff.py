@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from common import audit, old_names
 from common.text import clean, join_filled, one_line
 from conversations import alerts, transitions
-from conversations.models import Conversation, Ticket
+from conversations.models import Conversation, Message, Ticket
 from conversations.outbound import from_staff
-from escalations.events import EscalationOpened
+from escalations.events import EscalationOpened, EscalationResolved
 from escalations.models import Escalation
 from skills_app.tools import Topic
 
@@ -78,19 +78,33 @@ def settle(conversation_id: int, about: Topic) -> None:
         return
     escalation.only_about = [other for other in escalation.only_about if other != about]
     escalation.save(update_fields=["only_about"])
-    if escalation.only_about:
-        return
+    if not escalation.only_about:
+        end(conversation, escalation)
+
+
+def end(conversation: Conversation, escalation: Escalation) -> None:
+    """What a person was called for is done. Whoever has taken the chat keeps it. The caller holds the lock."""
     if conversation.state == Conversation.State.WAITING:
         transitions.hand_back(conversation, note="", user=None)
-    else:  # whoever has the chat keeps it
+    else:
         resolve(escalation)
-        transitions.request_met(conversation, made_at=escalation.created_at)
+        transitions.request_met(conversation)
 
 
 def resolve(escalation: Escalation) -> None:
+    """Its ticket closes with it, unless staff have marked it in progress or are trying to reach the customer."""
     escalation.resolved_at = timezone.now()
     escalation.save(update_fields=["resolved_at"])
-    Ticket.objects.filter(pk=escalation.ticket_id).update(status=Ticket.Status.CLOSED)
+    if not awaits_the_customer(escalation.conversation):
+        Ticket.objects.filter(pk=escalation.ticket_id, status=Ticket.Status.OPEN).update(status=Ticket.Status.CLOSED)
+    EscalationResolved(escalation).announce()
+
+
+def awaits_the_customer(conversation: Conversation) -> bool:
+    """Staff have held text for them, or have sent a template that they have not answered."""
+    last_written = conversation.messages.inbound().order_by("-pk").values_list("pk", flat=True).first() or 0
+    templates = conversation.messages.filter(pk__gt=last_written, kind=Message.Kind.TEMPLATE)
+    return templates.exclude(status__in=Message.NOT_SEEN).exists() or conversation.messages.held_by_staff().exists()
 
 
 def describe(escalation: Escalation) -> str:

@@ -5,7 +5,15 @@ from django.utils import timezone
 from commerce.events import OrderPaid, PaymentReceived
 from commerce.payments import topics
 from common.events import receives
-from conversations.events import ChatHandedBack, RetentionApplied, StaffReplied
+from common.text import join_filled
+from conversations.events import (
+    ChatHandedBack,
+    MergingConversations,
+    RetentionApplied,
+    StaffReplied,
+    TicketClosed,
+    TicketRaised,
+)
 from conversations.models import Conversation
 from escalations import handoff
 from escalations.events import EscalationOpened
@@ -17,6 +25,28 @@ def alert_staff(event: EscalationOpened) -> None:
     escalation = event.escalation
     title = f"{escalation.get_reason_display()} {escalation}"
     handoff.alert(escalation.conversation, f"escalation:{escalation.pk}", title, handoff.describe(escalation))
+
+
+@receives(TicketRaised)
+def alert_staff_of_ticket(event: TicketRaised) -> None:
+    ticket = event.ticket
+    body = join_filled("\n", [ticket.subject, event.note or ticket.description])
+    key = f"ticket:{ticket.pk}:{ticket.notes.count()}"
+    handoff.alert(ticket.conversation, key, f"{ticket.get_kind_display()} {ticket}", body)
+
+
+@receives(TicketClosed)
+def end_its_handoff(event: TicketClosed) -> None:
+    escalation = handoff.open_escalation(event.conversation)
+    if escalation and escalation.ticket_id == event.ticket.pk:
+        handoff.end(event.conversation, escalation)
+
+
+@receives(MergingConversations)
+def keep_one_open_escalation(event: MergingConversations) -> None:
+    """The other one's ticket stays open, so what it asked for is not lost."""
+    if handoff.open_escalation(event.into):
+        event.conversation.escalations.filter(resolved_at=None).update(resolved_at=timezone.now())
 
 
 @receives(StaffReplied)

@@ -1,4 +1,4 @@
-"""Chats that staff have left alone: one more alert if the customer is waiting, back to the bot if not."""
+"""Chats that staff have left alone: an alert if the customer is waiting, back to the bot if not, and a snooze's end."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from conversations import transitions
-from conversations.models import Business, Conversation, Message
+from conversations import options, transitions
+from conversations.models import Business, Conversation, Draft
+from conversations.outbound import outbox, window
 from conversations.workers.chores import chore
 from escalations import handoff
 
@@ -17,14 +18,21 @@ from escalations import handoff
 @chore("check_unattended_chats", every=timedelta(seconds=20))
 def check() -> None:
     business = Business.current()
+    now = timezone.now()
     with_staff = Conversation.objects.with_staff()
 
-    overdue_since = timezone.now() - timedelta(minutes=business.reminder_minutes)
-    _for_each_locked(with_staff.filter(reminded_at=None, waiting_since__lte=overdue_since), _remind)
+    _for_each_locked(with_staff.filter(snoozed_until__lte=now), _wake)
+
+    drafts = Draft.objects.pending()
+    late = drafts.filter(reminded=False, asked_at__lte=now - timedelta(minutes=business.draft_minutes))
+    _for_each_locked(with_staff.filter(pk__in=late.values("conversation")), _remind_of_draft)
+
+    overdue = with_staff.filter(reminded_at=None, waiting_since__lte=now - timedelta(minutes=business.reminder_minutes))
+    _for_each_locked(overdue.exclude(state=Conversation.State.BOT, pk__in=drafts.values("conversation")), _remind)
 
     if business.idle_minutes is not None:
-        idle_since = timezone.now() - timedelta(minutes=business.idle_minutes)
-        settled = with_staff.filter(state=Conversation.State.HUMAN, waiting_since=None, ready_at=None)
+        idle_since = now - timedelta(minutes=business.idle_minutes)
+        settled = with_staff.filter(state=Conversation.State.HUMAN, waiting_since=None, ready_at=None, snoozed=False)
         _for_each_locked(settled.filter(last_message_at__lte=idle_since, taken_at__lte=idle_since), _return_to_bot)
 
 
@@ -36,15 +44,35 @@ def _for_each_locked(conversations: QuerySet[Conversation], act: Callable[[Conve
                 act(conversation)
 
 
+def _wake(conversation: Conversation) -> None:
+    transitions.wake(conversation)
+    _alert(conversation, _("The snooze is over"), conversation.preview)
+
+
 def _remind(conversation: Conversation) -> None:
-    transitions.staff_reminded(conversation)
     escalation = handoff.open_escalation(conversation)
     body = handoff.describe(escalation) if escalation and not escalation.first_reply_at else conversation.preview
-    key = f"reminder:{conversation.pk}:{timezone.now().isoformat()}"
-    handoff.alert(conversation, key, _("Still waiting for an answer"), body)
+    _alert(conversation, _("Still waiting for an answer"), body)
+
+
+def _alert(conversation: Conversation, title: str, body: str) -> None:
+    transitions.staff_reminded(conversation)
+    handoff.alert(conversation, f"reminder:{conversation.pk}:{timezone.now().isoformat()}", title, body)
+
+
+def _remind_of_draft(conversation: Conversation) -> None:
+    """A customer who was told that a person is coming needs no second notice."""
+    draft = conversation.drafts.pending().get()
+    draft.reminded = True
+    draft.save(update_fields=["reminded"])
+    handoff.alert(conversation, f"draft:{draft.pk}", _("A reply is waiting for approval"), conversation.preview)
+    escalation = handoff.open_escalation(conversation)
+    if window.is_open(conversation) and not (escalation and escalation.announced):
+        text = Business.current().speaking(conversation.language).say("answer_coming")
+        outbox.notify(conversation.pk, text, topic=options.COURTESY)
 
 
 def _return_to_bot(conversation: Conversation) -> None:
-    # A held reply will go out when the customer writes, and the bot must not answer on top of it.
-    if not conversation.messages.held().filter(author=Message.Author.STAFF).exists():
+    """Not while staff are trying to reach the customer, whose answer is meant for them."""
+    if not handoff.awaits_the_customer(conversation):
         handoff.hand_back(conversation.pk, note="", user=None)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from common import audit
 from common.files import UnreadableFile, sendable_type
 from common.text import clean
-from conversations import media
+from conversations import media, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details, FilledTemplate
 from conversations.outbound import approved_templates, from_staff, outbox, window
@@ -22,7 +22,7 @@ Kind = Message.Kind
 @transaction.atomic
 def send_text(conversation_id: int, *, user: User, text: str, key: str = "", hold: bool = False) -> Message:
     """With `hold`, a closed window keeps the text until the customer next writes."""
-    text = _checked(text)
+    text = checked(text)
     conversation = Conversation.lock(conversation_id)
     will_wait = hold and not window.is_open(conversation)
     pieces = outbox.rows(
@@ -94,7 +94,9 @@ def retry(failed: Message, *, user: User) -> Message:
 @transaction.atomic
 def withdraw(held: Message, *, user: User) -> None:
     conversation = Conversation.lock(held.conversation_id)
-    conversation.messages.held().filter(pk=held.pk).cancel()
+    if not conversation.messages.held().filter(pk=held.pk).cancel():
+        raise Refused("not_held", _("That message is no longer held."))
+    transitions.held_reply_withdrawn(conversation)
     audit.record(user, conversation, _("Withdrew a held message"))
 
 
@@ -106,13 +108,13 @@ def add_note(conversation_id: int, *, user: User, text: str, key: str = "") -> N
             direction=Message.Direction.NOTE,
             author=Message.Author.STAFF,
             user=user,
-            text=_checked(text),
+            text=checked(text),
             idempotency_key=key,
         )
         audit.record(user, conversation, _("Wrote a private note"))
 
 
-def _checked(text: str) -> str:
+def checked(text: str) -> str:
     text = clean(text).strip()
     if not 0 < len(text) <= LONGEST:
         raise Refused("bad_text", _("Write between 1 and %(most)s characters.") % {"most": LONGEST})

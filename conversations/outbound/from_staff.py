@@ -43,9 +43,12 @@ def send(conversation: Conversation, messages: list[Message], *, user: User, key
     if key:
         first.idempotency_key = key
         first.details = first.details | Details(request_digest=digest).stored()
-    _refuse_unless_sendable(first, conversation)
+    verdict = refuse_unless_sendable(first, conversation)
     take(conversation, user)
-    transitions.staff_replied(conversation)
+    if verdict == Verdict.HOLD:
+        transitions.staff_held_a_reply(conversation)
+    else:
+        transitions.staff_replied(conversation)
     outbox.put(conversation, messages)
     audit.record(user, conversation, _("Replied"))
     return first
@@ -56,7 +59,7 @@ def take(conversation: Conversation, user: User) -> None:
         audit.record(user, conversation, _("Took the chat"))
 
 
-def _refuse_unless_sendable(message: Message, conversation: Conversation) -> None:
+def refuse_unless_sendable(message: Message, conversation: Conversation) -> Verdict:
     verdict = rules.verdict(message, conversation, blocked=conversation.client.blocked, now=timezone.now())
     explanations = {
         Verdict.BLOCKED: _("This client is blocked. Unblock them first."),
@@ -68,3 +71,4 @@ def _refuse_unless_sendable(message: Message, conversation: Conversation) -> Non
     }
     if verdict in explanations:
         raise Refused(verdict.value, explanations[verdict])
+    return verdict

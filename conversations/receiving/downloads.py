@@ -43,6 +43,14 @@ def fetch_pending(conversation: Conversation, language: str) -> None:
             attachment.file.delete(save=False)  # the client was erased meanwhile
 
 
+def try_again(failed: Attachment, language: str) -> bool:
+    """Whether we have the file now."""
+    row = Attachment.objects.filter(pk=failed.pk)
+    row.filter(status=Status.FAILED).update(status=Status.PENDING)
+    fetch_pending(failed.message.conversation, language)
+    return row.filter(status=Status.STORED).exists()
+
+
 def _read(attachment: Attachment, data: bytes, language: str) -> None:
     """Adds to its message whatever text the file holds."""
     if attachment.content_type.endswith("vcard"):

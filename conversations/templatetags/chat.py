@@ -22,6 +22,13 @@ def send_failure(message: Message) -> str:
 
 
 @register.filter
+def needs_a_template(failed: Message) -> bool:
+    """The provider may find the window closed while we still take it to be open."""
+    code = failed.error_code
+    return code is not None and code == channels.of(failed.conversation).window_closed().code
+
+
+@register.filter
 def whatsapp(text: str) -> SafeString:
     """Escapes the text, then shows its *bold*, _italic_ and ~strike~ as WhatsApp would."""
 

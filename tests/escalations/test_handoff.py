@@ -1,7 +1,7 @@
 import html
 import json
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 import pytest
@@ -10,7 +10,6 @@ from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from conversations.models import Alert, Message, Template, Ticket
 from conversations.outbound import approved_templates
@@ -20,6 +19,7 @@ from escalations.models import Escalation
 from escalations.reports import dashboard, gaps
 from knowledge.models import Document
 from tests.customers import Customer, close_window, work, work_through_backoffs
+from tests.escalations.inbox import later
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls, fails, says
 from tests.fakes.http import Response
@@ -27,30 +27,6 @@ from tests.files import picture
 from tests.model_steps import ESCALATE, meanwhile
 
 pytestmark = pytest.mark.usefixtures("shop")
-
-
-@pytest.fixture
-def waiting(customer, claude):
-    claude.will(ESCALATE, says("Bien."))
-    customer.ask("Quiero una persona")
-    return customer.conversation
-
-
-@pytest.fixture
-def act(agent, signed_in, customer):
-    """Call it to press one of the inbox's buttons."""
-    browser = signed_in(agent)
-
-    def press(action, **data):
-        response = browser.post(f"/admin/inbox/{customer.conversation.pk}/{action}/", data)
-        work()
-        return response
-
-    return press
-
-
-def later(**time):
-    return time_machine.travel(timezone.now() + timedelta(**time))
 
 
 @pytest.mark.parametrize("model_says", ["", "Te paso con una persona. ", "Tu número es REF."])
@@ -259,7 +235,14 @@ def test_the_views_and_search(waiting, customer, other, agent, claude, twilio):
     def rows(view="all", query=""):
         return listing.rows(view, user=agent, query=query, count=50)
 
-    assert [rows(view) for view in listing.VIEWS] == [[first, second], [second], [first], [first, second, last]]
+    assert {view: rows(view) for view in listing.VIEWS} == {
+        "waiting": [first, second],
+        "mine": [second],
+        "unassigned": [first],
+        "tickets": [first, second],
+        "snoozed": [],
+        "all": [first, second, last],
+    }
     for query in ("nandu ALMACEN", "cotizacion", "COTIZ", other.address[-7:], f"#{second.tickets.get().ref}"):
         assert rows("mine", query) == [second], query
     assert rows(query="'); -- & zzz:*") == []

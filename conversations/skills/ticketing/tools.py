@@ -1,6 +1,8 @@
 from django.utils import timezone
 
+from conversations import ticket_status
 from conversations.context import TurnContext
+from conversations.events import TicketRaised
 from conversations.models import Ticket
 from conversations.prompt import quoted
 from conversations.turns import episode
@@ -23,6 +25,7 @@ KINDS = [Ticket.Kind.QUESTION.value, Ticket.Kind.QUOTATION.value, Ticket.Kind.CO
 def create_ticket(ctx: TurnContext, subject: str, description: str = "", kind: str = KINDS[0]) -> Json:
     """Records something for staff to follow up later. It does not call a person into the chat."""
     ticket = ctx.lock().tickets.create(subject=subject, description=description, kind=kind)
+    TicketRaised(ticket).announce()
     return {"ticket_ref": ticket.ref, "status": ticket.status}
 
 
@@ -53,10 +56,10 @@ def update_ticket(ctx: TurnContext, ticket_ref: int, note: str, close: bool = Fa
         raise ToolError(ErrorType.NOT_ALLOWED, "Only staff close a handoff. Add the note without `close`.")
     ticket.notes.create(text=note)
     if close:
-        ticket.status = Ticket.Status.CLOSED
+        ticket_status.change(ticket, Ticket.Status.CLOSED)
     elif ticket.status == Ticket.Status.CLOSED:
-        ticket.status = Ticket.Status.OPEN
-    ticket.save(update_fields=["status"])
+        ticket_status.change(ticket, Ticket.Status.OPEN)
+        TicketRaised(ticket, note).announce()
     return _describe(ticket)
 
 

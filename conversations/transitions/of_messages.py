@@ -1,0 +1,74 @@
+"""What a message, theirs or ours, does to its conversation."""
+
+from django.utils import timezone
+
+from conversations import drafts
+from conversations.events import StaffReplied
+from conversations.models import Conversation, Message
+from conversations.receiving import intents, languages
+from conversations.receiving.intents import Intent
+from conversations.transitions.of_staff import take
+from conversations.transitions.steps import end_snooze, make_ready, saving, show_as_latest
+from conversations.workers import wakeups
+
+State = Conversation.State
+
+
+def customer_wrote(conversation: Conversation, message: Message) -> None:
+    """Opens the window, and records an opt-out or opt-in. Unless they are blocked, it also ends a snooze, replaces a
+    draft, releases what was held and makes the chat ready for a turn."""
+    has_written_before = conversation.last_inbound_at is not None
+    # A recovered message may be older than ones already stored, and must not undo what they said.
+    is_latest = conversation.last_inbound_at is None or message.created_at >= conversation.last_inbound_at
+    intent = intents.of_message(message)
+    with saving(conversation):
+        if is_latest:
+            conversation.last_inbound_at = message.created_at
+            conversation.address = message.address
+        if message.kind == Message.Kind.TEXT and not message.info.forwarded:
+            conversation.language = languages.after(message.text, so_far=conversation.language)
+        # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.
+        if intent == Intent.OPT_OUT:
+            conversation.opted_out_at = message.created_at
+        elif intent == Intent.OPT_IN and is_latest:
+            conversation.opted_out_at = None
+        if not message.pending:
+            return
+        show_as_latest(conversation, message)
+        conversation.unread += 1
+        make_ready(conversation)
+        end_snooze(conversation)
+    if message.kind != Message.Kind.REACTION and (draft := drafts.pending(conversation)):
+        drafts.replace(draft)
+    if has_written_before:
+        _release_held(conversation)
+    if conversation.channel != Conversation.Channel.SCENARIO:
+        wakeups.conversations()
+
+
+def message_queued(conversation: Conversation, message: Message) -> None:
+    with saving(conversation):
+        show_as_latest(conversation, message)
+    wakeups.conversations()
+
+
+def opt_out(conversation: Conversation) -> None:
+    """For an opt-out that the provider or the model reports, and that no fixed wording caught."""
+    with saving(conversation):
+        conversation.opted_out_at = timezone.now()
+
+
+def _release_held(conversation: Conversation) -> None:
+    """Staff's held text is their reply, so it takes the chat again if the bot has it, and no bot answers on top."""
+    held = list(conversation.messages.held().select_related("user"))
+    if not held:
+        return
+    conversation.messages.held().requeue()
+    writer = next((message.user for message in held if message.author == Message.Author.STAFF), None)
+    if writer is None:
+        return
+    if conversation.state != State.HUMAN:
+        take(conversation, writer)
+    with saving(conversation):
+        conversation.deferred_wait = None
+    StaffReplied(conversation).announce()
