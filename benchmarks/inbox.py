@@ -3,6 +3,7 @@
 from benchmarks.rig import empty_installation, multiply, pick, timed
 
 CONVERSATIONS, MESSAGES = 100_000, 1_000_000
+TICKETS = 10_000
 
 
 def main():
@@ -11,7 +12,7 @@ def main():
     from django.test import Client as Browser
     from django.test.utils import CaptureQueriesContext
 
-    from conversations.models import Client, Conversation, Message
+    from conversations.models import Client, Conversation, Message, Ticket
 
     user = User.objects.create_superuser("admin")
     conversation = Conversation.objects.create(client=Client.objects.create(), address="x", preview="Hola")
@@ -22,7 +23,15 @@ def main():
         + pick("Norte Sur Río Ñandú Centro Estación Plaza", 6)
     )
     folded = f"translate(lower({name}), 'éíóúñ', 'eioun')"
-    multiply(Client, CONVERSATIONS, name=name, phone="'+54911' || 40000000 + n", search_text=folded)
+    multiply(
+        Client,
+        CONVERSATIONS,
+        name=name,
+        phone="'+54911' || 40000000 + n",
+        search_text=folded,
+        email="CASE n % 5 WHEN 0 THEN 'compras' || n || '@correo.example' ELSE '' END",
+        tax_id="CASE n % 5 WHEN 0 THEN '30-' || 70000000 + n || '-1' ELSE '' END",
+    )
     multiply(
         Conversation,
         CONVERSATIONS,
@@ -49,6 +58,9 @@ def main():
         author="CASE n % 2 WHEN 0 THEN 'customer' ELSE 'bot' END",
         text=text,
     )
+    conversation.tickets.create(subject="Hola")
+    status = "CASE n % 20 WHEN 0 THEN 'open' ELSE 'closed' END"
+    multiply(Ticket, TICKETS, conversation_id="n * 5", subject=text, description=text, status=status)
     browser = Browser(headers={"Host": "localhost"})
     browser.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     pages = {

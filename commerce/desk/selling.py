@@ -17,7 +17,7 @@ from commerce.models import Order
 from commerce.orders import by_staff, changes, errors, estimates, summaries
 from commerce.orders.estimates import MOST_LINES
 from common.permissions import require_user
-from common.text import words
+from conversations import search
 from conversations.admin.clients import QuickClientForm
 from conversations.models import Business, Client, Conversation
 from conversations.outbound.from_staff import Refused
@@ -83,8 +83,8 @@ def choose_client(request: HttpRequest) -> HttpResponse:
         return redirect("new_order", form.existing_or_new().pk)
     query = request.GET.get("q", "")[:LONGEST_SEARCH]
     clients = Client.objects.exclude(conversation__sandbox=True).order_by("-pk")
-    for word in words(query):
-        clients = clients.filter(search_text__contains=word)
+    if query.strip():
+        clients = clients.filter(search.by_details(search.Search.of(query)))
     context = {"title": _("Enter an order"), "clients": clients[:MOST_FOUND], "query": query, "form": form}
     return render(request, "commerce/choose_client.html", admin.site.each_context(request) | context)
 

@@ -12,10 +12,9 @@ from unfold.decorators import action
 
 from common import audit
 from common.permissions import require_user
-from common.text import fold
-from conversations import privacy
+from conversations import blocking, privacy, search
 from conversations.admin.base import SandboxFilter, chat_link
-from conversations.models import Business, Client, ClientCategory
+from conversations.models import Business, Client, ClientCategory, Label
 from conversations.receiving import identity
 
 
@@ -56,7 +55,7 @@ class ClientAdmin(ModelAdmin):
     form = ClientForm
     change_form_before_template = "conversations/client_links.html"
     list_display = ["__str__", "phone", "company", "category", "blocked", "chat"]
-    list_filter = ["category", "blocked", SandboxFilter]
+    list_filter = ["category", "conversation__labels", "blocked", SandboxFilter]
     list_select_related = ["category", "conversation"]
     search_fields = ["search_text"]
     fields = [("name", "company"), ("phone", "email"), ("tax_id", "category"), "delivery_address", "blocked"]
@@ -73,7 +72,11 @@ class ClientAdmin(ModelAdmin):
         return ["phone"] if obj and hasattr(obj, "conversation") else []
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Client], search_term: str) -> Any:
-        return super().get_search_results(request, queryset, fold(search_term))
+        return queryset.filter(search.clients(search.Search.of(search_term))) if search_term else queryset, False
+
+    def save_model(self, request: HttpRequest, obj: Client, form: Any, change: bool) -> None:
+        with blocking.noticed(obj, require_user(request)):
+            super().save_model(request, obj, form, change)
 
     def has_delete_permission(self, request: HttpRequest, obj: Client | None = None) -> bool:
         return request.user.has_perm("conversations.erase_client")
@@ -107,3 +110,8 @@ class ClientAdmin(ModelAdmin):
 @admin.register(ClientCategory)
 class ClientCategoryAdmin(ModelAdmin):
     pass
+
+
+@admin.register(Label)
+class LabelAdmin(ModelAdmin):
+    search_fields = ["name"]

@@ -1,27 +1,33 @@
 """The inbox's list: its views, their counts and search. Each takes a fixed number of queries."""
 
-import re
-
 from django.contrib.auth.models import User
-from django.contrib.postgres.search import SearchQuery
 from django.db import connection, transaction
-from django.db.models import Count, F, Max, Q
+from django.db.models import Count, Exists, F, Max, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from commerce.models import Order, Quote
-from common.text import words
-from conversations.models import Client, Conversation, Message, Ticket
+from conversations import search
+from conversations.models import Client, Conversation, Draft, Message, Ticket
 from conversations.models.chat import MESSAGE_WORDS
-from conversations.receiving import identity
+from conversations.models.words import having
+from conversations.search import MOST_MATCHES, Search
 
-VIEWS = {"waiting": _("Waiting"), "mine": _("Mine"), "unassigned": _("Unassigned"), "all": _("All")}
-WITH_STAFF = ~Q(state=Conversation.State.BOT)
+VIEWS = {
+    "waiting": _("Waiting"),
+    "mine": _("Mine"),
+    "unassigned": _("Unassigned"),
+    "tickets": _("Tickets"),
+    "snoozed": _("Snoozed chats"),
+    "all": _("All"),
+}
 SHOWN = [
     "state",
     "waiting_since",
     "last_message_at",
     "preview",
     "unread",
+    "snoozed",
+    "snoozed_until",
     "sandbox",
     "sample",
     "assignee__username",
@@ -31,59 +37,59 @@ SHOWN = [
     "client__phone",
     "client__user_id",
 ]
-MOST_TERMS = 8
-MOST_MATCHES = 300
-SHORTEST_PHONE = 6  # digits; fewer are taken as the number of a ticket, a quote or an order
-SHORTEST_PREFIX = 4  # letters; a shorter word must match whole
 RECENT_MESSAGES = 1500
 ENOUGH_RECENT_CHATS = 20
 
 
-def rows(view: str, *, user: User, query: str, count: int) -> list[Conversation]:
+def rows(view: str, *, user: User, query: str, count: int, label: int | None = None) -> list[Conversation]:
     """Longest wait first, then the most recent. A search looks in every view."""
     shown = Conversation.objects.without_scenarios().select_related("client", "assignee").only(*SHOWN)
+    shown = shown.annotate(has_draft=Exists(Draft.objects.pending().filter(conversation=OuterRef("pk"))))
+    if label:
+        shown = shown.filter(labels=label)
     order = (F("waiting_since").asc(nulls_last=True), "-last_message_at")
-    if words(query):
-        return list(shown.filter(pk__in=_matches(query)).order_by(*order)[:count])
+    if (wanted := Search.of(query)).terms:
+        return list(shown.filter(pk__in=_matches(wanted)).order_by(*order)[:count])
+    if view == "tickets":
+        return list(shown.filter(pk__in=Ticket.objects.open().values("conversation")).order_by(*order)[:count])
     if view != "all":
-        return list(shown.filter(WITH_STAFF, _conditions(user)[view]).order_by(*order)[:count])
+        return list(shown.with_staff().filter(_conditions(user)[view]).order_by(*order)[:count])
     # Two reads of an index, where one query would sort every conversation.
-    waiting = list(shown.filter(WITH_STAFF, waiting_since__isnull=False).order_by("waiting_since")[:count])
+    waiting = list(shown.waiting().order_by("waiting_since")[:count])
     return waiting + list(shown.filter(waiting_since=None).order_by("-last_message_at")[: count - len(waiting)])
 
 
 def counts(user: User) -> dict[str, int]:
+    chats = Conversation.objects.without_scenarios()
     each_view = {view: Count("pk", filter=condition) for view, condition in _conditions(user).items()}
-    return Conversation.objects.without_scenarios().filter(WITH_STAFF).aggregate(**each_view)
+    with_tickets = Ticket.objects.open().aggregate(tickets=Count("conversation", distinct=True))
+    return chats.with_staff().aggregate(**each_view) | with_tickets
 
 
 def _conditions(user: User) -> dict[str, Q]:
-    return {"waiting": Q(waiting_since__isnull=False), "mine": Q(assignee=user), "unassigned": Q(assignee=None)}
+    return {
+        "waiting": Q(waiting_since__isnull=False),
+        "mine": Q(assignee=user, snoozed=False),
+        "unassigned": Q(assignee=None),
+        "snoozed": Q(snoozed=True),
+    }
 
 
-def _matches(query: str) -> set[int]:
-    """The ids of the conversations that a search finds: by a record's number, by their client, or by what was said."""
-    terms = words(query)[:MOST_TERMS]
-    digits = re.sub(r"[\s()+#-]", "", query)
-    if not re.fullmatch(r"[0-9]{1,16}", digits):
-        named = Q(*(Q(search_text__contains=term) for term in terms))
-        return _of_clients(named) | _said(terms)
-
-    numbered = _with_record(digits)
-    if numbered and (query.strip().startswith("#") or len(digits) < SHORTEST_PHONE):
+def _matches(wanted: Search) -> set[int]:
+    """The ids of the conversations that a search finds: by a record's number, their client, or what was said."""
+    numbered = _with_record(wanted)
+    if wanted.is_only_a_number or (numbered and wanted.may_end_at_a_number):
         return numbered
-    has_phone = Q(phone__contains=digits.lstrip("0") or digits)
-    if phone_key := identity.phone_key(digits):
-        has_phone |= Q(phone=phone_key)
-    return numbered | _of_clients(has_phone) | _said(terms)
+    with_words = {*search.chats_with_tickets_saying(wanted), *_said(wanted.terms)}
+    return numbered | with_words | _of_clients(search.by_details(wanted))
 
 
-def _with_record(number: str) -> set[int]:
-    tickets, quotes, orders = (
-        model.objects.filter(pk=number).values_list("conversation", flat=True).order_by()
-        for model in (Ticket, Quote, Order)
-    )
-    return set(tickets.union(quotes, orders))
+def _with_record(wanted: Search) -> set[int]:
+    found: set[int] = set()
+    for kind, records in (("ticket", Ticket.objects), ("quote", Quote.objects), ("order", Order.objects)):
+        if number := wanted.number_of(kind):
+            found.update(records.filter(pk=number).values_list("conversation", flat=True))
+    return found
 
 
 def _of_clients(condition: Q) -> set[int]:
@@ -94,10 +100,7 @@ def _of_clients(condition: Q) -> set[int]:
 @transaction.atomic
 def _said(terms: list[str]) -> set[int]:
     """A word that is common among the latest messages is not looked for further back."""
-    every_term = " & ".join(f"'{term}':*" if len(term) >= SHORTEST_PREFIX else f"'{term}'" for term in terms)
-    matching = Message.objects.alias(words=MESSAGE_WORDS).filter(
-        words=SearchQuery(every_term, config="simple", search_type="raw")
-    )
+    matching = Message.objects.alias(words=MESSAGE_WORDS).filter(words=having(terms))
     saying = matching.values_list("conversation", flat=True)
     newest_id = Message.objects.aggregate(last=Max("pk", default=0))["last"]
     with connection.cursor() as cursor:
