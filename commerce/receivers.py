@@ -19,13 +19,13 @@ from commerce.events import (
     PaymentUndone,
 )
 from commerce.importing import running
-from commerce.models import Order, OrderLine, Payment
-from commerce.orders import stock, summaries
+from commerce.models import Order, OrderLine, Payment, Quote
+from commerce.orders import quotes, stock, summaries
 from commerce.payments import accounts, providers, topics
 from commerce.payments.providers.base import ProviderError
 from common.events import receives
 from conversations import alerts, money
-from conversations.events import ErasingConversation, MergingClients
+from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
 from conversations.models import Business, Conversation, Job, Message
 from conversations.outbound import outbox
 from skills_app.tools import Option, Topic
@@ -108,6 +108,21 @@ def tell_of_refund(event: PaymentRefunded) -> None:
         link=reverse("admin:commerce_order_change", args=[order.ref]),
         conversation=order.conversation,
     )
+
+
+@receives(DraftDropped)
+def void_quote_that_was_never_sent(event: DraftDropped) -> None:
+    conversation = event.draft.conversation
+    quote = quotes.current(conversation)
+    if quote and not quote.user_id and not quotes.was_sent(quote):
+        quotes.void_open(conversation)
+
+
+@receives(MergingConversations)
+def keep_one_open_quote(event: MergingConversations) -> None:
+    both = Quote.objects.filter(conversation__in=[event.conversation, event.into], status=Quote.Status.OPEN)
+    for older in both.order_by("-ref")[1:]:
+        quotes.void_open(older.conversation)
 
 
 @receives(MergingClients)

@@ -28,7 +28,7 @@ class ModelPermissions(permissions.BasePermission):
             return bool(request.user.is_authenticated)
         only_reads = request.method in permissions.SAFE_METHODS
         verb = "view" if only_reads else VERBS.get(view.action, "change")
-        options = view.queryset.model._meta
+        options = getattr(view, "permission_model", view.queryset.model)._meta
         return bool(request.user.has_perm(f"{options.app_label}.{verb}_{options.model_name}"))
 
 

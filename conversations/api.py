@@ -1,10 +1,15 @@
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from django_filters import CharFilter
-from rest_framework import exceptions, mixins, serializers, viewsets
+from rest_framework import exceptions, generics, mixins, serializers, viewsets
 
+from common import audit
 from common.filters import Filters
+from common.permissions import require_user
+from conversations import blocking, ticket_status
 from conversations.models import Business, Client, ClientCategory, Ticket
 from conversations.receiving import identity
 
@@ -76,6 +81,12 @@ class TicketSerializer(serializers.ModelSerializer[Ticket]):
         read_only_fields = ["conversation", "created_at"]
 
 
+class BusinessSerializer(serializers.ModelSerializer[Business]):
+    class Meta:
+        model = Business
+        exclude = ["id"]
+
+
 class ClientFilters(Filters):
     address = AddressFilter("pk")
 
@@ -92,8 +103,32 @@ class Clients(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnl
     serializer_class = ClientSerializer
     filterset_class = ClientFilters
 
+    def perform_update(self, serializer: Any) -> None:
+        with blocking.noticed(serializer.instance, require_user(self.request)):
+            serializer.save()
+
 
 class Tickets(mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Ticket]):
     queryset = Ticket.objects.filter(conversation__sandbox=False).order_by("-pk")
     serializer_class = TicketSerializer
     filterset_class = AddressAndStatusFilters
+
+    @transaction.atomic
+    def perform_update(self, serializer: Any) -> None:
+        ticket = serializer.instance
+        ticket_status.change(ticket, serializer.validated_data.get("status", ticket.status))
+        serializer.save()
+
+
+class TheBusiness(generics.RetrieveUpdateAPIView[Business]):
+    queryset = Business.objects.all()
+    serializer_class = BusinessSerializer
+    http_method_names = ["get", "patch", "head", "options"]
+    action = "update"  # for the permissions, which otherwise get it from a viewset
+
+    def get_object(self) -> Business:
+        return Business.current()
+
+    def perform_update(self, serializer: Any) -> None:
+        changed = ", ".join(serializer.validated_data)
+        audit.record(require_user(self.request), serializer.save(), f"{_('Changed')}: {changed}")

@@ -11,7 +11,10 @@ from skills_app.shared_reads import shared
 from skills_app.tools import ErrorType, Staged, ToolContext, ToolError, Topic
 
 current_business = shared(Business.current)  # for a hook that gets no `ctx`. It must not be changed.
-HANDOFF_NOTICE = "handoff"  # the kind of topic of the message that says that a person was called
+# Kinds of topic. The customer must hear at once that a person was called, or that they will get no more messages.
+HANDOFF_NOTICE = "handoff"
+OPT_OUT_NOTICE = "opt_out"
+NEVER_WAIT = (HANDOFF_NOTICE, OPT_OUT_NOTICE)
 
 _EPISODE_ENDS_AFTER = Note[int]("episode_after")
 _MUTED_UNTIL = Note[str]("muted_until")
@@ -32,6 +35,7 @@ class TurnContext(ToolContext):
     lease: uuid.UUID | None = None
     for_staff: bool = False  # it calls staff and says nothing, so it may run in a chat that a person has
     with_staff: bool = False  # it answers a tap that holds whoever has the chat, and what it stages is sent regardless
+    called_by_model: bool = False  # and not by a tap, a hook or the router
     handoff_about: str = ""  # see handoffs.hand_off
     served: list[int] = field(default_factory=list)  # the ids of pending taps that need nothing more from anybody
 
@@ -52,7 +56,11 @@ class TurnContext(ToolContext):
         self.lock()
 
     def stage(self, message: Staged) -> None:
-        super().stage(replace(message, with_staff=True) if self.with_staff else message)
+        if self.with_staff:
+            message = replace(message, with_staff=True)
+        if self.called_by_model and message.about.kind not in NEVER_WAIT:
+            message = replace(message, needs_approval=True)
+        super().stage(message)
 
     def say(self, key: str, **values: object) -> None:
         """Stages a fixed reply."""
@@ -113,3 +121,8 @@ class TurnContext(ToolContext):
 
 def scope_of(conversation_id: int) -> str:
     return f"conversation:{conversation_id}"
+
+
+def draft_scope_of(conversation_id: int) -> str:
+    """Where a turn's writes are kept while its reply is a draft."""
+    return f"{scope_of(conversation_id)}:draft"

@@ -15,7 +15,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from common import old_names
-from conversations.context import scope_of
+from conversations.context import draft_scope_of, scope_of
 from conversations.events import ErasingConversation, RetentionApplied
 from conversations.models import (
     Alert,
@@ -54,6 +54,7 @@ def erase(client: Client) -> None:
         conversation = Conversation.lock(pk)
         ErasingConversation(conversation).announce()
         registry.forget_writes(scope_of(pk))
+        registry.forget_writes(draft_scope_of(pk))
         _delete_messages(conversation.messages.all())
     for model, rows in _records(client).items():
         # Admin's log names what was changed, and that name may be theirs.

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django_filters import CharFilter
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, viewsets
@@ -10,10 +11,10 @@ from rest_framework.response import Response
 from common.filters import Filters
 from common.permissions import require_user
 from conversations.api import AddressFilter, Conflict, Refusal
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Draft, Message
 from conversations.outbound import window
-from escalations import handoff, replies
-from escalations.models import Escalation
+from escalations import approving, handoff, replies
+from escalations.models import Escalation, Rating
 
 KEY = "Idempotency-Key"
 
@@ -22,6 +23,7 @@ class ConversationSerializer(serializers.ModelSerializer[Conversation]):
     opted_out = serializers.BooleanField()
     assignee = serializers.CharField(source="assignee.username", default=None, allow_null=True)
     window_open = serializers.SerializerMethodField()
+    labels: Any = serializers.SlugRelatedField(slug_field="name", many=True, read_only=True)
 
     class Meta:
         model = Conversation
@@ -35,6 +37,9 @@ class ConversationSerializer(serializers.ModelSerializer[Conversation]):
             "window_open",
             "waiting_since",
             "last_message_at",
+            "snoozed",
+            "snoozed_until",
+            "labels",
         ]
 
     def get_window_open(self, conversation: Conversation) -> bool:
@@ -67,6 +72,31 @@ class EscalationSerializer(serializers.ModelSerializer[Escalation]):
         ]
 
 
+class DraftSerializer(serializers.ModelSerializer[Draft]):
+    text = serializers.CharField(help_text="The model's own words.")
+    messages = serializers.SerializerMethodField(help_text="All that would be sent, in order.")
+
+    class Meta:
+        model = Draft
+        fields = ["id", "conversation", "status", "text", "messages", "writes", "asked_at", "created_at"]
+
+    def get_messages(self, draft: Draft) -> list[str]:
+        return [message.text for message in draft.messages]
+
+
+class ApprovalSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField(max_length=replies.LONGEST, allow_blank=True, allow_null=True, default=None)
+
+
+class RatingSerializer(serializers.ModelSerializer[Rating]):
+    ticket_ref = serializers.IntegerField(source="ticket_id", allow_null=True)
+    order_ref = serializers.IntegerField(source="order_id", allow_null=True)
+
+    class Meta:
+        model = Rating
+        fields = ["id", "conversation", "ticket_ref", "order_ref", "score", "given_at"]
+
+
 class ReplySerializer(serializers.Serializer[Any]):
     text = serializers.CharField(max_length=replies.LONGEST)
     hold = serializers.BooleanField(default=False, help_text="If the window is closed, send it when they next write.")
@@ -79,6 +109,11 @@ class ReleaseSerializer(serializers.Serializer[Any]):
 class ConversationFilters(Filters):
     address = AddressFilter("client")
     state = CharFilter()
+    label = CharFilter("labels__name", lookup_expr="iexact")
+
+
+class AddressFilters(Filters):
+    address = AddressFilter("conversation__client")
 
 
 class EscalationFilters(Filters):
@@ -87,7 +122,9 @@ class EscalationFilters(Filters):
 
 
 class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
-    queryset = Conversation.objects.filter(sandbox=False).select_related("assignee").order_by("-pk")
+    queryset = (
+        Conversation.objects.filter(sandbox=False).select_related("assignee").prefetch_related("labels").order_by("-pk")
+    )
     serializer_class = ConversationSerializer
     filterset_class = ConversationFilters
 
@@ -131,3 +168,45 @@ class Escalations(viewsets.ReadOnlyModelViewSet[Escalation]):
     queryset = Escalation.objects.filter(conversation__sandbox=False).order_by("-pk")
     serializer_class = EscalationSerializer
     filterset_class = EscalationFilters
+
+
+class Drafts(viewsets.ReadOnlyModelViewSet[Draft]):
+    queryset = Draft.objects.filter(conversation__sandbox=False).order_by("-pk")
+    permission_model = Conversation
+    serializer_class = DraftSerializer
+    filterset_class = AddressFilters
+
+    def get_queryset(self) -> QuerySet[Draft]:
+        """Only those that await approval are listed. The others are still found, to say what became of them."""
+        drafts = super().get_queryset()
+        return drafts.filter(status=Draft.Status.PENDING) if self.action == "list" else drafts
+
+    @extend_schema(request=ApprovalSerializer, responses={200: DraftSerializer, 409: Refusal})
+    @action(methods=["post"], detail=True)
+    def approve(self, request: Request, pk: str) -> Response:
+        """Sends it, with `text` in place of the model's words if that is given. The bot keeps the chat."""
+        draft = self.get_object()
+        given = ApprovalSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        try:
+            approving.approve(draft, user=require_user(request), **given.validated_data)
+        except replies.Refused as refusal:
+            raise Conflict(str(refusal), refusal.reason) from refusal
+        return Response(DraftSerializer(draft).data)
+
+    @extend_schema(request=None, responses={200: DraftSerializer, 409: Refusal})
+    @action(methods=["post"], detail=True)
+    def discard(self, request: Request, pk: str) -> Response:
+        draft = self.get_object()
+        try:
+            approving.discard(draft, user=require_user(request))
+        except replies.Refused as refusal:
+            raise Conflict(str(refusal), refusal.reason) from refusal
+        return Response(DraftSerializer(draft).data)
+
+
+class Ratings(viewsets.ReadOnlyModelViewSet[Rating]):
+    queryset = Rating.objects.filter(conversation__sandbox=False).exclude(score="").order_by("-pk")
+    permission_model = Escalation
+    serializer_class = RatingSerializer
+    filterset_class = AddressFilters

@@ -37,7 +37,7 @@ def tools(ctx: ToolContext) -> dict[str, Tool]:
     """The tools of the skills that are on, always in the same order."""
     found = {load_skill_guide.name: load_skill_guide}
     for skill in _active_skills(ctx):
-        found |= {tool.name: tool for tool in skill.tools if ctx.direct or not tool.for_buttons}
+        found |= {tool.name: tool for tool in skill.tools if _is_offered(tool, ctx)}
     return found
 
 
@@ -145,6 +145,22 @@ def forget_writes(scope: str) -> None:
     Write.objects.filter(scope=scope).delete()
 
 
+def move_writes(scope: str, *, to: str) -> list[Write]:
+    """For a turn that ends before its messages are sent. It returns those that moved, oldest first.
+
+    One that staged only messages which need no approval is forgotten, or a later run would send those again.
+    """
+    moving = []
+    for write in Write.objects.filter(scope=scope).order_by("id"):
+        staged = Effects.from_stored(write.effects).staged
+        if not staged or any(message.needs_approval for message in staged):
+            moving.append(write)
+    Write.objects.filter(scope=to, fingerprint__in=[write.fingerprint for write in moving]).delete()
+    Write.objects.filter(pk__in=[write.pk for write in moving]).update(scope=to)
+    forget_writes(scope)
+    return moving
+
+
 def storable(value: Any) -> Any:
     """Without what Postgres refuses (NUL, lone surrogates), and with 3.0 as the integer that JSON Schema says it is."""
     if isinstance(value, str):
@@ -156,6 +172,12 @@ def storable(value: Any) -> Any:
     if isinstance(value, list):
         return [storable(item) for item in value]
     return value
+
+
+def _is_offered(tool: Tool, ctx: ToolContext) -> bool:
+    if ctx.read_only and (tool.writes or tool.last_word):
+        return False
+    return ctx.direct or not tool.for_buttons
 
 
 def _active_skills(ctx: ToolContext) -> list[loader.Skill]:

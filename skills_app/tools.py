@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NotRequired, Self, TypedDict
 
@@ -86,6 +86,8 @@ class Staged:
     with_staff: bool = False
     # It is sent with the text as its caption. WhatsApp shows a caption only under a photo or a video.
     file: StagedFile | None = None
+    # The model wrote it or called the tool that did, so it waits for staff where they approve the model's replies.
+    needs_approval: bool = False
 
     @property
     def about(self) -> Topic:
@@ -93,7 +95,7 @@ class Staged:
 
     def replaces(self, earlier: "Staged") -> bool:
         same_kind = bool(self.about.kind) and self.about.kind == earlier.about.kind
-        return same_kind or self == earlier
+        return same_kind or replace(self, needs_approval=earlier.needs_approval) == earlier
 
 
 @dataclass
@@ -164,6 +166,7 @@ class ToolContext:
     text: str = ""  # the messages being answered
     sandbox: bool = False  # nothing may reach a real person, stock or money
     direct: bool = False  # no model will read the result, so the tool stages its own answer
+    read_only: bool = False  # the model gets no tool that writes, or that is there to send a message
     effects: Effects = field(default_factory=Effects)
     calls: list[Outcome] = field(default_factory=list)
     noted: Json = field(default_factory=dict)  # inside a tool, the notes that the turn had before it

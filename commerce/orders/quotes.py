@@ -9,7 +9,7 @@ from commerce import delivery
 from commerce.models import DeliveryOption, Line, Order, Quote, Shop
 from commerce.orders import errors, estimates
 from commerce.orders.estimates import Estimate, Request
-from conversations.models import Business, Conversation
+from conversations.models import Business, Conversation, Message
 
 DATES_SUGGESTED = 4
 
@@ -19,12 +19,21 @@ def create(
 ) -> Quote:
     """Voids the quote before it, or raises CannotQuote. The caller holds the conversation's lock."""
     estimate = checked(conversation, request, business)
-    conversation.quotes.filter(status=Quote.Status.OPEN).update(status=Quote.Status.VOID)
+    void_open(conversation)
     return save(conversation, estimate, user=user, key=key)
 
 
 def current(conversation: Conversation) -> Quote | None:
     return Quote.objects.current(conversation)
+
+
+def void_open(conversation: Conversation) -> None:
+    conversation.quotes.filter(status=Quote.Status.OPEN).update(status=Quote.Status.VOID)
+
+
+def was_sent(quote: Quote) -> bool:
+    """Whether its summary has entered the outbox, which that of a draft has not."""
+    return Message.objects.filter(conversation_id=quote.conversation_id, topic=quote.topic).exists()
 
 
 def checked(conversation: Conversation, request: Request, business: Business) -> Estimate:

@@ -6,11 +6,12 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from conversations.models import Conversation, Message, Ticket
+from conversations.models import Conversation, Draft, Message, Ticket
 from conversations.models.turns import Turn
 from conversations.simulation import sandbox
 from escalations.models import Escalation
 from skills_app.costs import Usage
+from skills_app.tools import Staged
 
 PACE = timedelta(seconds=40)
 
@@ -31,6 +32,9 @@ def _play(conversation: Conversation, script: list[dict[str, Any]], at: datetime
     escalation = None
     for step in script:
         at += PACE * step.get("after", 1)
+        if "draft" in step:
+            _leave_draft(conversation, step["draft"], at)
+            continue
         if "escalate" in step:
             escalation = _escalate(conversation, step["escalate"], at)
 
@@ -45,7 +49,7 @@ def _play(conversation: Conversation, script: list[dict[str, Any]], at: datetime
             message.direction = Message.Direction.OUT
             message.status = Message.Status.READ
             if author == Message.Author.BOT:
-                message.turn = _turn_that_wrote(message, unanswered_question=step.get("gap", ""))
+                message.turn = _turn(conversation, text, at, route=step.get("route", "sample"), gap=step.get("gap", ""))
             elif escalation:
                 _resolve(conversation, escalation, at)
         message.save()
@@ -72,15 +76,34 @@ def _resolve(conversation: Conversation, escalation: Escalation, at: datetime) -
     conversation.unread = 0
 
 
-def _turn_that_wrote(message: Message, *, unanswered_question: str) -> Turn:
+def _leave_draft(conversation: Conversation, text: str, at: datetime) -> None:
+    """So that approving can be tried with no Twilio. It counts as reminded of, or its customer would soon be told."""
+    turn = _turn(conversation, text, at, outcome=Turn.Outcome.DRAFTED)
+    draft = Draft(conversation=conversation, turn=turn, asked_at=at, created_at=at, reminded=True)
+    draft.messages = [Staged(text, by_model=True)]
+    draft.save()
+    conversation.waiting_since = at
+    conversation.unread = 1
+
+
+def _turn(
+    conversation: Conversation,
+    reply: str,
+    at: datetime,
+    *,
+    route: str = "sample",
+    outcome: str = Turn.Outcome.ANSWERED,
+    gap: str = "",
+) -> Turn:
     """With made-up tokens and time, which grow with the reply's length."""
-    usage = Usage(model_calls=1, input_tokens=700, output_tokens=len(message.text) // 3, cache_read_tokens=3400)
-    return message.conversation.turns.create(
-        started_at=message.created_at,
-        route="sample",
-        outcome="answered",
-        unanswered_question=unanswered_question,
+    usage = Usage(model_calls=1, input_tokens=700, output_tokens=len(reply) // 3, cache_read_tokens=3400)
+    return conversation.turns.create(
+        started_at=at,
+        last_message_id=conversation.messages.latest("pk").pk,
+        route=route,
+        outcome=outcome,
+        unanswered_question=gap,
         cost=usage.cost(settings.ANTHROPIC_MODEL),
-        total_ms=2500 + 8 * len(message.text),
+        total_ms=2500 + 8 * len(reply),
         **vars(usage),
     )

@@ -11,6 +11,12 @@ scripts:
   hours:
     - customer: ¿El sábado abren?
     - bot: Sí, los sábados atendemos de 8 a 13.
+    - customer: gracias
+    - bot: ¡De nada!
+      route: thanks
+  invoice:
+    - customer: ¿Hacen factura A?
+    - draft: Sí, hacemos factura A. Necesitamos tu CUIT y tu razón social antes de despachar, y te llega por correo.
   frozen:
     - customer: ¿Trabajan congelados?
     - bot: No tengo congelados en el catálogo. Si me decís qué buscás, lo dejo anotado para cotizarlo.
@@ -53,6 +59,7 @@ scripts:
 clients:
   - {name: Almacén La Esquina, script: discount, hours_ago: 0.3}
   - {name: Kiosco Las Vías, script: account, hours_ago: 0.1}
+  - {name: Heladería Polo Sur, script: invoice, hours_ago: 0.05}
   - {name: Bar El Andén, script: price, hours_ago: 2}
   - {name: Despensa Sarandí, script: shipping, hours_ago: 5}
   - {name: Rotisería El Fogón, script: broken, hours_ago: 27}

@@ -34,7 +34,9 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
                 ],
             },
         ),
+        (_("Approving replies"), {"fields": ["reply_mode", "approve_only_when_open", "draft_minutes"]}),
         (_("Handoffs"), {"fields": [("reminder_minutes", "idle_minutes")]}),
+        (_("How it did"), {"fields": ["ask_for_ratings", "digest_time"]}),
         (_("Limits"), {"fields": ["paused", ("daily_cap", "retention_days")]}),
     ]
 

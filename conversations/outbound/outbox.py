@@ -10,7 +10,7 @@ from conversations.models import Attachment, Business, Conversation, Message, Tu
 from conversations.models.details import Details, Layout
 from conversations.options import Option
 from conversations.outbound import formatting, layout
-from skills_app.tools import StagedFile
+from skills_app.tools import Staged, StagedFile
 
 LONGEST_CAPTION = 1000
 
@@ -56,7 +56,23 @@ def rows(
     return messages
 
 
-def file_row(conversation: Conversation, file: StagedFile, caption: str, *, author: str, turn: Turn) -> Message:
+def staged_rows(
+    conversation: Conversation, staged: Staged, *, business: Business, author: str, turn: Turn
+) -> list[Message]:
+    if staged.file:
+        return [_file_row(conversation, staged.file, staged.text, author=author, turn=turn)]
+    return rows(
+        conversation,
+        staged.text,
+        business=business,
+        author=author,
+        offered=staged.options,
+        topic=staged.topic,
+        turn=turn,
+    )
+
+
+def _file_row(conversation: Conversation, file: StagedFile, caption: str, *, author: str, turn: Turn) -> Message:
     message = Message(
         conversation=conversation,
         direction=Message.Direction.OUT,

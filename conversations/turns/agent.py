@@ -47,8 +47,9 @@ HANDOFF_REASONS: dict[str, Reason] = {
 
 
 @dataclass
-class Draft:
+class Reply:
     text: str = ""
+    by_model: bool = False  # otherwise its text is a fixed one
     backend: str = ""
     failure: str = ""
     budget: Budget = field(default_factory=Budget)
@@ -66,37 +67,28 @@ def backend(name: str) -> Backend[TurnContext]:
     return MessagesApi()
 
 
-def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
+def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Reply:
     """Asks the model, gives it one chance to correct what the review finds, and makes its promise of a person true.
 
     If the model is down or rate-limited, the menu backend answers. After any other failure the customer gets a person.
     """
-    draft = Draft(backend=availability.backend_name(ctx.business))
-    if draft.backend == "menu":
-        return _without_model(ctx, draft)
-    if pools.TURNS.busy <= MOST_TURNS_WITH_TYPING:
+    reply = Reply(backend=availability.backend_name(ctx.business))
+    if reply.backend == "menu":
+        return _without_model(ctx, reply)
+    if pools.TURNS.busy <= MOST_TURNS_WITH_TYPING and not ctx.business.wants_approval():
         channels.of(ctx.conversation).show_typing(ctx.pending[-1])
-    model = backend(draft.backend)
     given = prompt.build(ctx, media=media)
     staged_before = len(ctx.effects.staged)
-    result = model.run(given, ctx, draft.budget)
-    if result.failure == Failure.REJECTED and media:  # most likely a file that the API cannot read
-        given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
-        result = model.run(given, ctx, draft.budget)
-
-    found = _review(ctx, given, result)
-    if found.needs_correcting:
-        result, found = _second_try(ctx, draft, model, given, result, found)
+    result, found = reviewed(dataclasses.replace(ctx, called_by_model=True), reply, given, has_files=bool(media))
     if found.is_false:
-        _hold_back(ctx, draft, result, found)
         tried = _("The bot twice wrote something that the records do not back: “%(text)s”")
-        return _give_up(ctx, draft, "ungrounded", tried % {"text": draft.blocks[-1]["draft"][:LONGEST_QUOTE]})
+        return _give_up(ctx, reply, "ungrounded", tried % {"text": reply.blocks[-1]["draft"][:LONGEST_QUOTE]})
 
     if not availability.model_is_usable(result, scope=ctx.scope):
-        draft.failure = result.failure or ""
+        reply.failure = result.failure or ""
         _drop_models_messages(ctx)
         a_tool_has_answered = len(ctx.effects.staged) > staged_before
-        return draft if a_tool_has_answered else _without_model(ctx, draft)
+        return reply if a_tool_has_answered else _without_model(ctx, reply)
 
     said_nothing = not result.text and not ctx.has_spoken
     if result.failure or said_nothing:
@@ -104,18 +96,35 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Draft:
         tried = _("The model gave no usable answer (%(failure)s).") % {
             "failure": join_filled(": ", [failure, result.cause])
         }
-        return _give_up(ctx, draft, failure, tried)
-    draft.text = formatting.to_whatsapp(result.text) or result.text
+        return _give_up(ctx, reply, failure, tried)
+    reply.text = formatting.to_whatsapp(result.text) or result.text
+    reply.by_model = True
     if found.promises_a_person:
         tried = _("The bot told the customer that a person would answer: “%(text)s”")
         handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, tried % {"text": _models_words(ctx, result)[:LONGEST_QUOTE]})
-    return draft
+    return reply
 
 
-def _without_model(ctx: TurnContext, draft: Draft) -> Draft:
-    draft.backend = "menu"
+def reviewed(ctx: TurnContext, reply: Reply, given: Prompt, *, has_files: bool = False) -> tuple[Result, Verdict]:
+    """What the model writes, after one correction if it needs one. `reply` gets the cost, and whatever was stopped."""
+    model = backend(reply.backend)
+    result = model.run(given, ctx, reply.budget)
+    if result.failure == Failure.REJECTED and has_files:  # most likely a file that the API cannot read
+        given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
+        result = model.run(given, ctx, reply.budget)
+
+    found = _review(ctx, given, result)
+    if found.needs_correcting:
+        result, found = _second_try(ctx, reply, model, given, result, found)
+    if found.is_false:
+        _hold_back(ctx, reply, result, found)
+    return result, found
+
+
+def _without_model(ctx: TurnContext, reply: Reply) -> Reply:
+    reply.backend = "menu"
     menu_backend.answer(ctx)
-    return draft
+    return reply
 
 
 def _review(ctx: TurnContext, given: Prompt, result: Result) -> Verdict:
@@ -123,10 +132,10 @@ def _review(ctx: TurnContext, given: Prompt, result: Result) -> Verdict:
 
 
 def _second_try(
-    ctx: TurnContext, draft: Draft, model: Backend[TurnContext], given: Prompt, first: Result, found: Verdict
+    ctx: TurnContext, reply: Reply, model: Backend[TurnContext], given: Prompt, first: Result, found: Verdict
 ) -> tuple[Result, Verdict]:
-    _hold_back(ctx, draft, first, found)
-    result = model.run(_with_correction(ctx, given, first, found), ctx, draft.budget)
+    _hold_back(ctx, reply, first, found)
+    result = model.run(_with_correction(ctx, given, first, found), ctx, reply.budget)
     if first.text and not found.is_false and not _models_words(ctx, result):
         result = first  # only its promise was wanting, and a handoff makes that true without losing what else it said
     return result, _review(ctx, given, result)
@@ -140,10 +149,10 @@ def _models_words(ctx: TurnContext, result: Result) -> str:
     return "\n".join(lines).strip()
 
 
-def _hold_back(ctx: TurnContext, draft: Draft, result: Result, found: Verdict) -> None:
+def _hold_back(ctx: TurnContext, reply: Reply, result: Result, found: Verdict) -> None:
     """Keeps the reply for "Why?", and drops the messages that the model staged with it."""
     why = {"figures": found.figures, "claims": found.claims, "promise": found.promises_a_person}
-    draft.blocks.append({"draft": _models_words(ctx, result), **why})
+    reply.blocks.append({"draft": _models_words(ctx, result), **why})
     _drop_models_messages(ctx)
 
 
@@ -164,15 +173,15 @@ def _with_correction(ctx: TurnContext, given: Prompt, result: Result, found: Ver
     return dataclasses.replace(given, messages=[*given.messages, *more])
 
 
-def _give_up(ctx: TurnContext, draft: Draft, failure: str, tried: str) -> Draft:
+def _give_up(ctx: TurnContext, reply: Reply, failure: str, tried: str) -> Reply:
     _drop_models_messages(ctx)
-    draft.failure = failure
+    reply.failure = failure
     if not handoffs.handed_off(ctx):
         # A model that tried to hand off and then said nothing has done nothing to apologise for.
         meant_to_hand_off = failure == "empty" and any(call.tool == handoffs.TOOL for call in ctx.calls)
-        draft.text = "" if meant_to_hand_off else ctx.business.say("apology")
+        reply.text = "" if meant_to_hand_off else ctx.business.say("apology")
         handoffs.hand_off(ctx, HANDOFF_REASONS.get(failure, Reason.TOOL_FAILURE), tried)
-    return draft
+    return reply
 
 
 def _drop_models_messages(ctx: TurnContext) -> None:

@@ -1,27 +1,30 @@
-"""The end of a turn: under the conversation's lock, its replies enter the outbox or are thrown away."""
+"""The end of a turn: under the conversation's lock, its replies enter the outbox, become a draft or are thrown away."""
 
 import dataclasses
 
 from django.db import transaction
 
-from conversations import transitions
+from conversations import drafts, transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
 from conversations.outbound import outbox, sending
 from conversations.receiving import intents
+from conversations.turns.agent import Reply
 from conversations.turns.router import Route
 from skills_app import registry
 from skills_app.tools import Staged
 
+Author = Message.Author
 Outcome = Turn.Outcome
 
 
-def commit(ctx: TurnContext, turn: Turn, text: str, *, insist: bool) -> sending.Claim | None:
+def commit(ctx: TurnContext, turn: Turn, reply: Reply, *, insist: bool) -> sending.Claim | None:
     """Sets the turn's outcome, which stays empty if its lease was lost. Returns the first message to send.
 
-    With `insist`, a newer message from the customer does not hold the reply back.
+    With `insist`, a newer message from the customer does not hold the reply back, unless it would be a draft.
     """
-    replies = _replies(ctx, text, turn)
+    to_send, to_approve = _staged(ctx, reply)
+    replies = _rows(ctx, to_send, Author.BOT, turn)
     with transaction.atomic():
         try:
             conversation = Conversation.lock(turn.conversation_id)
@@ -30,15 +33,18 @@ def commit(ctx: TurnContext, turn: Turn, text: str, *, insist: bool) -> sending.
         if conversation.lease != ctx.lease:
             return None
         if conversation.state == Conversation.State.HUMAN:
-            replies = _notices(ctx, turn)
+            replies, to_approve = _notices(ctx, turn), []
         newer = Message.objects.news_for_turn(conversation.pk, after=ctx.last_message_id)
-        turn.outcome = _outcome(conversation, turn, newer, has_replies=bool(replies), insist=insist)
+        has_replies = bool(replies or to_approve)
+        turn.outcome = _outcome(conversation, turn, newer, has_replies=has_replies, insist=insist and not to_approve)
+        if turn.outcome == Outcome.ANSWERED and to_approve:
+            turn.outcome = Outcome.DRAFTED
         turn.save()
         if turn.outcome == Outcome.OVERTAKEN:
             transitions.turn_overtaken(conversation)
             return None
-        if turn.outcome == Outcome.SILENT:
-            replies = []
+        if turn.outcome == Outcome.DRAFTED:
+            drafts.create(ctx, turn, to_approve)
         _finish(ctx, conversation, turn, replies, more_pending=any(message.pending for message in newer))
         return sending.claim(conversation) if replies else None
 
@@ -72,43 +78,51 @@ def _finish(
         needs_staff_since=owed[0].created_at if may_need_staff and intents.needs_a_reply(owed) else None,
         handoff_made=ctx.conversation.requested_handoff,
         more_pending=more_pending,
+        drafted_since=ctx.pending[0].created_at if turn.outcome == Outcome.DRAFTED else None,
+        agent_answered=turn.outcome == Outcome.ANSWERED and _has_read_everything(ctx, turn),
     )
     transitions.turn_finished(conversation, end)
     if ctx.calls or ctx.writes:
         registry.forget_writes(ctx.scope)
 
 
-def _replies(ctx: TurnContext, text: str, turn: Turn) -> list[Message]:
-    """The model's text and then what the tools staged, as unsaved messages."""
+def _has_read_everything(ctx: TurnContext, turn: Turn) -> bool:
+    """The menu backend reads only the pending messages, so not one whose draft was discarded."""
+    return turn.route == Route.AGENT and (turn.backend != "menu" or ctx.pending[0].turn_id is not None)
+
+
+def _staged(ctx: TurnContext, reply: Reply) -> tuple[list[Staged], list[Staged]]:
+    """The reply's text and then what the tools staged: those to send now, and those that wait for approval."""
     staged = list(ctx.effects.staged)
+    text = reply.text
+    to_approve = []
+    if not ctx.sandbox and ctx.business.wants_approval():
+        to_approve = [message for message in staged if message.needs_approval]
+        staged = [message for message in staged if not message.needs_approval]
+        if reply.by_model:
+            to_approve = _led_by(Staged(text, by_model=True), to_approve)
+            text = ""
     if notice := ctx.handoff_notice:
         # The text, whole, and the notice become one message.
         staged.remove(notice)
         lead = text or ctx.handoff_lead
-        staged.insert(0, dataclasses.replace(notice, text=f"{lead}\n\n{notice.text}".strip()))
-    elif text and text not in [message.text for message in staged]:
-        staged.insert(0, Staged(text))
-    return _rows(ctx, staged, Message.Author.BOT, turn)
+        return [dataclasses.replace(notice, text=f"{lead}\n\n{notice.text}".strip()), *staged], to_approve
+    return _led_by(Staged(text), staged), to_approve
+
+
+def _led_by(first: Staged, staged: list[Staged]) -> list[Staged]:
+    adds_something = first.text and first.text not in [message.text for message in staged]
+    return [first, *staged] if adds_something else staged
 
 
 def _notices(ctx: TurnContext, turn: Turn) -> list[Message]:
     """All that may go out while a person has the chat: the fixed outcome of the customer's own tap."""
-    return _rows(ctx, [message for message in ctx.effects.staged if message.with_staff], Message.Author.SYSTEM, turn)
+    return _rows(ctx, [message for message in ctx.effects.staged if message.with_staff], Author.SYSTEM, turn)
 
 
 def _rows(ctx: TurnContext, staged: list[Staged], author: str, turn: Turn) -> list[Message]:
-    replies = []
-    for message in staged:
-        if message.file:
-            replies.append(outbox.file_row(ctx.conversation, message.file, message.text, author=author, turn=turn))
-            continue
-        replies += outbox.rows(
-            ctx.conversation,
-            message.text,
-            business=ctx.business,
-            author=author,
-            offered=message.options,
-            topic=message.topic,
-            turn=turn,
-        )
-    return replies
+    return [
+        row
+        for message in staged
+        for row in outbox.staged_rows(ctx.conversation, message, business=ctx.business, author=author, turn=turn)
+    ]

@@ -14,7 +14,7 @@ from conversations.models import Client, Conversation, Message, Turn
 from conversations.outbound import sending
 from conversations.receiving import downloads
 from conversations.turns import agent, episode, handoffs, record, router, vision
-from conversations.turns.agent import Draft
+from conversations.turns.agent import Reply
 from conversations.turns.commit import commit
 from conversations.turns.router import Route
 from conversations.workers import leases
@@ -98,20 +98,21 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
         translation.override(current_business().language),
     ):
         ctx = load(conversation)
-        if not is_first or conversation.attempts > 1:
+        replaces_a_draft = any(message.turn_id for message in ctx.pending)
+        if not is_first or conversation.attempts > 1 or replaces_a_draft:
             ctx.writes = registry.resume(ctx)
-        draft = _decide(ctx, turn)
+        reply = _decide(ctx, turn)
         if turn.route in (Route.AGENT, Route.GREETING) and conversation.channel != Conversation.Channel.SCENARIO:
             _wait_for_more_messages(ctx)
-        record.fill(turn, ctx, draft)
-        first_reply = commit(ctx, turn, draft.text, insist=_has_waited_enough(ctx, times_overtaken))
+        record.fill(turn, ctx, reply)
+        first_reply = commit(ctx, turn, reply, insist=_has_waited_enough(ctx, times_overtaken))
         log.info(
             "turn", route=turn.route, outcome=turn.outcome, backend=turn.backend, failure=turn.failure, ms=turn.total_ms
         )
         return first_reply
 
 
-def _decide(ctx: TurnContext, turn: Turn) -> Draft:
+def _decide(ctx: TurnContext, turn: Turn) -> Reply:
     """Makes a requested handoff, fetches files, and lets the router try before the agent."""
     if request := ctx.conversation.requested_handoff:
         handoffs.hand_off_silently(ctx, request.reason, request.tried)
@@ -121,17 +122,17 @@ def _decide(ctx: TurnContext, turn: Turn) -> Draft:
         turn.route = reason
         if reason == Route.STAFF:
             router.act_while_with_staff(ctx)
-        return Draft()
+        return Reply()
     ctx.text = _what_they_said(ctx)
     media = vision.blocks(ctx.pending, earlier=ctx.earlier)
     turn.route = router.route(ctx, media)
     if turn.route != Route.AGENT:
-        return Draft()
+        return Reply()
     ctx.text = _what_they_said(ctx)  # again, because the router has by now resolved the options that they chose
     started = time.monotonic()
-    draft = agent.answer(ctx, media=media)
+    reply = agent.answer(ctx, media=media)
     turn.agent_ms = int((time.monotonic() - started) * 1000)
-    return draft
+    return reply
 
 
 def _download_files(ctx: TurnContext) -> None:

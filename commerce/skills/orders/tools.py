@@ -315,6 +315,8 @@ def context(ctx: TurnContext) -> str:
     parts = [terms.for_their_category(ctx), products.text(ctx)]
     if quote := quotes.current(ctx.conversation):
         parts.append(f"Their open quote: {quoted(results.quote(ctx, quote))}")
+        if not any(message.topic == quote.topic for message in ctx.earlier) and not quotes.was_sent(quote):
+            parts.append("They have not been sent that quote, so they cannot be saying yes to it.")
     since = timezone.now() - LISTED_FOR
     order = Order.objects.most_relevant(ctx.conversation, since=since)
     if order and order.status not in Order.FINAL and order.created_at >= since:

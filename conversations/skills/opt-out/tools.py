@@ -1,5 +1,5 @@
 from conversations import transitions
-from conversations.context import TurnContext
+from conversations.context import OPT_OUT_NOTICE, TurnContext
 from skills_app.tools import Json, Staged, skill_tool
 
 
@@ -7,5 +7,5 @@ from skills_app.tools import Json, Staged, skill_tool
 def opt_out(ctx: TurnContext) -> Json:
     """Records that this customer wants no more messages from us, however they said it, and confirms it to them."""
     transitions.opt_out(ctx.lock())
-    ctx.stage(Staged(ctx.business.say("opted_out"), durable=True))
+    ctx.stage(Staged(ctx.business.say("opted_out"), topic=OPT_OUT_NOTICE, durable=True))
     return {"opted_out": True, "note": "The confirmation goes out with this turn. Do not repeat it."}
