@@ -27,5 +27,13 @@ def placeholders(text: str) -> set[str]:
     return set(PLACEHOLDER.findall(text))
 
 
+def without(text: str, name: str) -> str:
+    """For a placeholder that has no value: "Hola, {name}." becomes "Hola.", and "{name}, ya salió" "Ya salió"."""
+    placeholder = re.escape("{" + name + "}")
+    opening_a_line = re.compile(rf"^([¡¿]?){placeholder}[,:.! ]*(.?)", re.MULTILINE)
+    text = opening_a_line.sub(lambda match: match[1] + match[2].upper(), text)
+    return re.sub(rf",? *{placeholder}", "", text)
+
+
 def fill(text: str, values: Mapping[str, object]) -> str:
     return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text).strip()
