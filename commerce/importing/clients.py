@@ -22,7 +22,7 @@ from common import tables
 from common.tables import Row
 from common.text import join_filled, one_line, plain
 from conversations import money
-from conversations.models import Business, Client, ClientCategory
+from conversations.models import Alias, Business, Client, ClientCategory
 from conversations.receiving import identity
 from conversations.workers.jobs import Progress
 
@@ -187,6 +187,7 @@ def _client_field(name: str) -> "Field[Any, Any]":
 
 @transaction.atomic
 def _write(by_phone: dict[str, Values], business: Business) -> None:
+    by_phone = _under_their_own_phones(by_phone)
     category_ids = categories.ids_of({values.get("category", "") for values in by_phone.values()})
     known = Client.objects.in_bulk(by_phone, field_name="phone")
     clients = []
@@ -204,3 +205,19 @@ def _write(by_phone: dict[str, Values], business: Business) -> None:
     with_one = zip(clients, by_phone.values(), strict=True)
     openings = {client.pk: Decimal(values["balance"]) for client, values in with_one if "balance" in values}
     accounts.set_openings(openings, business)
+
+
+def _under_their_own_phones(by_phone: dict[str, Values]) -> dict[str, Values]:
+    """A row for a record that staff have merged into another must not make that record again."""
+    aliases = Alias.objects.filter(key__in=by_phone).exclude(key__in=Client.objects.exclude(phone=None).values("phone"))
+    own_phones = {alias: phone for alias, phone in aliases.values_list("key", "client__phone") if phone}
+    joined = {phone: values for phone, values in by_phone.items() if phone not in own_phones}
+    for alias, phone in own_phones.items():
+        own = joined.get(phone, {})
+        joined[phone] = by_phone[alias] | own
+        # The merge added their opening balances, so one of the two cannot stand for both.
+        if "balance" in own and "balance" in by_phone[alias]:
+            joined[phone]["balance"] = str(Decimal(own["balance"]) + Decimal(by_phone[alias]["balance"]))
+        elif "balance" not in own:
+            joined[phone].pop("balance", None)
+    return joined

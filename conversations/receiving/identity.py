@@ -5,16 +5,14 @@ import re
 import phonenumbers
 import structlog
 from django.db import IntegrityError, transaction
-from django.db.models import ManyToOneRel, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from conversations import transitions
-from conversations.events import MergingClients
-from conversations.models import Client, Conversation
+from conversations import merging
+from conversations.models import Alias, Client, Conversation
 
 # WhatsApp's id for somebody whose number is hidden: a country code, a dot, then letters and digits.
 USER_ID = re.compile(r"[A-Z]{2}\.[\w.]{1,190}")
-PROFILE = ("name", "company", "email", "tax_id", "delivery_address", "category_id", "blocked")
 log = structlog.get_logger()
 
 
@@ -60,9 +58,11 @@ def _readings(typed: str) -> list[str]:
 
 def client_at(address: str, prefix: str = "") -> Q:
     """Filters for the person at this address; `prefix` leads from another model to its client."""
-    if phone := phone_key(address):
-        return Q((f"{prefix}phone", phone))
-    return Q((f"{prefix}user_id", user_id(address) or address))
+    phone = phone_key(address)
+    key = phone or user_id(address) or address
+    has_it = Q((f"{prefix}phone" if phone else f"{prefix}user_id", key))
+    merged_into = Alias.objects.filter(key=key).values_list("client", flat=True).first()
+    return has_it | Q((f"{prefix}pk", merged_into)) if merged_into else has_it
 
 
 def conversation_for(*, address: str, phone: str | None, user: str | None, profile_name: str) -> Conversation:
@@ -70,6 +70,8 @@ def conversation_for(*, address: str, phone: str | None, user: str | None, profi
     if not phone and not user:
         user = address  # an address of a kind that we do not know still tells one sender from another
     clients = Client.objects.known_as(phone=phone, user_id=user)
+    if not clients and (client := Client.objects.also_known_as(phone=phone, user_id=user)):
+        return Conversation.objects.lock_of(client) or Conversation.objects.create(client=client, address=address)
     if not clients:
         client = Client.objects.create(phone=phone, user_id=user, profile_name=profile_name)
         return Conversation.objects.create(client=client, address=address)
@@ -96,6 +98,9 @@ def conversation_of(client: Client) -> Conversation:
 
 def _learn(client: Client, *, phone: str | None, user: str | None, profile_name: str) -> None:
     known = (client.phone, client.user_id, client.profile_name)
+    differs = (phone and phone != client.phone) or (user and user != client.user_id)
+    if differs and client.aliases.filter(key__in=[phone, user]).exists():
+        return  # it is their other number, and must not take the place of this one
     client.phone = phone or client.phone
     client.user_id = user or client.user_id
     client.profile_name = profile_name or client.profile_name
@@ -107,33 +112,13 @@ def _merge(client: Client, *, into: Client) -> bool:
     """Joins a client known only by user id to the one with their phone. False if it must wait for a later message."""
     if client.phone:
         return False
-    ids = Conversation.objects.filter(client__in=[client, into]).order_by("pk").values_list("pk", flat=True)
-    locked = [Conversation.lock(pk) for pk in ids]
-    if any(conversation.ready_at for conversation in locked):  # a turn is under way, or about to be
+    source, target = merging.lock_conversations(client, into)
+    if any(chat and chat.ready_at for chat in (source, target)):  # a turn is under way, or about to be
         return False
-    by_client = {conversation.client_id: conversation for conversation in locked}
-    source, target = by_client.get(client.pk), by_client.get(into.pk)
     try:
         with transaction.atomic():
-            if source and target:
-                _move_records(source, into=target)
-                transitions.absorb(target, source)
-            elif source:
-                transitions.move_to_client(source, into)
-            for field in PROFILE:
-                setattr(into, field, getattr(into, field) or getattr(client, field))
-            MergingClients(client, into).announce()
-            Client.objects.filter(pk=client.pk).delete()
-            into.save()
-    except IntegrityError:  # both have an open escalation or an open quote
+            merging.join(client, into=into, source=source, target=target)
+    except IntegrityError:  # both have an open escalation, an open quote or a draft
         log.info("merge_put_off", clients=[client.pk, into.pk])
         return False
     return True
-
-
-def _move_records(conversation: Conversation, *, into: Conversation) -> None:
-    """Messages, tickets, orders and whatever else points at a conversation, in any app."""
-    for relation in Conversation._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ManyToOneRel) and relation.one_to_many:
-            name = relation.field.name
-            relation.field.model._base_manager.filter(**{name: conversation}).update(**{name: into})
