@@ -10,3 +10,20 @@ handoff_pending:
   es: "Lo sumé a tu caso #{ref}, que el equipo ya tiene."
   en: "I've added this to your case #{ref}, which the team already has."
   pt: "Acrescentei isso ao seu caso #{ref}, que já está com a equipe."
+answer_coming:
+  es: "Recibimos tu mensaje. Te respondemos en cuanto podamos."
+  en: "We have your message, and will answer as soon as we can."
+  pt: "Recebemos sua mensagem. Vamos responder assim que possível."
+rating_handoff: {es: "¿Qué te pareció la atención?", en: "How was our service?", pt: "O que você achou do atendimento?"}
+rating_order:
+  es: "¿Qué te pareció la atención con tu pedido #{ref}?"
+  en: "How was our service with your order #{ref}?"
+  pt: "O que você achou do atendimento no pedido #{ref}?"
+rating_good: {es: "Buena atención", en: "Good service", pt: "Bom atendimento"}
+rating_fair: {es: "Atención regular", en: "Fair service", pt: "Atendimento regular"}
+rating_bad: {es: "Mala atención", en: "Poor service", pt: "Mau atendimento"}
+rating_thanks: {es: "¡Gracias por tu opinión!", en: "Thank you for telling us!", pt: "Obrigado pela sua opinião!"}
+rating_sorry:
+  es: "Lo sentimos. Ya avisé a una persona del equipo, que te escribirá por aquí."
+  en: "We're sorry. I've asked a member of the team to write to you here."
+  pt: "Sentimos muito. Já avisei uma pessoa da equipe, que vai escrever por aqui."

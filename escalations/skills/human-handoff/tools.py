@@ -3,9 +3,10 @@ from babel.dates import format_date, format_skeleton
 from conversations.context import TurnContext
 from conversations.models import Business, Conversation, Message, Reason
 from conversations.prompt import quoted
-from escalations import handoff
+from escalations import handoff, ratings
+from escalations.models import Rating
 from knowledge import findings
-from skills_app.tools import Json, skill_tool
+from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool
 
 LONGEST = 1000
 RECENT_TURNS = 2
@@ -56,6 +57,25 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
     if ctx.direct:
         ctx.repeat_handoff(ctx.business.say("handoff_pending", ref=ref), ticket_ref=ref)
     return {"ticket_ref": ref, "already_called": True, "note": "It was added to the case that staff already have."}
+
+
+@skill_tool(
+    {"rating": {"type": "integer"}, "score": {"enum": Rating.Score.values}},
+    writes=True,
+    with_staff=True,
+    for_buttons=True,
+)
+def rate_service(ctx: TurnContext, rating: int, score: str) -> Json:
+    """Records the rating that the customer tapped."""
+    conversation = ctx.lock()
+    asked = conversation.ratings.filter(pk=rating).first()
+    if asked is None:
+        raise ToolError(ErrorType.NOT_FOUND, "This customer was asked for no such rating.")
+    # "Sorry, a person will write" is true only when this tap calls one.
+    calls_a_person = score == Rating.Score.BAD and asked.score != score
+    ratings.record(conversation, asked, score)
+    ctx.stage(Staged(ctx.business.say("rating_sorry" if calls_a_person else "rating_thanks"), durable=True))
+    return {"score": score}
 
 
 def context(ctx: TurnContext) -> str:
