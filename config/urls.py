@@ -14,15 +14,18 @@ from commerce.payments import webhooks as payment_webhooks
 from config.backoffice import home
 from config.operations import health
 from conversations import channels, views
+from conversations.admin import merging
 from conversations.outbound import files
 from conversations.simulation import simulator
 from escalations.inbox import actions, pages
-from escalations.reports import gaps
+from escalations.reports import chats, gaps, lessons, worth_a_look
 
 api = DefaultRouter()
 api.include_format_suffixes = False
 api.register("conversations", escalations.api.Conversations)
 api.register("escalations", escalations.api.Escalations)
+api.register("drafts", escalations.api.Drafts)
+api.register("ratings", escalations.api.Ratings)
 api.register("clients", conversations.api.Clients)
 api.register("tickets", conversations.api.Tickets)
 api.register("documents", knowledge.api.Documents)
@@ -41,6 +44,7 @@ staff_pages = [
     path("inbox/poll/", staff(pages.poll), name="inbox_poll"),
     path("inbox/<int:pk>/", staff(pages.page), name="inbox"),
     path("inbox/<int:pk>/templates/", staff(actions.template_form), name="inbox_template"),
+    path("inbox/<int:pk>/snoozing/", staff(actions.snooze_form), name="inbox_snooze"),
     path("inbox/<int:pk>/<slug:action>/", staff(actions.act), name="inbox_action"),
     path("attachments/<int:pk>/", staff(files.for_staff, cacheable=True), name="attachment"),
     path("why/<int:pk>/", staff(views.why), name="why"),
@@ -48,6 +52,11 @@ staff_pages = [
     path("simulator/chat/", staff(simulator.chat), name="simulator_chat"),
     path("gaps/", staff(gaps.page), name="gaps"),
     path("gaps/from-reply/<int:pk>/", staff(gaps.draft_from_reply), name="draft_from_reply"),
+    path("edits/<int:turn>/scenario/", staff(lessons.scenario_from_edit), name="scenario_from_edit"),
+    path("worth-a-look/", staff(worth_a_look.page), name="worth_a_look"),
+    path("chats/<slug:figure>/", staff(chats.page), name="chats_behind"),
+    path("chats/<slug:figure>/export/", staff(chats.export), name="export_chats"),
+    path("merge/<int:pk>/", staff(merging.page), name="merge_client"),
     path("import/<slug:kind>/", staff(importing_views.import_page), name="import"),
     path("import/<slug:kind>/<int:pk>/", staff(importing_views.import_page), name="import"),
     path("export/clients/", staff(importing_views.export_clients), name="export_clients"),
@@ -72,6 +81,7 @@ urlpatterns = [
     path("paid", payment_webhooks.paid),
     path("files/<token>", files.for_provider, name="outbound_file"),
     path("api/v1/schema/", SpectacularAPIView.as_view()),
+    path("api/v1/business/", conversations.api.TheBusiness.as_view()),
     path("api/v1/", include(api.urls)),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/", include(staff_pages)),

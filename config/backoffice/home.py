@@ -18,6 +18,7 @@ from conversations.models import Business, Conversation
 from conversations.turns import availability
 from conversations.workers import heartbeat
 from escalations.reports.dashboard import figures
+from escalations.reports.periods import PeriodForm
 from skills_app import breakers
 
 OWNER = "conversations.change_business"
@@ -27,7 +28,9 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     is_demo = sample_data.is_loaded()
     context |= {"title": _("Home"), "demo": is_demo}
     if request.user.has_perm("escalations.view_escalation"):
-        context["figures"] = figures(Business.current())
+        business = Business.current()
+        context["period_form"] = PeriodForm(request.GET, business)
+        context["figures"] = figures(business, context["period_form"].period)
         context["sample_history"] = Conversation.objects.filter(sample=True).exists()
     if not request.user.has_perm(OWNER):
         return context

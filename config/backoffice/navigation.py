@@ -62,6 +62,7 @@ SECTIONS = [
     Section(
         _("Agent"),
         [
+            Link(_("Worth a look"), "visibility", "worth_a_look", "escalations.view_escalation"),
             _list_of("knowledge.Document", "description"),
             Link(_("Gaps"), "help", "gaps", "knowledge.view_document"),
             _list_of("knowledge.SynonymGroup", "sync_alt"),
@@ -77,6 +78,7 @@ SECTIONS = [
             _list_of("commerce.DeliveryOption", "local_shipping"),
             _list_of("commerce.PaymentMethod", "credit_card"),
             _list_of("conversations.ClientCategory", "sell"),
+            _list_of("conversations.Label", "label"),
             _list_of("conversations.MenuItem", "list"),
             _list_of("conversations.FixedReply", "chat_bubble"),
             _list_of("escalations.SavedReply", "quickreply"),

@@ -18,7 +18,7 @@ from conversations import privacy
 from conversations.models import Conversation, Job, Message, Scenario, Turn
 from conversations.outbound import sending
 from conversations.simulation import sandbox
-from conversations.turns import handoffs, turn
+from conversations.turns import episode, handoffs, turn
 from conversations.workers import leases
 from conversations.workers.jobs import Progress, job_kind
 from skills_app.backends.base import Failure
@@ -48,9 +48,13 @@ class Play:
     turns: list[Turn]
 
 
-def from_conversation(conversation: Conversation) -> Scenario:
-    """The latest episode's messages, expecting what the bot did then. Staff edit it from there."""
+def from_conversation(conversation: Conversation, *, up_to: Turn | None = None) -> Scenario:
+    """The latest episode's messages, or the day's up to that turn, expecting what the bot did then."""
     newest_first = conversation.messages.inbound().exclude(text="").order_by("-pk")
+    if up_to:
+        newest_first = newest_first.filter(
+            pk__lte=up_to.last_message_id, created_at__gte=up_to.started_at - episode.LENGTH
+        )
     in_episode = newest_first.filter(pk__gt=conversation.episode_after)
     said = list(in_episode[:MOST_SAVED_MESSAGES]) or list(newest_first[:MOST_SAVED_MESSAGES])
     turns = list(Turn.objects.filter(pk__in=[message.turn_id for message in said if message.turn_id]))

@@ -1,19 +1,18 @@
-"""The figures on admin's home page. Simulator chats are left out."""
+"""The figures on admin's home page and in the daily digest."""
 
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db import connection
-from django.db.models import Aggregate, Count, DurationField, F, FloatField, Min, Q, QuerySet
+from django.db.models import Aggregate, Count, DurationField, F, FloatField, Min, QuerySet, Sum
 from django.utils import formats
 
-from conversations.models import Business, Conversation, Reason, Turn
-from escalations.models import Escalation
-from escalations.reports.gaps import COUNTED
+from conversations import money
+from conversations.models import Business, Draft, Reason, Turn
+from escalations.models import Escalation, Rating
+from escalations.reports.activity import Activity
+from escalations.reports.periods import USUAL_DAYS, Period
 from skills_app import breakers
 
-DAYS = 14
+DAYS = USUAL_DAYS
 
 
 class Median(Aggregate):
@@ -21,68 +20,62 @@ class Median(Aggregate):
     name = "median"
 
 
-class Day(NamedTuple):
-    chats: list[int]  # that had a turn
-    spent: Decimal
-    cached: int  # input tokens, as are the uncached
-    uncached: int
-    errors: int  # of tools
-
-
-def figures(business: Business) -> dict[str, Any]:
+def figures(business: Business, period: Period | None = None) -> dict[str, Any]:
     """The context of escalations/dashboard.html. A figure is None when there is nothing to work it out from."""
-    today = business.now().date()
-    days = [today - timedelta(days=back) for back in reversed(range(DAYS))]
-    since = datetime.combine(days[0], time(), business.zone)
-    # By id and not by a join, which would be made for every turn.
-    tests = list(Conversation.objects.filter(sandbox=True, sample=False).values_list("pk", flat=True))
-    turns = Turn.objects.exclude(conversation__in=tests)
-    escalations = Escalation.objects.filter(COUNTED, created_at__gte=since)
-    chats = Conversation.objects.filter(Q(sandbox=False) | Q(sample=True))
-
-    each_day = _days(days, business, leaving_out=tests)
-    had_a_turn = set().union(*(day.chats for day in each_day))
+    period = period or Period.up_to_today(business)
+    activity = Activity(period)
+    each_day = activity.days
     cached = sum(day.cached for day in each_day)
-    active = len(had_a_turn)
-    taken = chats.filter(taken_at__gte=since).values_list("pk", flat=True)
-    with_person = len(had_a_turn & {*taken, *escalations.values_list("conversation", flat=True)})
-    waiting = chats.with_staff().filter(waiting_since__isnull=False)
+    active = len(activity.chats)
+    drafts = _counted_by("status", activity.drafts.filter(status__in=Draft.JUDGED))
+    ratings = _counted_by("score", activity.ratings)
     return {
-        "days": DAYS,
-        "waiting": waiting.aggregate(count=Count("pk"), oldest=Min("waiting_since")),
+        "period": period,
+        "days": len(each_day),
+        "waiting": activity.waiting.aggregate(count=Count("pk"), oldest=Min("waiting_since")),
         "conversations": active,
-        "without_person": _percent(active - with_person, of=active),
-        "bot_seconds": _bot_seconds(turns.filter(started_at__gte=since)),
-        "staff_seconds": _staff_seconds(escalations),
+        "without_person": _percent(len(activity.without_person), of=active),
+        "confirmed": len(activity.confirmed),
+        "assumed": len(activity.without_person - activity.confirmed),
+        "orders": activity.orders.count(),
+        "sales": _by_currency(activity.orders, "total", business),
+        "debtors": activity.debts.values("client").distinct().count(),
+        "owed": _by_currency(activity.debts, "balance", business),
+        "ratings": [(score.value, score.label, ratings.get(score, 0)) for score in Rating.Score],
+        "rated_good": _percent(ratings.get(Rating.Score.GOOD, 0), of=sum(ratings.values())),
+        "shows_drafts": bool(drafts) or business.reply_mode == Business.ReplyMode.APPROVE,
+        "drafts": sum(drafts.values()),
+        "unedited": _percent(drafts.get(Draft.Status.SENT, 0), of=sum(drafts.values())),
+        "edited": drafts.get(Draft.Status.EDITED, 0),
+        "unsent": drafts.get(Draft.Status.DISCARDED, 0) + drafts.get(Draft.Status.TAKEN_OVER, 0),
+        "bot_seconds": _bot_seconds(activity.turns),
+        "staff_seconds": _staff_seconds(activity.escalations),
         "cost_each": sum(day.spent for day in each_day) / active if active else None,
         "cache_rate": _percent(cached, of=cached + sum(day.uncached for day in each_day)),
         "tool_errors": sum(day.errors for day in each_day),
         "breakers": breakers.open_names(),
         "per_day": {
-            "labels": [formats.date_format(day, "j M") for day in days],
+            "days": period.days,
+            "labels": [formats.date_format(day, "j M") for day in period.days],
             "values": [len(day.chats) for day in each_day],
         },
-        "reasons": _reasons(escalations),
+        "reasons": _reasons(activity.escalations),
     }
-
-
-def _days(days: list[date], business: Business, *, leaving_out: list[int]) -> list[Day]:
-    """Each is a range of the index, because working out every turn's local date costs more than all the rest."""
-    midnights = [datetime.combine(day, time(), business.zone) for day in [*days, days[-1] + timedelta(days=1)]]
-    sql = """SELECT totals.* FROM unnest(%s::timestamptz[], %s::timestamptz[]) AS day(starts, ends), LATERAL (
-               SELECT coalesce(array_agg(DISTINCT conversation_id), '{}'), coalesce(sum(cost), 0),
-                      coalesce(sum(cache_read_tokens), 0), coalesce(sum(input_tokens + cache_write_tokens), 0),
-                      coalesce(sum(tool_errors), 0)
-               FROM conversations_turn
-               WHERE started_at >= day.starts AND started_at < day.ends AND conversation_id <> ALL(%s::bigint[])
-             ) AS totals ORDER BY day.starts"""
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [midnights[:-1], midnights[1:], leaving_out])
-        return [Day(*row) for row in cursor]
 
 
 def _percent(part: int, *, of: int) -> float | None:
     return 100 * part / of if of else None
+
+
+def _counted_by(field: str, rows: QuerySet[Any]) -> dict[str, int]:
+    """Commonest first."""
+    return dict(rows.values_list(field).annotate(count=Count("pk")).order_by("-count"))
+
+
+def _by_currency(rows: QuerySet[Any], field: str, business: Business) -> list[str]:
+    """Amounts in different currencies are never added up."""
+    sums = rows.values_list("currency").annotate(sum=Sum(field)).order_by("currency")
+    return [money.show(amount, currency, business.locale) for currency, amount in sums]
 
 
 def _bot_seconds(turns: QuerySet[Turn]) -> float | None:
@@ -97,8 +90,8 @@ def _staff_seconds(escalations: QuerySet[Escalation]) -> float | None:
     return None if wait is None else wait.total_seconds()
 
 
-def _reasons(escalations: QuerySet[Escalation]) -> list[tuple[str, int, int]]:
-    """Commonest first: its label, its count, and the length of its bar as a percentage of the longest."""
-    counts = dict(escalations.values_list("reason").annotate(count=Count("pk")).order_by("-count"))
+def _reasons(escalations: QuerySet[Escalation]) -> list[tuple[str, str, int, int]]:
+    """Each one's key, its label, its count, and the length of its bar as a percentage of the longest."""
+    counts = _counted_by("reason", escalations)
     highest = max(counts.values(), default=1)
-    return [(str(Reason(reason).label), count, 100 * count // highest) for reason, count in counts.items()]
+    return [(reason, str(Reason(reason).label), count, 100 * count // highest) for reason, count in counts.items()]

@@ -102,7 +102,7 @@ def draft_from_reply(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _questions(since: datetime) -> list[Question]:
     """Newest first. One that a customer asked several times counts once."""
-    turns = Turn.objects.filter(COUNTED, started_at__gte=since, outcome=Turn.Outcome.ANSWERED).order_by("-started_at")
+    turns = Turn.objects.filter(COUNTED, started_at__gte=since, outcome__in=Turn.REPLIED).order_by("-started_at")
     unanswered = turns.exclude(unanswered_question="").values_list("conversation", "unanswered_question", "started_at")
     escalations = Escalation.objects.filter(COUNTED, created_at__gte=since).order_by("-pk")
     escalated = escalations.exclude(question="").values_list("conversation", "question", "created_at")

@@ -1,0 +1,98 @@
+"""Moments in which the bot may have let a customer down."""
+
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from django.contrib import admin
+from django.db.models import Exists, OuterRef, QuerySet, TextField, Value
+from django.db.models.functions import Concat
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from commerce.models import Quote
+from common.permissions import require_user
+from conversations.models import Business, Conversation, Message, Turn
+from conversations.turns import assistance
+from escalations.models import Rating
+from escalations.reports import chats
+from escalations.reports.activity import Activity
+from escalations.reports.periods import PeriodForm
+
+MOST_SHOWN = 30  # of each kind
+TIME_TO_CONFIRM = timedelta(hours=1)
+
+
+class Item(NamedTuple):
+    conversation: Conversation
+    at: datetime
+    text: str
+    turn_id: int | None = None  # for "Why?"
+
+
+class Section(NamedTuple):
+    title: str
+    total: int
+    items: list[Item]
+
+
+def sections(activity: Activity, business: Business) -> list[Section]:
+    """The latest of each kind."""
+    turns = activity.turns.exclude(route=assistance.ROUTE).order_by("-started_at")
+    stopped = turns.exclude(blocks=[])
+    repeated = turns.filter(outcome__in=Turn.REPLIED).exclude(repeated_question="")
+    bad = activity.ratings.filter(score=Rating.Score.BAD).order_by("-given_at")
+    quotes = _unconfirmed(activity)
+    return [
+        Section(
+            _("Replies that were stopped"),
+            stopped.count(),
+            [Item(turn.conversation, turn.started_at, turn.blocks[0]["draft"], turn.pk) for turn in _latest(stopped)],
+        ),
+        Section(
+            _("Bad ratings"),
+            bad.count(),
+            [Item(rating.conversation, rating.given_at, _rated(rating)) for rating in _latest(bad)],
+        ),
+        Section(
+            _("Questions that were asked again"),
+            repeated.count(),
+            [Item(turn.conversation, turn.started_at, turn.repeated_question, turn.pk) for turn in _latest(repeated)],
+        ),
+        Section(
+            _("Quotes left unconfirmed"),
+            quotes.count(),
+            [
+                Item(quote.conversation, quote.created_at, f"{quote} · {quote.money(quote.total, business)}")
+                for quote in _latest(quotes)
+            ],
+        ),
+    ]
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    require_user(request, *chats.READ)
+    business = Business.current()
+    form = PeriodForm(request.GET, business)
+    context = {"title": _("Worth a look"), "period_form": form, "sections": sections(Activity(form.period), business)}
+    return render(request, "escalations/worth_a_look.html", admin.site.each_context(request) | context)
+
+
+def _latest(rows: QuerySet[Any]) -> list[Any]:
+    return list(rows.select_related("conversation__client")[:MOST_SHOWN])
+
+
+def _rated(rating: Rating) -> str:
+    if rating.order_id:
+        return _("Order #%(ref)s") % {"ref": rating.order_id}
+    return _("Ticket #%(ref)s") % {"ref": rating.ticket_id} if rating.ticket_id else ""
+
+
+def _unconfirmed(activity: Activity) -> QuerySet[Quote]:
+    """Those that the customer was sent. One that a later quote replaced is not left, and is no longer open."""
+    its_topic = Concat(Value("quote:"), OuterRef("ref"), output_field=TextField())
+    summaries = Message.objects.filter(conversation=OuterRef("conversation"), topic=its_topic)
+    left = Quote.objects.filter(status=Quote.Status.OPEN, **activity.period.has("created_at"))
+    left = left.filter(Exists(summaries), created_at__lte=timezone.now() - TIME_TO_CONFIRM)
+    return left.exclude(conversation__in=activity.tests).order_by("-ref")
