@@ -1,20 +1,27 @@
 """What the inbox's buttons do. Each answers 204, or 409 with an explanation that the page shows."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from common import audit
 from common.permissions import require_user
-from conversations.models import Conversation
+from conversations import blocking, ticket_status
+from conversations.models import Business, Conversation, Label
 from conversations.outbound import approved_templates
-from escalations import handoff, replies
+from conversations.receiving import downloads
+from escalations import approving, handoff, replies, setting_aside, suggestions
 from escalations.inbox import forms, pages
+
+MORNING_HOUR = 9  # until when a snooze is offered, where there are no opening hours
 
 
 class Action(NamedTuple):
@@ -54,6 +61,13 @@ def template_form(request: HttpRequest, pk: int) -> HttpResponse:
         values = form.values_for(chosen)
         context |= {"chosen": chosen, "values": values, "preview": approved_templates.preview(chosen, values)}
     return render(request, "escalations/template.html", context)
+
+
+def snooze_form(request: HttpRequest, pk: int) -> HttpResponse:
+    require_user(request, pages.VIEW, pages.ANSWER)
+    tomorrow = (timezone.localtime() + timedelta(days=1)).replace(hour=0, minute=0)
+    morning = Business.current().schedule.next_opening(tomorrow) or tomorrow.replace(hour=MORNING_HOUR)
+    return render(request, "escalations/snooze.html", {"pk": pk, "morning": morning})
 
 
 def _refusal(explanation: str) -> HttpResponse:
@@ -98,26 +112,85 @@ def _assign(form: forms.AssignForm, user: User) -> None:
     handoff.assign(form.conversation.pk, to=form.cleaned_data["to"], by=user)
 
 
-def _hand_back(form: forms.TextForm, user: User) -> None:
-    handoff.hand_back(form.conversation.pk, note=form.cleaned_data["text"], user=user)
+@transaction.atomic
+def _hand_back(form: forms.HandBackForm, user: User) -> None:
+    """Not if it would throw their note away, or resolve an escalation that they have not seen."""
+    conversation = Conversation.lock(form.conversation.pk)
+    note, seen = form.cleaned_data["text"], form.cleaned_data["escalation"]
+    escalation = handoff.open_escalation(conversation)
+    if conversation.state == Conversation.State.BOT and note:
+        raise replies.Refused("not_allowed", _("The bot already has this chat, so your note was not given to it."))
+    if escalation and seen not in (None, escalation.pk):
+        raise replies.Refused("overtaken", _("A person has been called again. Read that first."))
+    handoff.hand_back(conversation.pk, note=note, user=user)
 
 
+def _dismiss(form: forms.DismissForm, user: User) -> None:
+    setting_aside.dismiss(form.conversation.pk, user=user, seen_up_to=form.cleaned_data["seen"])
+
+
+def _approve(form: forms.DraftForm, user: User) -> None:
+    approving.approve(form.cleaned_data["draft"], user=user)
+
+
+def _approve_edited(form: forms.DraftForm, user: User) -> None:
+    approving.approve(form.cleaned_data["draft"], user=user, text=form.cleaned_data["text"])
+
+
+def _discard(form: forms.DraftForm, user: User) -> None:
+    approving.discard(form.cleaned_data["draft"], user=user)
+
+
+def _snooze(form: forms.SnoozeForm, user: User) -> None:
+    hours = form.cleaned_data["hours"]
+    until = timezone.now() + timedelta(hours=hours) if hours else form.cleaned_data["until"]
+    setting_aside.snooze(form.conversation.pk, user=user, until=until)
+
+
+def _wake(form: forms.ActionForm, user: User) -> None:
+    setting_aside.wake(form.conversation.pk)
+
+
+def _add_label(form: forms.NewLabelForm, user: User) -> None:
+    name = form.cleaned_data["text"]
+    label, _created = Label.objects.get_or_create(name__iexact=name, defaults={"name": name})
+    form.conversation.labels.add(label)
+    audit.record(user, form.conversation, f"+ {label}")
+
+
+def _remove_label(form: forms.LabelForm, user: User) -> None:
+    form.conversation.labels.remove(form.cleaned_data["label"])
+    audit.record(user, form.conversation, f"- {form.cleaned_data['label']}")
+
+
+def _suggest(form: forms.SuggestionForm, user: User) -> None:
+    suggestions.ask(form.conversation.pk, user=user, kind=form.cleaned_data["kind"])
+
+
+def _close_suggestion(form: forms.ActionForm, user: User) -> None:
+    form.conversation.suggestions.filter(user=user).delete()
+
+
+def _download(form: forms.AttachmentForm, user: User) -> None:
+    if not downloads.try_again(form.cleaned_data["attachment"], Business.current().language):
+        raise replies.Refused("not_downloaded", _("The file still cannot be downloaded. Ask for it again."))
+
+
+@transaction.atomic
 def _update_ticket(form: forms.TicketForm, user: User) -> None:
     ticket = form.cleaned_data["ticket"]
+    if status := form.cleaned_data["status"]:
+        ticket_status.change(ticket, status)
     if note := form.cleaned_data["text"]:
         ticket.notes.create(text=note, user=user)
-    if status := form.cleaned_data["status"]:
-        ticket.status = status
-        ticket.save(update_fields=["status"])
     audit.record(user, ticket, ticket.get_status_display())
 
 
 def _block(form: forms.BlockForm, user: User) -> None:
     client = form.conversation.client
-    client.blocked = form.cleaned_data["blocked"]
-    client.save(update_fields=["blocked"])
-    if client.blocked:  # nobody owes them an answer any more
-        handoff.hand_back(form.conversation.pk, note="", user=user)
+    with blocking.noticed(client, user):
+        client.blocked = form.cleaned_data["blocked"]
+        client.save(update_fields=["blocked"])
     audit.record(user, client, _("Blocked") if client.blocked else _("Unblocked"))
 
 
@@ -131,7 +204,18 @@ ACTIONS = {
     "withdraw": Action(forms.HeldMessageForm, _withdraw),
     "take": Action(forms.ActionForm, _take),
     "assign": Action(forms.AssignForm, _assign),
-    "release": Action(forms.TextForm, _hand_back),
+    "release": Action(forms.HandBackForm, _hand_back),
+    "dismiss": Action(forms.DismissForm, _dismiss),
+    "approve": Action(forms.DraftForm, _approve),
+    "edit": Action(forms.DraftForm, _approve_edited),
+    "discard": Action(forms.DraftForm, _discard),
+    "snooze": Action(forms.SnoozeForm, _snooze),
+    "wake": Action(forms.ActionForm, _wake),
+    "label": Action(forms.NewLabelForm, _add_label),
+    "unlabel": Action(forms.LabelForm, _remove_label),
+    "suggest": Action(forms.SuggestionForm, _suggest),
+    "close-suggestion": Action(forms.ActionForm, _close_suggestion),
+    "download": Action(forms.AttachmentForm, _download),
     "ticket": Action(forms.TicketForm, _update_ticket, ("conversations.change_ticket",)),
     "block": Action(forms.BlockForm, _block, ("conversations.change_client",)),
 }

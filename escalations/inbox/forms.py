@@ -3,26 +3,22 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
-from common.text import clean
-from conversations.models import Conversation, Message, Template, Ticket
+from common.text import clean, one_line
+from conversations import search
+from conversations.models import Attachment, Conversation, Label, Message, Template, Ticket
 from escalations import replies
 from escalations.inbox import listing
+from escalations.models import Suggestion
+from escalations.staff import agents
 
 PAGE_SIZE = 30
 MOST_SHOWN = 5000
 LONGEST_KEY = 100
-LONGEST_SEARCH = 200
-
-
-def agents() -> QuerySet[User]:
-    """Those who may answer a chat."""
-    codename = "change_conversation"
-    allowed = Q(is_superuser=True) | Q(user_permissions__codename=codename) | Q(groups__permissions__codename=codename)
-    return User.objects.filter(allowed, is_active=True, is_staff=True).distinct().order_by("username")
+LONGEST_LABEL = 40
 
 
 class TextField(forms.CharField):
@@ -47,8 +43,8 @@ class ActionForm(forms.Form):
 
     @property
     def names_a_missing_row(self) -> bool:
-        """Whether the message, ticket or template that the action is about does not exist."""
-        return any(name in self.errors for name in ("message", "ticket", "template"))
+        """Whether the row that the action is about does not exist."""
+        return any(name in self.errors for name in ("message", "ticket", "template", "draft", "attachment", "label"))
 
     def _choose_among(self, name: str, rows: QuerySet[Any]) -> None:
         self.fields[name] = forms.ModelChoiceField(rows)
@@ -60,6 +56,50 @@ class TextForm(ActionForm):
 
 class ReplyForm(TextForm):
     hold = forms.BooleanField(required=False)
+
+
+class HandBackForm(TextForm):
+    escalation = forms.IntegerField(required=False)  # the one that the page showed, or 0 for none
+
+
+class DismissForm(ActionForm):
+    seen = forms.IntegerField()  # the last message that the page showed
+
+
+class DraftForm(TextForm):
+    def __init__(self, request: HttpRequest, conversation: Conversation) -> None:
+        super().__init__(request, conversation)
+        self._choose_among("draft", conversation.drafts.all())
+
+
+class SnoozeForm(ActionForm):
+    """With neither, it is until the customer writes."""
+
+    hours = forms.IntegerField(required=False, min_value=1, max_value=24 * 30)
+    until = forms.DateTimeField(required=False, error_messages={"invalid": _("Choose a date and a time.")})
+
+
+class NewLabelForm(ActionForm):
+    text = TextField(longest=LONGEST_LABEL)
+
+    def clean_text(self) -> str:
+        if name := one_line(self.cleaned_data["text"]):
+            return name
+        raise forms.ValidationError(_("Write the label's name."))
+
+
+class LabelForm(ActionForm):
+    label = forms.ModelChoiceField(Label.objects.all())
+
+
+class SuggestionForm(ActionForm):
+    kind = forms.ChoiceField(choices=Suggestion.Kind.choices)
+
+
+class AttachmentForm(ActionForm):
+    def __init__(self, request: HttpRequest, conversation: Conversation) -> None:
+        super().__init__(request, conversation)
+        self._choose_among("attachment", Attachment.objects.filter(message__conversation=conversation))
 
 
 class FileForm(ActionForm):
@@ -88,7 +128,7 @@ class FailedMessageForm(ActionForm):
 class HeldMessageForm(ActionForm):
     def __init__(self, request: HttpRequest, conversation: Conversation) -> None:
         super().__init__(request, conversation)
-        self._choose_among("message", conversation.messages.held())
+        self._choose_among("message", conversation.messages.filter(unprompted=True))
 
 
 class TicketForm(ActionForm):
@@ -109,7 +149,8 @@ class ShownForm(forms.Form):
 
     chat = forms.IntegerField(required=False)
     view = forms.ChoiceField(choices=listing.VIEWS, required=False)
-    q = TextField(longest=LONGEST_SEARCH)
+    q = TextField(longest=search.LONGEST)
+    label = forms.IntegerField(required=False, min_value=1)
     rows = forms.IntegerField(required=False, min_value=0)
     messages = forms.IntegerField(required=False, min_value=0)
     visible = forms.NullBooleanField(widget=forms.HiddenInput)  # whether the tab is in front

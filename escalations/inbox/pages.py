@@ -4,20 +4,23 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.permissions import require_user
+from common.text import words
 from conversations import phrases, transitions
-from conversations.models import Client, Conversation
+from conversations.models import Client, Conversation, Draft, Label, Message
 from conversations.outbound import window
-from escalations import handoff
+from escalations import approving, handoff
 from escalations.inbox import listing, versions
-from escalations.inbox.forms import PAGE_SIZE, ShownForm, agents
+from escalations.inbox.forms import PAGE_SIZE, ShownForm
 from escalations.models import Presence, SavedReply
+from escalations.staff import agents
 
 VIEW = "conversations.view_conversation"
 ANSWER = "conversations.change_conversation"
@@ -29,7 +32,7 @@ def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """The whole inbox, or only its chat when htmx switches to another."""
     user = require_user(request, VIEW)
     shown = ShownForm(request.GET)
-    context: dict[str, Any] = {"page_size": PAGE_SIZE}
+    context: dict[str, Any] = {"page_size": PAGE_SIZE, "all_labels": Label.objects.all()}
     if pk:
         conversation = get_object_or_404(_conversations(user), pk=pk)
         context |= _chat(shown, user, conversation)
@@ -48,8 +51,10 @@ def poll(request: HttpRequest) -> HttpResponse:
     conversation = _conversations(user).filter(pk=shown.value("chat")).first() if shown.value("chat") else None
     # The chat first, because looking at it clears the unread count that the list shows.
     context = _chat(shown, user, conversation) if conversation else {}
-    response = render(request, "escalations/poll.html", context | _list(shown, user))
+    context |= _list(shown, user) | {"all_labels": Label.objects.all()}
+    response = render(request, "escalations/poll.html", context)
     response["ETag"] = etag
+    response["X-Staff-Id"] = str(user.pk)  # a tab that was left open notices when somebody else has signed in
     return response
 
 
@@ -58,14 +63,19 @@ def _conversations(user: User) -> QuerySet[Conversation]:
 
 
 def _saved_replies(client: Client) -> list[tuple[str, str]]:
-    values = {"name": client.name or client.profile_name}
-    return [(reply.title, phrases.fill(reply.text, values)) for reply in SavedReply.objects.all()]
+    """A WhatsApp name with no letter in it, such as a full stop or an emoji, is no name."""
+    name = client.name or (client.profile_name if words(client.profile_name) else "")
+    return [
+        (reply.title, phrases.fill(reply.text, {"name": name}) if name else phrases.without(reply.text, "name"))
+        for reply in SavedReply.objects.all()
+    ]
 
 
 def _list(shown: ShownForm, user: User) -> dict[str, Any]:
     view = shown.value("view") or "waiting"
     wanted = shown.how_many("rows")
-    rows = listing.rows(view, user=user, query=shown.value("q"), count=wanted + 1)
+    rows = listing.rows(view, user=user, query=shown.value("q"), count=wanted + 1, label=shown.value("label"))
+    prefetch_related_objects(rows, "labels")
     counts = listing.counts(user)
     return {
         "view": view,
@@ -82,8 +92,17 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         transitions.staff_looked(conversation)
     present = Presence.objects.filter(conversation=conversation, seen_at__gte=timezone.now() - Presence.LASTS)
     thread, has_earlier = conversation.messages.last_page(shown.how_many("messages"))
+    draft = _unsent_draft(conversation, thread)
+    is_held = conversation.state == Conversation.State.HUMAN
     return {
         "conversation": conversation,
+        # What each of actions.ACTIONS is added to. It is empty for somebody who may only read.
+        "action_url": reverse("inbox", args=[conversation.pk]) if user.has_perm(ANSWER) else "",
+        "draft": draft,
+        "done_by_draft": approving.what_was_done(draft) if draft else [],
+        "suggestion": conversation.suggestions.filter(user=user).first() if is_held else None,
+        "last_message_id": max((message.pk for message in thread if message.direction != "note"), default=0),
+        "labels": conversation.labels.all(),
         "client": conversation.client,
         "thread": thread,
         "earlier": has_earlier,
@@ -96,3 +115,20 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         "orders": conversation.orders.all()[:MOST_ORDERS],
         "accounts": conversation.client.accounts.exclude(balance=0),
     }
+
+
+def _unsent_draft(conversation: Conversation, thread: list[Message]) -> Draft | None:
+    """The one that awaits approval. One that was dropped is shown until the customer is answered, for what it did."""
+    draft = (
+        conversation.drafts.select_related("user", "turn").order_by("-pk").first()
+        if conversation.waiting_since
+        else None
+    )
+    if draft is None or draft.status == Draft.Status.PENDING:
+        return draft
+    was_dropped = draft.status in (Draft.Status.DISCARDED, Draft.Status.TAKEN_OVER)
+    is_outdated = any(
+        message.pk > draft.turn.last_message_id and (message.inbound or message.author == Message.Author.STAFF)
+        for message in thread
+    )
+    return draft if was_dropped and not is_outdated else None

@@ -20,7 +20,9 @@ from escalations.models import Presence
 View = Callable[[HttpRequest], HttpResponse]
 ETAG = re.compile(r'W/"(?P<user>[0-9]{1,9})-\w+"')  # weak, so that a proxy which compresses leaves it as it is
 _LIST = {
-    "with_staff": "conversations_conversation WHERE state <> 'bot'",
+    "with_staff": "conversations_conversation WHERE state <> 'bot' OR waiting_since IS NOT NULL",
+    "open_tickets": "conversations_ticket WHERE status <> 'closed'",
+    "drafts": "conversations_draft WHERE status = 'pending'",
     "latest": "conversations_conversation ORDER BY last_message_at DESC LIMIT %(rows)s",
 }
 _LATEST_MESSAGES = "conversations_message WHERE conversation_id = %(chat)s ORDER BY id DESC LIMIT %(messages)s"
@@ -34,6 +36,8 @@ _CHAT = {
     "accounts": f"commerce_account WHERE client_id = {_ITS_CLIENT}",
     "orders": "commerce_order WHERE conversation_id = %(chat)s",
     "escalations": "escalations_escalation WHERE conversation_id = %(chat)s",
+    "labels": "conversations_conversation_labels WHERE conversation_id = %(chat)s",
+    "suggestions": "escalations_suggestion WHERE conversation_id = %(chat)s",
     "tickets": _ITS_TICKETS,
     "notes": f"conversations_ticketnote WHERE ticket_id = ANY(ARRAY(SELECT ref FROM {_ITS_TICKETS}))",
 }

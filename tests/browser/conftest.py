@@ -35,9 +35,9 @@ def open_as(browser, server, signed_in):
     """Call it with a user and an admin path for a page. A script error on any page fails the test."""
     contexts, errors = [], []
 
-    def open_page(user, path, width=1500):
+    def open_page(user, path, width=1500, locale="en"):
         contexts.append(
-            context := browser.new_context(base_url=server.url, locale="en", viewport={"width": width, "height": 800})
+            context := browser.new_context(base_url=server.url, locale=locale, viewport={"width": width, "height": 800})
         )
         context.add_cookies(
             [{"name": "sessionid", "value": signed_in(user).cookies["sessionid"].value, "url": server.url}]

@@ -1,7 +1,8 @@
-// The inbox's drafts, keys, tab counter and sound. live.js keeps the page up to date.
+// The inbox's views, keys, tab counter and sound. live.js keeps the page up to date, and composer.js what is typed.
 (() => {
   const SEARCH_PAUSE_MS = 250;
   const SHOW_MORE = 50;
+  const TIME_TO_SEE_A_DRAFT_MS = 1000;
   const $ = (selector) => document.querySelector(selector);
   const $$ = (selector) => [...document.querySelectorAll(selector)];
   const refresh = () => htmx.trigger(document.body, "refresh");
@@ -45,31 +46,12 @@
     searchTimer = setTimeout(refresh, target.name === "q" ? SEARCH_PAUSE_MS : 0);
   });
 
-  // Drafts and saved replies
+  document.addEventListener("htmx:afterSwap", ({ detail }) => detail.target.id === "chat" && refresh());
 
-  const draftKey = (field) => `draft:${field.closest("[data-chat]").dataset.chat}:${field.form.id}`;
-
-  function restoreDrafts() {
-    for (const field of $$(".m-composer textarea")) field.value = sessionStorage.getItem(draftKey(field)) || "";
-  }
-
-  document.addEventListener("input", ({ target }) => {
-    if (target.matches(".m-composer textarea")) sessionStorage.setItem(draftKey(target), target.value);
-  });
-
-  document.addEventListener("htmx:afterSwap", ({ detail }) => {
-    if (detail.target.id !== "chat") return;
-    restoreDrafts();
-    refresh();
-  });
-
-  document.addEventListener("change", ({ target }) => {
-    if (!target.matches("[data-insert]")) return;
-    const field = target.form.elements.text;
-    field.setRangeText(target.value, field.selectionStart, field.selectionEnd, "end");
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-    target.value = "";
-    field.focus();
+  // This tab shows what its user had typed, so it must not go on under somebody else's sign-in.
+  document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+    const staffId = elt.id === "poll" && xhr.status === 200 && xhr.getResponseHeader("X-Staff-Id");
+    if (staffId && staffId !== sessionStorage.owner) location.reload();
   });
 
   // The tab's counter and the sound
@@ -146,9 +128,16 @@
     row?.click();
   }
 
-  function startWriting(mode) {
-    $(`[name=mode][value=${mode}]`)?.click();
-    $(`#${mode} textarea`)?.focus();
+  const startWriting = (mode) => document.dispatchEvent(new CustomEvent("write", { detail: mode }));
+
+  // A draft may take another's place just as a key is pressed, and the key was meant for the one that they had read.
+  let draftArrivedAt = 0;
+  document.addEventListener("arrived", ({ target }) => {
+    if (target.matches(".m-draft")) draftArrivedAt = Date.now();
+  });
+
+  function decideOnDraft(action) {
+    if (Date.now() - draftArrivedAt > TIME_TO_SEE_A_DRAFT_MS) $(`.m-draft [data-decision=${action}]`)?.click();
   }
 
   const SHORTCUTS = {
@@ -156,6 +145,9 @@
     k: () => openNeighbour(-1),
     r: () => startWriting("reply"),
     n: () => startWriting("note"),
+    s: () => decideOnDraft("approve"),
+    e: () => decideOnDraft("edit"),
+    d: () => decideOnDraft("discard"),
     "/": () => $("[name=q]").focus(),
   };
 
@@ -164,7 +156,7 @@
       document.activeElement.blur();
       return;
     }
-    const isTyping = event.target.matches("textarea, select, input:not([type=radio])");
+    const isTyping = event.target.matches("textarea, select, input:not([type=radio])") || $("#dialog").open;
     const shortcut = SHORTCUTS[event.key];
     if (!shortcut || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
@@ -172,7 +164,6 @@
   });
 
   restoreView();
-  restoreDrafts();
   showCounter();
   showSoundButton();
 })();

@@ -1,6 +1,13 @@
 // Pages that update by themselves. A response's [data-live] regions are merged into the page child by child,
 // by id, so whatever did not change is never touched: drafts, focus, scroll and playing audio all survive.
 // It fires "arrived" on each new child, and "merged" on the document after each response.
+
+// For a request that got this status, or 0 if it got no answer.
+function failureInWords(status) {
+  const words = document.getElementById("failures").dataset;
+  return { 403: words.forbidden, 404: words.missing }[status] || words.noAnswer;
+}
+
 (() => {
   const servedHtml = new WeakMap(); // by element, as the server sent it
   const NEAR_END_PIXELS = 80;
@@ -163,7 +170,8 @@
     else shownVersion = elt.id === "poll" && xhr.status === 200 ? xhr.getResponseHeader("ETag") : null;
     if (requestConfig.verb !== "post") return;
 
-    showRefusal(elt, [REFUSED, TOO_LARGE].includes(xhr.status) ? xhr.responseText : "");
+    if (successful) showRefusal(elt, "");
+    else showRefusal(elt, [REFUSED, TOO_LARGE].includes(xhr.status) ? xhr.responseText : failureInWords(xhr.status));
     if (elt.id === "file") elt.reset();
     if (successful && elt.matches("[data-composer]")) clearComposer(elt, requestConfig.parameters.text);
     if (xhr.status === 204) htmx.trigger(document.body, "refresh");
@@ -174,6 +182,7 @@
     if (!notice) return;
     notice.textContent = text;
     notice.hidden = !text;
+    if (text && form.closest(".m-panel")) document.getElementById("chat").classList.remove("m-with-panel");
   }
 
   // Only what was sent is cleared: they may have gone on typing.
@@ -184,6 +193,6 @@
       field.dispatchEvent(new Event("input", { bubbles: true }));
     }
     form.closest("dialog")?.close();
-    if (!form.closest(".m-panel")) threads().forEach(scrollToEnd);
+    threads().forEach(scrollToEnd);
   }
 })();
