@@ -139,7 +139,7 @@ MOVED = {
         "conversations.turns.router", needs_a_reply="conversations.receiving.intents:needs_a_reply"
     ),
     "conversations.sandbox": Moved("conversations.simulation.sandbox"),
-    "conversations.scenarios": Moved("conversations.simulation.scenarios"),
+    "conversations.scenarios": Moved("conversations.simulation.scenarios", "conversations.simulation.expectations"),
     "conversations.sending": Moved("conversations.outbound.sending"),
     "conversations.simulator": Moved("conversations.simulation.simulator"),
     "conversations.staff_calls": Moved(
@@ -159,7 +159,7 @@ MOVED = {
     "conversations.window": Moved("conversations.outbound.window"),
     "escalations.actions": Moved("escalations.inbox.actions"),
     "escalations.dashboard": Moved("escalations.reports.dashboard"),
-    "escalations.gaps": Moved("escalations.reports.gaps"),
+    "escalations.gaps": Moved("escalations.reports.gaps", "escalations.reports.gap_pages"),
     "escalations.handoff": Moved(
         State="conversations.models:Conversation.State", take_locked="conversations.outbound.from_staff:take"
     ),

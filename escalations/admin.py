@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from conversations.admin.base import SampleAdmin
+from common.editing import SampleAdmin
 from escalations.models import SavedReply
 
 

@@ -3,30 +3,27 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.db.models import FileField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin, TabularInline
+from unfold.admin import TabularInline
 from unfold.decorators import action
 
-from common import audit
+from common import audit, versions
 from common.admin import PlainFileInput
-from common.diffs import changes_of_each
+from common.editing import SampleAdmin
 from common.files import MAX_MEGABYTES, UnreadableFile, sendable_type
 from common.permissions import require_user
 from common.text import clean
-from knowledge import documents, passages, readers
+from knowledge import documents, index, passages, readers
 from knowledge.models import MAX_CHARACTERS, Document, DocumentFile, DocumentVersion, SynonymGroup
 from knowledge.search import search
 
-VERSIONS_SHOWN = 10
 LONGEST_FILE_NAME = 200
-# Comparing long texts is slow, and nobody reads a long comparison.
-CHARACTERS_COMPARED = 100_000
-CHANGED_LINES_SHOWN = 200
 
 
 class DocumentFileForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -58,7 +55,7 @@ class DocumentFileInline(TabularInline):
 
 
 @admin.register(Document)
-class DocumentAdmin(ModelAdmin):
+class DocumentAdmin(SampleAdmin):
     list_display = ["title", "name", "published", "updated_at"]
     list_filter = ["published"]
     search_fields = ["title", "name", "body"]
@@ -74,13 +71,10 @@ class DocumentAdmin(ModelAdmin):
             form.base_fields["body"].widget = forms.Textarea({"class": "m-input m-code", "rows": 20})
         return form
 
-    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        document = context["original"]
-        context["versions"] = _recent_changes(document) if document else []
-        return super().render_change_form(request, context, *args, **kwargs)
+    def lock(self, obj: Document) -> None:
+        index.touch()
 
     def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
-        obj.sample = False
         documents.save(obj, user=require_user(request))
 
     def get_formsets_with_inlines(self, request: HttpRequest, obj: Document | None = None) -> Any:
@@ -107,12 +101,31 @@ class DocumentAdmin(ModelAdmin):
         require_user(request, "knowledge.view_document")
         return HttpResponse(passages.markdown.render(request.POST.get("body", "")[:MAX_CHARACTERS]))
 
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        require_user(request, "knowledge.view_document")
+        document = get_object_or_404(Document, pk=object_id if object_id.isdecimal() else None)
+        if request.method == "POST":
+            require_user(request, "knowledge.change_document")
+            with transaction.atomic():
+                self.lock(document)
+                if version := versions.chosen(request, document.versions.all(), current=document.versions.first()):
+                    self.restore(request, version.pk)
+            return redirect(request.path)
+        return self._page(
+            request,
+            "common/versions.html",
+            opts=self.opts,
+            original=document,
+            current=document.versions.first(),
+            can_edit=self.has_change_permission(request),
+            **versions.page(request, document.versions.all(), text_field="body"),
+        )
+
     def restore(self, request: HttpRequest, pk: int) -> HttpResponse:
         user = require_user(request, "knowledge.change_document")
         version = get_object_or_404(DocumentVersion, pk=pk)
         if request.method == "POST":
-            version.document.body = version.body
-            audit.record(user, documents.save(version.document, user=user), _("Restored an earlier version"))
+            audit.record(user, documents.roll_back(version, user=user), _("Restored an earlier version"))
             messages.success(request, _("That version is the current text again."))
         return HttpResponse(headers={"HX-Refresh": "true"})
 
@@ -145,14 +158,6 @@ class DocumentAdmin(ModelAdmin):
         return TemplateResponse(request, template, self.admin_site.each_context(request) | context)
 
 
-def _recent_changes(document: Document) -> list[tuple[DocumentVersion, list[tuple[str, str]]]]:
-    # One more than is shown, to compare the oldest with.
-    versions = list(document.versions.select_related("author")[: VERSIONS_SHOWN + 1])
-    changes = changes_of_each([version.body[:CHARACTERS_COMPARED] for version in versions])
-    pairs = [(version, lines[:CHANGED_LINES_SHOWN]) for version, lines in zip(versions, changes, strict=True)]
-    return pairs[:VERSIONS_SHOWN]
-
-
 @admin.register(SynonymGroup)
-class SynonymGroupAdmin(ModelAdmin):
+class SynonymGroupAdmin(SampleAdmin):
     search_fields = ["words"]

@@ -15,6 +15,11 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
         fields = ["id", "name", "title", "body", "published", "updated_at"]
         extra_kwargs = {"name": {"required": False}}
 
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        stored = self.instance if isinstance(self.instance, Document) else Document()
+        Document(body=values.get("body", stored.body), published=values.get("published", stored.published)).clean()
+        return values
+
 
 class DocumentFilters(Filters):
     name = CharFilter()

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from common.text import clean
 from knowledge import index, passages, readers
-from knowledge.models import Document
+from knowledge.models import Document, DocumentVersion
 
 LONGEST_NAME = 255
 LONGEST_SLUG = 80
@@ -26,6 +26,16 @@ def save(document: Document, *, user: User | None = None) -> Document:
     return document
 
 
+@transaction.atomic
+def roll_back(version: DocumentVersion, *, user: User) -> Document:
+    """Its text becomes the newest version. A document that would be published with no answer in it is unpublished."""
+    index.touch()
+    document = Document.objects.get(pk=version.document_id)
+    document.body = version.body
+    document.published = document.published and not document.has_placeholder
+    return save(document, user=user)
+
+
 def import_file(name: str, data: bytes, *, user: User | None = None, sample: bool = False) -> Document:
     """Raises UnreadableFile, and then the document of that name stays as it was."""
     name = clean(PurePath(name).name)[-LONGEST_NAME:]
@@ -34,8 +44,8 @@ def import_file(name: str, data: bytes, *, user: User | None = None, sample: boo
         index.touch()  # first, so that two imports of one name cannot both create it
         document = Document.objects.filter(name=name).first() or Document(name=name)
         document.title = passages.title_of(body) or _title_given_by_staff(document) or _title_from(name)
+        document.sample = sample or (document.sample and document.body == clean(body).strip())
         document.body = body
-        document.sample = sample
         return save(document, user=user)
 
 

@@ -3,11 +3,14 @@ import uuid
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 MAX_CHARACTERS = 2_000_000
+PLACEHOLDER = _("Write the answer here.")  # of a document that was drafted from a question
 
 
 class Document(models.Model):
@@ -29,6 +32,20 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def clean(self) -> None:
+        if self.published and self.has_placeholder:
+            problem = _("Put the answer in place of “%(placeholder)s” before you publish it.")
+            raise ValidationError({"body": problem % {"placeholder": PLACEHOLDER}})
+
+    @property
+    def has_placeholder(self) -> bool:
+        """In any language, because whoever drafted it may use admin in another."""
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                if str(PLACEHOLDER) in self.body:
+                    return True
+        return False
 
 
 class DocumentVersion(models.Model):

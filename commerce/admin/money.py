@@ -12,6 +12,7 @@ from unfold.admin import ModelAdmin
 from commerce.models import Account, Payment
 from commerce.payments import accounts
 from common.admin import CannotAdd, CannotDelete, ReadOnly
+from common.editing import EditingAdmin
 from common.text import fold
 from conversations.admin.numbers import LocalNumbers
 
@@ -32,7 +33,7 @@ class StandingFilter(admin.SimpleListFilter):
 
 
 @admin.register(Account)
-class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, ModelAdmin):
+class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
     list_display = ["client", "phone", "shown_balance", "owing_since"]
     list_filter = [StandingFilter]
     list_select_related = ["client"]
@@ -74,6 +75,9 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, ModelAdmin):
             "payments": account.payments.filter(status__in=settled).order_by("-pk")[:PAYMENTS_SHOWN],
         }
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def lock(self, obj: Account) -> None:
+        accounts.lock(obj)
 
     def save_model(self, request: HttpRequest, obj: Account, form: Any, change: bool) -> None:
         accounts.set_opening(obj, form.cleaned_data["opening"], form.cleaned_data["opening_date"])

@@ -66,23 +66,13 @@ class OrderForm(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         widget=UnfoldBooleanSwitchWidget,
     )
-    seen_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["seen_version"] = self.instance.version
         if "status" in self.fields:
             allowed = [Status(self.instance.status), *lifecycle.suitable_statuses(self.instance)]
             self.fields["status"].choices = [(status.value, status.label) for status in allowed]  # type: ignore[attr-defined]
             self.fields["status"].help_text = _("The customer is told of each change.")
-
-    def clean(self) -> Any:
-        """Whoever starts on an order, or takes its money, must have seen what it now holds."""
-        if self.cleaned_data.get("seen_version") not in (None, self.instance.version):
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["seen_version"] = self.instance.version
-            raise forms.ValidationError(_("This order changed after you opened it. Check it, and save again."))
-        return super().clean()
 
 
 def _move_action(status: Status, description: Any) -> Any:
@@ -215,7 +205,11 @@ class OrderAdmin(SaleAdmin):
         if not self.has_change_permission(request):
             return ["status"]
         can_mark_paid = obj and not obj.paid_at
-        return ["status", *(["transfer_received"] if can_mark_paid else []), "seen_version"]
+        return ["status", *(["transfer_received"] if can_mark_paid else [])]
+
+    def shown_beside_the_form(self, obj: Order) -> str:
+        """Whoever starts on an order, or takes its money, must have seen what it now holds."""
+        return "\n".join(summaries.for_staff(obj, Business.current()))
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         order = Order.objects.get(pk=context["original"].pk)  # a form that was refused has changed its own copy

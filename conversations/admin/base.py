@@ -8,13 +8,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
 from common.admin import CannotAdd, CannotDelete
+from common.editing import EditingAdmin
 from conversations.models import Conversation
+from knowledge.models import Document
 
 
-class SingletonAdmin(CannotAdd, CannotDelete, ModelAdmin):
+class SingletonAdmin(CannotAdd, CannotDelete, EditingAdmin):
     """A settings page: its list is its one row's form."""
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
@@ -26,14 +27,6 @@ class SingletonAdmin(CannotAdd, CannotDelete, ModelAdmin):
 
     def response_post_save_change(self, request: HttpRequest, obj: Model) -> HttpResponse:
         return HttpResponseRedirect(request.path)
-
-
-class SampleAdmin(ModelAdmin):
-    """What staff have edited is theirs, and stays when the sample business is removed."""
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.sample = False
-        super().save_model(request, obj, form, change)
 
 
 class SandboxFilter(admin.SimpleListFilter):
@@ -51,7 +44,7 @@ class SandboxFilter(admin.SimpleListFilter):
         return queryset
 
 
-class OwnedByConversation(CannotAdd, CannotDelete, ModelAdmin):
+class OwnedByConversation(CannotAdd, CannotDelete, EditingAdmin):
     """Tickets, quotes and orders: made in a chat, never in admin."""
 
     list_filter: list[Any] = [SandboxFilter]
@@ -61,6 +54,9 @@ class OwnedByConversation(CannotAdd, CannotDelete, ModelAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)
         return rows.exclude(conversation__channel=Conversation.Channel.SCENARIO)
+
+    def lock(self, obj: Any) -> None:
+        Conversation.lock(obj.conversation_id)
 
     @admin.display(description=_("client"))
     def client(self, row: Any) -> str:
@@ -72,3 +68,8 @@ def chat_link(conversation: Conversation) -> str:
     return format_html(
         '<a class="m-link" href="{}">{}</a>{}', reverse("inbox", args=[conversation.pk]), conversation, tag
     )
+
+
+def document_link(document: Document) -> str:
+    address = reverse("admin:knowledge_document_change", args=[document.pk])
+    return format_html('<a class="m-link" href="{}">{}</a>', address, document.title)

@@ -11,6 +11,7 @@ from django.core.management import call_command
 from commerce.models import DeliveryOption, Order, Price, Product
 from conversations.models import Client, ClientCategory
 from tests.customers import work
+from tests.forms import change
 
 ORDERS = "/admin/commerce/order/"
 
@@ -79,11 +80,9 @@ def test_a_bulk_change_moves_those_that_it_suits_and_names_the_rest(day, owner, 
 
 def test_an_order_cannot_be_started_or_paid_from_a_page_that_is_out_of_date(buyer, owner):
     order = buyer.order({"PAN": 1})
+    form = change(owner, order)
     buyer.tap(buyer.quote({"PAN": 1, "LECHE": 1}, amends=order.ref))
-    stale = {"status": "preparing", "transfer_received": "on", "seen_version": 1}
-    page = owner.post(f"{ORDERS}{order.ref}/change/", stale).text
-    assert "changed after you opened it" in page
-    assert 'name="seen_version" value="2"' in page
+    assert "changed after you opened it" in form.save(status="preparing", transfer_received="on")
     assert Order.objects.values_list("status", "paid_at").get() == ("new", None)
 
 
