@@ -8,7 +8,7 @@ class ConversationsConfig(AppConfig):
 
     def ready(self) -> None:
         """Imports the modules that declare system checks, chores, jobs and receivers."""
-        from conversations import alerts, checks, privacy, spending  # noqa: F401
+        from conversations import alerts, checks, privacy, receivers, spending  # noqa: F401
         from conversations.outbound import approved_templates, watching  # noqa: F401
         from conversations.receiving import recovery  # noqa: F401
         from conversations.simulation import scenarios  # noqa: F401

@@ -32,7 +32,10 @@ def active(*, pinned: dict[str, int] | None = None, drafts: bool = False) -> dic
             parsed = skillfile.parse(draft)
             found[name] = ActiveGuide(parsed.description, parsed.body, None, "draft")
         elif version_id := (pinned or {}).get(name, published_id):
-            found[name] = _version(version_id)
+            # A pinned version is gone if its guide was deleted, and another was then given the same name.
+            version = _version(version_id) or (published_id and _version(published_id))
+            if version:
+                found[name] = version
     return found
 
 
@@ -40,22 +43,37 @@ def describe(guides: dict[str, ActiveGuide]) -> str:
     return "\n".join(f"- {name}: {guide.description}" for name, guide in guides.items())
 
 
-def sync_from_disk() -> None:
-    """A changed file is published, unless staff have edited that guide: then both are kept for them to choose."""
+def sync_from_disk(language: str | None = None) -> None:
+    """A changed file is published, unless staff have edited that guide: then both are kept for them to choose.
+
+    A skill's file in that language is used if it has one. With no language, it is the one that was last asked for.
+    """
+    language = language or _language()
+    Guide.objects.exclude(language=language).update(language=language)
     for skill in loader.installed().skills.values():
-        _sync(skill)
+        _sync(skill, language)
+
+
+def follow_language(language: str) -> None:
+    if language != _language():
+        sync_from_disk(language)
+
+
+def _language() -> str:
+    return Guide.objects.exclude(language="").values_list("language", flat=True).first() or ""
 
 
 @transaction.atomic
-def _sync(skill: loader.Skill) -> None:
-    guide, _created = Guide.objects.select_for_update().get_or_create(name=skill.name)
+def _sync(skill: loader.Skill, language: str) -> None:
+    guide, _created = Guide.objects.select_for_update().get_or_create(name=skill.name, defaults={"language": language})
+    text = skill.translations.get(language, skill.text)
     earlier_file = guide.on_disk.text if guide.on_disk else None
-    if earlier_file == skill.text:
+    if earlier_file == text:
         return
-    guide.on_disk = _add_version(guide, skill.text, Source.DISK, None)
+    guide.on_disk = _add_version(guide, text, Source.DISK, None)
     guide.disk_conflict = False
     if guide.published:
-        staff_published_their_own = guide.published.text not in (earlier_file, skill.text)
+        staff_published_their_own = guide.published.text not in (earlier_file, text)
         guide.disk_conflict = staff_published_their_own or bool(guide.draft)
     if not guide.disk_conflict:
         guide.published = guide.on_disk
@@ -67,20 +85,32 @@ def create(*, text: str, user: User) -> Guide:
     name = skillfile.parse(text).name
     guide, created = Guide.objects.get_or_create(name=name)
     if not created:
-        raise InvalidSkill(_("There is already a skill called %(name)s.") % {"name": name})
+        raise _name_is_taken(name)
     save_draft(guide, text=text, user=user)
     return guide
 
 
+def has_a_folder(guide: Guide) -> bool:
+    """Otherwise it is only a guide, and staff may rename or delete it."""
+    return guide.name in loader.installed().skills
+
+
+@transaction.atomic
 def save_draft(guide: Guide, *, text: str, user: User) -> None:
-    skillfile.parse(text, folder=guide.name)
+    _checked_name(guide, text)
     text = skillfile.normalise(text)
+    if guide.draft not in ("", text) and guide.draft_author != user:
+        _add_version(guide, guide.draft, Source.DRAFT, guide.draft_author)
     guide.draft = "" if guide.published and text == guide.published.text else text
     guide.draft_author, guide.draft_at = user, timezone.now()
     guide.save(update_fields=["draft", "draft_author", "draft_at"])
 
 
+@transaction.atomic
 def discard_draft(guide: Guide) -> None:
+    """It stays in the history."""
+    if guide.draft:
+        _add_version(guide, guide.draft, Source.DRAFT, guide.draft_author)
     Guide.objects.filter(pk=guide.pk).update(draft="")
 
 
@@ -88,6 +118,7 @@ def discard_draft(guide: Guide) -> None:
 def publish(guide: Guide, *, user: User) -> None:
     guide = Guide.objects.select_for_update().get(pk=guide.pk)
     if guide.draft:
+        guide.name = _checked_name(guide, guide.draft)
         guide.published = _add_version(guide, guide.draft, Source.STAFF, user)
         guide.draft, guide.disk_conflict = "", False
         guide.save()
@@ -96,7 +127,7 @@ def publish(guide: Guide, *, user: User) -> None:
 @transaction.atomic
 def roll_back(version: GuideVersion, *, user: User) -> None:
     guide = Guide.objects.select_for_update().get(pk=version.guide_id)
-    guide.published = _add_version(guide, version.text, Source.ROLLBACK, user)
+    guide.published = _add_version(guide, skillfile.renamed(version.text, guide.name), Source.ROLLBACK, user)
     guide.disk_conflict = False
     guide.save()
 
@@ -133,10 +164,24 @@ def _rows() -> Sequence[tuple[str, bool, int | None, int | None, str]]:
 
 
 @functools.lru_cache(maxsize=256)
-def _version(version_id: int) -> ActiveGuide:
-    version = GuideVersion.objects.get(pk=version_id)
+def _version(version_id: int) -> ActiveGuide | None:
+    version = GuideVersion.objects.filter(pk=version_id).first()
+    if version is None:
+        return None
     parsed = skillfile.parse(version.text)
     return ActiveGuide(parsed.description, parsed.body, version_id, str(version))
+
+
+def _checked_name(guide: Guide, text: str) -> str:
+    """The one in its header, which a guide with no folder takes when that text is published."""
+    name = skillfile.parse(text, folder=guide.name if has_a_folder(guide) else None).name
+    if Guide.objects.filter(name=name).exclude(pk=guide.pk).exists():
+        raise _name_is_taken(name)
+    return name
+
+
+def _name_is_taken(name: str) -> InvalidSkill:
+    return InvalidSkill(_("There is already a skill called %(name)s.") % {"name": name})
 
 
 def _add_version(guide: Guide, text: str, source: str, user: User | None) -> GuideVersion:

@@ -27,6 +27,7 @@ class Skill:
     text: str
     tools: list[Tool]
     hooks: dict[str, Callable[..., Any]]
+    translations: dict[str, str] = field(default_factory=dict)  # by language: SKILL.en.md is "en"
 
     @property
     def essential(self) -> bool:
@@ -50,6 +51,9 @@ def installed() -> Installed:
         path = folder / "SKILL.md"  # the file to name if something goes wrong
         try:
             text = _read_guide(path, found)
+            translations = {}
+            for path in folder.glob("SKILL.??.md"):
+                translations[path.name.split(".")[1]] = _read_guide(path, found)
             path = folder / "tools.py"
             names = _run(path) if path.exists() else {}
             tools = [value for value in names.values() if isinstance(value, Tool)]
@@ -61,7 +65,7 @@ def installed() -> Installed:
             found.problems.append((path, repr(error)))
         else:
             hooks = {name: names[name] for name in HOOKS if callable(names.get(name))}
-            found.skills[folder.name] = Skill(folder.name, folder, text, tools, hooks)
+            found.skills[folder.name] = Skill(folder.name, folder, text, tools, hooks, translations)
     return found
 
 

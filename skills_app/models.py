@@ -13,6 +13,7 @@ class Guide(models.Model):
     published = models.ForeignKey("GuideVersion", models.RESTRICT, null=True, related_name="+")
     on_disk = models.ForeignKey("GuideVersion", models.RESTRICT, null=True, related_name="+")
     disk_conflict = models.BooleanField(default=False)
+    language = models.CharField(max_length=10, blank=True)  # that was asked for when its file was last read
     draft = models.TextField(blank=True)
     draft_author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     draft_at = models.DateTimeField(null=True)
@@ -25,12 +26,18 @@ class Guide(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def text(self) -> str:
+        """What the editor opens with."""
+        return self.draft or (self.published.text if self.published else "")
+
 
 class GuideVersion(models.Model):
     class Source(models.TextChoices):
         DISK = "disk", _("File on disk")
         STAFF = "staff", _("Edited in admin")
         ROLLBACK = "rollback", _("Rolled back")
+        DRAFT = "draft", _("A draft that was never published")
 
     guide = models.ForeignKey(Guide, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()

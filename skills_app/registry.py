@@ -41,6 +41,11 @@ def tools(ctx: ToolContext) -> dict[str, Tool]:
     return found
 
 
+def names() -> set[str]:
+    """Of every installed tool, whether its skill is on or off."""
+    return {load_skill_guide.name, *(tool.name for skill in loader.installed().skills.values() for tool in skill.tools)}
+
+
 def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
     """A tool's failure is a result with an `error_type`. This raises only for a passing fault of the database."""
     started = time.monotonic()

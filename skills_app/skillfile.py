@@ -51,6 +51,12 @@ def parse(text: str, *, folder: str | None = None) -> SkillFile:
     return SkillFile(name, one_line(_text(header, "description")), body)
 
 
+def renamed(text: str, name: str) -> str:
+    return (
+        text if parse(text).name == name else re.sub(r"^name:.*$", f"name: {name}", text, count=1, flags=re.MULTILINE)
+    )
+
+
 def _read_header(text: str) -> dict[str, object]:
     try:
         header = yaml.safe_load(text)

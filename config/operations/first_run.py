@@ -11,6 +11,7 @@ from django.db import connection
 from config.demo import sample_data
 from config.operations import health
 from conversations import channels
+from conversations.models import Business
 from conversations.workers import chores
 from skills_app import guides
 
@@ -26,7 +27,7 @@ def prepare(*, demo: bool) -> list[str]:
         if problem := health.locale_problem():
             raise CommandError(problem)
         call_command("migrate", interactive=False, verbosity=0)
-        guides.sync_from_disk()
+        guides.sync_from_disk(Business.current().language)
         channels.live().start_recovery()
         chores.make_all_due()  # above all the one that recovers what was missed while we were down
         notes = [_login()]

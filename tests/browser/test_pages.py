@@ -161,9 +161,9 @@ def test_edit_try_publish_and_roll_back_a_guide_while_an_episode_keeps_its_own(
     write("Recién llego", who=other)
     assert is_new()
 
-    page.locator("summary", has_text="v1").click()
+    page.get_by_role("link", name="History").first.click()
     page.get_by_role("button", name="Roll back to this version").click()
-    expect(page.get_by_text("published v3")).to_be_visible()
+    expect(page.locator("h2", has_text="in use")).to_contain_text("v3")
     write("Sigo acá", who=other)
     assert is_new()
     assert "Ofrece siempre" not in guides.active()["menus"].description
