@@ -10,17 +10,17 @@ from zoneinfo import ZoneInfo, available_timezones
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-# "09:00-13:00", "9 a 13", "8.30 to 12".
-SHIFT = re.compile(
-    r"(?P<from_hour>\d{1,2})(?:[:.](?P<from_minute>[0-5]\d))?"
-    r"\s*(?:-|–|a|to)\s*"
-    r"(?P<to_hour>\d{1,2})(?:[:.](?P<to_minute>[0-5]\d))?"
-)
+# "09:00", "9", "8.30", "5 pm", "18 hs".
+TIME = r"(\d{1,2})(?:[:.]([0-5]\d))?(?: ?(?:([ap])\.? ?m\b\.?|h(?:r?s)?\b\.?))?"
+SHIFT = re.compile(rf"(?:(?:de|from) )?{TIME}\s*(?:-|–|a|to)\s*{TIME}", re.IGNORECASE)
 BETWEEN_SHIFTS = re.compile(r"[,;]|\by\b|\band\b")
 DAYS_SEARCHED = 400  # for the next opening
 YEARLY = len("12-25")
 DATED = len("2027-03-24")
 LEAP_YEAR = 2000
+HALF_A_DAY = timedelta(hours=12)
+DAY = timedelta(days=1)
+LATEST_DOUBTFUL_HOUR = 5  # "5-9" may be a bakery's morning or a bar's evening
 
 
 class Shift(NamedTuple):
@@ -32,6 +32,30 @@ class Shift(NamedTuple):
     def __str__(self) -> str:
         """Such as "09:00-13:00"."""
         return "-".join(f"{moment.seconds // 3600:02}:{moment.seconds // 60 % 60:02}" for moment in self)
+
+    @property
+    def is_overnight(self) -> bool:
+        return self.end > DAY
+
+
+class Written(NamedTuple):
+    """One end of a shift, as it was typed."""
+
+    hour: str
+    minute: str
+    half: str  # "a" or "p", from am or pm
+
+    @property
+    def time(self) -> timedelta:
+        hour = int(self.hour)
+        if self.half and hour <= 12:
+            hour = hour % 12 + (12 if self.half == "p" else 0)
+        return timedelta(hours=hour, minutes=int(self.minute or 0))
+
+    @property
+    def may_be_pm(self) -> bool:
+        """As "5" may, and "05", "17" and "5 am" may not."""
+        return not self.half and not self.hour.startswith("0") and int(self.hour) <= 12
 
 
 class Closed(NamedTuple):
@@ -87,14 +111,29 @@ def shift_within(text: str) -> Shift | None:
     """The hours in a text such as "Mañana (9 a 13)"."""
     match = SHIFT.search(text)
     try:
-        return _shift(match[0]) if match else None
+        return _shift(*_ends(match[0])) if match else None
     except ValidationError:
         return None
 
 
 def parse_shifts(text: str) -> list[Shift]:
-    parts = [part.strip() for part in BETWEEN_SHIFTS.split(text)]
-    return sorted(_shift(part) for part in parts if part)
+    """As they were meant. tests/conversations/test_hours.py has a table of examples."""
+    shifts: list[Shift] = []
+    for part in _parts(text):
+        first, last = _ends(part)
+        shift = _shift(first, last)
+        # As the second half of "9-1, 2-6".
+        follows_a_morning = bool(shifts) and shifts[-1].start < HALF_A_DAY and shift.start < shifts[-1].end
+        if follows_a_morning and first.may_be_pm and shift.start < HALF_A_DAY:
+            shift = _shift(first._replace(half="p"), last)
+        shifts.append(shift)
+    return sorted(shifts)
+
+
+def as_read(text: str) -> str:
+    """For showing whoever typed them how they were understood."""
+    overnight = _("%(shift)s (of the next day)")
+    return ", ".join(overnight % {"shift": shift} if shift.is_overnight else str(shift) for shift in parse_shifts(text))
 
 
 def parse_closed(text: str) -> list[Closed]:
@@ -112,7 +151,13 @@ def parse_closed(text: str) -> list[Closed]:
 
 
 def validate_shifts(text: str) -> None:
+    """Stricter than reading, because hours that are already stored must go on being read."""
     parse_shifts(text)
+    for part in _parts(text)[:1]:
+        first, last = _ends(part)
+        if first.may_be_pm and last.may_be_pm and int(first.hour) <= LATEST_DOUBTFUL_HOUR:
+            doubt = _("“%(part)s” could be morning or afternoon. Write it like 15:00-19:00, or like 3pm-7pm.")
+            raise ValidationError(doubt % {"part": part})
 
 
 def validate_closed(text: str) -> None:
@@ -124,14 +169,27 @@ def validate_zone(name: str) -> None:
         raise ValidationError(_("Unknown time zone. Write it like Europe/Madrid."))
 
 
-def _shift(text: str) -> Shift:
-    match = SHIFT.fullmatch(text)
-    if not match or int(match["from_hour"]) > 23 or int(match["to_hour"]) > 24:
-        raise ValidationError(_("“%(part)s” is not a shift. Write it like 09:00-13:00.") % {"part": text})
-    start = timedelta(hours=int(match["from_hour"]), minutes=int(match["from_minute"] or 0))
-    end = timedelta(hours=int(match["to_hour"]), minutes=int(match["to_minute"] or 0))
-    if end <= start:
-        end += timedelta(days=1)
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in BETWEEN_SHIFTS.split(text) if part.strip()]
+
+
+def _ends(text: str) -> tuple[Written, Written]:
+    if match := SHIFT.fullmatch(text):
+        groups = [group.lower() for group in match.groups("")]
+        first, last = Written(*groups[:3]), Written(*groups[3:])
+        if int(first.hour) <= 23 and int(last.hour) <= 24:
+            return first, last
+    raise ValidationError(_("“%(part)s” is not a shift. Write it like 09:00-13:00.") % {"part": text})
+
+
+def _shift(first: Written, last: Written) -> Shift:
+    """It ends at the first time after its start that `last` can mean, so "9-5" ends at 17:00 and "20-2" at 02:00."""
+    start, end = first.time, last.time
+    if first.may_be_pm and last.half == "p" and start + HALF_A_DAY < end:  # "2-6pm"
+        start += HALF_A_DAY
+    on_a_12_hour_clock = last.may_be_pm and (int(first.hour) <= 12 or last.hour == "12")
+    while end <= start:
+        end += HALF_A_DAY if on_a_12_hour_clock else DAY
     return Shift(start, end)
 
 
