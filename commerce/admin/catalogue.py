@@ -19,10 +19,11 @@ from commerce.desk import prices
 from commerce.models import Price, Product
 from common import csv_files
 from common.admin import PlainFileInput
+from common.editing import SampleAdmin
 from common.files import PHOTO_TYPES, UnreadableFile, sendable_type
 from common.permissions import require_user
-from conversations.admin.base import SampleAdmin
 from conversations.admin.numbers import LocalNumbers
+from conversations.admin.stale_figures import WarnsOfStaleFigures
 
 
 class PriceFormSet(forms.BaseInlineFormSet):  # type: ignore[type-arg]
@@ -91,7 +92,8 @@ class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Product)
-class ProductAdmin(LocalNumbers, SampleAdmin):
+class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
+    quoted_fields = ("price", "amount")
     form = ProductForm
     formfield_overrides = {FileField: {"widget": PlainFileInput}}
     readonly_fields = ["current_photo"]
@@ -139,16 +141,6 @@ class ProductAdmin(LocalNumbers, SampleAdmin):
     @admin.display(description=_("stock"), ordering="stock")
     def in_stock(self, product: Product) -> Any:
         return product.stock  # as the field's own column, it would always have three decimals
-
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name == "stock":  # the page then carries the figure that it showed, and changes count from that
-            kwargs["show_hidden_initial"] = True
-        return super().formfield_for_dbfield(db_field, request, **kwargs)
-
-    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
-        if change and "stock" not in form.changed_data:  # orders may have taken some since the page was opened
-            obj.stock = Product.objects.select_for_update(no_key=True).get(pk=obj.pk).stock
-        super().save_model(request, obj, form, change)
 
     @action(description=_("Import"), permissions=["add", "change"], url_path="import")
     def import_file(self, request: HttpRequest) -> HttpResponse:

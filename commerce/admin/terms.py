@@ -13,9 +13,11 @@ from unfold.admin import TabularInline
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem, Shop
 from commerce.models.terms import Weekday
 from commerce.payments import providers
+from common.editing import SampleAdmin
 from common.text import join_filled, one_line
-from conversations.admin.base import SampleAdmin, SingletonAdmin
+from conversations.admin.base import SingletonAdmin
 from conversations.admin.numbers import LocalNumbers
+from conversations.admin.stale_figures import WarnsOfStaleFigures
 from conversations.models import Business, ClientCategory
 
 PRODUCTS_NAMED = 3
@@ -29,7 +31,8 @@ class ShopForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Shop)
-class ShopAdmin(SingletonAdmin):
+class ShopAdmin(WarnsOfStaleFigures, SingletonAdmin):
+    quoted_fields = ("quote_hours",)
     form = ShopForm
 
 
@@ -66,7 +69,8 @@ class DeliveryOptionForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(DeliveryOption)
-class DeliveryOptionAdmin(LocalNumbers, SampleAdmin):
+class DeliveryOptionAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
+    quoted_fields = ("price", "free_from", "minimum")
     form = DeliveryOptionForm
     list_display = ["name", "code", "price", "free_from", "minimum", "needs_address"]
     fieldsets = [
@@ -87,7 +91,8 @@ class ForCategoriesForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(PaymentMethod)
-class PaymentMethodAdmin(LocalNumbers, SampleAdmin):
+class PaymentMethodAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
+    quoted_fields = ("percent",)
     form = ForCategoriesForm
     list_display = ["name", "code", "percent", "timing"]
     fields = [("name", "code"), ("percent", "timing"), "pickup_only", "category_ids"]
@@ -135,7 +140,8 @@ class PromotionItemInline(LocalNumbers, TabularInline):
 
 
 @admin.register(Promotion)
-class PromotionAdmin(LocalNumbers, SampleAdmin):
+class PromotionAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
+    quoted_fields = ("percent", "price")
     form = PromotionForm
     inlines = [PromotionItemInline]
     list_display = ["name", "kind", "goods", "starts", "ends", "running"]

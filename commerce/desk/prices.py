@@ -21,7 +21,9 @@ from commerce.models import Product, Promotion
 from common import audit
 from common.permissions import require_user
 from conversations import money
+from conversations.admin import stale_figures
 from conversations.models import Business
+from knowledge import figures
 
 MULTIPLES = ["0.01", "0.1", "0.5", "1", "5", "10", "50", "100", "500", "1000"]
 MOST_PRODUCTS = 20_000  # in one request, which holds their rows locked
@@ -82,6 +84,7 @@ def raise_prices(request: HttpRequest, selection: QuerySet[Product] | None = Non
     if form.is_valid():
         percent, multiple = form.cleaned_data["percent"], form.cleaned_data["multiple"]
         if previewed := request.POST.get("apply"):
+            old_prices = set(form.products.values_list("price", flat=True))
             try:
                 count = raising.apply(form.products, percent, multiple, previewed=previewed)
             except raising.PricesChanged:
@@ -93,6 +96,7 @@ def raise_prices(request: HttpRequest, selection: QuerySet[Product] | None = Non
                 }
                 audit.record(user, business, done)
                 messages.success(request, done)
+                stale_figures.warn(request, figures.holding(old_prices))
                 return redirect("admin:commerce_product_changelist")
         plan = raising.plan(form.products, percent, multiple)
         at_fixed_prices = Promotion.objects.filter(kind=Promotion.Kind.BUNDLE, items__product__in=form.products)

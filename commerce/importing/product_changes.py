@@ -11,6 +11,7 @@ from commerce.importing.product_columns import Tier
 from commerce.importing.product_rows import Entry, Known, Sale
 from commerce.models import Price, Product, Promotion
 from common.text import plain
+from knowledge import figures
 
 FIELDS = (
     *("sku", "name", "brand", "section", "subsection", "description", "other_names", "barcode", "photo_url", "unit"),
@@ -63,10 +64,12 @@ def rows(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[list[str]
 def warnings(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[str]:
     left_behind = []
     restocked = []
+    old_prices = set()
     for entry, known, changes in changed:
         by_what = {change.what: change for change in changes}
         if "price" in by_what and known.tiers.keys() - {_comparable(tier) for tier in entry.tiers}:
             left_behind.append(known.fields["sku"])
+        old_prices |= {change.old for change in changes if change.what == "price" or isinstance(change.what, Tier)}
         stock = by_what.get("stock")
         if stock and stock.old is not None and (stock.new is None or stock.new > stock.old):
             restocked.append(f"{known.fields['sku']} {shown(stock.old)} → {shown(stock.new)}")
@@ -78,6 +81,9 @@ def warnings(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[str]:
             "Stock goes up (%(count)s): %(names)s. If this is an old export, it brings back what was sold since."
         )
         yield warning % {"count": len(restocked), "names": _some_of(restocked)}
+    for document, excerpt in figures.holding(old_prices):
+        warning = _("The document “%(document)s” has a price that this changes: %(excerpt)s")
+        yield warning % {"document": document, "excerpt": excerpt}
 
 
 def label(what: str | Tier) -> str:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -9,16 +10,33 @@ from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from common.admin import ReadOnly
-from conversations import phrases
-from conversations.admin.base import SampleAdmin, SingletonAdmin
+from common.editing import SampleAdmin
+from conversations import hours, phrases
+from conversations.admin import stale_figures
+from conversations.admin.base import SingletonAdmin
 from conversations.admin.numbers import LocalNumbers
 from conversations.channels.base import ChannelUnavailable
 from conversations.models import Business, FixedReply, MenuItem, Template
 from conversations.outbound import approved_templates
+from knowledge import figures
+
+DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+
+
+class BusinessForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for day in set(DAYS) & set(self.fields):
+            typed = getattr(self.instance, day)
+            if typed and hours.as_read(typed) != typed and not self.is_bound:
+                self.fields[day].help_text = _("Read as %(hours)s.") % {"hours": hours.as_read(typed)}
+        if "currency" in self.fields:
+            self.fields["currency"].help_text = _("USD, EUR, MXN… Changing it does not convert any price.")
 
 
 @admin.register(Business)
 class BusinessAdmin(LocalNumbers, SingletonAdmin):
+    form = BusinessForm
     fieldsets = [
         (None, {"fields": ["name", "persona", ("language", "time_zone"), ("currency", "locale")]}),
         (
@@ -38,7 +56,27 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
         (_("Handoffs"), {"fields": [("reminder_minutes", "idle_minutes")]}),
         (_("How it did"), {"fields": ["ask_for_ratings", "digest_time"]}),
         (_("Limits"), {"fields": ["paused", ("daily_cap", "retention_days")]}),
+        (_("Signing in"), {"fields": ["require_two_step"]}),
     ]
+
+    def save_model(self, request: HttpRequest, obj: Business, form: Any, change: bool) -> None:
+        before = Business.current()
+        super().save_model(request, obj, form, change)
+        if before.currency != obj.currency and not before._state.adding:
+            warning = _("Prices were not converted. What cost %(old)s now costs %(new)s. Check them all.")
+            messages.warning(request, warning % {"old": f"100 {before.currency}", "new": f"100 {obj.currency}"})
+        if changed_days := [day for day in DAYS if day in form.changed_data]:
+            read = [f"{form[day].label}: {hours.as_read(getattr(obj, day)) or _('closed')}" for day in changed_days]
+            messages.info(request, _("The hours were read like this. %(days)s.") % {"days": "; ".join(read)})
+            _warn_of_old_hours(request, before, obj)
+
+
+def _warn_of_old_hours(request: HttpRequest, before: Business, now: Business) -> None:
+    days = zip(before.schedule.week, now.schedule.week, strict=True)
+    if dropped := {shift for old, new in days for shift in old if shift not in new}:
+        stale_figures.warn(
+            request, figures.matching(hours.SHIFT, lambda match: hours.shift_within(match[0]) in dropped)
+        )
 
 
 @admin.register(MenuItem)
