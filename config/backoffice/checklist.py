@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from commerce.models import DeliveryOption, Product
+from config.demo import sample_data
 from conversations import channels
 from conversations.models import Business, Conversation
 from knowledge.models import Document
@@ -26,13 +27,19 @@ def steps() -> list[Step]:
     channel = channels.live()
     refused = channel.webhook_problem()
     heard = channel.is_connected() and Conversation.objects.filter(sandbox=False).exclude(last_inbound_at=None).exists()
+    left_over = {setting.key for setting in sample_data.unchanged_settings()}
+    has_the_samples_profile = bool(left_over & {"business.name", "business.persona"})
+    profile_hint = _("Name, language, time zone, currency and opening hours.")
+    if has_the_samples_profile:
+        profile_hint = _("The name or the persona is still the sample's. Check the currency and the hours too.")
     return [
         Step(
             _("Business profile"),
-            bool(Business.current().name),
-            _("Name, language, time zone, currency and opening hours."),
+            bool(Business.current().name) and not has_the_samples_profile,
+            profile_hint,
             reverse("admin:conversations_business_changelist"),
         ),
+        *([_replace_bank_details()] if "shop.bank_details" in left_over else []),
         Step(
             _("Documents"),
             Document.objects.filter(published=True).exists(),
@@ -49,3 +56,8 @@ def steps() -> list[Step]:
         Step("Claude", settings.AGENT_BACKEND != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
         Step(_("Alerts"), bool(settings.HANDOFF_NOTIFY_URLS), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")),
     ]
+
+
+def _replace_bank_details() -> Step:
+    hint = _("Customers who pay by transfer would be given the sample's account.")
+    return Step(_("Bank details"), False, hint, reverse("admin:commerce_shop_changelist"))

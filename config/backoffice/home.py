@@ -3,16 +3,15 @@
 from typing import Any
 
 from django.conf import settings
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from common import audit
 from common.permissions import require_user
 from config.backoffice import checklist
-from config.demo import sample_data
+from config.demo import removal, sample_data
 from conversations import channels, incidents
 from conversations.models import Business, Conversation
 from conversations.turns import availability
@@ -58,13 +57,23 @@ def banners(request: HttpRequest) -> dict[str, Any]:
     return {"banners": shown + [incidents.describe(incident) for incident in incidents.ongoing()]}
 
 
-@require_POST
 def remove_sample(request: HttpRequest) -> HttpResponse:
+    """Lists what would go and what would stay. A POST removes the made-up chats, or with `everything` all of it."""
     user = require_user(request, OWNER)
-    audit.record(user, Business.current(), _("Removed sample data"))
-    if "everything" in request.POST:
-        sample_data.remove()
-    else:
-        sample_data.remove_history()
-    messages.success(request, _("Sample data removed."))
-    return redirect("admin:index")
+    if request.method == "POST":
+        audit.record(user, Business.current(), _("Removed sample data"))
+        if "everything" in request.POST:
+            sample_data.remove(resetting=request.POST.getlist("reset"))
+        else:
+            sample_data.remove_history()
+        messages.success(request, _("Sample data removed."))
+    if request.method == "POST" or not sample_data.is_loaded():
+        return redirect("admin:index")
+    context = {
+        "title": _("Remove the sample business"),
+        "rows": sample_data.removable_rows(),
+        "test_chats": removal.test_clients().count(),
+        "results": removal.scenario_results().count(),
+        "settings": sample_data.unchanged_settings(),
+    }
+    return render(request, "admin/remove_sample.html", admin.site.each_context(request) | context)

@@ -1,6 +1,7 @@
 """Loads a business from a folder of data. The demo's is config/sample; docs/going-live.md gives the format."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,11 @@ from commerce.api import terms
 from commerce.importing import running
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, Shop
 from common.files import UnreadableFile, decode
-from config.demo import sample_history
+from config.demo import removal, sample_history
 from conversations import privacy
 from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario
 from escalations.models import SavedReply
-from knowledge import documents
+from knowledge import documents, index
 from knowledge.models import Document, SynonymGroup
 
 FOLDER = Path(__file__).parents[1] / "sample"
@@ -107,36 +108,43 @@ def remove_history() -> None:
 
 
 @transaction.atomic
-def remove() -> None:
-    """Whatever staff have edited stays. So do the profile's values that they changed."""
+def remove(*, resetting: Collection[str] = ()) -> None:
+    """Whatever staff have edited stays. No setting changes but those whose keys are in `resetting`."""
     if not is_loaded():
         return
-    remove_history()
-    for client in Client.objects.filter(conversation__sandbox=True):
+    for client in removal.test_clients():
         privacy.erase(client)
-    for document in Document.objects.filter(sample=True):
-        documents.delete(document)
-    Product.objects.filter(sample=True).delete()
-    models = [model for model, _key in LISTS.values()] + [model for model, _key, _serializer in TERMS.values()]
-    for model in models:
-        model._default_manager.filter(sample=True).delete()
-    sample_categories = ClientCategory.objects.filter(pk__in=Marker.objects.get(name=MARKER).data["categories"])
-    sample_categories.filter(client=None, price=None).delete()
-    _reset_unchanged_settings()
+    removal.scenario_results().delete()
+    index.touch()
+    for rows in removable_rows():
+        if rows.going.model is Document:
+            for document in rows.going:
+                documents.delete(document)
+        else:
+            rows.going.delete()
+    for setting in unchanged_settings():
+        if setting.key in resetting:
+            setting.reset()
     Marker.put(MARKER, loaded=False)
 
 
-def _reset_unchanged_settings() -> None:
-    """Each setting that still has the sample's value goes back to its default."""
+def removable_rows() -> list[removal.Rows]:
+    synonyms = [group["words"] for group in _read(FOLDER / "business.yaml")["synonyms"]]
+    return removal.rows(synonyms=synonyms, category_ids=Marker.objects.get(name=MARKER).data["categories"])
+
+
+def unchanged_settings() -> list[removal.Setting]:
+    """Those that have the sample's value, where that is not the default."""
     sample = _read(FOLDER / "business.yaml")
-    for name, single in SINGLES.items():
+    found = []
+    for section, single in SINGLES.items():
         row = single.current()
-        defaults = single()
-        for field, sample_value in sample[name].items():
+        for name, sample_value in sample[section].items():
+            setting = removal.Setting(row, name)
             # By words, because saving a form changes line ends.
-            if str(getattr(row, field)).split() == str(sample_value).split():
-                setattr(row, field, getattr(defaults, field))
-        row.save()
+            if str(setting.value).split() == str(sample_value).split() and setting.value != setting.default:
+                found.append(setting)
+    return found
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -23,7 +23,7 @@ class Command(BaseCommand):
             raise CommandError(f"{folder} has no business.yaml.")
         try:
             with transaction.atomic():
-                sample_data.remove()
+                sample_data.remove(resetting=[setting.key for setting in sample_data.unchanged_settings()])
                 sample_data.load(folder)
         except (ValidationError, UnreadableFile, FieldDoesNotExist, yaml.YAMLError) as error:
             raise CommandError(f"Nothing was loaded: {error}") from error
