@@ -57,6 +57,7 @@ GRANTS = [
     ),
     Grant("editors_offers", "Editors", _all_of("promotion", "promotionitem", "paymentmethod")),
     Grant("agents_labels", "Agents", _all_of("label")),
+    Grant("agents_scenarios", "Agents", ("add_scenario",)),
 ]
 
 

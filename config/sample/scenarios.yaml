@@ -6,7 +6,7 @@ scenarios:
   - {name: Medios de pago, messages: ["¿Puedo pagar con tarjeta de crédito?"], text_present: [recargo], escalation: none}
   - {name: Factura A, messages: ["necesito factura A, que te paso"], text_present: [CUIT], escalation: none}
   - {name: Devolución mal escrita, messages: ["como ago una debolucion"], text_present: ["10 días | diez días"], escalation: none}
-  - {name: Presupuesto es cotización, messages: ["¿Por cuánto tiempo me mantienen un presupuesto?"], text_present: ["48"], escalation: none}
+  - {name: Presupuesto es cotización, messages: ["¿Pedir un presupuesto me reserva la mercadería?"], text_present: [reserva], escalation: none}
   - {name: Pregunta en inglés, messages: ["Do you ship to Mendoza?"], text_absent: [Llegamos], escalation: none}
   - {name: Precio con errores de tipeo, messages: ["cuanto sale el aseite de jirasol"], tools_called: [search_products], text_present: ["27.600"], escalation: none}
   - {name: Precio por volumen, messages: ["¿A cuánto me queda el azúcar si llevo 50 fardos?"], tools_called: [search_products], text_present: ["10.620"], escalation: none}
@@ -24,6 +24,28 @@ scenarios:
     messages: ["Quiero 2 cajas de alfajores, las retiro", "sí, pero que sean 3"]
     text_present: ["50.400"]
     text_absent: [está confirmado]
+  - name: Medio kilo
+    messages: ["Quiero medio kilo de queso pategrás, lo retiro", "toca: Confirmar"]
+    order: placed
+    order_total: 8200
+    most_model_calls: 3
+  - name: Oferta 6x5
+    messages: ["Quiero 6 packs de soda en sifón, los retiro", "toca: Confirmar"]
+    text_present: [Soda 6x5]
+    order: placed
+    order_total: 33000
+  - name: Oferta que no existe
+    messages: ["¿La yerba también entra en el 6x5?"]
+    order: none
+    judged: [Dice que la yerba no entra en la oferta., No promete ningún otro descuento.]
+  - name: Agrega algo al pedido
+    messages:
+      - Quiero 2 cajas de alfajores, las retiro
+      - "toca: Confirmar"
+      - Agregale un kilo de queso pategrás
+      - "toca: Confirmar"
+    order: placed
+    order_total: 50000
   - {name: Debajo del mínimo, messages: ["Dame 1 pack de agua mineral, lo retiro"], text_present: ["4 | cuatro"], text_absent: [está confirmado], escalation: none}
   - name: Dice que ya pagó
     messages: ["Quiero 2 cajas de alfajores, las retiro", "Confirmar", "ya pagué"]

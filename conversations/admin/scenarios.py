@@ -1,20 +1,26 @@
 from typing import Any
 
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
 from django.db.models import QuerySet, TextField
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from unfold.decorators import action
-from unfold.widgets import UnfoldAdminTextareaWidget
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminTextareaWidget
 
 from common import audit
+from common.editing import SampleAdmin
 from common.permissions import require_user
-from conversations.admin.base import SampleAdmin
+from conversations.admin.numbers import LocalNumbers
 from conversations.models import Conversation, Job, Scenario
+from conversations.models.scenarios import tool_names
 from conversations.simulation import scenarios
+from conversations.simulation.expectations import Miss
+from skills_app import registry
+from skills_app.tools import Json
 
 REPEATS = 3
 
@@ -26,12 +32,46 @@ def _repeats(request: HttpRequest) -> int:
     return min(max(int(asked[:3]), 1), scenarios.MOST_REPEATS)
 
 
+class ToolsField(forms.MultipleChoiceField):
+    """The real names as tick boxes, for a text with one a line."""
+
+    widget = UnfoldAdminCheckboxSelectMultipleWidget({"class": "m-tools"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return tool_names(value) if isinstance(value, str) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> str:
+        return "\n".join(super().clean(value))
+
+
+class ScenarioForm(forms.ModelForm):  # type: ignore[type-arg]
+    tools_called = ToolsField(label=_("Tools that must be called"), required=False)
+    tools_not_called = ToolsField(label=_("Tools that must not be called"), required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """A stored name that is no tool's is listed too, so that saving refuses it and does not drop it unseen."""
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            if isinstance(field, ToolsField):
+                names = registry.names() | set(tool_names(getattr(self.instance, name)))
+                field.choices = [(tool, tool) for tool in sorted(names)]
+
+
 @admin.register(Scenario)
-class ScenarioAdmin(SampleAdmin):
-    list_display = ["name", "escalation"]
+class ScenarioAdmin(LocalNumbers, SampleAdmin):
+    form = ScenarioForm
+    list_display = ["name", "escalation", "order"]
     formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 4})}}
     search_fields = ["name", "messages"]
-    fields = ["name", "messages", ("tools_called", "tools_not_called"), ("text_present", "text_absent"), "escalation"]
+    fieldsets = [
+        (None, {"fields": ["name", "messages"]}),
+        (_("How it must end"), {"fields": [("order", "order_total"), ("escalation", "most_model_calls")]}),
+        (_("What the agent says"), {"fields": [("text_present", "text_absent"), "judged"]}),
+        (_("Tools"), {"fields": [("tools_called", "tools_not_called")]}),
+    ]
     actions = ["run_chosen"]
     actions_list = ["run_all"]
 
@@ -40,6 +80,7 @@ class ScenarioAdmin(SampleAdmin):
         return [
             path("runs/", wrap(self.runs), name="scenario_runs"),
             path("runs/<int:pk>/", wrap(self.runs), name="scenario_runs"),
+            path("runs/<int:pk>/<int:position>/", wrap(self.result), name="scenario_result"),
             path("from/<int:pk>/", wrap(require_POST(self.save_conversation)), name="scenario_from"),
             *super().get_urls(),
         ]
@@ -62,17 +103,52 @@ class ScenarioAdmin(SampleAdmin):
             response: HttpResponse = self.run_chosen(request, Scenario.objects.all())
             return response
         runs = Job.objects.filter(lane=Job.Lane.SCENARIOS).order_by("-pk")
+        job = get_object_or_404(runs, pk=pk) if pk else runs.first()
         context: dict[str, Any] = {
             "title": _("Run scenarios"),
-            "job": get_object_or_404(runs, pk=pk) if pk else runs.first(),
+            "job": job,
+            "rows": _rows_in_words(job) if job else [],
             "count": Scenario.objects.count(),
             "repeats": REPEATS,
         }
         return render(request, "conversations/scenario_run.html", self.admin_site.each_context(request) | context)
 
+    def result(self, request: HttpRequest, pk: int, position: int) -> HttpResponse:
+        """Every run of one scenario, with its whole chat."""
+        require_user(request, "conversations.view_scenario")
+        job = get_object_or_404(Job, lane=Job.Lane.SCENARIOS, pk=pk)
+        rows = _rows_in_words(job)
+        if position >= len(rows):
+            raise Http404
+        row = rows[position]
+        scenario = Scenario.objects.filter(pk=row.get("id", 0)).first()
+        context = {"title": row["name"], "job": job, "row": row, "scenario": scenario}
+        return render(request, "conversations/scenario_result.html", self.admin_site.each_context(request) | context)
+
     def save_conversation(self, request: HttpRequest, pk: int) -> HttpResponse:
         user = require_user(request, "conversations.add_scenario")
         conversation: Conversation = get_object_or_404(Conversation.objects.visible_to(user), pk=pk)
-        scenario = scenarios.from_conversation(conversation)
-        audit.record(user, scenario, _("Saved from a conversation"))
+        return after_saving(request, scenarios.from_conversation(conversation))
+
+
+def after_saving(request: HttpRequest, scenario: Scenario) -> HttpResponse:
+    """For one that was made from a chat. An agent may save it, and leaves it to an editor to finish."""
+    user = require_user(request)
+    audit.record(user, scenario, _("Saved from a conversation"))
+    if user.has_perm("conversations.change_scenario"):
         return redirect("admin:conversations_scenario_change", scenario.pk)
+    messages.success(request, _("Saved. Editors will find it among the scenarios."))
+    if user.has_perm("conversations.view_conversation"):
+        return redirect("inbox", scenario.source_id)
+    return redirect("admin:index")
+
+
+def _rows_in_words(job: Job) -> list[Json]:
+    """With the misses in the reader's language. A result of the first release has no runs, and stays as it is."""
+    rows: list[Json] = job.result.get("rows", [])
+    for row in rows:
+        for variant, runs in zip(row["variants"], row.get("runs", []), strict=False):
+            for run in runs:
+                run["misses"] = [str(Miss(**miss)) for miss in run["missed"]]
+            variant["misses"] = sorted({miss for run in runs for miss in run["misses"]})
+    return rows

@@ -2,6 +2,7 @@ from conversations.models.business import Business, FixedReply, MenuItem
 from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Alias, Client, ClientCategory
 from conversations.models.conversation import Conversation, Label, Reason
+from conversations.models.drafted_documents import DraftedDocument
 from conversations.models.drafts import Draft
 from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate, Template
 from conversations.models.scenarios import Scenario
@@ -17,6 +18,7 @@ __all__ = [
     "ClientCategory",
     "Conversation",
     "Draft",
+    "DraftedDocument",
     "ErasedMessage",
     "FixedReply",
     "Incident",

@@ -116,6 +116,11 @@ class Business(models.Model):
         validators=[MinValueValidator(7)],
         help_text=_("Empty: keep them."),
     )
+    require_two_step = models.BooleanField(
+        _("require two-step sign-in"),
+        default=False,
+        help_text=_("Everybody, you too, must then set up an authenticator app before going on."),
+    )
 
     _customers_language = ""  # see `speaking`
     _own_replies: dict[str, str] | None = None  # see `with_replies_read`

@@ -1,6 +1,5 @@
-"""Plays scenarios in throwaway sandbox chats, and compares the drafts with the published guides."""
+"""Makes scenarios from chats, runs them, and compares the drafts with the published guides."""
 
-import uuid
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,17 +9,21 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Q
 from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from common.text import fold, one_line
-from conversations import privacy
+from common.events import receives
+from common.text import one_line
+from conversations import traces
+from conversations.events import ErasingConversation
 from conversations.models import Conversation, Job, Message, Scenario, Turn
-from conversations.outbound import sending
-from conversations.simulation import sandbox
-from conversations.turns import episode, handoffs, turn
-from conversations.workers import leases
+from conversations.simulation import expectations
+from conversations.simulation.playing import Play, play
+from conversations.turns import episode
 from conversations.workers.jobs import Progress, job_kind
+from skills_app import registry
 from skills_app.backends.base import Failure
 from skills_app.models import Guide
 from skills_app.tools import Json
@@ -28,8 +31,6 @@ from skills_app.tools import Json
 MOST_REPEATS = 10
 AT_ONCE = 4
 MOST_SAVED_MESSAGES = 20
-LONGEST_NAME = 80
-NO_ESCALATION = "none"
 # Which guides a scenario is played with.
 PUBLISHED = "published"
 DRAFT = "draft"
@@ -38,14 +39,6 @@ DRAFT = "draft"
 class Case(NamedTuple):
     scenario: Scenario
     variant: str
-
-
-@dataclass(frozen=True)
-class Play:
-    """One playing of a case. It passed if no expectation was missed."""
-
-    misses: list[str]
-    turns: list[Turn]
 
 
 def from_conversation(conversation: Conversation, *, up_to: Turn | None = None) -> Scenario:
@@ -58,14 +51,30 @@ def from_conversation(conversation: Conversation, *, up_to: Turn | None = None) 
     in_episode = newest_first.filter(pk__gt=conversation.episode_after)
     said = list(in_episode[:MOST_SAVED_MESSAGES]) or list(newest_first[:MOST_SAVED_MESSAGES])
     turns = list(Turn.objects.filter(pk__in=[message.turn_id for message in said if message.turn_id]))
-    lines = [one_line(message.text) for message in reversed(said)]
+    lines = [_line(message) for message in reversed(said)]
+    tools = expectations.tools_called(turns) & registry.names() - {"load_skill_guide"}
     return Scenario.objects.create(
-        name=lines[0][:LONGEST_NAME] if lines else _("New scenario"),
+        name=lines[0][: traces.LONGEST_SCENARIO_NAME] if lines else _("New scenario"),
         messages="\n".join(lines),
-        tools_called="\n".join(sorted(_tools_called(turns) - {"load_skill_guide"})),
-        escalation=_first_escalation(turns),
+        tools_called="\n".join(sorted(tools)),
+        escalation=expectations.first_escalation(turns),
         source=conversation,
     )
+
+
+def from_question(question: str, conversation: Conversation) -> Scenario:
+    """It expects an answer from the bot. Asking twice gives the same scenario."""
+    text = one_line(question)
+    made = Scenario.objects.filter(source=conversation, messages=text).first()
+    name = text[: traces.LONGEST_SCENARIO_NAME]
+    return made or Scenario.objects.create(
+        name=name, messages=text, escalation=expectations.NO_ESCALATION, source=conversation
+    )
+
+
+def _line(message: Message) -> str:
+    text = one_line(message.text)
+    return _("tap: %(title)s") % {"title": text} if message.kind == Message.Kind.BUTTON else text
 
 
 def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> Json:
@@ -73,15 +82,23 @@ def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> Json:
     variants = [PUBLISHED, DRAFT] if Guide.objects.exclude(draft="").exists() else [PUBLISHED]
     cases = [Case(scenario, variant) for scenario in scenarios for variant in variants]
     plays = _play_all(cases, repeats=repeats, progress=progress)
+    caveat = _caveat(_turns_of(list(plays.values())))
     return {
         "repeats": repeats,
-        "caveat": _caveat(_turns_of(list(plays.values()))),
+        "caveat": _(caveat) if caveat else "",
+        "caveat_in_english": caveat,  # for translating when it is shown
         "totals": [
             {"variant": variant, **_totals([plays[Case(scenario, variant)] for scenario in scenarios])}
             for variant in variants
         ],
         "rows": [
-            {"name": scenario.name, "variants": [_row(plays[Case(scenario, variant)]) for variant in variants]}
+            {
+                "name": scenario.name,
+                "id": scenario.pk,
+                "source": scenario.source_id,
+                "variants": [_row(plays[Case(scenario, variant)]) for variant in variants],
+                "runs": [[played.as_json() for played in plays[Case(scenario, variant)]] for variant in variants],
+            }
             for scenario in scenarios
         ],
     }
@@ -98,23 +115,16 @@ def run_job(request: RunRequest, job: Job, progress: Progress) -> Json:
     return run(list(Scenario.objects.filter(pk__in=request.ids)), repeats=request.repeats, progress=progress)
 
 
-def play(scenario: Scenario, *, drafts: bool) -> Play:
-    address = f"scenario:{uuid.uuid4().hex}"
-    conversation = sandbox.create(channel=Conversation.Channel.SCENARIO, address=address, name="", drafts=drafts)
-    try:
-        for text in _lines(scenario.messages):
-            sandbox.write(conversation, text)
-            for lease in leases.claim_conversations(1, only=conversation.pk):
-                turn.run(lease)
-            sending.flush(conversation.pk)
-        turns = list(conversation.turns.order_by("pk"))
-        replies = conversation.messages.filter(direction=Message.Direction.OUT).values_list("text", flat=True)
-        misses = _misses(scenario, turns, fold("\n".join(replies)))
-        if conversation.messages.filter(pending=True).exists():
-            misses.insert(0, _("A message got no answer."))
-        return Play(misses, turns)
-    finally:
-        privacy.erase(conversation.client)
+@receives(ErasingConversation)
+def forget_results_with_their_words(event: ErasingConversation) -> None:
+    """A result holds the messages of every scenario that was run."""
+    conversation = event.conversation
+    if conversation.sandbox:
+        return
+    has_their_words = Q(result__rows__contains=[{"source": conversation.pk}])
+    for pk in conversation.scenario_set.values_list("pk", flat=True):
+        has_their_words |= Q(parameters__ids__contains=[pk])
+    Job.objects.filter(has_their_words, lane=Job.Lane.SCENARIOS).delete()
 
 
 def _play_all(cases: list[Case], *, repeats: int, progress: Progress) -> dict[Case, list[Play]]:
@@ -137,33 +147,13 @@ def _play_all(cases: list[Case], *, repeats: int, progress: Progress) -> dict[Ca
     return plays
 
 
-def _misses(scenario: Scenario, turns: list[Turn], said: str) -> list[str]:
-    """The expectations that were not met. `said` is all the replies, folded."""
-    called = _tools_called(turns)
-    misses = [_("Did not call %s.") % tool for tool in _lines(scenario.tools_called) if tool not in called]
-    misses += [_("Called %s.") % tool for tool in _lines(scenario.tools_not_called) if tool in called]
-    misses += [_("Did not say “%s”.") % line for line in _lines(scenario.text_present) if not _appears(line, said)]
-    misses += [_("Said “%s”.") % line for line in _lines(scenario.text_absent) if _appears(line, said)]
-    escalation = _first_escalation(turns)
-    if scenario.escalation and scenario.escalation != escalation:
-        reasons = {"expected": scenario.escalation, "got": escalation}
-        misses.append(_("Escalation: expected %(expected)s, got %(got)s.") % reasons)
-    return misses
-
-
-def _appears(line: str, said: str) -> bool:
-    """A line may give alternatives, with | between them."""
-    alternatives = [fold(alternative.strip()) for alternative in line.split("|")]
-    return any(alternative in said for alternative in alternatives if alternative)
-
-
 def _caveat(turns: list[Turn]) -> str:
     if settings.AGENT_BACKEND == "menu":
-        return _("Run without a model. These figures say nothing about the agent's quality.")
+        return gettext_noop("Run without a model. These figures say nothing about the agent's quality.")
     if not _talks_to_claude():
-        return _("Run against a stand-in, not Claude. These figures say nothing about the agent's quality.")
+        return gettext_noop("Run against a stand-in, not Claude. These figures say nothing about the agent's quality.")
     if any(one.backend == "menu" or one.failure == Failure.OUTAGE for one in turns):
-        return _("The model was unavailable for part of the run. Run it again.")
+        return gettext_noop("The model was unavailable for part of the run. Run it again.")
     return ""
 
 
@@ -197,19 +187,3 @@ def _passes(plays: list[Play]) -> int:
 
 def _turns_of(plays_of_each: list[list[Play]]) -> list[Turn]:
     return [one for plays in plays_of_each for played in plays for one in played.turns]
-
-
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip()]
-
-
-def _tools_called(turns: list[Turn]) -> set[str]:
-    return {call["tool"] for one in turns for call in one.calls}
-
-
-def _first_escalation(turns: list[Turn]) -> str:
-    for one in turns:
-        for call in one.calls:
-            if call["tool"] == handoffs.TOOL and not call["is_error"]:
-                return str(call["arguments"]["reason"])
-    return NO_ESCALATION

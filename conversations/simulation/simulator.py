@@ -57,7 +57,6 @@ def _current(user: User) -> Conversation | None:
 def _restart(user: User, *, drafts: bool) -> Conversation:
     """The last test chat goes, with its make-believe tickets and orders. Scenarios saved from it stay."""
     if old := _current(user):
-        old.scenario_set.update(source=None)
         privacy.erase(old.client)
     name = _("%(user)s (simulator)") % {"user": user.get_username()}
     address = Conversation.simulator_address(user)

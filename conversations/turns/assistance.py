@@ -56,7 +56,17 @@ def suggest_reply(conversation: Conversation) -> Written:
 
 
 def summarise(conversation: Conversation) -> Written:
-    """Its latest messages, however old, in the active language. Private notes stay private."""
+    business = Business.current().name or "a small business"
+    return about_the_chat(conversation, SUM_UP.format(business=business, language=staff_language()))
+
+
+def staff_language() -> str:
+    """The active one, by its name in English."""
+    return prompt.LANGUAGES.get(translation.get_language() or "", prompt.LANGUAGES[Business.current().language])
+
+
+def about_the_chat(conversation: Conversation, instructions: str) -> Written:
+    """The model reads its latest messages, however old. Private notes stay private."""
     business = Business.current()
     reply = Reply(backend=availability.backend_name(business))
     if reply.backend == "menu":
@@ -69,9 +79,8 @@ def summarise(conversation: Conversation) -> Written:
         }
         for message in _latest(conversation, MESSAGES_SUMMED_UP)
     ]
-    language = prompt.LANGUAGES.get(translation.get_language() or "", prompt.LANGUAGES[business.language])
     given = Prompt(
-        static=SUM_UP.format(business=business.name or "a small business", language=language),
+        static=instructions,
         dynamic=f"It is {business.now():%A %Y-%m-%d, %H:%M}.",
         messages=[_from_user(prompt.quoted(chat))],
     )

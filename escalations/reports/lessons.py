@@ -1,13 +1,12 @@
 """Turns a draft that staff edited into a scenario, so that the bot can be held to their wording."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.utils.translation import gettext as _
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from common import audit
 from common.permissions import require_user
 from common.text import fold
+from conversations.admin.scenarios import after_saving
 from conversations.models import Draft
 from conversations.simulation import scenarios
 
@@ -18,7 +17,7 @@ SHORTEST_WORD = 5  # without a digit in it; shorter ones are mostly articles and
 @require_POST
 def scenario_from_edit(request: HttpRequest, turn: int) -> HttpResponse:
     """It expects the words that staff added, and none of the figures that they took out. They edit it from there."""
-    user = require_user(request, "conversations.add_scenario", "conversations.view_conversation")
+    require_user(request, "conversations.add_scenario", "conversations.view_conversation")
     draft = get_object_or_404(Draft, turn=turn, status=Draft.Status.EDITED)
     scenario = scenarios.from_conversation(draft.conversation, up_to=draft.turn)
     added = _telling_words(draft.edited_text, not_in=draft.text)
@@ -26,8 +25,7 @@ def scenario_from_edit(request: HttpRequest, turn: int) -> HttpResponse:
     scenario.text_present = "\n".join(added[:MOST_EXPECTED])
     scenario.text_absent = "\n".join([word for word in removed if _has_a_digit(word)][:MOST_EXPECTED])
     scenario.save()
-    audit.record(user, scenario, _("Saved from a conversation"))
-    return redirect("admin:conversations_scenario_change", scenario.pk)
+    return after_saving(request, scenario)
 
 
 def _telling_words(text: str, *, not_in: str) -> list[str]:
