@@ -6,7 +6,7 @@ from django.db.models import ManyToOneRel
 from django.utils.translation import gettext as _
 
 from common import audit
-from conversations import drafts, transitions
+from conversations import drafts, traces, transitions
 from conversations.events import MergingClients, MergingConversations
 from conversations.models import Client, Conversation, Draft
 
@@ -58,12 +58,14 @@ def join(client: Client, *, into: Client, source: Conversation | None, target: C
         target.labels.add(*source.labels.all())
         source.labels.clear()
         _move_records(source, into=target)
+        traces.move_log(source, to=target)
         transitions.absorb(target, source)
     elif source:
         transitions.move_to_client(source, into)
     for field in PROFILE:
         setattr(into, field, getattr(into, field) or getattr(client, field))
     client.aliases.update(client=into)
+    traces.move_log(client, to=into)
     MergingClients(client, into).announce()
     Client.objects.filter(pk=client.pk).delete()
     into.save()

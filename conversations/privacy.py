@@ -4,17 +4,17 @@ import functools
 import json
 import zipfile
 from datetime import datetime, timedelta
+from pathlib import PurePath, PureWindowsPath
 from typing import IO, cast
 
-from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import NestedObjects
-from django.contrib.contenttypes.models import ContentType
 from django.core import serializers
 from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 
 from common import old_names
+from conversations import traces
 from conversations.context import draft_scope_of, scope_of
 from conversations.events import ErasingConversation, RetentionApplied
 from conversations.models import (
@@ -41,25 +41,39 @@ def export(client: Client, target: IO[bytes]) -> None:
     """A ZIP with every record that hangs from the client, in whichever app, and their files."""
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for model, rows in _records(client).items():
+            for row in rows:
+                if isinstance(row, Attachment) and row.file:
+                    row.file = _add_file(archive, row)  # so that attachment.json says where it is
             archive.writestr(f"{model._meta.model_name}.json", _as_json(rows))
-        for attachment in Attachment.objects.filter(message__conversation__client=client).exclude(file=""):
-            if attachment.file.storage.exists(attachment.file.name):
-                with attachment.file.open("rb") as file:
-                    archive.writestr(attachment.file.name, file.read())
+
+
+def _add_file(archive: zipfile.ZipFile, attachment: Attachment) -> str:
+    """Under the name that it was sent with, in a folder of its own because two may share a name. Gives its path."""
+    stored = attachment.file.name or ""
+    if not attachment.file.storage.exists(stored):
+        return ""
+    name = PureWindowsPath(attachment.name).name.strip(". ")  # which drops any folders, with either kind of slash
+    path = f"files/{attachment.pk}/{name or PurePath(stored).name}"
+    with attachment.file.open("rb") as file:
+        archive.writestr(path, file.read())
+    return path
 
 
 @transaction.atomic
 def erase(client: Client) -> None:
+    """Scenarios that were saved from a test chat stay, because its words are staff's own."""
     for pk in Conversation.objects.filter(client=client).values_list("pk", flat=True):
         conversation = Conversation.lock(pk)
+        if conversation.sandbox:
+            conversation.scenario_set.update(source=None)
+        else:
+            traces.scrub_what_was_drafted(client)
         ErasingConversation(conversation).announce()
         registry.forget_writes(scope_of(pk))
         registry.forget_writes(draft_scope_of(pk))
         _delete_messages(conversation.messages.all())
     for model, rows in _records(client).items():
-        # Admin's log names what was changed, and that name may be theirs.
-        entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model))
-        entries.filter(object_id__in=[str(row.pk) for row in rows]).update(object_repr="(erased)")
+        traces.scrub_log(model, [row.pk for row in rows])
     client.delete()
 
 
@@ -87,7 +101,9 @@ def _forget_before(before: datetime) -> None:
     Alert.objects.filter(created_at__lt=before).delete()
     with transaction.atomic():
         RetentionApplied(before).announce()
-    Ticket.objects.filter(created_at__lt=before, status=Ticket.Status.CLOSED).delete()
+    closed_tickets = Ticket.objects.filter(created_at__lt=before, status=Ticket.Status.CLOSED)
+    traces.scrub_log(Ticket, closed_tickets.values_list("pk", flat=True))
+    closed_tickets.delete()
     Conversation.objects.filter(last_message_at__lt=before).exclude(preview="").update(preview="")
 
 

@@ -6,15 +6,16 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from common import audit
+from common.editing import EditingAdmin
 from common.permissions import require_user
-from conversations import blocking, privacy, search
-from conversations.admin.base import SandboxFilter, chat_link
-from conversations.models import Business, Client, ClientCategory, Label
+from conversations import blocking, privacy, search, traces
+from conversations.admin.base import SandboxFilter, chat_link, document_link
+from conversations.models import Business, Client, ClientCategory, Conversation, Label
 from conversations.receiving import identity
 
 
@@ -51,7 +52,7 @@ class QuickClientForm(ClientForm):
 
 
 @admin.register(Client)
-class ClientAdmin(ModelAdmin):
+class ClientAdmin(EditingAdmin):
     form = ClientForm
     change_form_before_template = "conversations/client_links.html"
     list_display = ["__str__", "phone", "company", "category", "blocked", "chat"]
@@ -74,6 +75,10 @@ class ClientAdmin(ModelAdmin):
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Client], search_term: str) -> Any:
         return queryset.filter(search.clients(search.Search.of(search_term))) if search_term else queryset, False
 
+    def lock(self, obj: Client) -> None:
+        Conversation.objects.lock_of(obj)
+        super().lock(obj)
+
     def save_model(self, request: HttpRequest, obj: Client, form: Any, change: bool) -> None:
         with blocking.noticed(obj, require_user(request)):
             super().save_model(request, obj, form, change)
@@ -84,7 +89,11 @@ class ClientAdmin(ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """One sentence in place of admin's list, which would name every message and ask for permission on each."""
         everything = _("%(client)s, with every message, file, ticket, quote, order and payment. This cannot be undone.")
-        return [everything % {"client": client} for client in objs], {}, set(), []
+        stays = _("The document {document} stays, and may have their words. Check it, and its history.")
+        listed = [everything % {"client": client} for client in objs]
+        for document in (document for client in objs for document in traces.drafted_documents(client)):
+            listed.append(format_html(str(stays), document=document_link(document)))
+        return listed, {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Client) -> None:
         privacy.erase(obj)
@@ -108,10 +117,10 @@ class ClientAdmin(ModelAdmin):
 
 
 @admin.register(ClientCategory)
-class ClientCategoryAdmin(ModelAdmin):
+class ClientCategoryAdmin(EditingAdmin):
     pass
 
 
 @admin.register(Label)
-class LabelAdmin(ModelAdmin):
+class LabelAdmin(EditingAdmin):
     search_fields = ["name"]

@@ -1,3 +1,4 @@
+import json
 import zipfile
 from datetime import timedelta
 
@@ -47,7 +48,7 @@ def test_an_export_has_their_records_and_files_and_nobody_elses(history, custome
     call_command("export_client", customer.address, tmp_path / "out.zip")
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         assert {"message.json", "turn.json", "order.json", "escalation.json"} <= set(archive.namelist())
-        assert archive.read(Attachment.objects.get().file.name) == picture()
+        assert archive.read(json.loads(archive.read("attachment.json"))[0]["file"]) == picture()
         assert (b"secreto" in archive.read("message.json"), b"ajeno" in archive.read("message.json")) == (True, False)
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from conversations import privacy
+from conversations import privacy, traces
 from conversations.management.clients import ClientCommand
 
 
@@ -15,6 +15,8 @@ class Command(ClientCommand):
 
     def handle(self, address: str, yes: bool, **options: Any) -> None:
         client = self.client(address)
+        for document in traces.drafted_documents(client):
+            self.stdout.write(f"The document {document.name} stays, and may have their words. Check it in admin.")
         if not yes:
             raise CommandError(f"This would erase {client} for good. Add --yes to do it.")
         privacy.erase(client)
