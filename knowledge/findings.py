@@ -8,6 +8,7 @@ from skills_app.tools import Outcome, ToolContext
 _PASSAGES = Note[list[ShownPassage]]("passages")
 _SEARCH_MISSED = Note[bool]("gap")
 _MESSAGE_MISSED = Note[bool]("unmatched")
+_HAS_ONE_TERM = Note[bool]("one_term")
 _ANSWERED_ELSEWHERE = Note[bool]("answered_elsewhere")
 
 
@@ -18,9 +19,10 @@ def record_search(ctx: ToolContext, found: Found) -> None:
 
 
 def record_lookup(ctx: ToolContext, found: Found) -> None:
-    """For the search that is always made for the customer's message. One unknown word is too little to be a gap."""
+    """For the search that is always made for the customer's message."""
     _record_passages(ctx, found.best())
-    _MESSAGE_MISSED.leave(ctx, found.is_gap and found.terms > 1)
+    _MESSAGE_MISSED.leave(ctx, found.is_gap)
+    _HAS_ONE_TERM.leave(ctx, found.terms == 1)
 
 
 def record_reading(ctx: ToolContext, hits: list[Hit]) -> None:
@@ -55,11 +57,16 @@ def strong_passages_in(search: Outcome) -> list[ShownPassage]:
     return [] if search.is_error or search.result.get("weak") else search.result["results"]
 
 
-def found_no_answer(ctx: ToolContext, *, used_other_tools: bool) -> bool:
-    """The agent's own last search decides. With none, a message that matched nothing and needed no tool is a gap."""
+def found_no_answer(ctx: ToolContext, *, used_other_tools: bool, is_a_question: bool = False) -> bool:
+    """The agent's own last search decides. With none, a message that matched nothing and needed no tool is a gap.
+
+    One unknown word is a gap only in a question: "Do you deliver?" is one, and a name or a street is not.
+    """
     search_missed = _SEARCH_MISSED.read(ctx)
     if search_missed is not None:
         return search_missed
+    if _HAS_ONE_TERM.read(ctx) and not is_a_question:
+        return False
     return bool(_MESSAGE_MISSED.read(ctx)) and not used_other_tools and not _ANSWERED_ELSEWHERE.read(ctx)
 
 

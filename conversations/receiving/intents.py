@@ -98,6 +98,11 @@ PERSON = re.compile(
     r"|^(?:una? )?(?:persona|humano|asesor|operador|agente|human|agent|person|representative)(?: por favor| please)?$"
 )
 
+OPENS_A_QUESTION = re.compile(
+    rf"(?:(?:{HELLO}) )*(?:hacen|haces|tienen|tenes|tienes|hay|venden|aceptan|abren|llegan|mandan|envian|puedo|se puede"
+    r"|cual|cuales|cuando|cuanto|donde|como|do|does|can|is there|are you|what|which|when|where|how)\b"
+)
+
 
 def of(text: str) -> Intent:
     words = _words(text)
@@ -138,6 +143,11 @@ def asks(text: str) -> bool:
     """Whether a message of ours expects an answer."""
     without_links = re.sub(r"https?://\S+", "", text)  # a link may hold a question mark
     return bool(ASKS.search(fold(without_links)))
+
+
+def is_a_question(text: str) -> bool:
+    """Of a customer's message, which often has no question mark."""
+    return _has_a_question(text) or bool(OPENS_A_QUESTION.match(plain(text)))
 
 
 def asks_how(text: str) -> bool:

@@ -9,6 +9,7 @@ from common.text import words
 from conversations import memory
 from conversations.context import TurnContext
 from conversations.models import Message, Turn
+from conversations.receiving import intents
 from conversations.turns.agent import Reply
 from conversations.turns.review import sources
 from knowledge import findings
@@ -42,7 +43,7 @@ def fill(turn: Turn, ctx: TurnContext, reply: Reply) -> None:
     turn.calls = [{**dataclasses.asdict(call), "result": registry.as_text(call)[:LONGEST_RESULT]} for call in ctx.calls]
     turn.tool_errors = sum(call.is_error for call in ctx.calls)
     used_other_tools = any(call.tool not in TOOLS_THAT_ANSWER_NOTHING for call in ctx.calls)
-    if findings.found_no_answer(ctx, used_other_tools=used_other_tools):
+    if findings.found_no_answer(ctx, used_other_tools=used_other_tools, is_a_question=intents.is_a_question(ctx.text)):
         turn.unanswered_question = ctx.text[:LONGEST_QUESTION]
     if reply.backend:
         turn.repeated_question = _asked_again(ctx)[:LONGEST_QUESTION]

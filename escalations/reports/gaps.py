@@ -1,134 +1,150 @@
-"""Questions that the documents did not answer, grouped, and the way from one to a draft document."""
+"""Customers' questions that the documents do not answer, grouped."""
 
+import functools
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
+from uuid import UUID
 
-from django.contrib import admin
-from django.contrib.auth.models import User
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
-from common import audit
-from common.permissions import require_user
-from common.text import clean, one_line, words
-from conversations.models import Business, Message, Turn
-from conversations.receiving import intents
+from commerce import catalogue
+from commerce.orders import requests
+from common.text import words
+from conversations.models import Business, Conversation, Turn
+from conversations.receiving import agreement, intents
 from escalations.models import Escalation, HandledGap
 from escalations.reports.alikes import Alikes
-from knowledge import documents, language
-from knowledge.models import Document
+from knowledge import language, vocabulary
+from knowledge.search import search
 
 PERIOD = timedelta(days=30)
 MOST_QUESTIONS = 2000
 MOST_GAPS = 100
 MOST_WORDINGS = 4
-LONGEST_QUESTION = 500
-LONGEST_TITLE = 120
-MESSAGES_BEFORE_A_REPLY = 5
+MOST_THINGS = 5
 MOST_STEMS_OF_A_BARE_REQUEST = 3  # "quiero hablar con una persona" asks nothing that a document could answer
-# Rows of real chats and of the sample's history, but not of the simulator.
-COUNTED = Q(conversation__sandbox=False) | Q(conversation__sample=True)
+COUNTED = ~Q(conversation__channel=Conversation.Channel.SCENARIO)
 
 
 class Question(NamedTuple):
     text: str
     at: datetime
     escalated: bool
+    simulated: bool
 
 
 @dataclass
 class Gap:
     stems: frozenset[str]
-    last_at: datetime
-    questions: list[str] = field(default_factory=list)
-    escalated: int = 0
+    asked: list[Question] = field(default_factory=list)  # newest first
+
+    @property
+    def questions(self) -> list[str]:
+        return [question.text for question in self.asked]
 
     @property
     def wordings(self) -> list[str]:
         return list(dict.fromkeys(self.questions))[:MOST_WORDINGS]
 
+    @property
+    def last_at(self) -> datetime:
+        return self.asked[0].at
+
+    @property
+    def escalated(self) -> int:
+        return sum(question.escalated for question in self.asked)
+
+    @property
+    def simulated(self) -> int:
+        return sum(question.simulated for question in self.asked)
+
 
 def find() -> list[Gap]:
-    """Most asked first."""
+    """The most asked, first. One leaves once a search answers it, however that came about."""
+    found = []
+    for gap in sorted(_grouped(), key=lambda gap: len(gap.asked), reverse=True):
+        answered = [wording for wording in gap.wordings if _is_answered(wording)]
+        if answered != gap.wordings:
+            found.append(Gap(gap.stems, [question for question in gap.asked if question.text not in answered]))
+        if len(found) == MOST_GAPS:
+            break
+    return found
+
+
+def dismiss(question: str) -> None:
+    """It comes back if somebody asks again."""
+    HandledGap.objects.create(stems=sorted(_stems({question})[question]))
+
+
+def chats_that_asked(question: str) -> list[Conversation]:
+    """In those very words. The newest is first."""
+    since = timezone.now() - PERIOD
+    turns = Turn.objects.filter(started_at__gte=since, unanswered_question=question).exclude(unanswered_question="")
+    escalations = Escalation.objects.filter(created_at__gte=since, question=question).exclude(question="")
+    ids = {*turns.values_list("conversation", flat=True), *escalations.values_list("conversation", flat=True)}
+    return list(Conversation.objects.without_scenarios().filter(pk__in=ids).order_by("-last_message_at"))
+
+
+def _grouped() -> list[Gap]:
     since = timezone.now() - PERIOD
     questions = _questions(since)
     stems_of = _stems({question.text for question in questions})
-    handled = Alikes[datetime]()
+    dismissed = Alikes[datetime]()
     for row in HandledGap.objects.filter(at__gte=since).order_by("-at"):
-        handled.add(frozenset(row.stems), row.at)
+        dismissed.add(frozenset(row.stems), row.at)
     known = Alikes[Gap]()
-    gaps: list[Gap] = []
+    gaps = []
     for question in questions:
         stems = stems_of[question.text]
-        is_bare_request = len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST and intents.wants_a_person(question.text)
-        last_handled = handled.first_like(stems)
-        if not stems or is_bare_request or (last_handled and question.at <= last_handled):
+        dismissed_at = dismissed.first_like(stems)
+        if _asks_nothing(question.text, stems) or (dismissed_at and question.at <= dismissed_at):
             continue
         gap = known.first_like(stems)
         if gap is None:
-            gap = Gap(stems, question.at)
+            gap = Gap(stems)
             known.add(stems, gap)
             gaps.append(gap)
-        gap.questions.append(question.text)
-        if question.escalated:
-            gap.escalated += 1
-    return sorted(gaps, key=lambda gap: len(gap.questions), reverse=True)
+        gap.asked.append(question)
+    return gaps
 
 
-def page(request: HttpRequest) -> HttpResponse:
-    user = require_user(request, "knowledge.view_document")
-    if request.method != "POST":
-        context = {"title": _("Gaps"), "gaps": find()[:MOST_GAPS], "days": PERIOD.days}
-        return render(request, "escalations/gaps.html", admin.site.each_context(request) | context)
-    require_user(request, "knowledge.add_document")
-    question = clean(request.POST.get("question", ""))[:LONGEST_QUESTION]
-    HandledGap.objects.create(stems=sorted(_stems({question})[question]))
-    if "dismiss" in request.POST:
-        return redirect("gaps")
-    return _draft(question, _("Write the answer here."), user)
+@functools.lru_cache(maxsize=2 * MOST_QUESTIONS)
+def _asks_nothing(text: str, stems: frozenset[str]) -> bool:
+    """Such as "si dale", a greeting, or a bare request for a person."""
+    if not stems or intents.of(text) != intents.Intent.OTHER or agreement.is_clear_yes(text):
+        return True
+    return len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST and intents.wants_a_person(text)
 
 
-@require_POST
-def draft_from_reply(request: HttpRequest, pk: int) -> HttpResponse:
-    user = require_user(request, "knowledge.add_document", "conversations.view_conversation")
-    reply = get_object_or_404(Message, pk=pk, direction=Message.Direction.OUT, author=Message.Author.STAFF)
-    return _draft(_question_answered_by(reply), reply.text, user)
+def _is_answered(question: str) -> bool:
+    if _is_in_the_documents(question, vocabulary.current().version):
+        return True
+    things = requests.things_named(question)[:MOST_THINGS]
+    return bool(things) and all(ranking.match == "all_terms" for ranking in catalogue.rank(things, most=1))
+
+
+@functools.lru_cache(maxsize=2 * MOST_QUESTIONS)
+def _is_in_the_documents(question: str, index_version: UUID | None) -> bool:
+    """The version is part of the cache's key, so any change to a document or a synonym brings a new search."""
+    return not search(question, limit=1).is_weak
 
 
 def _questions(since: datetime) -> list[Question]:
     """Newest first. One that a customer asked several times counts once."""
+    chat = ("conversation", "conversation__sandbox", "conversation__sample")
     turns = Turn.objects.filter(COUNTED, started_at__gte=since, outcome__in=Turn.REPLIED).order_by("-started_at")
-    unanswered = turns.exclude(unanswered_question="").values_list("conversation", "unanswered_question", "started_at")
+    unanswered = turns.exclude(unanswered_question="").values_list(*chat, "unanswered_question", "started_at")
     escalations = Escalation.objects.filter(COUNTED, created_at__gte=since).order_by("-pk")
-    escalated = escalations.exclude(question="").values_list("conversation", "question", "created_at")
+    escalated = escalations.exclude(question="").values_list(*chat, "question", "created_at")
 
     by_chat_and_text: dict[tuple[int, str], Question] = {}
-    for chat, text, at in unanswered[:MOST_QUESTIONS]:
-        by_chat_and_text.setdefault((chat, text), Question(text, at, escalated=False))
-    for chat, text, at in escalated[:MOST_QUESTIONS]:
-        by_chat_and_text[chat, text] = Question(text, at, escalated=True)
+    for pk, sandbox, sample, text, at in unanswered[:MOST_QUESTIONS]:
+        by_chat_and_text.setdefault((pk, text), Question(text, at, escalated=False, simulated=sandbox and not sample))
+    for pk, sandbox, sample, text, at in escalated[:MOST_QUESTIONS]:
+        by_chat_and_text[pk, text] = Question(text, at, escalated=True, simulated=sandbox and not sample)
     return sorted(by_chat_and_text.values(), key=lambda question: (question.at, question.escalated), reverse=True)
-
-
-def _question_answered_by(reply: Message) -> str:
-    """The customer's latest words before it, passing over taps and requests for a person."""
-    before = reply.conversation.messages.inbound().filter(pk__lt=reply.pk).order_by("-pk")
-    for message in before[:MESSAGES_BEFORE_A_REPLY]:
-        if message.said and message.kind != Message.Kind.BUTTON and not intents.wants_a_person(message.said):
-            return message.said
-    return ""
-
-
-def _draft(question: str, answer: str, user: User) -> HttpResponse:
-    title = one_line(question)[:LONGEST_TITLE] or _("New document")
-    document = documents.save(Document(title=title, body=f"# {title}\n\n{answer}", published=False), user=user)
-    audit.record(user, document, _("Drafted from a customer's question"))
-    return redirect("admin:knowledge_document_change", document.pk)
 
 
 def _stems(questions: set[str]) -> dict[str, frozenset[str]]:

@@ -16,7 +16,7 @@ from conversations.outbound import approved_templates
 from escalations import handoff, reminders, replies
 from escalations.inbox import listing
 from escalations.models import Escalation
-from escalations.reports import dashboard, gaps
+from escalations.reports import dashboard
 from knowledge.models import Document
 from tests.customers import Customer, close_window, work, work_through_backoffs
 from tests.escalations.inbox import later
@@ -272,14 +272,6 @@ def test_the_dashboard_leaves_the_simulator_out(waiting, other, owner, business)
         91,
         dashboard.DAYS,
     )
-
-
-def test_gaps_are_grouped_and_one_click_drafts_a_document(twilio, owner):
-    for question in ("¿Venden carbón vegetal?", "venden carbon vegetal en bolsa", "¿Aceptan criptomonedas raras?"):
-        Customer(twilio).ask(question)
-    assert [len(gap.questions) for gap in gaps.find()] == [2, 1]
-    assert re.search(r"/document/\d+/change", owner.post("/admin/gaps/", {"question": "¿Venden carbón vegetal?"}).url)
-    assert (Document.objects.get().published, len(gaps.find())) == (False, 1)
 
 
 def test_a_staff_reply_becomes_a_draft_document(customer, act, owner):
