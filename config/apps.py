@@ -8,6 +8,7 @@ class ProjectConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
+        from config.access import lockouts  # noqa: F401 (it declares a receiver)
         from config.operations import pruning  # noqa: F401 (it declares a chore)
 
         # The last app with models, so that every app's permissions exist by then.

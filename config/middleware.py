@@ -1,7 +1,8 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
 
 from common.files import MAX_MEGABYTES, MEGABYTE
 from conversations.models import Business
@@ -20,7 +21,7 @@ def refuse_bad_requests(view: View) -> View:
         else:  # a megabyte more than the file, for the rest of the form
             most, limit = (MAX_MEGABYTES + 1) * MEGABYTE, f"{MAX_MEGABYTES} MB"
         if _declared_length(request) > most:
-            return HttpResponse(f"Too large. Demasiado grande. Max: {limit}.", status=413, content_type="text/plain")
+            return _too_large(request, limit)
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return HttpResponse("The address has a NUL character.", status=400, content_type="text/plain")
         if is_webhook:  # its signature vouches for it, whatever host a proxy or a tunnel names
@@ -29,6 +30,13 @@ def refuse_bad_requests(view: View) -> View:
         return view(request)
 
     return middleware
+
+
+def _too_large(request: HttpRequest, limit: str) -> HttpResponse:
+    if "text/html" not in request.headers.get("Accept", ""):
+        return HttpResponse(f"Too large. Demasiado grande. Max: {limit}.", status=413, content_type="text/plain")
+    with translation.override(translation.get_language_from_request(request)):
+        return HttpResponse(render_to_string("413.html", {"limit": limit}), status=413)
 
 
 def _declared_length(request: HttpRequest) -> int:

@@ -131,6 +131,9 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "django_q",
     "axes",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
+    "django_otp.plugins.otp_static",
 ]
 MIDDLEWARE = [
     "config.middleware.refuse_bad_requests",
@@ -142,6 +145,9 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
+    "config.access.middleware.no_sign_in_inside_a_panel",
+    "config.access.middleware.require_second_step",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.middleware.business_time_zone",
@@ -176,7 +182,9 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_ENABLE_ADMIN = False
+OTP_TOTP_ISSUER = "Mostrador"
 
 LANGUAGE_CODE = "es"
 LANGUAGES = [("es", "Español"), ("en", "English")]
@@ -223,6 +231,7 @@ UNFOLD = {
     "SHOW_LANGUAGES": True,
     "STYLES": [f"{STATIC_URL}mostrador/admin.css"],
     "SIDEBAR": {"navigation": "config.backoffice.navigation.sidebar"},
+    "ACCOUNT": {"navigation": "config.backoffice.navigation.account"},
     "DASHBOARD_CALLBACK": "config.backoffice.home.dashboard",
     "GLOBAL_CALLBACK": "config.backoffice.home.banners",
     "COLORS": {

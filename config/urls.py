@@ -11,6 +11,7 @@ import knowledge.api
 from commerce.desk import money, prices, selling
 from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
+from config.access import pages as access_pages
 from config.backoffice import home
 from config.operations import health
 from conversations import channels, views
@@ -18,7 +19,7 @@ from conversations.admin import merging
 from conversations.outbound import files
 from conversations.simulation import simulator
 from escalations.inbox import actions, pages
-from escalations.reports import chats, gaps, lessons, worth_a_look
+from escalations.reports import chats, gap_pages, lessons, worth_a_look
 
 api = DefaultRouter()
 api.include_format_suffixes = False
@@ -50,8 +51,8 @@ staff_pages = [
     path("why/<int:pk>/", staff(views.why), name="why"),
     path("simulator/", staff(simulator.page), name="simulator"),
     path("simulator/chat/", staff(simulator.chat), name="simulator_chat"),
-    path("gaps/", staff(gaps.page), name="gaps"),
-    path("gaps/from-reply/<int:pk>/", staff(gaps.draft_from_reply), name="draft_from_reply"),
+    path("gaps/", staff(gap_pages.page), name="gaps"),
+    path("gaps/from-reply/<int:pk>/", staff(gap_pages.draft_from_reply), name="draft_from_reply"),
     path("edits/<int:turn>/scenario/", staff(lessons.scenario_from_edit), name="scenario_from_edit"),
     path("worth-a-look/", staff(worth_a_look.page), name="worth_a_look"),
     path("chats/<slug:figure>/", staff(chats.page), name="chats_behind"),
@@ -84,6 +85,8 @@ urlpatterns = [
     path("api/v1/business/", conversations.api.TheBusiness.as_view()),
     path("api/v1/", include(api.urls)),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("admin/two-step/", staff(access_pages.setup), name="two_step"),
+    path("admin/two-step/code/", staff(access_pages.code), name="two_step_code"),
     path("admin/", include(staff_pages)),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),

@@ -105,6 +105,14 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     ]
 
 
+def account(request: HttpRequest) -> list[dict[str, Any]]:
+    """The menu under the user's name."""
+    return [
+        {"title": _("Change password"), "link": reverse("admin:password_change")},
+        {"title": _("Two-step sign-in"), "link": reverse("two_step")},
+    ]
+
+
 def _item(request: HttpRequest, link: Link) -> dict[str, Any]:
     address = reverse(link.url_name)
     allowed = link.permission is None or request.user.has_perm(link.permission)

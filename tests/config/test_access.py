@@ -41,7 +41,11 @@ def test_every_custom_page_and_api_route_refuses_staff_with_no_permission(demo, 
     more = [
         "/admin/conversations/scenario/runs/",
         f"/admin/conversations/scenario/from/{pk}/",
+        "/admin/conversations/scenario/runs/1/0/",
         "/admin/skills_app/guide/1/change/",
+        "/admin/skills_app/guide/1/history/",
+        "/admin/knowledge/document/1/history/",
+        "/admin/auth/user/1/access/",
     ]
     for path in own + documents + more:
         assert (

@@ -13,8 +13,10 @@ APPS = ["common", "templates", "config", "skills_app", "knowledge", "conversatio
 def test_every_text_has_its_spanish_and_the_compiled_catalogue_is_current():
     folder = ROOT / "config/locale/es/LC_MESSAGES"
     with (folder / "django.po").open("rb") as source, (folder / "django.mo").open("rb") as compiled:
-        spanish = {message.id: message.string for message in pofile.read_po(source) if message.id}
-        assert {message.id: message.string for message in mofile.read_mo(compiled) if message.id} == spanish
+        written = [message for message in pofile.read_po(source) if message.id]
+        in_use = {(message.id, message.string) for message in mofile.read_mo(compiled) if message.id}
+    assert in_use == {(message.id, message.string) for message in written}
+    spanish = {message.id: message.string for message in written if not message.context}
     used = set()
     for path in (path for app in APPS for path in (ROOT / app).rglob("*") if path.suffix in (".py", ".html")):
         text = path.read_text()

@@ -17,7 +17,7 @@
       maintainAspectRatio: false,
       plugins: { legend: { display: false } },
       scales: {
-        x: { grid: { display: false }, ticks: { color: muted, maxRotation: 0 } },
+        x: { grid: { display: false }, ticks: { color: muted, maxRotation: 0, autoSkipPadding: 16 } },
         y: { grid: { color: `${muted}33` }, ticks: { color: muted, precision: 0 } },
       },
     },

@@ -155,11 +155,12 @@ function failureInWords(status) {
     if (elt.id === "poll" && shownVersion) headers["If-None-Match"] = shownVersion;
   });
 
+  const SIGNED_OUT = 401;
   const REFUSED = 409;
   const TOO_LARGE = 413;
 
   document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, successful, requestConfig } }) => {
-    if (xhr.responseURL?.includes("/login/")) {
+    if (xhr.status === SIGNED_OUT) {
       location.reload();
       return;
     }

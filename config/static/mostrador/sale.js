@@ -2,14 +2,9 @@
 (() => {
   const form = document.getElementById("sale");
   const staleNotice = document.getElementById("stale");
-  const isSignInPage = (xhr) => xhr.responseURL.includes("/login/");
 
-  // That page has none of the editor's parts, so swapping it in would remove the lines.
-  form.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    if (isSignInPage(detail.xhr)) detail.shouldSwap = false;
-  });
   form.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
-    if (xhr.readyState === XMLHttpRequest.DONE) staleNotice.hidden = xhr.status === 200 && !isSignInPage(xhr);
+    if (xhr.readyState === XMLHttpRequest.DONE) staleNotice.hidden = xhr.status === 200;
   });
 
   // So that typing replaces the quantity.
