@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from commerce import quantities
 from commerce.models.catalogue import Product, label_of
@@ -133,7 +134,7 @@ class QuoteQuerySet(models.QuerySet["Quote"]):
 
 class Quote(Sale):
     class Status(models.TextChoices):
-        OPEN = "open", _("Open")
+        OPEN = "open", pgettext_lazy("quote", "Open")
         CONFIRMED = "confirmed", _("Confirmed")
         VOID = "void", _("Replaced")
 
