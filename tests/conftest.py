@@ -1,3 +1,4 @@
+import gc
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -33,6 +34,12 @@ hypothesis.register_profile(
 )
 hypothesis.load_profile("seeded")
 KEPT = {"django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions"}
+
+
+def pytest_collection_finish():
+    """Django and the SDKs leave a large heap, which the collector would otherwise go through again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
 def pytest_unconfigure():

@@ -39,3 +39,4 @@ os.environ |= {
 from config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or each test client would begin by listing every static file
