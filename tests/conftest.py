@@ -1,4 +1,3 @@
-import gc
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -21,6 +20,7 @@ from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
 from conversations.models import Business
+from conversations.outbound import approved_templates
 from tests.buyers import Buyer
 from tests.customers import Customer
 from tests.fakes.claude import Claude, calls, says
@@ -34,12 +34,6 @@ hypothesis.register_profile(
 )
 hypothesis.load_profile("seeded")
 KEPT = {"django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions"}
-
-
-def pytest_collection_finish():
-    """Django and the SDKs leave a large heap, which the collector would otherwise go through again and again."""
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
 
 
 def pytest_unconfigure():
@@ -83,7 +77,8 @@ def shop(database, stand_ins, settings, django_db_blocker):
     with django_db_blocker.unblock():
         with connection.cursor() as cursor:
             cursor.execute("; ".join(f"DELETE FROM {table}" for table in database))
-        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR")
+        no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
+        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
         yield
     assert claude.refused == [], "Claude would refuse this"
     assert twilio.refused == [], "Twilio would refuse this"
@@ -194,6 +189,24 @@ def gateway(request, settings):
 @pytest.fixture
 def owner(member, signed_in):
     return signed_in(member("Owners"))
+
+
+@pytest.fixture
+def ready_templates(owner, twilio):
+    owner.post("/admin/conversations/template/ready/", {"language": "es"})
+    twilio.review()
+    approved_templates.sync()
+
+
+@pytest.fixture
+def quiet_hours(business):
+    """Call it to make them begin now, in an hour, or never with None."""
+
+    def begin(in_hours=0):
+        start = None if in_hours is None else Business.current().now() + timedelta(hours=in_hours, minutes=-1)
+        business(quiet_from=start and start.time(), quiet_until=start and (start + timedelta(hours=3)).time())
+
+    return begin
 
 
 @pytest.fixture

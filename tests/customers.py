@@ -7,6 +7,7 @@ from datetime import timedelta
 from unittest import mock
 from urllib.parse import urlencode, urlsplit
 
+import time_machine
 from django.conf import settings
 from django.db import connection
 from django.test import Client
@@ -22,7 +23,7 @@ from tests.fakes.http import Response
 from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
 from tests.live import eventually
 
-POOLS = (pools.TURNS, pools.SENDS, pools.CHORES)
+POOLS = (pools.TURNS, pools.SENDS, pools.CHORES, pools.WEBHOOKS)
 _numbers = itertools.count(5491144440000)
 
 
@@ -43,6 +44,17 @@ def work():
             start_and_wait(lambda: tasks.chore(alerts.deliver_due.key))
             return
     raise AssertionError("the workers never run out of work")
+
+
+def run(chore):
+    """As a worker does when its time comes, with whatever follows from it."""
+    work()
+    start_and_wait(lambda: tasks.chore(chore.key))
+    work()
+
+
+def later(**how_long):
+    return time_machine.travel(timezone.now() + timedelta(**how_long))
 
 
 def start_and_wait(task):

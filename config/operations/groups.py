@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from conversations.models import Marker
 
-OWN_APPS = ["escalations", "commerce", "conversations", "knowledge", "skills_app"]
+OWN_APPS = ["outreach", "escalations", "commerce", "conversations", "knowledge", "skills_app"]
 ACCOUNTS = Q(content_type__model__in=["user", "group", "tokenproxy"]) | Q(codename="view_logentry")
 
 
@@ -58,6 +58,7 @@ GRANTS = [
     Grant("editors_offers", "Editors", _all_of("promotion", "promotionitem", "paymentmethod")),
     Grant("agents_labels", "Agents", _all_of("label")),
     Grant("agents_scenarios", "Agents", ("add_scenario",)),
+    Grant("editors_templates", "Editors", _all_of("template")),
 ]
 
 

@@ -2,28 +2,26 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
-from unfold.decorators import action
-from unfold.widgets import UnfoldAdminSelectWidget
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
-from common.admin import ReadOnly
 from common.editing import SampleAdmin
 from conversations import hours, phrases
 from conversations.admin import stale_figures
 from conversations.admin.base import SingletonAdmin
 from conversations.admin.numbers import LocalNumbers
-from conversations.channels.base import ChannelUnavailable
-from conversations.models import Business, FixedReply, MenuItem, Template
-from conversations.outbound import approved_templates
+from conversations.models import Business, FixedReply, MenuItem
 from knowledge import figures
 
 DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+TIMES = ["quiet_from", "quiet_until", "digest_time"]
 
 
 class BusinessForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        widgets = {name: UnfoldAdminTextInputWidget({"type": "time"}) for name in TIMES}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for day in set(DAYS) & set(self.fields):
@@ -54,6 +52,13 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
         ),
         (_("Approving replies"), {"fields": ["reply_mode", "approve_only_when_open", "draft_minutes"]}),
         (_("Handoffs"), {"fields": [("reminder_minutes", "idle_minutes")]}),
+        (
+            _("Writing first"),
+            {
+                "description": _("No reminder, campaign or automatic template goes out in the quiet hours."),
+                "fields": [("quiet_from", "quiet_until"), "campaign_daily_limit"],
+            },
+        ),
         (_("How it did"), {"fields": ["ask_for_ratings", "digest_time"]}),
         (_("Limits"), {"fields": ["paused", ("daily_cap", "retention_days")]}),
         (_("Signing in"), {"fields": ["require_two_step"]}),
@@ -94,18 +99,3 @@ class FixedReplyAdmin(SampleAdmin):
             choices = [(key, f"{phrases.default(key, language)[:110]} ({key})") for key in phrases.catalogue()]
             kwargs |= {"widget": UnfoldAdminSelectWidget(choices=choices), "help_text": _("The reply to reword.")}
         return super().formfield_for_dbfield(db_field, request, **kwargs)
-
-
-@admin.register(Template)
-class TemplateAdmin(ReadOnly, ModelAdmin):
-    fields = ["name", "language", "status", "body"]
-    list_display = fields
-    actions_list = ["sync"]
-
-    @action(description=_("Sync from Twilio"), permissions=["view"])
-    def sync(self, request: HttpRequest) -> HttpResponse:
-        try:
-            messages.success(request, _("Approved templates: %(count)s.") % {"count": approved_templates.sync()})
-        except ChannelUnavailable as problem:
-            messages.error(request, str(problem))
-        return redirect("admin:conversations_template_changelist")

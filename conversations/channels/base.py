@@ -27,6 +27,7 @@ class Limits:
     option_id: int = 200
     options_text: int = 1024  # of the text above buttons or a list
     options_lines: int = 15
+    template: int = 1024  # with its variables filled in
 
 
 DEFAULT_LIMITS = Limits()
@@ -35,6 +36,7 @@ DEFAULT_LIMITS = Limits()
 class FailureReason(StrEnum):
     WINDOW_CLOSED = "window_closed"
     OPTED_OUT = "opted_out"
+    STOPPED_MARKETING = "stopped_marketing"  # inside WhatsApp, where other messages still reach them
     TRY_LATER = "try_later"  # the provider is busy, and nothing left
     UNAVAILABLE = "unavailable"  # it cannot be reached or refuses our account, so no message can leave
     UNCONFIRMED = "unconfirmed"  # we never learned whether it left
@@ -79,6 +81,10 @@ class DownloadFailed(Exception):
 
 class ChannelUnavailable(Exception):
     """Its message tells staff why."""
+
+
+class TemplateRefused(ChannelUnavailable):
+    """The provider would not take it as it is."""
 
 
 class Channel(ABC):
@@ -159,6 +165,17 @@ class LiveChannel(Channel):
     def fetch_templates(self) -> list[Template]:
         """The business's own templates, unsaved. Raises ChannelUnavailable."""
         return []
+
+    def create_template(self, template: Template) -> str:
+        """Gives the provider's id for it. Raises ChannelUnavailable."""
+        raise ChannelUnavailable(self.provider)
+
+    def submit_template(self, template: Template) -> str:
+        """Asks WhatsApp to approve one that was created, and gives its status. Raises ChannelUnavailable."""
+        raise ChannelUnavailable(self.provider)
+
+    def delete_template(self, template: Template) -> None:
+        """Raises ChannelUnavailable."""
 
     def start_recovery(self, *, afresh: bool = False) -> None:
         """Marks the moment from which missed messages are ours to answer: the first start, or `afresh` now."""

@@ -1,11 +1,13 @@
 from conversations.models.business import Business, FixedReply, MenuItem
 from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Alias, Client, ClientCategory
+from conversations.models.consents import Consent
 from conversations.models.conversation import Conversation, Label, Reason
 from conversations.models.drafted_documents import DraftedDocument
 from conversations.models.drafts import Draft
-from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate, Template
+from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate
 from conversations.models.scenarios import Scenario
+from conversations.models.templates import Template
 from conversations.models.tickets import Ticket, TicketNote
 from conversations.models.turns import Turn
 
@@ -16,6 +18,7 @@ __all__ = [
     "Business",
     "Client",
     "ClientCategory",
+    "Consent",
     "Conversation",
     "Draft",
     "DraftedDocument",

@@ -1,5 +1,5 @@
 import copy
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -116,6 +116,13 @@ class Business(models.Model):
         validators=[MinValueValidator(7)],
         help_text=_("Empty: keep them."),
     )
+    quiet_from = models.TimeField(_("quiet from"), null=True, blank=True, default=time(21))
+    quiet_until = models.TimeField(_("quiet until"), null=True, blank=True, default=time(8))
+    campaign_daily_limit = models.PositiveIntegerField(
+        _("campaign messages in 24 hours"),
+        default=200,
+        help_text=_("Keep it under WhatsApp's limit for your number, which begins at 250 and counts notices too."),
+    )
     require_two_step = models.BooleanField(
         _("require two-step sign-in"),
         default=False,
@@ -152,6 +159,23 @@ class Business(models.Model):
 
     def now(self) -> datetime:
         return timezone.now().astimezone(self.zone)
+
+    def clean(self) -> None:
+        if (self.quiet_from is None) != (self.quiet_until is None):
+            raise ValidationError({"quiet_until": _("Give both times, or neither.")})
+
+    def next_quiet_hours(self) -> datetime | None:
+        """When they begin, which is in the past while they last. None if there are none."""
+        if self.quiet_from is None or self.quiet_until is None or self.quiet_from == self.quiet_until:
+            return None
+        now = self.now()
+        last_day = now.date() if now.time() < self.quiet_until else now.date() + timedelta(days=1)
+        first_day = last_day if self.quiet_from < self.quiet_until else last_day - timedelta(days=1)
+        return datetime.combine(first_day, self.quiet_from, self.zone)
+
+    def is_quiet(self) -> bool:
+        begins = self.next_quiet_hours()
+        return begins is not None and begins <= self.now()
 
     def wants_approval(self) -> bool:
         """Whether a reply that the model writes now must wait for staff."""
@@ -219,6 +243,7 @@ class MenuItem(models.Model):
         ORDERS = "orders", _("Show the customer's orders")
         TICKETS = "tickets", _("Show the customer's tickets")
         PERSON = "person", _("Call a person")
+        OFFERS = "offers", _("Ask whether they want offers")
         ASK = "ask", _("Ask the agent the text below")
         SAY = "say", _("Reply with the text below")
 

@@ -248,6 +248,11 @@ class Message(models.Model):
     def info(self) -> Details:
         return Details.from_stored(self.details)
 
+    @property
+    def is_automatic(self) -> bool:
+        """A reminder, a campaign's, or a template that went for a held message."""
+        return bool(self.info.perishable or (self.kind == self.Kind.TEMPLATE and self.info.stand_in))
+
     def record_choice(self, choice: Choice) -> None:
         self._add_details(Details(choice=choice))
 

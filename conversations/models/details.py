@@ -1,6 +1,7 @@
 """What a message holds besides its text. Message.details stores it as JSON, under these fields' names."""
 
 from dataclasses import asdict, dataclass, field, fields
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self, cast
 
@@ -43,6 +44,27 @@ class Quoted:
 class FilledTemplate:
     sid: str
     variables: dict[str, str]
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """The template that may go for a message of ours, if the 24-hour window keeps the message itself waiting."""
+
+    purpose: str  # a Template.Purpose
+    variables: dict[str, str]
+    says_it_all: bool = False  # the template then takes the message's place. Otherwise the message goes on waiting.
+    text: str = ""  # the message's own, once the template has taken its place
+
+
+@dataclass(frozen=True)
+class Perishable:
+    """Of a message that is dropped, and not held, if it cannot go soon. Nobody is called if it fails."""
+
+    until: str  # an ISO time
+    fact: str = ""  # what it says that may stop being true, for whoever receives NoticeLeaving
+
+    def has_expired(self, now: datetime) -> bool:
+        return now >= datetime.fromisoformat(self.until)
 
 
 @dataclass(frozen=True)
@@ -106,6 +128,8 @@ class Details:
     layout: str = ""  # a Layout, when it has options
     fell_back_to_numbers: bool = False  # the provider refused that layout, so the options left as numbered text
     template: FilledTemplate | None = None
+    stand_in: StandIn | None = None
+    perishable: Perishable | None = None
     file_name: str = ""  # of a file that a tool sent
     retried: bool = False  # it failed, and a copy was sent
     request_digest: str = ""  # of all that was sent with its idempotency key, which may be several messages
@@ -138,5 +162,12 @@ class Details:
         return cls(**values)
 
 
-_NESTED = {"location": Location, "ad": Ad, "quote": Quoted, "template": FilledTemplate}
+_NESTED = {
+    "location": Location,
+    "ad": Ad,
+    "quote": Quoted,
+    "template": FilledTemplate,
+    "stand_in": StandIn,
+    "perishable": Perishable,
+}
 _FIELD_NAMES = {one.name for one in fields(Details)}

@@ -122,26 +122,6 @@ class Job(models.Model):
         return self.status in (self.Status.DONE, self.Status.FAILED)
 
 
-class Template(models.Model):
-    """A template of the business's own, copied from Twilio's Content API."""
-
-    sid = models.CharField(max_length=64, unique=True)
-    name = models.CharField(_("name"), max_length=512)
-    language = models.CharField(_("language"), max_length=20)
-    body = models.TextField(_("text"))
-    variables = models.JSONField(default=list)
-    status = models.CharField(_("status"), max_length=30)
-
-    class Meta:
-        verbose_name = _("WhatsApp template")
-        verbose_name_plural = _("WhatsApp templates")
-        default_permissions = ("view",)
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class OptionsTemplate(models.Model):
     """A template that the product made to carry buttons, reused for every message of its shape."""
 

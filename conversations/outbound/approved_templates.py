@@ -4,23 +4,28 @@ import re
 from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.text import clean, one_line
 from conversations import channels
-from conversations.models import Template
+from conversations.models import Message, Template
+from conversations.models.details import Details, FilledTemplate
 from conversations.outbound.formatting import size
 from conversations.workers.chores import chore
 
 VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+TIME_TO_BE_LISTED = timedelta(minutes=5)  # one that was just submitted may be missing from the provider's list
 
 
 def sync() -> int:
     """Copies them from the provider and returns how many are approved. Raises ChannelUnavailable."""
+    began = timezone.now()
     fetched = channels.live().fetch_templates()
     with transaction.atomic():
-        Template.objects.exclude(sid__in=[template.sid for template in fetched]).delete()
-        copied = ["name", "language", "body", "variables", "status"]
+        gone = Template.objects.exclude(sid=None).exclude(sid__in=[template.sid for template in fetched])
+        gone.exclude(submitted_at__gte=began - TIME_TO_BE_LISTED).delete()
+        copied = ["name", "language", "body", "variables", "status", "category", "rejection_reason"]
         Template.objects.bulk_create(fetched, update_conflicts=True, unique_fields=["sid"], update_fields=copied)
     return len(approved())
 
@@ -31,8 +36,34 @@ def sync_if_connected() -> None:
         sync()
 
 
+@chore("follow_templates_in_review", every=timedelta(minutes=2))
+def follow_those_in_review() -> None:
+    if Template.objects.filter(status__in=Template.IN_REVIEW).exists():
+        sync_if_connected()
+
+
 def approved() -> list[Template]:
-    return list(Template.objects.filter(status="approved"))
+    return list(Template.objects.filter(status=Template.Status.APPROVED))
+
+
+def for_purpose(purpose: str, *languages: str) -> Template | None:
+    """The newest approved one in the first of these languages that has one, or else in any."""
+    usable = list(Template.objects.filter(status=Template.Status.APPROVED, purpose=purpose).order_by("-pk"))
+    in_order = [one for language in languages for one in usable if one.language.partition("_")[0] == language]
+    return next(iter(in_order + usable), None)
+
+
+def message(template: Template, values: dict[str, str]) -> Message:
+    """Unsaved, and with no conversation or author yet. Raises ValueError."""
+    variables = checked(template, values)
+    return Message(
+        direction=Message.Direction.OUT,
+        status=Message.Status.QUEUED,
+        kind=Message.Kind.TEMPLATE,
+        text=preview(template, variables),
+        details=Details(template=FilledTemplate(template.sid or "", variables)).stored(),
+        unprompted=True,
+    )
 
 
 def preview(template: Template, values: dict[str, str]) -> str:
@@ -45,6 +76,8 @@ def checked(template: Template, values: dict[str, str]) -> dict[str, str]:
     flat = {name: one_line(clean(values.get(name, ""))) for name in template.variables}
     if empty := [name for name, value in flat.items() if not value]:
         raise ValueError(_("Fill in every variable. Missing: %(names)s.") % {"names": ", ".join(empty)})
-    if size(preview(template, flat)) > channels.live().limits.text:
-        raise ValueError(_("The message is too long."))
+    length, most = size(preview(template, flat)), channels.live().limits.template
+    if length > most:
+        problem = _("Filled in, it is too long: %(length)s characters, and WhatsApp takes %(most)s.")
+        raise ValueError(problem % {"length": length, "most": most})
     return flat

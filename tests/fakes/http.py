@@ -62,7 +62,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
             self.close_connection = False
 
-    do_POST = do_GET
+    do_POST = do_DELETE = do_GET
 
     def handle(self):
         with contextlib.suppress(ConnectionError):

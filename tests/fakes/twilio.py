@@ -67,7 +67,7 @@ class Twilio(StandIn):
     def reset(self):
         self.records, self.faults, self.refused, self.typing = [], [], [], []
         self.contents, self.files = {}, {}
-        self.answers_all, self.on_content = None, None
+        self.answers_all, self.on_content, self.approval_faults = None, None, []
         self.lists, self.makes_content, self.page_size, self.on_send = True, True, 3, None
 
     def to(self, address):
@@ -76,6 +76,23 @@ class Twilio(StandIn):
     def add_template(self, name, body, status="approved"):
         content = {"sid": sid("HX"), "friendly_name": name, "language": "es", "types": {"twilio/text": {"body": body}}}
         self.contents[content["sid"]] = {**content, "approval_requests": {"status": status}}
+
+    def review(self, status="approved", **more):
+        """WhatsApp's answer to every template that awaits one."""
+        for content in self.contents.values():
+            if content.get("approval_requests", {}).get("status") == "received":
+                content["approval_requests"] |= {"status": status, **more}
+
+    def _submit(self, content, asked):
+        if self.approval_faults:
+            return self.approval_faults.pop(0)
+        variables = set(re.findall(r"\{\{(\w+)", json.dumps(content["types"])))
+        is_valid = re.fullmatch("[a-z0-9_]+", asked["name"]) and asked["category"] in ("UTILITY", "MARKETING")
+        if not is_valid or variables != set(content["variables"] or {}) or "approval_requests" in content:
+            self.refused.append(("approval", asked))
+            return error(20001)
+        content["approval_requests"] = {"name": asked["name"], "category": asked["category"], "status": "received"}
+        return Response(content["approval_requests"], 201)
 
     def respond(self, request):
         if request.headers.get("Authorization") != AUTHORIZATION:
@@ -99,6 +116,10 @@ class Twilio(StandIn):
             content = {**request.json, "sid": sid("HX")}
             self.contents[content["sid"]] = content
             return Response(content, 201)
+        if submitted := re.fullmatch(r"/v1/Content/(\w+)/ApprovalRequests/whatsapp", path):
+            return self._submit(self.contents[submitted[1]], request.json)
+        if request.method == "DELETE" and self.contents.pop(path.removeprefix("/v1/Content/"), None):
+            return Response(b"", 204)
         if path == "/v1/ContentAndApprovals":
             return Response(
                 {"contents": list(self.contents.values()), "meta": {"key": "contents", "next_page_url": None}}

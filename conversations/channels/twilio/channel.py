@@ -51,6 +51,15 @@ class Twilio(LiveChannel):
     def fetch_templates(self) -> list[Template]:
         return templates.fetch()
 
+    def create_template(self, template: Template) -> str:
+        return templates.create(template)
+
+    def submit_template(self, template: Template) -> str:
+        return templates.submit(template)
+
+    def delete_template(self, template: Template) -> None:
+        templates.delete(template)
+
     def start_recovery(self, *, afresh: bool = False) -> None:
         if afresh:
             recovery.start_afresh()

@@ -11,6 +11,7 @@ OPTED_OUT = 21610
 BAD_CREDENTIALS = 20003
 UNKNOWN_SENDER = 63007
 TOO_FAST = (20429, 63018)
+STOPPED_MARKETING = (63033, 63050)
 _STOPPED_MARKETING = _("The customer has stopped marketing messages in WhatsApp.")
 CAUSES = {
     11200: _("Twilio could not reach this server."),
@@ -52,6 +53,8 @@ def failure_for(code: int | None, *, http_status: int | None = None) -> Failure:
         return Failure(FailureReason.UNAVAILABLE, code)
     if code == OPTED_OUT:
         return Failure(FailureReason.OPTED_OUT, code)
+    if code in STOPPED_MARKETING:
+        return Failure(FailureReason.STOPPED_MARKETING, code)
     if code == OUTSIDE_WINDOW:
         return Failure(FailureReason.WINDOW_CLOSED, code)
     return Failure(FailureReason.REFUSED, code)

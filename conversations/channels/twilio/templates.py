@@ -1,12 +1,15 @@
-"""Reads the business's templates from Twilio's Content API."""
+"""The business's templates in Twilio's Content API."""
 
+import contextlib
 import json
+from collections.abc import Iterator
+from http import HTTPStatus
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from conversations.channels.base import ChannelUnavailable
-from conversations.channels.twilio import buttons
+from conversations.channels.base import ChannelUnavailable, TemplateRefused
+from conversations.channels.twilio import buttons, errors
 from conversations.channels.twilio.client import ERRORS, client, connected
 from conversations.models import Template
 from conversations.outbound.approved_templates import VARIABLE
@@ -14,15 +17,49 @@ from conversations.outbound.approved_templates import VARIABLE
 
 def fetch() -> list[Template]:
     """Without those that the product made to carry buttons."""
-    if not connected():
-        raise ChannelUnavailable(_("Twilio is not connected."))
-    try:
-        listed = client().content.v1.content_and_approvals.list()
-    except ERRORS as error:
-        raise ChannelUnavailable(_("Twilio did not answer. Try again in a moment.")) from error
+    with _content_api() as api:
+        listed = api.content_and_approvals.list()
     return [
         _template(content) for content in listed if not (content.friendly_name or "").startswith(buttons.NAME_PREFIX)
     ]
+
+
+def create(template: Template) -> str:
+    request = {
+        "friendly_name": template.name,
+        "language": template.language,
+        "variables": template.sample_values,
+        "types": {"twilio/text": {"body": template.body}},
+    }
+    with _content_api() as api:
+        return str(api.contents.create(api.contents.ContentCreateRequest(request)).sid)
+
+
+def submit(template: Template) -> str:
+    with _content_api() as api:
+        approvals = api.contents(template.sid).approval_create
+        request = approvals.ContentApprovalRequest({"name": template.name, "category": template.asked_category})
+        return str(approvals.create(request).status or Template.Status.RECEIVED).lower()
+
+
+def delete(template: Template) -> None:
+    with _content_api() as api:
+        api.contents(template.sid).delete()
+
+
+@contextlib.contextmanager
+def _content_api() -> Iterator[Any]:
+    if not connected():
+        raise ChannelUnavailable(_("Twilio is not connected."))
+    try:
+        yield client().content.v1
+    except ERRORS as error:
+        status = errors.http_status_of(error)
+        if status == HTTPStatus.BAD_REQUEST:
+            raise TemplateRefused(_("Twilio refused it: %(why)s") % {"why": getattr(error, "msg", "")}) from error
+        if status == HTTPStatus.UNAUTHORIZED:
+            raise ChannelUnavailable(errors.explain(errors.BAD_CREDENTIALS)) from error
+        raise ChannelUnavailable(_("Twilio did not answer. Try again in a moment.")) from error
 
 
 def _template(content: Any) -> Template:
@@ -36,5 +73,7 @@ def _template(content: Any) -> Template:
         language=content.language or "",
         body=next((text for text in texts if text), ""),
         variables=list(dict.fromkeys(VARIABLE.findall(json.dumps(types)))),
-        status=(approval.get("status") or "unsubmitted").lower(),
+        status=(approval.get("status") or Template.Status.UNSUBMITTED).lower(),
+        category=(approval.get("category") or "").upper(),
+        rejection_reason=approval.get("rejection_reason") or "",
     )

@@ -1,0 +1,50 @@
+"""The templates that come with the product."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import yaml
+from django.db import transaction
+
+from conversations.models import Business, Template
+from conversations.templating import rules
+
+
+@functools.cache
+def _catalogue() -> dict[str, dict[str, Any]]:
+    return dict(yaml.safe_load(Path(__file__).with_name("ready_templates.yaml").read_bytes()))
+
+
+def unsaved() -> list[Template]:
+    return [
+        Template(
+            name=f"{purpose}_{language}",
+            language=language,
+            body=written["body"],
+            variables=rules.variables_in(written["body"]),
+            samples="\n".join(written["samples"]),
+            status=Template.Status.DRAFT,
+            asked_category=Template.Category.UTILITY,
+            purpose=purpose,
+        )
+        for purpose, by_language in _catalogue().items()
+        for language, written in by_language.items()
+    ]
+
+
+def not_yet_added() -> list[Template]:
+    names = set(Template.objects.values_list("name", flat=True))
+    return [template for template in unsaved() if template.name not in names]
+
+
+@transaction.atomic
+def add(language: str) -> list[Template]:
+    """Gives all of that language's, whether they were added now or before."""
+    list(Business.objects.select_for_update(no_key=True))  # so that a double click adds each once
+    Template.objects.bulk_create([template for template in not_yet_added() if template.language == language])
+    return list(Template.objects.filter(name__in=[one.name for one in unsaved() if one.language == language]))
+
+
+def variables_for(purpose: str) -> list[str]:
+    return rules.variables_in(_catalogue()[purpose]["en"]["body"])
