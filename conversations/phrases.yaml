@@ -82,3 +82,13 @@ hours_next:
   es: "Ahora está cerrado. Abrimos el {day} a las {time}."
   en: "We're closed now, and open on {day} at {time}."
   pt: "Agora estamos fechados. Abrimos {day}, às {time}."
+
+# Writing first
+offers_question:
+  es: "¿Quieres que {business} te envíe ofertas y novedades por WhatsApp? Para dejar de recibirlas, envía BAJA."
+  en: "Do you want {business} to send you offers and news on WhatsApp? To stop them, send STOP."
+  pt: "Você quer que {business} envie ofertas e novidades pelo WhatsApp? Para deixar de receber, envie STOP."
+offers_yes: {es: "Sí, quiero ofertas", en: "Yes, send offers", pt: "Sim, quero ofertas"}
+offers_no: {es: "No quiero ofertas", en: "No offers", pt: "Não quero ofertas"}
+offers_on: {es: "Listo, te enviaremos nuestras ofertas.", en: "Done. We will send you our offers.", pt: "Pronto, vamos enviar nossas ofertas."}
+offers_off: {es: "Entendido, no te enviaremos ofertas.", en: "Understood. We will send you no offers.", pt: "Entendido, não vamos enviar ofertas."}

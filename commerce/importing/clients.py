@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Field
 from django.utils.translation import gettext as _
 
-from commerce.importing import amounts, categories, product_changes, vcards
+from commerce.importing import amounts, categories, client_consents, product_changes, vcards
 from commerce.importing.amounts import BadCell
 from commerce.importing.layouts import WORDS, Layout
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
@@ -21,7 +21,7 @@ from commerce.payments import accounts
 from common import tables
 from common.tables import Row
 from common.text import join_filled, one_line, plain
-from conversations import money
+from conversations import consents, money
 from conversations.models import Alias, Business, Client, ClientCategory
 from conversations.receiving import identity
 from conversations.workers.jobs import Progress
@@ -44,7 +44,12 @@ def layout_for(chosen: Mapping[str, str]) -> Layout:
 def meanings() -> dict[str, str]:
     """What the owner may say that a column is, each with its label."""
     labels = {field: str(_client_field(field).verbose_name) for field in ("phone", *FIELDS)}
-    return labels | {"mobile": _("mobile phone"), "surname": _("surname"), "balance": _("opening balance")}
+    return labels | {
+        "mobile": _("mobile phone"),
+        "surname": _("surname"),
+        "balance": _("opening balance"),
+        "consent": _("accepts offers"),
+    }
 
 
 def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout | None = None) -> Report:
@@ -72,6 +77,7 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layou
         report.notes.append(_("A balance is taken as the opening one. Orders and payments made here are added to it."))
     report.sample = _sample(by_phone)
     report.warnings += categories.warnings({values.get("category", "") for values in by_phone.values()})
+    report.warnings += client_consents.settle(by_phone)
     _count_changes(by_phone, report, business)
     if apply and not report.errors:
         _write(by_phone, business)
@@ -90,6 +96,7 @@ class _Reader:
     def add(self, row: Row) -> None:
         values = _values(row, Report() if self.is_an_address_book else self.report)
         values |= _balance(row, self.report, mark=self.mark, currency=self.business.currency)
+        values |= client_consents.read(row, self.report)
         column = _phone_column(row)
         try:
             phone = identity.typed_phone_key(_first(row, column), self.business.region)
@@ -114,11 +121,16 @@ def _count_changes(by_phone: dict[str, Values], report: Report, business: Busine
     known = list(Client.objects.filter(phone__in=by_phone).select_related("category"))
     accounts_now = Account.objects.filter(client__in=known, currency=business.currency)
     openings = dict(accounts_now.values_list("client", "opening"))
+    agreed = set(consents.in_force().filter(client__in=known).values_list("client", flat=True))
     labels = meanings()
     for client in known:
         changes = []
         for field, new in by_phone[client.phone or ""].items():
-            old = openings.get(client.pk, 0) if field == "balance" else str(getattr(client, field) or "")
+            kept_elsewhere = {
+                "balance": openings.get(client.pk, 0),
+                "consent": client_consents.word(client.pk in agreed),
+            }
+            old = kept_elsewhere[field] if field in kept_elsewhere else str(getattr(client, field) or "")
             is_the_same = plain(str(old)) == plain(new) if field == "category" else old == new
             if not (old == Decimal(new) if field == "balance" else is_the_same):
                 changes.append([str(client), labels[field], product_changes.shown(old), new])
@@ -173,8 +185,8 @@ def _balance(row: Row, report: Report, *, mark: str | None, currency: str) -> Va
 
 
 def _sample(by_phone: dict[str, Values]) -> list[list[str]]:
-    has_balances = any("balance" in values for values in by_phone.values())
-    labels = {field: meanings()[field] for field in ("phone", *FIELDS, *(["balance"] if has_balances else []))}
+    optional = [field for field in ("balance", "consent") if any(field in values for values in by_phone.values())]
+    labels = {field: meanings()[field] for field in ("phone", *FIELDS, *optional)}
     first = [{"phone": phone, **values} for phone, values in list(by_phone.items())[:SHOWN_ROWS]]
     return [list(labels.values()), *([values.get(field, "") for field in labels] for values in first)]
 
@@ -196,13 +208,14 @@ def _write(by_phone: dict[str, Values], business: Business) -> None:
         for field, value in values.items():
             if field == "category":
                 client.category_id = category_ids[value]
-            elif field != "balance":
+            elif field in FIELDS:
                 setattr(client, field, value)
         client.refresh_search_text()
         clients.append(client)
     changed = [*FIELDS, "search_text"]
     Client.objects.bulk_create(clients, BATCH, update_conflicts=True, unique_fields=["phone"], update_fields=changed)
-    with_one = zip(clients, by_phone.values(), strict=True)
+    with_one = list(zip(clients, by_phone.values(), strict=True))
+    client_consents.write({client.pk: values for client, values in with_one})
     openings = {client.pk: Decimal(values["balance"]) for client, values in with_one if "balance" in values}
     accounts.set_openings(openings, business)
 

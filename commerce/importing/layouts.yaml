@@ -188,6 +188,8 @@ clients:
     delivery_address: [direccion, domicilio, address, direccion de entrega, delivery address]
     category: [categoria, category, lista, lista de precios, price list, tipo de cliente]
     balance: [saldo, saldo inicial, saldo anterior, deuda, balance, opening balance]
+    consent: [acepta ofertas, acepta promociones, acepta publicidad, acepta marketing, consentimiento, accepts offers,
+              accepts whatsapp marketing, marketing consent, consent, opt in]
   platforms:
     Google Contacts:
       has: [[phone 1 value]]
@@ -220,6 +222,8 @@ words:
           unavailable, in stock, instock, in_stock, en stock, disponible, hay, available for order, preorder, backorder]
   "no": ["no", n, "false", falso, "0", "-1", "2", draft, borrador, archived, private, hidden, oculto, staging, out of stock,
          outofstock, out_of_stock, sin stock, agotado, no disponible, discontinued]
+  agrees: [si, s, "yes", y, "true", verdadero, "1", x, acepta, ok]
+  refuses: ["no", n, "false", falso, "0"]
   not_given: ["", "-", —]
   stock_not_counted: [parent, infinito, ilimitado, ∞]
   no_price: [variable, consultar]

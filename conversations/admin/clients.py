@@ -13,7 +13,7 @@ from unfold.decorators import action
 from common import audit
 from common.editing import EditingAdmin
 from common.permissions import require_user
-from conversations import blocking, privacy, search, traces
+from conversations import blocking, consents, privacy, search, traces
 from conversations.admin.base import SandboxFilter, chat_link, document_link
 from conversations.models import Business, Client, ClientCategory, Conversation, Label
 from conversations.receiving import identity
@@ -51,12 +51,27 @@ class QuickClientForm(ClientForm):
         return known or cast(Client, self.save())
 
 
+class ConsentFilter(admin.SimpleListFilter):
+    title = _("accepts offers")
+    parameter_name = "offers"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("yes", _("yes")), ("no", _("no"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Client]) -> QuerySet[Client]:
+        agreed = consents.in_force().values("client")
+        if self.value() == "yes":
+            return queryset.filter(pk__in=agreed)
+        return queryset.exclude(pk__in=agreed) if self.value() == "no" else queryset
+
+
 @admin.register(Client)
 class ClientAdmin(EditingAdmin):
     form = ClientForm
     change_form_before_template = "conversations/client_links.html"
     list_display = ["__str__", "phone", "company", "category", "blocked", "chat"]
-    list_filter = ["category", "conversation__labels", "blocked", SandboxFilter]
+    list_filter = ["category", "conversation__labels", "blocked", ConsentFilter, SandboxFilter]
+    change_form_outer_after_template = "conversations/client_consent.html"
     list_select_related = ["category", "conversation"]
     search_fields = ["search_text"]
     fields = [("name", "company"), ("phone", "email"), ("tax_id", "category"), "delivery_address", "blocked"]

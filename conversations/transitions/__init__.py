@@ -6,7 +6,7 @@ announces an event.
 """
 
 from conversations.transitions.of_merges import absorb, move_to_client
-from conversations.transitions.of_messages import customer_wrote, message_queued, opt_out
+from conversations.transitions.of_messages import customer_wrote, message_queued, opt_in, opt_out
 from conversations.transitions.of_staff import (
     assign,
     client_blocked,
@@ -44,6 +44,7 @@ __all__ = [
     "held_reply_withdrawn",
     "message_queued",
     "move_to_client",
+    "opt_in",
     "opt_out",
     "request_handoff",
     "request_met",

@@ -2,9 +2,9 @@
 
 from django.utils import timezone
 
-from conversations import drafts
+from conversations import consents, drafts
 from conversations.events import StaffReplied
-from conversations.models import Conversation, Message
+from conversations.models import Consent, Conversation, Message
 from conversations.receiving import intents, languages
 from conversations.receiving.intents import Intent
 from conversations.transitions.of_staff import take
@@ -30,6 +30,7 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
         # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.
         if intent == Intent.OPT_OUT:
             conversation.opted_out_at = message.created_at
+            consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
         elif intent == Intent.OPT_IN and is_latest:
             conversation.opted_out_at = None
         if not message.pending:
@@ -56,6 +57,13 @@ def opt_out(conversation: Conversation) -> None:
     """For an opt-out that the provider or the model reports, and that no fixed wording caught."""
     with saving(conversation):
         conversation.opted_out_at = timezone.now()
+    consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
+
+
+def opt_in(conversation: Conversation) -> None:
+    """For a customer who asks for offers, which they could not get while opted out."""
+    with saving(conversation):
+        conversation.opted_out_at = None
 
 
 def _release_held(conversation: Conversation) -> None:
