@@ -12,6 +12,13 @@ class OrderPlaced(Event):
 
 
 @dataclass(frozen=True)
+class OrderEntered(Event):
+    """By staff, for one that was agreed outside the chat. It follows OrderPlaced."""
+
+    order: Order
+
+
+@dataclass(frozen=True)
 class OrderMoved(Event):
     """Staff gave it a new status, which may be `cancelled`."""
 

@@ -283,3 +283,17 @@ payment_refunded:
   es: "Se reintegraron {total} de tu pago del pedido #{ref}."
   en: "{total} of your payment for order #{ref} was refunded."
   pt: "Foram reembolsados {total} do seu pagamento do pedido #{ref}."
+
+# Writing first
+order_brief:
+  es: "Su total es de {total}, y te enviaremos el detalle cuando nos escribas."
+  en: "Its total is {total}, and we will send you the details when you write."
+  pt: "O total é de {total}, e enviaremos os detalhes quando você escrever."
+quote_reminder:
+  es: "Tu cotización #{ref}, por {total}, sigue vigente. ¿Quieres confirmarla?"
+  en: "Your quote #{ref}, for {total}, is still open. Do you want to confirm it?"
+  pt: "Seu orçamento #{ref}, de {total}, continua válido. Quer confirmar?"
+payment_reminder:
+  es: "Te recordamos que tu pedido #{ref} tiene pendiente un pago de {due}. Si ya lo hiciste, avísanos."
+  en: "This is a reminder that your order #{ref} still has {due} to pay. If you already have, tell us."
+  pt: "Lembramos que seu pedido #{ref} tem um pagamento pendente de {due}. Se já pagou, avise-nos."

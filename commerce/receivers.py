@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-from collections.abc import Sequence
 
 from django.db import transaction
 from django.urls import reverse
@@ -12,6 +11,7 @@ from commerce.events import (
     OrderAmended,
     OrderCancelledByCustomer,
     OrderCorrected,
+    OrderEntered,
     OrderMoved,
     OrderPlaced,
     PaymentReceived,
@@ -20,6 +20,7 @@ from commerce.events import (
 )
 from commerce.importing import running
 from commerce.models import Order, OrderLine, Payment, Quote
+from commerce.notices import news
 from commerce.orders import quotes, stock, summaries
 from commerce.payments import accounts, providers, topics
 from commerce.payments.providers.base import ProviderError
@@ -27,8 +28,6 @@ from common.events import receives
 from conversations import alerts, money
 from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
 from conversations.models import Business, Conversation, Job, Message
-from conversations.outbound import outbox
-from skills_app.tools import Option, Topic
 
 
 @receives(OrderPlaced)
@@ -52,7 +51,12 @@ def tell_customer_of_status(event: OrderMoved) -> None:
     if order.status == Order.Status.CANCELLED:
         order.conversation.messages.held().filter(topic=summaries.news_topic(order)).cancel()
     text = _speaking_to(order.conversation).say(f"order_{order.status}", ref=order.ref)
-    _tell(order.conversation, text, Topic("order", order.ref))
+    news.tell(order.conversation, text, news.status_topic(order), about=order)
+
+
+@receives(OrderEntered)
+def tell_customer_of_entered_order(event: OrderEntered) -> None:
+    news.tell_contents(event.order, "order_entered", _speaking_to(event.order.conversation))
 
 
 @receives(OrderCorrected)
@@ -62,8 +66,7 @@ def tell_customer_of_correction(event: OrderCorrected) -> None:
     # What they were sent to pay with may be for the old total.
     pay_again = event.was_paying and order.is_payable and not order.must_be_paid_in_person
     offered = [summaries.pay_button(order, business)] if pay_again else []
-    text = summaries.news(order, "order_corrected", business)
-    _tell(order.conversation, text, summaries.news_topic(order), offered=offered)
+    news.tell_contents(order, "order_corrected", business, offered)
 
 
 @receives(PaymentReceived)
@@ -74,7 +77,8 @@ def thank_customer(event: PaymentReceived) -> None:
     # As the bot's, it waits while a person has the chat. What staff caused goes out at once.
     author = Message.Author.SYSTEM if event.confirmed_by_staff else Message.Author.BOT
     if conversation := _conversation_of(payment):
-        _tell(conversation, _thanks(payment, _speaking_to(conversation)), topics.thanks(payment), author=author)
+        text = _thanks(payment, _speaking_to(conversation))
+        news.tell(conversation, text, topics.thanks(payment), about=payment.order, author=author)
 
 
 @receives(PaymentUndone)
@@ -87,7 +91,8 @@ def take_thanks_back(event: PaymentUndone) -> None:
     thanks = conversation.messages.filter(topic=topics.thanks(payment))
     if not thanks.filter(status__in=[Message.Status.HELD, Message.Status.QUEUED]).cancel():
         business = _speaking_to(conversation)
-        _tell(conversation, business.say("payment_undone", total=payment.shown(business)), topics.thanks(payment))
+        text = business.say("payment_undone", total=payment.shown(business))
+        news.tell(conversation, text, topics.thanks(payment), about=payment.order)
 
 
 @receives(PaymentRefunded)
@@ -97,7 +102,7 @@ def tell_of_refund(event: PaymentRefunded) -> None:
     assert order
     theirs = _speaking_to(order.conversation)
     text = theirs.say("payment_refunded", total=refund.shown(theirs), ref=order.ref)
-    _tell(order.conversation, text, topics.thanks(refund))
+    news.tell(order.conversation, text, topics.thanks(refund), about=order)
     business = Business.current()
     facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
     owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
@@ -174,19 +179,6 @@ def _conversation_of(payment: Payment) -> Conversation | None:
 
 def _speaking_to(conversation: Conversation) -> Business:
     return Business.current().speaking(conversation.language)
-
-
-def _tell(
-    conversation: Conversation,
-    text: str,
-    topic: Topic,
-    *,
-    author: str = Message.Author.SYSTEM,
-    offered: Sequence[Option] = (),
-) -> None:
-    """Somebody who has never written would get it all at once, stale, on the day that they do."""
-    if conversation.last_inbound_at:
-        outbox.notify(conversation.pk, text, topic=topic, author=author, offered=offered)
 
 
 def _alert(order: Order, title: str) -> None:

@@ -103,7 +103,9 @@ def resolve(escalation: Escalation) -> None:
 def awaits_the_customer(conversation: Conversation) -> bool:
     """Staff have held text for them, or have sent a template that they have not answered."""
     last_written = conversation.messages.inbound().order_by("-pk").values_list("pk", flat=True).first() or 0
-    templates = conversation.messages.filter(pk__gt=last_written, kind=Message.Kind.TEMPLATE)
+    templates = conversation.messages.filter(
+        pk__gt=last_written, kind=Message.Kind.TEMPLATE, author=Message.Author.STAFF
+    )
     return templates.exclude(status__in=Message.NOT_SEEN).exists() or conversation.messages.held_by_staff().exists()
 
 

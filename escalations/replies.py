@@ -10,8 +10,8 @@ from common.files import UnreadableFile, sendable_type
 from common.text import clean
 from conversations import media, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Template
-from conversations.models.details import Details, FilledTemplate
-from conversations.outbound import approved_templates, from_staff, outbox, window
+from conversations.models.details import Details
+from conversations.outbound import approved_templates, from_staff, outbox, stand_ins, window
 from conversations.outbound.from_staff import Refused as Refused
 
 LONGEST = 8000
@@ -28,6 +28,8 @@ def send_text(conversation_id: int, *, user: User, text: str, key: str = "", hol
     pieces = outbox.rows(
         conversation, text, business=Business.current(), author=Message.Author.STAFF, unprompted=will_wait
     )
+    if will_wait:
+        pieces[0].details = Details(stand_in=stand_ins.FOR_HELD_TEXT).stored()
     return from_staff.send(conversation, pieces, user=user, key=key)
 
 
@@ -35,18 +37,12 @@ def send_text(conversation_id: int, *, user: User, text: str, key: str = "", hol
 def send_template(
     conversation_id: int, *, user: User, template: Template, values: dict[str, str], key: str = ""
 ) -> Message:
-    if template.status != "approved":
+    if not template.is_approved:
         raise Refused("not_approved", _("WhatsApp has not approved this template."))
     try:
-        variables = approved_templates.checked(template, values)
+        message = approved_templates.message(template, values)
     except ValueError as problem:
         raise Refused("bad_variables", str(problem)) from problem
-    message = Message(
-        kind=Kind.TEMPLATE,
-        text=approved_templates.preview(template, variables),
-        details=Details(template=FilledTemplate(template.sid, variables)).stored(),
-        unprompted=True,
-    )
     return from_staff.send(Conversation.lock(conversation_id), [message], user=user, key=key)
 
 
@@ -77,6 +73,8 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
 @transaction.atomic
 def retry(failed: Message, *, user: User) -> Message:
     """As a new message from whoever retries, so that callbacks about the failed one cannot touch it."""
+    if failed.is_automatic:
+        raise Refused("automatic", _("An automatic notice or a campaign's message is not sent again by hand."))
     copy = Message(
         kind=failed.kind,
         text=failed.text,

@@ -20,8 +20,10 @@ from unfold.widgets import UnfoldBooleanSwitchWidget
 
 from commerce import exporting, orders, payments
 from commerce.admin.order_filters import DayFilter, DeliveryFilter, ProgressFilter
+from commerce.desk import money as desk_money
 from commerce.desk import printing
 from commerce.models import Account, Order, Quote
+from commerce.notices import news
 from commerce.orders import lifecycle, summaries
 from common import csv_files
 from common.diffs import changed_lines
@@ -72,7 +74,7 @@ class OrderForm(forms.ModelForm):  # type: ignore[type-arg]
         if "status" in self.fields:
             allowed = [Status(self.instance.status), *lifecycle.suitable_statuses(self.instance)]
             self.fields["status"].choices = [(status.value, status.label) for status in allowed]  # type: ignore[attr-defined]
-            self.fields["status"].help_text = _("The customer is told of each change.")
+            self.fields["status"].help_text = _("“What the customer was told”, below, shows whether the news has left.")
 
 
 def _move_action(status: Status, description: Any) -> Any:
@@ -91,7 +93,7 @@ class OrderAdmin(SaleAdmin):
     list_filter = [DayFilter, DeliveryFilter, "status", ProgressFilter, SandboxFilter]
     search_fields = [*OwnedByConversation.search_fields, "address"]
     list_before_template = "commerce/desk_tools.html"
-    change_form_before_template = "commerce/order.html"
+    change_form_outer_before_template = "commerce/order.html"
     change_form_outer_after_template = "commerce/order_history.html"
     actions = [
         _move_action(Status.PREPARING, _("Mark as being prepared")),
@@ -99,6 +101,7 @@ class OrderAdmin(SaleAdmin):
         _move_action(Status.SHIPPED, _("Mark as on its way")),
         _move_action(Status.DELIVERED, _("Mark as delivered")),
         _move_action(Status.CANCELLED, _("Cancel the orders")),
+        "remind",
         "picking_list",
         "delivery_notes",
         "export",
@@ -168,6 +171,11 @@ class OrderAdmin(SaleAdmin):
             messages.warning(request, problem % {"orders": ", ".join(left)})
         return None
 
+    @admin.action(description=_("Remind them to pay"), permissions=["change"])
+    def remind(self, request: HttpRequest, chosen: QuerySet[Order]) -> None:
+        for order in chosen.order_by("ref"):
+            desk_money.remind(request, order)
+
     @admin.action(description=_("Print the picking list"), permissions=["view"])
     def picking_list(self, request: HttpRequest, chosen: QuerySet[Order]) -> HttpResponse:
         return printing.picking_list(request, chosen)
@@ -219,6 +227,7 @@ class OrderAdmin(SaleAdmin):
             "sale": printing.sale_context(order, list(order.lines.all()), business),
             "account": Account.objects.filter(client=order.conversation.client_id, currency=order.currency).first(),
             "payments": order.payments.order_by("pk"),
+            "told": news.told(order),
             "accepted": summaries.for_staff(order.quote, business),
             "changes": [(change, changed_lines(change.before, change.after)) for change in order.changes.all()],
             # The page has its own Save, beside the status. Admin's would come after the history.

@@ -7,10 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from commerce.desk.forms import PaymentForm
 from commerce.models import Account, Order, Payment
+from commerce.notices import reminders
 from commerce.payments import by_staff
+from common import audit
 from common.permissions import require_user
 from conversations.models import Business, Client
 
@@ -77,3 +80,21 @@ def _page_of(account: Account, order: Order | None) -> str:
     if order:
         return reverse("admin:commerce_order_change", args=[order.pk])
     return reverse("admin:commerce_account_change", args=[account.pk])
+
+
+@require_POST
+def remind_to_pay(request: HttpRequest, ref: int) -> HttpResponse:
+    require_user(request, "commerce.change_order")
+    remind(request, get_object_or_404(Order, ref=ref))
+    return redirect("admin:commerce_order_change", ref)
+
+
+def remind(request: HttpRequest, order: Order) -> None:
+    """Tells staff whether it was done."""
+    try:
+        reminders.remind_to_pay(order)
+    except reminders.CannotRemind as problem:
+        messages.warning(request, _("No reminder of %(order)s was sent. %(why)s") % {"order": order, "why": problem})
+    else:
+        audit.record(require_user(request), order, _("Reminded them to pay"))
+        messages.success(request, _("A reminder of %(order)s is on its way.") % {"order": order})

@@ -138,6 +138,8 @@ class Quote(Sale):
         CONFIRMED = "confirmed", _("Confirmed")
         VOID = "void", _("Replaced")
 
+    TOPIC = "quote"
+
     ref = models.AutoField(_("number"), primary_key=True)
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="quotes", verbose_name=_("client"))
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN)
@@ -150,6 +152,7 @@ class Quote(Sale):
     )
     # From the page or the request that staff made it with, so that a double submit makes one.
     idempotency_key = models.CharField(max_length=255, blank=True)
+    reminded = models.BooleanField(default=False)
 
     objects = QuoteQuerySet.as_manager()
 
@@ -168,7 +171,7 @@ class Quote(Sale):
     @property
     def topic(self) -> Topic:
         """Of the messages that carry its summary."""
-        return Topic("quote", self.ref)
+        return Topic(self.TOPIC, self.ref)
 
 
 class Line(SoldLine):
@@ -211,6 +214,7 @@ class Order(Sale):
     # Both are kept by payments.accounts.settle, from the client's payments.
     amount_paid = total_field(_("paid"), default=0)
     paid_at = models.DateTimeField(_("paid"), null=True)
+    reminded_at = models.DateTimeField(null=True)  # to pay it, the last time
 
     objects = OrderQuerySet.as_manager()
 

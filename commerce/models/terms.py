@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import Prefetch, Q
 from django.utils.translation import gettext_lazy as _
@@ -37,6 +37,23 @@ class Shop(models.Model):
     provider = models.CharField(_("payments by"), max_length=12, choices=Provider, default=Provider.TRANSFER)
     bank_details = models.TextField(
         _("bank details"), max_length=600, blank=True, help_text=_("Sent to the customer as written.")
+    )
+
+    quote_reminder_hours = models.PositiveIntegerField(
+        _("remind of an unanswered quote after (hours)"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(23)],
+        help_text=_("Once, and only within 24 hours of their last message. Empty: never."),
+    )
+    payment_reminder_days = models.CharField(
+        _("remind of an unpaid order after (days)"),
+        max_length=40,
+        blank=True,
+        validators=[
+            RegexValidator(r"^[1-9][0-9]{0,2}([, ]+[1-9][0-9]{0,2}){0,4}$", _("Up to five, like this: 3, 7, 15"))
+        ],
+        help_text=_("Counted from the day of the order, such as: 3, 7, 15. Empty: never."),
     )
 
     class Meta:

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from commerce.events import OrderEntered
 from commerce.models import Order, Quote
 from commerce.orders import lifecycle, quotes, summaries
 from commerce.orders.estimates import Request
@@ -48,9 +49,7 @@ def enter_order(client: Client, request: Request, *, user: User, key: str = "") 
     estimate.quote.status = Quote.Status.CONFIRMED
     quote = quotes.save(conversation, estimate, user=user, key=key)
     order = lifecycle.create(conversation, quote, business)
-    if conversation.last_inbound_at:  # somebody who has never written expects nothing on WhatsApp
-        text = summaries.news(order, "order_entered", business)
-        outbox.notify(conversation.pk, text, topic=summaries.news_topic(order))
+    OrderEntered(order).announce()
     audit.record(user, order, _("Created"))
     return order
 

@@ -78,7 +78,7 @@ def _could_answer_something_else(answers: list[Message], quote: Quote, offer: Me
     if not is_explicit:
         their_last = thread.inbound().filter(pk__lt=offer.pk).order_by("pk").last()
         others += ours.filter(pk__gt=their_last.pk if their_last else 0, pk__lt=offer.pk)
-    return any(message.options or _invites_a_yes(message.text) for message in others)
+    return any(message.options or message.is_automatic or _invites_a_yes(message.text) for message in others)
 
 
 def _invites_a_yes(text: str) -> bool:

@@ -60,6 +60,11 @@ def asked_again(quote: Quote, business: Business) -> Staged:
     return Staged(text, _buttons(quote, business), topic=quote.topic)
 
 
+def reminder(quote: Quote, business: Business) -> Staged:
+    text = business.say("quote_reminder", ref=quote.ref, total=quote.money(quote.total, business))
+    return Staged(text, _buttons(quote, business), topic=quote.topic)
+
+
 def confirm_id(quote: Quote) -> str:
     return f"confirm_{quote.ref}"
 

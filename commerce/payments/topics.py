@@ -3,6 +3,12 @@
 from commerce.models import Order, Payment
 from skills_app.tools import Topic
 
+REMINDER = "reminder"
+
+
+def reminder(order: Order) -> Topic:
+    return Topic(REMINDER, order.ref)
+
 
 def instructions(order: Order) -> Topic:
     """A kind for each order, so that the instructions for two orders do not replace each other in one turn."""

@@ -6,10 +6,11 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from conversations import channels, transitions
+from conversations import channels, consents, transitions
 from conversations.channels.base import Failure, FailureReason, Receipt
-from conversations.models import Business, Conversation, Message, Reason
+from conversations.models import Business, Consent, Conversation, Message, Reason
 from conversations.models.details import Details
+from conversations.outbound import approved_templates, stand_ins
 from conversations.workers import wakeups
 from conversations.workers.claims import Backoff
 
@@ -57,11 +58,20 @@ def report_failure(*, pk: int | None, sid: str | None, failure: Failure) -> None
 
 
 def fail(conversation: Conversation, message: Message, failure: Failure) -> None:
-    """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock."""
+    """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock.
+
+    Nobody is waiting for a reminder, a campaign or a stand-in template, so their failure calls nobody.
+    """
     _mark_failed(message, failure)
-    conversation.messages.queued_bot_replies().cancel()
     if failure.reason == FailureReason.OPTED_OUT:
         transitions.opt_out(conversation)
+    elif failure.reason == FailureReason.STOPPED_MARKETING:
+        consents.withdraw(conversation.client_id, Consent.Way.WHATSAPP)
+    if message.kind == Message.Kind.TEMPLATE:  # WhatsApp may have paused it
+        approved_templates.sync_if_connected.run_next_in(timedelta(0))
+    if stand_ins.failed(conversation, message) or message.info.perishable:
+        return
+    conversation.messages.queued_bot_replies().cancel()
     with translation.override(Business.current().language):
         cause = channels.of(conversation).explain(failure.code)
         tried = _("A message could not be sent: %(cause)s") % {"cause": cause}

@@ -110,12 +110,23 @@ def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
 
 @transaction.atomic
 def notify(
-    conversation_id: int, text: str, *, topic: str, author: str = Message.Author.SYSTEM, offered: Sequence[Option] = ()
+    conversation_id: int,
+    text: str,
+    *,
+    topic: str,
+    author: str = Message.Author.SYSTEM,
+    offered: Sequence[Option] = (),
+    details: Details | None = None,
 ) -> None:
-    """News that the customer did not just ask for. It waits for the window, and replaces held news on its topic."""
+    """News that the customer did not just ask for. It waits for the window, and replaces held news on its topic.
+
+    `details` may give it a stand-in, or make it perishable.
+    """
     conversation = Conversation.lock(conversation_id)
     conversation.messages.held().filter(topic=topic).cancel()
     news = rows(
         conversation, text, business=Business.current(), author=author, offered=offered, topic=topic, unprompted=True
     )
+    if details:
+        news[-1].details |= details.stored()
     put(conversation, news)

@@ -16,6 +16,7 @@ class Verdict(StrEnum):
     OPTED_OUT = "opted_out"
     TALKS_OVER_A_PERSON = "talks_over_a_person"
     WINDOW_CLOSED = "window_closed"
+    MOMENT_HAS_PASSED = "moment_has_passed"
 
 
 def verdict(message: Message, conversation: Conversation, *, blocked: bool, now: datetime) -> Verdict:
@@ -28,9 +29,15 @@ def verdict(message: Message, conversation: Conversation, *, blocked: bool, now:
     if message.author == Author.STAFF and window.wants_silence(conversation):
         return Verdict.OPTED_OUT
 
+    needs_the_window = message.kind != Message.Kind.TEMPLATE and not window.is_open(conversation, now=now)
+    if perishable := message.info.perishable:
+        concerns_a_person = message.author == Author.BOT and conversation.state != Conversation.State.BOT
+        has_passed = perishable.has_expired(now) or concerns_a_person or needs_the_window
+        return Verdict.MOMENT_HAS_PASSED if has_passed else Verdict.SEND
+
     # News can wait for a better moment. A reply cannot: by then it would answer nothing.
     if message.author == Author.BOT and conversation.state == Conversation.State.HUMAN:
         return Verdict.HOLD if message.unprompted else Verdict.TALKS_OVER_A_PERSON
-    if message.kind != Message.Kind.TEMPLATE and not window.is_open(conversation, now=now):
+    if needs_the_window:
         return Verdict.HOLD if message.unprompted else Verdict.WINDOW_CLOSED
     return Verdict.SEND

@@ -18,8 +18,9 @@ from conversations.channels.base import (
     Receipt,
     SendFailed,
 )
+from conversations.events import NoticeLeaving
 from conversations.models import Client, Conversation, Incident, Message
-from conversations.outbound import delivery, rules
+from conversations.outbound import delivery, rules, stand_ins
 from conversations.outbound.rules import Verdict
 from conversations.workers import leases
 from conversations.workers.claims import Queue, lease_length
@@ -98,8 +99,13 @@ def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
     """Whether it may leave now. If not, it has been held, failed or cancelled."""
     blocked = Client.objects.is_blocked(conversation.client_id)
     verdict = rules.verdict(message, conversation, blocked=blocked, now=timezone.now())
+    if verdict == Verdict.SEND and message.info.perishable:
+        NoticeLeaving(conversation, message).announce()
+        return Message.objects.in_outbox().filter(pk=message.pk).exists()
     if verdict == Verdict.SEND:
         return True
+    if verdict == Verdict.HOLD and message.info.stand_in:
+        stand_ins.send_due.run_soon()
     if verdict == Verdict.WINDOW_CLOSED:
         delivery.fail(conversation, message, channels.of(conversation).window_closed())
     else:

@@ -44,7 +44,7 @@ def look_up_unreported() -> None:
     unreported = Message.objects.filter(
         due, status__in=Message.ON_ITS_WAY, attempted_at__gte=now - OLDEST_LOOKED_UP, conversation__sandbox=False
     )
-    for message in unreported.exclude(sid=None).order_by("attempted_at")[:MOST_LOOKUPS]:
+    for message in unreported.exclude(sid=None).order_by("unprompted", "attempted_at")[:MOST_LOOKUPS]:  # replies first
         is_ours = Message.objects.filter(pk=message.pk, checks=message.checks).update(checks=F("checks") + 1)
         if is_ours and (receipt := channel.look_up(message)):
             delivery.record(message, receipt)

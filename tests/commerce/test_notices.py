@@ -1,0 +1,202 @@
+import dataclasses
+from decimal import Decimal
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from commerce import orders, payments
+from commerce.models import Order, Shop
+from commerce.notices import reminders
+from commerce.orders import changes
+from commerce.orders.estimates import Request
+from conversations.models import Message
+from conversations.outbound import stand_ins
+from escalations import handoff, replies
+from tests.customers import close_window, later, run, work, work_through_backoffs
+from tests.fakes import twilio as fake
+
+pytestmark = pytest.mark.usefixtures("shop")
+
+
+@pytest.fixture
+def news(customer):
+    """Call it for what the customer has got since the last call, once the chores have run."""
+    seen = [0]
+
+    def since():
+        run(stand_ins.send_due)
+        run(reminders.send_due)
+        seen.append(len(customer.texts))
+        return customer.texts[seen[-2] :]
+
+    return since
+
+
+@pytest.fixture
+def old_order(order, news):
+    news()
+    close_window()
+    return order
+
+
+def page(owner, order):
+    return owner.get(f"/admin/commerce/order/{order.ref}/change/").text
+
+
+def remind(owner, order):
+    return owner.post(f"/admin/sales/remind/{order.ref}/", follow=True).text
+
+
+def test_news_outside_the_window_goes_once_as_a_template(ready_templates, old_order, news, customer, owner):
+    orders.move(old_order, "ready")
+    (text,) = news()
+    assert ("listo para retirar" in text, "ContentSid" in customer.received[-1].form) == (True, True)
+    assert "Sent as a template." in page(owner, old_order)
+    assert "listo para retirar" not in customer.ask("Una consulta")
+
+
+def test_with_no_template_it_waits_and_the_page_says_so(old_order, news, customer, owner):
+    orders.move(old_order, "ready")
+    assert (news(), "no template for order news is approved" in page(owner, old_order)) == ([], True)
+    assert "listo para retirar" in customer.ask("Una consulta")
+    assert "Sent in the chat." in page(owner, old_order)
+
+
+def test_news_waits_for_the_quiet_hours_to_end_and_only_the_latest_goes(
+    ready_templates, old_order, news, quiet_hours, owner
+):
+    quiet_hours()
+    for status in ("preparing", "ready"):
+        orders.move(old_order, status)
+        assert news() == []
+    assert "until the quiet hours end" in page(owner, old_order)
+    quiet_hours(None)
+    assert ["listo para retirar" in text for text in news()] == [True]
+
+
+def test_news_whose_template_fails_waits_again_and_calls_nobody(ready_templates, old_order, news, customer):
+    orders.move(old_order, "ready")
+    news()
+    customer.report(customer.received[-1], "failed", ErrorCode="63041")
+    assert (news(), customer.conversation.escalations.exists()) == ([], False)
+    assert "listo para retirar" in customer.ask("Una consulta")
+
+
+def test_a_correction_gives_its_total_now_and_its_lines_when_they_write(
+    ready_templates, old_order, news, customer, agent
+):
+    wanted = Request.like(old_order, by_staff=True)
+    four = [dataclasses.replace(wanted.items[0], quantity=Decimal(4))]
+    changes.correct(dataclasses.replace(wanted, items=four), user=agent, seen_version=1)
+    (text,) = news()
+    assert ("4.938,00" in text, "Yerba" in text, news()) == (True, False, [])
+    assert "4 × Yerba" in customer.ask("Una consulta")
+
+
+def test_held_text_is_announced_once_and_comes_when_they_write(ready_templates, old_order, news, customer, agent):
+    for text in ("Ya llegó.", "Pasá cuando quieras."):
+        replies.send_text(customer.conversation.pk, user=agent, text=text, hold=True)
+    assert ["ya tenemos la respuesta" in text for text in news()] == [True]
+    assert customer.ask("dale") == "Ya llegó.\nPasá cuando quieras."
+
+
+def test_withdrawn_text_is_not_announced_even_if_the_template_was_in_the_outbox(
+    ready_templates, old_order, news, customer, agent, twilio
+):
+    held = replies.send_text(customer.conversation.pk, user=agent, text="Ya llegó.", hold=True)
+    twilio.faults = [fake.error(20429, 429)]
+    assert news() == []
+    replies.withdraw(held, user=agent)
+    work_through_backoffs()
+    assert news() == []
+
+
+def test_reminders_are_off_until_the_owner_sets_them(ready_templates, order, quote, news):
+    quote()
+    news()
+    for hours in (5, 24 * 3, 24 * 7):
+        with later(hours=hours):
+            assert news() == []
+
+
+def test_an_unanswered_quote_gets_one_reminder_that_a_yes_confirms(quote, news, customer, claude):
+    Shop(pk=1, quote_reminder_hours=2).save()
+    quote()
+    news()
+    with later(hours=1):
+        assert news() == []
+    with later(hours=3):
+        assert (["sigue vigente" in text for text in news()], news()) == ([True], [])
+        customer.tap(customer.received[-1])
+    assert Order.objects.count() == 1
+
+
+@pytest.mark.parametrize("reason", ["they answered", "a person has it", "quiet hours", "the window closed"])
+def test_a_quote_gets_no_reminder_when(quote, news, customer, agent, quiet_hours, reason):
+    Shop(pk=1, quote_reminder_hours=2, quote_hours=48).save()
+    quote()
+    if reason == "they answered":
+        customer.ask("No, dejalo")
+    elif reason == "a person has it":
+        handoff.take(customer.conversation.pk, user=agent)
+    elif reason == "quiet hours":
+        quiet_hours(in_hours=2)
+    else:
+        close_window()
+    news()
+    with later(hours=3):
+        assert news() == []
+
+
+def test_an_unpaid_order_is_chased_at_each_step_until_it_is_paid(ready_templates, old_order, news, agent):
+    Shop(pk=1, payment_reminder_days="3, 7, 15").save()
+    chased = []
+    for day in (2, 3, 4, 8, 9):
+        with later(days=day, minutes=1):
+            chased += [day for text in news() if "pendiente un pago de $ 3.703,50" in text]
+    assert chased == [3, 8]
+    payments.confirm_transfer(old_order, user=agent)
+    news()
+    with later(days=16):
+        assert news() == []
+
+
+def test_a_new_schedule_does_not_chase_old_orders_nor_those_paid_on_delivery(ready_templates, old_order, news):
+    Shop(pk=1, payment_reminder_days="3").save()
+    with later(days=30):
+        assert news() == []
+    Order.objects.update(payment_timing="on_delivery")
+    with later(days=4):
+        assert news() == []
+    with pytest.raises(ValidationError, match="Up to five"):
+        Shop(pk=1, payment_reminder_days="cada 3").clean_fields()
+
+
+def test_the_button_reminds_once_and_says_why_when_it_cannot(order, news, customer, owner, agent, quiet_hours):
+    news()
+    quiet_hours()
+    assert "quiet hours" in remind(owner, order)
+    quiet_hours(None)
+    handoff.take(customer.conversation.pk, user=agent)
+    assert "A person has this chat" in remind(owner, order)
+    handoff.hand_back(customer.conversation.pk, note="", user=agent)
+    work()
+    with later(days=2):
+        assert "no template for payment reminders" in remind(owner, order)
+    assert ["on its way" in remind(owner, order), "less than a day ago" in remind(owner, order)] == [True, True]
+    assert (len(news()), customer.received[-1].options[0][0]) == (1, f"pay_{order.ref}")
+
+
+@pytest.mark.parametrize("meanwhile", ["it is paid", "a person takes the chat", "the quiet hours begin"])
+def test_a_reminder_that_an_outage_delays_is_dropped_if(order, customer, twilio, agent, quiet_hours, meanwhile):
+    quiet_hours(in_hours=0.5)
+    twilio.faults = [fake.error(20429, 429)]
+    reminders.remind_to_pay(order)
+    work()
+    if meanwhile == "it is paid":
+        payments.confirm_transfer(order, user=agent)
+    elif meanwhile == "a person takes the chat":
+        handoff.take(customer.conversation.pk, user=agent)
+    with later(minutes=40 if meanwhile == "the quiet hours begin" else 1):
+        work_through_backoffs()
+    assert Message.objects.get(topic=f"reminder:{order.ref}").status == "cancelled"
