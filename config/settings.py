@@ -113,6 +113,7 @@ CHORES: dict[str, int] = {}
 
 INSTALLED_APPS = [
     "config",
+    "outreach",
     "escalations",
     "commerce",
     "conversations",

@@ -8,6 +8,7 @@ import commerce.api
 import conversations.api
 import escalations.api
 import knowledge.api
+import outreach.api
 from commerce.desk import money, prices, selling
 from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
@@ -15,7 +16,7 @@ from config.access import pages as access_pages
 from config.backoffice import home
 from config.operations import health
 from conversations import channels, views
-from conversations.admin import merging
+from conversations.admin import consents, merging
 from conversations.outbound import files
 from conversations.simulation import simulator
 from escalations.inbox import actions, pages
@@ -38,6 +39,7 @@ api.register("accounts", commerce.api.Accounts)
 api.register("delivery-options", commerce.api.DeliveryOptions)
 api.register("payment-methods", commerce.api.PaymentMethods)
 api.register("promotions", commerce.api.Promotions)
+api.register("webhooks", outreach.api.Webhooks)
 
 staff = admin.site.admin_view
 staff_pages = [
@@ -71,6 +73,8 @@ staff_pages = [
     path("sales/pay/order/<int:ref>/", staff(money.pay_order), name="pay_order"),
     path("sales/pay/account/<int:pk>/", staff(money.pay_account), name="pay_account"),
     path("sales/undo/<int:pk>/", staff(money.undo), name="undo_payment"),
+    path("sales/remind/<int:ref>/", staff(money.remind_to_pay), name="remind_to_pay"),
+    path("consent/<int:pk>/", staff(consents.record), name="record_consent"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
 ]
 

@@ -16,7 +16,7 @@ from conversations.events import (
 )
 from conversations.models import Conversation
 from escalations import handoff
-from escalations.events import EscalationOpened
+from escalations.events import EscalationOpened, EscalationResolved
 from escalations.models import HandledGap
 
 
@@ -45,8 +45,11 @@ def end_its_handoff(event: TicketClosed) -> None:
 @receives(MergingConversations)
 def keep_one_open_escalation(event: MergingConversations) -> None:
     """The other one's ticket stays open, so what it asked for is not lost."""
-    if handoff.open_escalation(event.into):
-        event.conversation.escalations.filter(resolved_at=None).update(resolved_at=timezone.now())
+    escalation = handoff.open_escalation(event.conversation)
+    if escalation and handoff.open_escalation(event.into):
+        escalation.resolved_at = timezone.now()
+        escalation.save(update_fields=["resolved_at"])
+        EscalationResolved(escalation).announce()
 
 
 @receives(StaffReplied)

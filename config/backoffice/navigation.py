@@ -57,6 +57,7 @@ SECTIONS = [
             _list_of("commerce.Quote", "request_quote"),
             _list_of("commerce.Account", "account_balance_wallet"),
             _list_of("commerce.Payment", "payments"),
+            _list_of("outreach.Campaign", "campaign"),
         ],
     ),
     Section(
@@ -86,6 +87,7 @@ SECTIONS = [
             _list_of("auth.User", "badge"),
             _list_of("auth.Group", "groups"),
             _list_of("authtoken.TokenProxy", "key"),
+            _list_of("outreach.Webhook", "webhook"),
             _list_of("admin.LogEntry", "history"),
         ],
         collapsible=True,

@@ -68,6 +68,7 @@ def rows(*, synonyms: list[str], category_ids: list[int]) -> list[Rows]:
         ClientCategory.objects.filter(pk__in=category_ids)
         .exclude(client__in=Client.objects.exclude(conversation__sandbox=True))
         .exclude(price__product__in=own_products)
+        .filter(campaign=None)
     )
     plain_models: list[type[Model]] = [DeliveryOption, PaymentMethod, MenuItem, FixedReply, SavedReply, Scenario]
     return [

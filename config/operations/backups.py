@@ -21,6 +21,7 @@ from config.runtime.postgres_binaries import find_client
 from conversations import channels, transitions
 from conversations.models import Business, Conversation, Job, Marker, Message, Reason
 from conversations.workers import heartbeat
+from outreach.campaigns import control as campaigns
 
 DUMP = "database.dump"
 MEDIA = "media/"
@@ -106,7 +107,9 @@ def _settle_work_in_flight() -> None:
     """What was unfinished at the backup may have been finished since, so a person looks at it."""
     channels.live().start_recovery(afresh=True)
     Job.objects.all().delete()
+    campaigns.stop_after_a_restore()
     unsent = Message.objects.in_outbox()
+    unsent.filter(details__has_key="perishable").update(status=Message.Status.FAILED)  # nobody waits for those
     unanswered = Message.objects.filter(pending=True)
     with translation.override(Business.current().language):
         tried = _("A backup was restored. This chat may have had messages since it was made.")

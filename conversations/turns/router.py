@@ -190,7 +190,9 @@ def _has_words(message: Message) -> bool:
 
 
 def _awaits_an_answer(ctx: TurnContext, message: Message) -> bool:
-    """Whether an "ok" answers something: a question in our last turn or in what it quotes, or an open offer."""
+    """Whether an "ok" answers a template, a question in our last turn or in what it quotes, or an open offer."""
+    if ctx.earlier and ctx.earlier[-1].kind == Kind.TEMPLATE:
+        return True
     ours = [earlier.text for earlier in options.last_turn(ctx.earlier)]
     if quote := message.info.quote:
         ours.append(quote.text)

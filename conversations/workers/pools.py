@@ -51,4 +51,5 @@ class Pool:
 TURNS = Pool("turn", 150)
 SENDS = Pool("send", 16)
 CHORES = Pool("chore", 8)
+WEBHOOKS = Pool("webhook", 4)
 SCENARIO_RUNS = Pool("scenarios", 1)

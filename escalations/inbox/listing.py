@@ -56,7 +56,9 @@ def rows(view: str, *, user: User, query: str, count: int, label: int | None = N
         return list(shown.with_staff().filter(_conditions(user)[view]).order_by(*order)[:count])
     # Two reads of an index, where one query would sort every conversation.
     waiting = list(shown.waiting().order_by("waiting_since")[:count])
-    return waiting + list(shown.filter(waiting_since=None).order_by("-last_message_at")[: count - len(waiting)])
+    # A campaign makes a conversation for each client who has none. It is listed once something is said in it.
+    others = shown.filter(waiting_since=None).exclude(last_inbound_at=None, preview="", sandbox=False)
+    return waiting + list(others.order_by("-last_message_at")[: count - len(waiting)])
 
 
 def counts(user: User) -> dict[str, int]:

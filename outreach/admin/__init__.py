@@ -1,0 +1,1 @@
+from outreach.admin import campaigns, webhooks  # noqa: F401

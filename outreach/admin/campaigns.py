@@ -1,0 +1,157 @@
+import uuid
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import BadRequest
+from django.db.models import TextField
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminTextareaWidget
+
+from common import audit
+from common.editing import EditingAdmin
+from common.permissions import require_user
+from conversations import channels
+from conversations.models import Business, Client, Message, Template
+from outreach.campaigns import audience, control, lane, report
+from outreach.models import Campaign
+
+Status = Campaign.Status
+CHANGES = {
+    "pause": (control.pause, _("Stopped for now. Nothing more is sent.")),
+    "resume": (control.resume, _("It goes on.")),
+    "cancel": (control.cancel, _("Cancelled. Nothing more is sent.")),
+}
+TESTS_SHOWN_FOR = timedelta(days=1)
+
+
+@admin.register(Campaign)
+class CampaignAdmin(EditingAdmin):
+    list_display = ["name", "status", "send_at", "template"]
+    formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 3})}}
+    fieldsets = [
+        (None, {"fields": ["name", "template", "values", "no_name"]}),
+        (
+            _("Audience"),
+            {
+                "description": _("It goes only to clients who have agreed to offers. These narrow it further."),
+                "fields": [("category", "label"), ("bought", "lately_days")],
+            },
+        ),
+    ]
+    actions = None
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name != "template":
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
+        usable = Template.objects.filter(status=Template.Status.APPROVED, purpose="")
+        field = self.formfield_for_foreignkey(db_field, request, queryset=usable)
+        field.label_from_instance = lambda template: f"{template}: {Truncator(template.body).chars(120)}"
+        field.help_text = _("Only approved ones are listed. Write one under Settings › WhatsApp templates.")
+        return field
+
+    def has_change_permission(self, request: HttpRequest, obj: Campaign | None = None) -> bool:
+        return bool(super().has_change_permission(request, obj)) and (obj is None or obj.status == Status.DRAFT)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Campaign | None = None) -> bool:
+        """The recipients of one that was sent count towards the daily limit, and are its report."""
+        return bool(super().has_delete_permission(request, obj)) and not (obj and obj.has_begun)
+
+    def shown_beside_the_form(self, obj: Campaign) -> str:
+        return obj.get_status_display()
+
+    def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
+        """The list leads to the overview, which has the way to this form while it is a draft."""
+        campaign = self.get_object(request, object_id)
+        if campaign and request.method == "GET" and "edit" not in request.GET:
+            return redirect("admin:campaign_overview", campaign.pk)
+        return super().change_view(request, object_id, form_url, extra_context)
+
+    def response_post_save_add(self, request: HttpRequest, obj: Campaign) -> HttpResponse:
+        return redirect("admin:campaign_overview", obj.pk)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Campaign) -> HttpResponse:
+        return redirect("admin:campaign_overview", obj.pk)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.overview)
+        return [path("<int:pk>/overview/", view, name="campaign_overview"), *super().get_urls()]
+
+    def overview(self, request: HttpRequest, pk: int) -> HttpResponse:
+        require_user(request, "outreach.view_campaign")
+        campaign = get_object_or_404(Campaign, pk=pk)
+        if request.method == "POST":
+            user = require_user(request, "outreach.change_campaign")
+            try:
+                done = _press(request, campaign)
+            except control.NotAllowed as problem:
+                messages.error(request, str(problem))
+            else:
+                audit.record(user, campaign, done)
+                messages.success(request, done)
+            return redirect(request.path)
+        context = {"title": campaign.name, "opts": self.opts, "original": campaign, **_overview(campaign)}
+        return render(request, "outreach/campaign.html", self.admin_site.each_context(request) | context)
+
+
+def _press(request: HttpRequest, campaign: Campaign) -> str:
+    """Says what it did."""
+    posted = request.POST
+    button = posted.get("do", "")
+    if button == "test":
+        key = f"test:{posted.get('key', '')[:40]}"
+        control.send_test(campaign, phone=posted.get("phone", "")[:40], user=require_user(request), key=key)
+        return str(_("A test is on its way."))
+    if button in ("send", "schedule"):
+        at = _future_time(posted.get("at", "")) if button == "schedule" else timezone.now()
+        control.schedule(campaign.pk, at=at, seen=posted.get("seen", ""))
+        return str(_("Scheduled.") if button == "schedule" else _("It begins in a moment."))
+    if button not in CHANGES:
+        raise BadRequest
+    change, done = CHANGES[button]
+    change(campaign.pk)
+    return str(done)
+
+
+def _future_time(typed: str) -> datetime:
+    """In the business's time zone."""
+    try:
+        at: datetime = forms.DateTimeField().clean(typed)
+    except forms.ValidationError as problem:
+        raise control.NotAllowed(problem.messages[0]) from problem
+    if at <= timezone.now():
+        raise control.NotAllowed(_("That time has passed."))
+    return at
+
+
+def _overview(campaign: Campaign) -> dict[str, Any]:
+    business = Business.current()
+    people = audience.of(campaign)
+    context: dict[str, Any] = {
+        "campaign": campaign,
+        "business": business,
+        "left_today": lane.left_today(business),
+        "channel": channels.live(),
+        "key": uuid.uuid4(),
+        "test": _latest_test(campaign),
+    }
+    try:
+        context["preview"] = campaign.message_for(people.order_by("pk").first() or Client()).text
+    except ValueError as problem:
+        context["problem"] = str(problem)
+    if campaign.has_begun:
+        return context | {"report": report.of(campaign), "causes": report.causes_of_failure(campaign)}
+    count = people.count()
+    return context | {"count": count, "left_out": audience.matching(campaign).count() - count}
+
+
+def _latest_test(campaign: Campaign) -> Message | None:
+    # From the conversations' side, because messages have no index by topic.
+    recent = Message.objects.filter(conversation__last_message_at__gte=timezone.now() - TESTS_SHOWN_FOR)
+    return recent.filter(topic=control.test_topic(campaign)).order_by("-created_at").first()

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers, viewsets
+
+from common import audit
+from common.permissions import require_user
+from outreach.models import Webhook
+
+
+class WebhookSerializer(serializers.ModelSerializer[Webhook]):
+    class Meta:
+        model = Webhook
+        fields = ["id", "url", "events", "active", "created_at"]
+
+
+class NewWebhookSerializer(WebhookSerializer):
+    class Meta(WebhookSerializer.Meta):
+        fields = [*WebhookSerializer.Meta.fields, "secret"]
+
+
+class Webhooks(viewsets.ModelViewSet[Webhook]):
+    """The signing secret is only in the answer to the POST, and on the webhook's page in admin."""
+
+    queryset = Webhook.objects.order_by("-pk")
+
+    def get_serializer_class(self) -> type[WebhookSerializer]:
+        return NewWebhookSerializer if self.action == "create" else WebhookSerializer
+
+    def perform_create(self, serializer: Any) -> None:
+        audit.record(require_user(self.request), serializer.save(), _("Created"))
+
+    def perform_update(self, serializer: Any) -> None:
+        audit.record(require_user(self.request), serializer.save(), _("Changed"))

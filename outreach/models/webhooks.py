@@ -1,0 +1,101 @@
+import base64
+import ipaddress
+import secrets
+import uuid
+from urllib.parse import urlsplit
+
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from conversations.models import Conversation
+
+SECRET_BYTES = 32
+PRIVATE_SUFFIXES = (".local", ".localhost", ".lan", ".internal", ".home.arpa")
+
+
+class EventType(models.TextChoices):
+    ORDER_PLACED = "order.placed", _("An order is placed")
+    ORDER_CHANGED = "order.changed", _("An order's lines, terms or status change")
+    ORDER_PAID = "order.paid", _("An order is paid in full")
+    ESCALATION_OPENED = "escalation.opened", _("A person is called")
+    ESCALATION_RESOLVED = "escalation.resolved", _("An escalation is resolved")
+    TICKET_OPENED = "ticket.opened", _("A ticket is opened")
+    RATING_GIVEN = "rating.given", _("A rating is given")
+
+
+def new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(SECRET_BYTES)).decode()
+
+
+def validate_url(url: str) -> None:
+    """Events hold customers' details, so they cross the internet only encrypted."""
+    try:
+        parts = urlsplit(url)
+        is_complete = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_complete = False
+    if not is_complete or len(url.split()) > 1:
+        raise ValidationError(_("Write the whole address, like https://example.com/events."))
+    if parts.scheme == "http" and not _is_on_the_owners_network(parts.hostname or ""):
+        raise ValidationError(_("Use https. Plain http is only for an address on your own network."))
+
+
+def _is_on_the_owners_network(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return "." not in host or host.endswith(PRIVATE_SUFFIXES)
+    return not (address.is_global or address.is_link_local)
+
+
+class Webhook(models.Model):
+    url = models.CharField(_("address"), max_length=1000, validators=[validate_url])
+    events = ArrayField(models.CharField(max_length=30, choices=EventType), verbose_name=_("events"))
+    active = models.BooleanField(
+        _("active"), default=True, help_text=_("While it is off, new events are not kept and earlier ones wait.")
+    )
+    secret = models.CharField(_("signing secret"), max_length=100, default=new_secret, editable=False)
+    created_at = models.DateTimeField(_("created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("webhook")
+        verbose_name_plural = _("webhooks")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        """Without the rest of its address, which may hold a password or a token."""
+        return urlsplit(self.url).hostname or ""
+
+
+class Delivery(models.Model):
+    """One event for one webhook."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", _("To be delivered")
+        DELIVERED = "delivered", _("Delivered")
+        FAILED = "failed", _("Given up on")
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", verbose_name=_("webhook"))
+    event_id = models.UUIDField(default=uuid.uuid4)  # the same at every attempt, so that the receiver can drop repeats
+    type = models.CharField(_("event"), max_length=30, choices=EventType)
+    body = models.TextField(_("body"))
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+")  # it is erased with its client
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
+    due_at = models.DateTimeField(_("next attempt"), null=True, default=timezone.now)
+    attempts = models.PositiveIntegerField(default=0)  # since it was made, or last resent
+    log = ArrayField(models.TextField(), default=list)  # a line for each attempt
+
+    class Meta:
+        verbose_name = _("webhook delivery")
+        verbose_name_plural = _("webhook deliveries")
+        default_permissions = ("view", "delete")
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="delivery_due")]
+
+    def __str__(self) -> str:
+        return f"{self.type} #{self.pk}"

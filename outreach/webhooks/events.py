@@ -1,0 +1,80 @@
+"""Writes a delivery for each webhook that wants an event, in the transaction that made the event true."""
+
+import uuid
+from datetime import UTC
+from typing import Any
+
+from django.utils import timezone
+from rest_framework.renderers import JSONRenderer
+from rest_framework.viewsets import GenericViewSet
+
+from commerce.api import Orders
+from commerce.events import OrderAmended, OrderCancelledByCustomer, OrderCorrected, OrderMoved, OrderPaid, OrderPlaced
+from common.events import receives
+from conversations.api import Tickets
+from conversations.events import RetentionApplied, TicketRaised
+from escalations.api import Escalations, Ratings
+from escalations.events import EscalationOpened, EscalationResolved, RatingGiven
+from outreach.models import Delivery, EventType, Webhook
+from outreach.webhooks import delivering
+
+
+@receives(OrderPlaced)
+def order_placed(event: OrderPlaced) -> None:
+    _store(EventType.ORDER_PLACED, Orders, event.order.pk)
+
+
+def order_changed(event: OrderAmended | OrderCorrected | OrderMoved | OrderCancelledByCustomer) -> None:
+    _store(EventType.ORDER_CHANGED, Orders, event.order.pk)
+
+
+receives(OrderAmended)(order_changed)
+receives(OrderCorrected)(order_changed)
+receives(OrderMoved)(order_changed)
+receives(OrderCancelledByCustomer)(order_changed)
+
+
+@receives(OrderPaid)
+def order_paid(event: OrderPaid) -> None:
+    _store(EventType.ORDER_PAID, Orders, event.order.pk)
+
+
+@receives(EscalationOpened)
+def escalation_opened(event: EscalationOpened) -> None:
+    _store(EventType.TICKET_OPENED, Tickets, event.escalation.ticket_id)
+    _store(EventType.ESCALATION_OPENED, Escalations, event.escalation.pk)
+
+
+@receives(EscalationResolved)
+def escalation_resolved(event: EscalationResolved) -> None:
+    _store(EventType.ESCALATION_RESOLVED, Escalations, event.escalation.pk)
+
+
+@receives(TicketRaised)
+def ticket_opened(event: TicketRaised) -> None:
+    _store(EventType.TICKET_OPENED, Tickets, event.ticket.pk)
+
+
+@receives(RatingGiven)
+def rating_given(event: RatingGiven) -> None:
+    _store(EventType.RATING_GIVEN, Ratings, event.rating.pk)
+
+
+@receives(RetentionApplied)
+def forget_old_deliveries(event: RetentionApplied) -> None:
+    Delivery.objects.filter(created_at__lt=event.before).delete()
+
+
+def _store(kind: EventType, route: type[GenericViewSet[Any]], pk: int) -> None:
+    """The record is read and shown as that route of the API does it. No route has a sandbox chat's records."""
+    webhooks = list(Webhook.objects.filter(active=True, events__contains=[kind]))
+    assert route.queryset is not None and route.serializer_class
+    record = route.queryset.filter(pk=pk).first() if webhooks else None
+    if record is None:
+        return
+    with timezone.override(UTC):
+        event = {"type": kind.value, "timestamp": timezone.now(), "data": route.serializer_class(record).data}
+    body = JSONRenderer().render(event).decode()
+    shared = {"event_id": uuid.uuid4(), "type": kind, "body": body, "conversation_id": record.conversation_id}
+    Delivery.objects.bulk_create(Delivery(webhook=webhook, **shared) for webhook in webhooks)
+    delivering.deliver_due.run_soon()
