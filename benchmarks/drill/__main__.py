@@ -1,5 +1,7 @@
 """Customers chat, open tickets and order, while two clusters are killed and frozen and both providers misbehave.
 
+Meanwhile a campaign is sent, and each order and ticket is announced to a receiver that fails at times.
+
 A few faults are first aimed at the worst moments. Then the rest fall at random: the seed fixes what customers say and
 which faults are drawn, and where each lands depends on timing.
 """
@@ -12,8 +14,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.drill import aimed, at_random, verdict
+from benchmarks.drill import aimed, at_random, verdict, writing_first
 from benchmarks.drill.actors import PATIENCE, SCRIPT, Customer, Model, Stage
+from benchmarks.outreach_setup import add_webhook, start_campaign
 from benchmarks.rig import connect
 from tests.fakes.claude import Claude
 from tests.fakes.twilio import Twilio
@@ -23,7 +26,8 @@ parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--customers", type=int, default=100, help=f"each sends {len(SCRIPT)} messages")
 parser.add_argument("--kills", type=int, default=24, help="random kills and freezes")
-UNFINISHED = "SELECT FROM conversations_message WHERE pending OR status IN ('queued', 'sending', 'unknown')"
+UNFINISHED = f"""SELECT FROM conversations_message WHERE pending OR status IN ('queued', 'sending', 'unknown')
+                 UNION ALL {writing_first.UNFINISHED}"""
 
 
 def play(stage, options):
@@ -31,7 +35,9 @@ def play(stage, options):
     if not options.customers:
         return customers
     stage.model.misbehaves = True
-    at_random.spoil_sends(stage, most=options.customers * 30)
+    at_random.spoil_sends(stage, most=options.customers * 40)
+    recipients = options.customers * writing_first.RECIPIENTS_A_CUSTOMER
+    stage.recipients = start_campaign(stage.first, stage.twilio, recipients)
     crowd = [Customer(stage) for _ in range(options.customers)]
     longest_pause = 1.6 * options.kills * at_random.SECONDS_A_FAULT / len(SCRIPT)
     with ThreadPoolExecutor(len(crowd)) as pool:
@@ -53,6 +59,8 @@ def main(options):
         stage = Stage(options.seed, first, second, twilio)
         stage.model = Model(stage)
         claude.will(stage.model)
+        stage.receiver = writing_first.Receiver(stage)
+        stage.receiver.secret = add_webhook(first, stage.receiver.url)
         with connect(first) as database:
             database.execute("UPDATE commerce_product SET stock = 1000000")
         customers = play(stage, options)

@@ -28,6 +28,8 @@ class Stage:
     second: Server  # it has only workers
     twilio: fake.Twilio
     model: "Model" = None
+    receiver: object = None  # of webhooks
+    recipients: list = field(default_factory=list)  # of the campaign, by address
     faults: collections.Counter = field(default_factory=collections.Counter)
 
 

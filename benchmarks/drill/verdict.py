@@ -2,6 +2,7 @@
 
 import collections
 
+from benchmarks.drill import writing_first
 from benchmarks.drill.actors import CONFIRMED, QUOTED, TOKEN
 
 PROBLEMS = [
@@ -30,6 +31,10 @@ def report(stage, customers, database):
 
     messages = counted("SELECT sid FROM conversations_message WHERE direction = 'in' AND sid IS NOT NULL").total()
     print(f"{messages} messages from {len(customers)} customers; {tickets.total()} tickets, {orders.total()} orders")
+    for name, times in writing_first.counts(stage, database).items():
+        lost, doubled = times.count(0), sum(count - 1 for count in times if count)
+        print(f"{len(times)} {name}: {lost} lost, {doubled} doubled")
+        found.update(lost=lost, doubled=doubled)
     print("faults:", ", ".join(f"{count} {name}" for name, count in sorted(stage.faults.items())))
     print("result:", ", ".join(f"{found[name]} {name}" for name in PROBLEMS))
     return found.total()
