@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.apps import apps
 from django.contrib.admin.utils import flatten_fieldsets, unquote
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
@@ -77,6 +79,14 @@ class EditingAdmin(ModelAdmin):
             formsets = [inline.formset for inline in inlines]
             context["seen"] = unseen.Stored(context["adminform"].form, formsets, self.shown_beside_the_form(obj)).seen()
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Without the rows that staff have no name for, such as a document's passages."""
+        _every_row, counts, permissions_needed, protected = super().get_deleted_objects(objs, request)
+        names = [model._meta.verbose_name_plural for model in apps.get_models()]
+        translated = {str(name) for name in names if isinstance(name, Promise)}
+        known = {name: count for name, count in dict(counts).items() if str(name) in translated}
+        return [str(obj) for obj in objs], known, permissions_needed, protected
 
     def _refuse_if_changed(self, request: HttpRequest, object_id: str) -> None:
         obj = self.get_object(request, object_id)

@@ -67,9 +67,8 @@ class AccessAdmin(EditingAdmin):
             return redirect(f"admin:auth_{self.opts.model_name}_changelist")
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.related_model is Group:
-            kwargs |= {"widget": UnfoldAdminCheckboxSelectMultipleWidget, "help_text": ""}
-        else:
+        kwargs |= {"widget": UnfoldAdminCheckboxSelectMultipleWidget, "help_text": ""}
+        if db_field.related_model is Permission:
             kwargs["queryset"] = Permission.objects.select_related("content_type")
         field = super().formfield_for_manytomany(db_field, request, **kwargs)
         field.label_from_instance = group_name if db_field.related_model is Group else permission_name
@@ -93,7 +92,7 @@ class UserAdmin(auth_admin.UserAdmin, AccessAdmin):  # type: ignore[type-arg, mi
     readonly_fields = ["last_login", "date_joined"]
     list_display = ["username", "full_name", "group_names", "is_active", "has_two_step", "lockout"]
     list_filter = ["is_active"]
-    change_form_before_template = "access/user_status.html"
+    change_form_outer_before_template = "access/user_status.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).prefetch_related("groups")

@@ -1,6 +1,6 @@
-"""Texts of Django's whose Spanish we replace. Its own makes every noun masculine, or speaks of a "slug"."""
+"""Django's texts whose Spanish we replace. Its own makes every noun masculine, speaks of a "slug", or is misspelt."""
 
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, ngettext_lazy
 
 TEXTS = [
     gettext_noop("%(model_name)s with this %(field_label)s already exists."),
@@ -22,6 +22,8 @@ TEXTS = [
         "but your account doesn't have permission to delete the following types of objects:"
     ),
     gettext_noop("Enter a valid “slug” consisting of letters, numbers, underscores or hyphens."),
+    ngettext_lazy("Please correct the error below.", "Please correct the errors below."),
+    gettext_noop("Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only."),
     gettext_noop("Save and add another"),
     gettext_noop("Successfully deleted %(count)d %(items)s."),
     gettext_noop("The %(name)s “%(obj)s” was deleted successfully."),
@@ -30,5 +32,6 @@ TEXTS = [
     gettext_noop("The {name} “{obj}” was changed successfully."),
     gettext_noop("The {name} “{obj}” was changed successfully. You may add another {name} below."),
     gettext_noop("The {name} “{obj}” was changed successfully. You may edit it again below."),
+    gettext_noop("Yes, I’m sure"),
     gettext_noop("You may edit it again below."),
 ]

@@ -25,8 +25,10 @@ def test_every_admin_page_opens_for_an_owner_in_both_languages(demo, owner, requ
                 reverse(f"{name}_changelist") + "?q=ñ",
                 *([reverse(f"{name}_change", args=[row.pk])] if row else []),
             ]
-            statuses = {page: owner.get(page, headers={"Accept-Language": language}).status_code for page in pages}
-            assert set(statuses.values()) == {200}, statuses
+            for page in pages:
+                response = owner.get(page, headers={"Accept-Language": language})
+                has_nested_forms = re.findall(r"</?form\b", response.text)[::2].count("</form")  # a browser drops one
+                assert (response.status_code, has_nested_forms) == (200, 0), page
             assert owner.get(reverse(f"{name}_add")).status_code in (200, 403)
 
 

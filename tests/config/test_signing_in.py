@@ -1,6 +1,5 @@
 import io
 import re
-from datetime import timedelta
 
 import pytest
 import time_machine
@@ -14,6 +13,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from common import audit
 from config.access import two_step
 from conversations.models import Business
+from tests.customers import later
 from tests.forms import change
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -23,10 +23,6 @@ NO_OWNER_LEFT = "nobody would be left"
 
 def sign_in(client, password=PASSWORD):
     return client.post("/admin/login/", {"username": "agents", "password": password}).status_code
-
-
-def later(**how_long):
-    return time_machine.travel(timezone.now() + timedelta(**how_long))
 
 
 @pytest.fixture

@@ -7,15 +7,30 @@ from django.utils.translation import template as template_translation
 from conversations import phrases
 from tests.repository import ROOT
 
-APPS = ["common", "templates", "config", "skills_app", "knowledge", "conversations", "commerce", "escalations"]
+APPS = [
+    "common",
+    "templates",
+    "config",
+    "skills_app",
+    "knowledge",
+    "conversations",
+    "commerce",
+    "escalations",
+    "outreach",
+]
+
+
+def wording(message):
+    """One with a plural has several of each."""
+    return "".join([*message.id, " → ", *message.string])
 
 
 def test_every_text_has_its_spanish_and_the_compiled_catalogue_is_current():
     folder = ROOT / "config/locale/es/LC_MESSAGES"
     with (folder / "django.po").open("rb") as source, (folder / "django.mo").open("rb") as compiled:
         written = [message for message in pofile.read_po(source) if message.id]
-        in_use = {(message.id, message.string) for message in mofile.read_mo(compiled) if message.id}
-    assert in_use == {(message.id, message.string) for message in written}
+        in_use = [message for message in mofile.read_mo(compiled) if message.id]
+    assert {wording(message) for message in in_use} == {wording(message) for message in written}
     spanish = {message.id: message.string for message in written if not message.context}
     used = set()
     for path in (path for app in APPS for path in (ROOT / app).rglob("*") if path.suffix in (".py", ".html")):
