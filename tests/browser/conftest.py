@@ -10,7 +10,7 @@ from tests.live import Server, eventually
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(stand_ins):
     """A real `serve`, with its cluster, on the tests' database."""
     claude, twilio, _ = stand_ins
@@ -19,7 +19,7 @@ def server(stand_ins):
     running.log.unlink()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     program = os.environ.get("CHROMIUM") or next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
