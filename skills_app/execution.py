@@ -3,8 +3,10 @@
 import contextlib
 import hashlib
 import json
+import math
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent import futures
 from typing import Any
 
@@ -20,8 +22,23 @@ from skills_app.waiting import in_thread, release_connection, resize_pool
 
 # A wait for a lock ends before the tool's own time does, so that it is not taken for the tool's slowness.
 SHARE_FOR_A_LOCK = 0.3
+SHARE_OF_A_STALL = 0.7  # a tool that has begun no query for this long is stuck. One query may wait for two locks.
 WAITING_STEPS = 10
 _limit = threading.local()  # in a tool's thread, its timeout
+
+
+class _Queries:
+    """Notes when a tool's thread last began a query, which tells a busy database from a tool that is stuck."""
+
+    def __init__(self) -> None:
+        self._last_began = -math.inf
+
+    def __call__(self, execute: Callable[..., Any], *query: Any) -> Any:
+        self._last_began = time.monotonic()
+        return execute(*query)
+
+    def began_one_within(self, seconds: float) -> bool:
+        return time.monotonic() - self._last_began < seconds
 
 
 def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
@@ -29,10 +46,12 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     verdict = threading.Lock()
     timed_out = ToolError(ErrorType.TIMEOUT, "The tool took too long. Try once more.")
 
+    queries = _Queries()
+
     def work() -> Json:
         if tool.external:  # it waits on a network, so it runs before the transaction that records it
             result = _call(tool, arguments, ctx)
-        with _transaction(tool.timeout):
+        with _transaction(tool.timeout), connection.execute_wrapper(queries):
             if not tool.external:
                 result = _call(tool, arguments, ctx)
             if tool.writes:
@@ -48,6 +67,10 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
         # A thread cannot be killed. The server ends its session, and the pool gets a place for the one that it holds.
         resize_pool(+1)
         future.add_done_callback(lambda _: resize_pool(-1))
+        # Many short waits add up when a crowd orders one product. A tap has no model to try again for it, so that
+        # is a passing fault, as one long wait is.
+        if ctx.direct and not tool.external and queries.began_one_within(tool.timeout * SHARE_OF_A_STALL):
+            raise OperationalError(f"The database was too busy for {tool.name}.")
         raise timed_out
     try:
         return future.result()

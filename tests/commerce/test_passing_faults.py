@@ -76,6 +76,23 @@ def test_one_timeout(quote, customer, monkeypatch):
     assert_ordered_once(customer, customer.tap(offer))
 
 
+def test_waits_that_use_up_the_tools_whole_time_twice(quote, customer, monkeypatch):
+    """As when a crowd orders one product, and no single wait is long."""
+    offer = quote()
+    ends_within, tries = execution._ends_within, []
+
+    def short_at_first(call, seconds):
+        tries.append(call)
+        return ends_within(call, 1 if len(tries) <= 2 else seconds)
+
+    monkeypatch.setattr(execution, "_ends_within", short_at_first)
+    with products_locked():
+        tap = in_thread(lambda: customer.tap(offer))
+        eventually(lambda: len(tries) > 2)
+        assert not Breaker.objects.exists()
+    assert_ordered_once(customer, tap.result())
+
+
 def import_list(progress=running.no_progress):
     data = b"sku;nombre;precio;stock;precio desde 10\nY-1;Yerba;2000;50;1800\nN-1;Nuevo;10;1;9\n"
     return running.run("products", data, apply=True, decimal=None, progress=progress)
