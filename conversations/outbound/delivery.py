@@ -68,7 +68,7 @@ def fail(conversation: Conversation, message: Message, failure: Failure) -> None
     elif failure.reason == FailureReason.STOPPED_MARKETING:
         consents.withdraw(conversation.client_id, Consent.Way.WHATSAPP)
     if message.kind == Message.Kind.TEMPLATE:  # WhatsApp may have paused it
-        approved_templates.sync_if_connected.run_next_in(timedelta(0))
+        approved_templates.sync_if_connected.run_within(timedelta(minutes=1))
     if stand_ins.failed(conversation, message) or message.info.perishable:
         return
     conversation.messages.queued_bot_replies().cancel()

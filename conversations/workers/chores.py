@@ -34,6 +34,11 @@ class Chore:
         """As soon as the caller's transaction commits, besides its usual times."""
         wakeups.chore(self.key)
 
+    def run_within(self, pause: timedelta) -> None:
+        """Brings its next run forward, so that many callers cause one run."""
+        soon = timezone.now() + pause
+        Marker.objects.filter(name=self.marker, at__gt=soon).update(at=soon)
+
     def run_next_in(self, pause: timedelta) -> None:
         Marker.put(self.marker, timezone.now() + pause)
 

@@ -10,6 +10,7 @@ from conversations import consents, merging, privacy
 from conversations.models import Client, ClientCategory, Consent, Label, Message, Template
 from conversations.outbound import approved_templates
 from conversations.receiving import identity
+from conversations.workers import chores
 from escalations import handoff, replies
 from escalations.inbox import listing
 from outreach.campaigns import audience, lane, report
@@ -204,6 +205,16 @@ def test_a_failure_is_not_retried_calls_nobody_and_may_withdraw_consent(
     assert code in report.causes_of_failure(campaign)[0][0]
     with pytest.raises(replies.Refused):
         replies.retry(Message.objects.get(), user=agent)
+
+
+def test_a_failure_brings_the_next_sync_of_templates_forward(press, subscribe, twilio):
+    subscribe()
+    chores.claim_due()
+    twilio.faults = [fake.error(63041)]
+    press("send")
+    send()
+    with later(minutes=2):
+        assert approved_templates.sync_if_connected in chores.claim_due()
 
 
 def test_it_stops_by_itself_when_many_fail_and_can_be_resumed(press, subscribe, twilio, alerts):
