@@ -79,6 +79,7 @@ def main():
         rate = (received().total() - already) / (time.monotonic() - began)
         if options.to_the_end:
             eventually(lambda: len(received()) == len(recipients), options.recipients, pause=10)
+        twilio.on_send = None
         doubled = received().total() - len(received())
 
     slower = [now / then - 1 for then, now in zip(before, during, strict=True)]

@@ -9,6 +9,8 @@ PROBLEMS = [
     *("lost", "doubled", "out of order", "handed off"),
     *("missing tickets", "repeated tickets", "missing orders", "repeated orders"),
 ]
+CAUSES_OF_HANDOFFS = """SELECT tried FROM escalations_escalation
+                        WHERE conversation_id IN (SELECT id FROM conversations_conversation WHERE NOT sandbox)"""
 ADDRESS_OF_EACH = "SELECT chat.address FROM {} JOIN conversations_conversation AS chat ON chat.id = conversation_id"
 
 
@@ -35,6 +37,8 @@ def report(stage, customers, database):
         lost, doubled = times.count(0), sum(count - 1 for count in times if count)
         print(f"{len(times)} {name}: {lost} lost, {doubled} doubled")
         found.update(lost=lost, doubled=doubled)
+    for cause, count in counted(CAUSES_OF_HANDOFFS).items():
+        print(f"{count} handed off: {cause}")
     print("faults:", ", ".join(f"{count} {name}" for name, count in sorted(stage.faults.items())))
     print("result:", ", ".join(f"{found[name]} {name}" for name in PROBLEMS))
     return found.total()
