@@ -170,13 +170,13 @@ MOVED = {
     ),
     "escalations.listing": Moved("escalations.inbox.listing"),
     "knowledge.splitting": Moved("common.splitting"),
-    "knowledge.tables": Moved("common.tables", "common.files", "common.grids"),
-    "knowledge.text": Moved("common.text", "common.files"),
+    "knowledge.tables": Moved("common.reading.tables", "common.reading.files", "common.reading.grids"),
+    "knowledge.text": Moved("common.text", "common.reading.files"),
     "skills_app.audit": Moved("common.audit", require="common.permissions:require_user"),
     "skills_app.backends.messages_api": Moved(
         client="skills_app.backends.model_calls:client", warm_up="skills_app.backends.model_calls:warm_up"
     ),
-    "skills_app.diffs": Moved("common.diffs"),
+    "skills_app.diffs": Moved("common.editing.diffs"),
     "skills_app.mcp_relay": Moved("skills_app.backends.mcp_relay"),
     "skills_app.mcp_server": Moved("skills_app.backends.mcp_server"),
 }

@@ -5,7 +5,7 @@ from django.contrib.admin.models import LogEntry
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
-from common.admin import ReadOnly
+from common.editing.mixins import ReadOnly
 from config.access.admin import GroupAdmin, TokenAdmin, UserAdmin
 from config.runtime import broker
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
-from common.files import MAX_MEGABYTES, MEGABYTE
+from common.reading.files import MAX_MEGABYTES, MEGABYTE
 from conversations.models import Business
 
 View = Callable[[HttpRequest], HttpResponse]

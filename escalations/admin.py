@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from common.editing import SampleAdmin
+from common.editing.base import SampleAdmin
 from escalations.models import SavedReply
 
 

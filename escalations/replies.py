@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from common import audit
-from common.files import UnreadableFile, sendable_type
+from common.reading.files import UnreadableFile, sendable_type
 from common.text import clean
 from conversations import media, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Template

@@ -13,11 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import TabularInline
 from unfold.decorators import action
 
-from common import audit, versions
-from common.admin import PlainFileInput
-from common.editing import SampleAdmin
-from common.files import MAX_MEGABYTES, UnreadableFile, sendable_type
+from common import audit
+from common.editing import versions
+from common.editing.base import SampleAdmin
+from common.editing.mixins import PlainFileInput
 from common.permissions import require_user
+from common.reading.files import MAX_MEGABYTES, UnreadableFile, sendable_type
 from common.text import clean
 from knowledge import documents, index, passages, readers
 from knowledge.models import MAX_CHARACTERS, Document, DocumentFile, DocumentVersion, SynonymGroup

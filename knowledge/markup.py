@@ -1,8 +1,8 @@
-"""HTML and Word documents as Markdown. Call these through common.isolation."""
+"""HTML and Word documents as Markdown. Call these through common.reading.isolation."""
 
 import io
 
-from common.files import decode
+from common.reading.files import decode
 
 
 def from_html(data: bytes) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext as _
 
-from common.files import UnreadableFile
+from common.reading.files import UnreadableFile
 
 if TYPE_CHECKING:
     from pdfplumber.page import Page
@@ -18,7 +18,7 @@ SHARE_OF_THE_PAGE = 0.5
 
 
 def to_markdown(data: bytes) -> str:
-    """Call it through common.isolation."""
+    """Call it through common.reading.isolation."""
     import pdfplumber
     from pdfminer.pdfdocument import PDFEncryptionError
     from pdfplumber.utils.exceptions import PdfminerException

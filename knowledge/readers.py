@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 
-from common import isolation, tables
-from common.files import MEGABYTE, UnreadableFile, check_size, decode, is_zip
+from common.reading import isolation, tables
+from common.reading.files import MEGABYTE, UnreadableFile, check_size, decode, is_zip
 from common.text import clean, one_line
 from knowledge import markup, pdfs
 from knowledge.models import MAX_CHARACTERS

@@ -17,9 +17,10 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from common import audit, unseen, versions
-from common.diffs import changed_lines
-from common.editing import changed_meanwhile
+from common import audit
+from common.editing import unseen, versions
+from common.editing.base import changed_meanwhile
+from common.editing.diffs import changed_lines
 from common.permissions import require_user
 from skills_app import guides, loader, skillfile
 from skills_app.models import Guide

@@ -18,10 +18,10 @@ from commerce import exporting, quantities
 from commerce.desk import prices
 from commerce.models import Price, Product
 from common import csv_files
-from common.admin import PlainFileInput
-from common.editing import SampleAdmin
-from common.files import PHOTO_TYPES, UnreadableFile, sendable_type
+from common.editing.base import SampleAdmin
+from common.editing.mixins import PlainFileInput
 from common.permissions import require_user
+from common.reading.files import PHOTO_TYPES, UnreadableFile, sendable_type
 from conversations.admin.numbers import LocalNumbers
 from conversations.admin.stale_figures import WarnsOfStaleFigures
 

@@ -11,8 +11,8 @@ from unfold.admin import ModelAdmin
 
 from commerce.models import Account, Payment
 from commerce.payments import accounts
-from common.admin import CannotAdd, CannotDelete, ReadOnly
-from common.editing import EditingAdmin
+from common.editing.base import EditingAdmin
+from common.editing.mixins import CannotAdd, CannotDelete, ReadOnly
 from common.text import fold
 from conversations.admin.numbers import LocalNumbers
 

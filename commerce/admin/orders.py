@@ -26,7 +26,7 @@ from commerce.models import Account, Order, Quote
 from commerce.notices import news
 from commerce.orders import lifecycle, summaries
 from common import csv_files
-from common.diffs import changed_lines
+from common.editing.diffs import changed_lines
 from common.permissions import require_user
 from common.text import fold
 from conversations import money

@@ -13,7 +13,7 @@ from unfold.admin import TabularInline
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem, Shop
 from commerce.models.terms import Weekday
 from commerce.payments import providers
-from common.editing import SampleAdmin
+from common.editing.base import SampleAdmin
 from common.text import join_filled, one_line
 from conversations.admin.base import SingletonAdmin
 from conversations.admin.numbers import LocalNumbers

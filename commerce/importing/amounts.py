@@ -9,7 +9,7 @@ from babel.numbers import get_currency_symbol
 from django.utils.translation import gettext as _
 
 from common import numbers
-from common.tables import Cell
+from common.reading.tables import Cell
 from common.text import fold
 
 LONGEST_CELL = 49

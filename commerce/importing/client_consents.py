@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from commerce.importing.layouts import WORDS
 from commerce.importing.report import Report
-from common.tables import Row
+from common.reading.tables import Row
 from common.text import plain
 from conversations import consents
 

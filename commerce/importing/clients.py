@@ -18,8 +18,8 @@ from commerce.importing.layouts import WORDS, Layout
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Account
 from commerce.payments import accounts
-from common import tables
-from common.tables import Row
+from common.reading import tables
+from common.reading.tables import Row
 from common.text import join_filled, one_line, plain
 from conversations import consents, money
 from conversations.models import Alias, Business, Client, ClientCategory

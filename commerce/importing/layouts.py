@@ -9,8 +9,8 @@ import yaml
 from django.utils.translation import gettext as _
 
 from commerce.models import ColumnChoices
-from common.files import UnreadableFile
-from common.tables import header_key
+from common.reading.files import UnreadableFile
+from common.reading.tables import header_key
 from common.text import plain
 
 _DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())

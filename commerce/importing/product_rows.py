@@ -20,8 +20,8 @@ from commerce.importing.product_shapes import VISIBILITY
 from commerce.importing.report import Report
 from commerce.models import CENT, Product
 from commerce.quantities import Quantity
-from common import tables
-from common.tables import Cell, Row
+from common.reading import tables
+from common.reading.tables import Cell, Row
 from common.text import fold, one_line
 
 REQUIRED = ("sku", "name", "price")

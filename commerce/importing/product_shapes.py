@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from django.utils.text import slugify
 
 from commerce.importing.layouts import WORDS, Platform
-from common.tables import Cell, Row
+from common.reading.tables import Cell, Row
 from common.text import fold, join_filled, one_line, plain
 
 # The first of these columns that a sheet has is used. "Artículo" may be either.

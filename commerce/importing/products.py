@@ -12,8 +12,8 @@ from commerce.importing.product_columns import is_price, tier_of
 from commerce.importing.product_rows import Entry, Known, RowReader
 from commerce.importing.product_shapes import NAME_FROM, SKU_FROM, Shaped
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
-from common import tables
-from common.tables import Row
+from common.reading import tables
+from common.reading.tables import Row
 from common.text import plain
 from conversations.models import Business, ClientCategory
 from conversations.workers.jobs import Progress

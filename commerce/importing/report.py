@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from common.tables import Row, Table
+from common.reading.tables import Row, Table
 
 MOST_ERRORS = 50
 SHOWN_ROWS = 10

@@ -14,7 +14,7 @@ from commerce.importing import clients, products
 from commerce.importing.layouts import IGNORE
 from commerce.importing.product_columns import is_price
 from commerce.importing.report import Report
-from common.files import MAX_MEGABYTES, UnreadableFile, read_capped
+from common.reading.files import MAX_MEGABYTES, UnreadableFile, read_capped
 from conversations.models import Job
 from conversations.workers.jobs import Progress, job_kind
 from skills_app.tools import Json

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from common import grids, tables
-from common.files import UnreadableFile, check_size, decode
-from common.tables import Row, Table
+from common.reading import grids, tables
+from common.reading.files import UnreadableFile, check_size, decode
+from common.reading.tables import Row, Table
 from common.text import clean, join_filled
 
 HEADERS = {"mobile": "TEL", "phone": "TEL", "name": "FN", "company": "ORG", "email": "EMAIL", "delivery_address": "ADR"}

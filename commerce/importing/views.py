@@ -14,9 +14,10 @@ from commerce import exporting
 from commerce.importing import product_changes, running
 from commerce.importing.layouts import IGNORE
 from commerce.importing.product_columns import BASE_PRICE, tier_in, tier_of
-from common import audit, csv_files, tables
-from common.files import MAX_MEGABYTES
+from common import audit, csv_files
 from common.permissions import require_user
+from common.reading import tables
+from common.reading.files import MAX_MEGABYTES
 from conversations.models import Business, Job
 
 # Fields that only say which of several columns is preferred.

@@ -23,7 +23,7 @@ from unfold import forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from common import audit
-from common.editing import EditingAdmin, SaveRefused
+from common.editing.base import EditingAdmin, SaveRefused
 from common.permissions import require_user
 from config.access import lockouts, owners, two_step
 

@@ -5,7 +5,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import Permission
 from django.utils.translation import gettext as _
 
-from common.editing import SaveRefused
+from common.editing.base import SaveRefused
 
 
 def check_one_is_left() -> None:

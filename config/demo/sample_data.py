@@ -12,7 +12,7 @@ from django.db.models import Model
 from commerce.api import terms
 from commerce.importing import running
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, Shop
-from common.files import UnreadableFile, decode
+from common.reading.files import UnreadableFile, decode
 from config.demo import removal, sample_history
 from conversations import privacy
 from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario

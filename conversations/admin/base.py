@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from common.admin import CannotAdd, CannotDelete
-from common.editing import EditingAdmin
+from common.editing.base import EditingAdmin
+from common.editing.mixins import CannotAdd, CannotDelete
 from conversations.models import Conversation
 from knowledge.models import Document
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
-from common.editing import SampleAdmin
+from common.editing.base import SampleAdmin
 from conversations import hours, phrases
 from conversations.admin import stale_figures
 from conversations.admin.base import SingletonAdmin

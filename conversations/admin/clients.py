@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
 
 from common import audit
-from common.editing import EditingAdmin
+from common.editing.base import EditingAdmin
 from common.permissions import require_user
 from conversations import blocking, consents, privacy, search, traces
 from conversations.admin.base import SandboxFilter, chat_link, document_link

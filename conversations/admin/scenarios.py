@@ -12,7 +12,7 @@ from unfold.decorators import action
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldAdminTextareaWidget
 
 from common import audit
-from common.editing import SampleAdmin
+from common.editing.base import SampleAdmin
 from common.permissions import require_user
 from conversations.admin.numbers import LocalNumbers
 from conversations.models import Conversation, Job, Scenario

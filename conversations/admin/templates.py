@@ -13,7 +13,7 @@ from unfold.decorators import action
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from common import audit
-from common.editing import EditingAdmin, SaveRefused
+from common.editing.base import EditingAdmin, SaveRefused
 from common.permissions import require_user
 from common.text import clean
 from conversations.channels.base import ChannelUnavailable

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.admin import TabularInline
 
-from common.admin import CannotChange, CannotDelete
+from common.editing.mixins import CannotChange, CannotDelete
 from conversations import search, ticket_status
 from conversations.admin.base import OwnedByConversation
 from conversations.models import Ticket, TicketNote

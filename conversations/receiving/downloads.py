@@ -6,7 +6,7 @@ import structlog
 from django.conf import settings
 from django.core.files.base import ContentFile
 
-from common.files import MEGABYTE
+from common.reading.files import MEGABYTE
 from common.text import clean
 from conversations import channels, media
 from conversations.channels.base import DownloadFailed

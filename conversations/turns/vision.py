@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import structlog
 from django.core.files.storage import default_storage
 
-from common import isolation, pictures
-from common.files import UnreadableFile
+from common.reading import isolation, pictures
+from common.reading.files import UnreadableFile
 from conversations.models import Attachment, Message
 from skills_app.tools import Json
 from skills_app.waiting import release_connection

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from common import audit
-from common.editing import EditingAdmin
+from common.editing.base import EditingAdmin
 from common.permissions import require_user
 from conversations import channels
 from conversations.models import Business, Client, Message, Template

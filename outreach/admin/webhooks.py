@@ -14,8 +14,8 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from common import audit
-from common.admin import CannotAdd, CannotChange
-from common.editing import EditingAdmin
+from common.editing.base import EditingAdmin
+from common.editing.mixins import CannotAdd, CannotChange
 from common.permissions import require_user
 from outreach.models import Delivery, EventType, Webhook
 from outreach.webhooks import delivering

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.test import RequestFactory
 
 from commerce.models import Price, Product
-from common.editing import EditingAdmin
+from common.editing.base import EditingAdmin
 from conversations.models import Client
 from knowledge import documents
 from knowledge.models import Document

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 from django.utils import translation
 
-from common import isolation, tables
-from common.files import UnreadableFile
+from common.reading import isolation, tables
+from common.reading.files import UnreadableFile
 from knowledge import readers
 from tests.common.bad_readers import crash, environment, hoard, spin
 from tests.files import pdf

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from common.files import UnreadableFile
+from common.reading.files import UnreadableFile
 from knowledge import documents
 from knowledge.models import Document
 from knowledge.search import search

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from fpdf import FPDF
 
-from common.files import UnreadableFile
+from common.reading.files import UnreadableFile
 from knowledge import documents, passages, readers
 from knowledge.models import Document
 from tests.files import picture, workbook

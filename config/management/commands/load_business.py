@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 from django.utils import translation
 
-from common.files import UnreadableFile
+from common.reading.files import UnreadableFile
 from config.demo import sample_data
 
 

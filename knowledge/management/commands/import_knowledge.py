@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from common.files import UnreadableFile, read_capped
+from common.reading.files import UnreadableFile, read_capped
 from common.text import clean
 from knowledge import documents, readers
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from common import isolation
-from common.files import MAX_MEGABYTES, MEGABYTE, UnreadableFile, is_zip
+from common.reading import isolation
+from common.reading.files import MAX_MEGABYTES, MEGABYTE, UnreadableFile, is_zip
 
 Grid = dict[int, list[Any]]  # by line number, from 1
 MAX_ROWS = 100_000
@@ -52,7 +52,7 @@ def from_csv(text: str, separator: str) -> Grid:
 
 def from_spreadsheet(data: bytes, *, as_shown: bool = False) -> dict[str, Grid]:
     """The visible sheets, by name."""
-    from common import spreadsheets  # which uses this module
+    from common.reading import spreadsheets  # which uses this module
 
     damaged = _("It is corrupt, or not a spreadsheet. Save it again as XLSX.")
     try:

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from common.diffs import changed_lines
+from common.editing.diffs import changed_lines
 
 PAGE = 10
 

@@ -21,7 +21,7 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from common.files import MEGABYTE, UnreadableFile
+from common.reading.files import MEGABYTE, UnreadableFile
 
 T = TypeVar("T")
 MOST_AT_ONCE = 2  # for each process of ours

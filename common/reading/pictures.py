@@ -1,4 +1,4 @@
-"""What is done to a customer's photo or PDF before the model sees it. Call these through common.isolation."""
+"""What is done to a customer's photo or PDF before the model sees it. Call these through common.reading.isolation."""
 
 import io
 

@@ -16,7 +16,7 @@ from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from common.diffs import Line, changed_lines
+from common.editing.diffs import Line, changed_lines
 from common.text import clean
 
 INPUT = "seen"

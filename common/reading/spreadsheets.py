@@ -1,4 +1,4 @@
-"""Reads a spreadsheet's visible sheets. Call these through common.grids, which keeps them within limits."""
+"""Reads a spreadsheet's visible sheets. Call these through common.reading.grids, which keeps them within limits."""
 
 import io
 import re
@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from common import cell_formats, grids
-from common.files import UnreadableFile, is_zip
-from common.grids import Grid
+from common.reading import cell_formats, grids
+from common.reading.files import UnreadableFile, is_zip
+from common.reading.grids import Grid
 
 # In an XLSX file's XML: a format that pads with zeros, an error such as #REF!, or a formula that was never computed.
 SHOWN_DIFFERENTLY = re.compile(rb'formatCode="00+"| t="e"|</f><v ?(?:/>|></v>)')

@@ -12,7 +12,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
-from common import unseen
+from common.editing import unseen
 from common.text import clean
 
 REFUSAL = "mostrador.refusal"  # its key in request.META, while the refused form is shown again

@@ -8,10 +8,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from common import files, grids
-from common.files import UnreadableFile
-from common.grids import MAX_ROWS as MAX_ROWS
-from common.grids import Grid
+from common.reading import files, grids
+from common.reading.files import UnreadableFile
+from common.reading.grids import MAX_ROWS as MAX_ROWS
+from common.reading.grids import Grid
 from common.text import clean, plain
 
 HEADER_WITHIN = 50  # lines from the top

@@ -1,0 +1,1 @@
+"""Reading the files that people upload or send, within limits of size, memory and time."""
