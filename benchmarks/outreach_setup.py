@@ -3,7 +3,7 @@
 CAMPAIGN = """
 from django.utils import timezone
 from conversations.models import Business, Client, Consent, Template
-from conversations.outbound import approved_templates
+from conversations.templating import approved_templates
 from outreach.models import Campaign
 
 approved_templates.sync()

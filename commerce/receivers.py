@@ -25,9 +25,10 @@ from commerce.orders import quotes, stock, summaries
 from commerce.payments import accounts, providers, topics
 from commerce.payments.providers.base import ProviderError
 from common.events import receives
-from conversations import alerts, money
+from conversations import money
 from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
 from conversations.models import Business, Conversation, Job, Message
+from conversations.monitoring import alerts
 
 
 @receives(OrderPlaced)

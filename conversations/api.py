@@ -9,9 +9,10 @@ from rest_framework import exceptions, generics, mixins, serializers, viewsets
 from common import audit
 from common.filters import Filters
 from common.permissions import require_user
-from conversations import blocking, ticket_status
+from conversations.clients import blocking
 from conversations.models import Business, Client, ClientCategory, Ticket
 from conversations.receiving import identity
+from conversations.transitions import ticket_status
 
 
 class Conflict(exceptions.APIException):

@@ -8,8 +8,11 @@ class ConversationsConfig(AppConfig):
 
     def ready(self) -> None:
         """Imports the modules that declare system checks, chores, jobs and receivers."""
-        from conversations import alerts, checks, privacy, receivers, spending  # noqa: F401
-        from conversations.outbound import approved_templates, watching  # noqa: F401
+        from conversations import checks, receivers  # noqa: F401
+        from conversations.clients import privacy  # noqa: F401
+        from conversations.monitoring import alerts, spending  # noqa: F401
+        from conversations.outbound import watching  # noqa: F401
         from conversations.receiving import recovery  # noqa: F401
         from conversations.simulation import scenarios  # noqa: F401
+        from conversations.templating import approved_templates, stand_ins  # noqa: F401
         from conversations.workers import jobs  # noqa: F401

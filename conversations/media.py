@@ -3,8 +3,8 @@
 import structlog
 from django.core.files import File
 
-from conversations import incidents
 from conversations.models import Attachment, Incident
+from conversations.monitoring import incidents
 
 log = structlog.get_logger()
 

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from common import audit
 from common.text import clean
-from conversations import drafts, transitions, unanswered
+from conversations import transitions
 from conversations.models import Business, Conversation, Draft, Message
 from conversations.outbound import from_staff, outbox
 from conversations.outbound.from_staff import Refused
+from conversations.transitions import drafts, unanswered
 from escalations import replies
 from skills_app.tools import Staged
 

@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from common import audit, old_names
 from common.text import clean, join_filled, one_line
-from conversations import alerts, transitions
+from conversations import transitions
 from conversations.models import Conversation, Message, Ticket
+from conversations.monitoring import alerts
 from conversations.outbound import from_staff
 from escalations.events import EscalationOpened, EscalationResolved
 from escalations.models import Escalation

@@ -11,8 +11,9 @@ from common.text import clean
 from conversations import media, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details
-from conversations.outbound import approved_templates, from_staff, outbox, stand_ins, window
+from conversations.outbound import from_staff, outbox, window
 from conversations.outbound.from_staff import Refused as Refused
+from conversations.templating import approved_templates, stand_ins
 
 LONGEST = 8000
 LONGEST_FILE_NAME = 200

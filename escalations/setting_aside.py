@@ -8,10 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common import audit
-from conversations import drafts, transitions
+from conversations import transitions
 from conversations.models import Conversation
 from conversations.outbound import from_staff
 from conversations.outbound.from_staff import Refused
+from conversations.transitions import drafts
 
 
 @transaction.atomic

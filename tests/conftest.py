@@ -20,7 +20,7 @@ from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
 from conversations.models import Business
-from conversations.outbound import approved_templates
+from conversations.templating import approved_templates
 from tests.buyers import Buyer
 from tests.customers import Customer
 from tests.fakes.claude import Claude, calls, says

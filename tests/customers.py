@@ -14,8 +14,8 @@ from django.test import Client
 from django.utils import timezone
 from twilio.request_validator import RequestValidator
 
-from conversations import alerts
 from conversations.models import Conversation, Message
+from conversations.monitoring import alerts
 from conversations.receiving import identity
 from conversations.workers import pools, tasks
 from tests.fakes import twilio as fake

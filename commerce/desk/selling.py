@@ -17,8 +17,8 @@ from commerce.models import Order
 from commerce.orders import by_staff, changes, errors, estimates, summaries
 from commerce.orders.estimates import MOST_LINES
 from common.permissions import require_user
-from conversations import search
 from conversations.admin.clients import QuickClientForm
+from conversations.clients import search
 from conversations.models import Business, Client, Conversation
 from conversations.outbound.from_staff import Refused
 

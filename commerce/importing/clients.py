@@ -21,7 +21,8 @@ from commerce.payments import accounts
 from common.reading import tables
 from common.reading.tables import Row
 from common.text import join_filled, one_line, plain
-from conversations import consents, money
+from conversations import money
+from conversations.clients import consents
 from conversations.models import Alias, Business, Client, ClientCategory
 from conversations.receiving import identity
 from conversations.workers.jobs import Progress

@@ -12,7 +12,8 @@ from commerce.payments import topics
 from conversations import channels
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
-from conversations.outbound import approved_templates, outbox, stand_ins, window
+from conversations.outbound import outbox, window
+from conversations.templating import approved_templates, stand_ins
 from skills_app.tools import Option, Topic
 
 Status = Message.Status

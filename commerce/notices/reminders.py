@@ -12,11 +12,12 @@ from commerce.models import Order, PaymentMethod, Quote, Shop
 from commerce.orders import quotes, summaries
 from commerce.payments import topics
 from common.events import receives
-from conversations import consents
+from conversations.clients import consents
 from conversations.events import NoticeLeaving
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details
-from conversations.outbound import approved_templates, outbox, window, writing_first
+from conversations.outbound import outbox, window, writing_first
+from conversations.templating import approved_templates
 from conversations.workers.chores import chore
 from skills_app import guides
 

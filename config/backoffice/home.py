@@ -12,8 +12,9 @@ from common import audit
 from common.permissions import require_user
 from config.backoffice import checklist
 from config.demo import removal, sample_data
-from conversations import channels, incidents
+from conversations import channels
 from conversations.models import Business, Conversation
+from conversations.monitoring import incidents
 from conversations.turns import availability
 from conversations.workers import heartbeat
 from escalations.reports.dashboard import figures

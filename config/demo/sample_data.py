@@ -14,7 +14,7 @@ from commerce.importing import running
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, Shop
 from common.reading.files import UnreadableFile, decode
 from config.demo import removal, sample_history
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario
 from escalations.models import SavedReply
 from knowledge import documents, index

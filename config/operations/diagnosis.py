@@ -14,7 +14,8 @@ from commerce.models import Shop
 from commerce.payments import providers
 from common.diagnosis import Doubt, Problem
 from config.operations import health
-from conversations import alerts, channels, incidents
+from conversations import channels
+from conversations.monitoring import alerts, incidents
 from conversations.workers import heartbeat
 from skills_app import loader, registry
 from skills_app.backends import messages_api, model_calls

@@ -11,8 +11,8 @@ from django.views.decorators.cache import never_cache
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from conversations import incidents
 from conversations.models import Message
+from conversations.monitoring import incidents
 from conversations.workers import heartbeat
 from skills_app import breakers
 

@@ -1,4 +1,4 @@
-"""Deletes rows that nobody will read again. What a client said or bought is conversations.privacy's to decide."""
+"""Deletes rows that nobody will read again. conversations.clients.privacy decides about a client's own."""
 
 from datetime import timedelta
 
@@ -7,8 +7,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from config.runtime import broker
-from conversations import spending
 from conversations.models import ErasedMessage, Marker
+from conversations.monitoring import spending
 from conversations.workers.chores import chore
 from escalations.models import HandledGap, Presence
 from escalations.reports import gaps

@@ -13,8 +13,8 @@ from unfold.decorators import action
 from common import audit
 from common.editing.base import EditingAdmin
 from common.permissions import require_user
-from conversations import blocking, consents, privacy, search, traces
 from conversations.admin.base import SandboxFilter, chat_link, document_link
+from conversations.clients import blocking, consents, privacy, search, traces
 from conversations.models import Business, Client, ClientCategory, Conversation, Label
 from conversations.receiving import identity
 

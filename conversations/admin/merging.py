@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.permissions import require_user
-from conversations import merging, search
+from conversations.clients import merging, search
 from conversations.models import Client
 
 MOST_FOUND = 20

@@ -18,8 +18,7 @@ from common.permissions import require_user
 from common.text import clean
 from conversations.channels.base import ChannelUnavailable
 from conversations.models import Business, Template
-from conversations.outbound import approved_templates
-from conversations.templating import ready, rules, submitting
+from conversations.templating import approved_templates, ready, rules, submitting
 
 LANGUAGES = {"es": "Español", "en": "English", "pt_BR": "Português"}
 WRITTEN = ["name", "language", "asked_category", "body", "samples"]

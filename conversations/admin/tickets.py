@@ -6,9 +6,10 @@ from django.http import HttpRequest
 from unfold.admin import TabularInline
 
 from common.editing.mixins import CannotChange, CannotDelete
-from conversations import search, ticket_status
 from conversations.admin.base import OwnedByConversation
+from conversations.clients import search
 from conversations.models import Ticket, TicketNote
+from conversations.transitions import ticket_status
 
 
 class NoteInline(CannotChange, CannotDelete, TabularInline):

@@ -63,7 +63,7 @@ class IncidentQuerySet(models.QuerySet["Incident"]):
 
 
 class Incident(models.Model):
-    """Something that all chats need has been failing, with no success since. See conversations.incidents."""
+    """Something that all chats need has been failing, with no success since. See conversations.monitoring.incidents."""
 
     class Kind(models.TextChoices):
         CHANNEL = "channel"

@@ -6,11 +6,12 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from conversations import channels, consents, transitions
+from conversations import channels, transitions
 from conversations.channels.base import Failure, FailureReason, Receipt
+from conversations.clients import consents
 from conversations.models import Business, Consent, Conversation, Message, Reason
 from conversations.models.details import Details
-from conversations.outbound import approved_templates, stand_ins
+from conversations.templating import approved_templates, stand_ins
 from conversations.workers import wakeups
 from conversations.workers.claims import Backoff
 

@@ -8,7 +8,7 @@ import structlog
 from django.db import transaction
 from django.utils import timezone
 
-from conversations import channels, incidents
+from conversations import channels
 from conversations.channels.base import (
     Channel,
     Failure,
@@ -20,8 +20,10 @@ from conversations.channels.base import (
 )
 from conversations.events import NoticeLeaving
 from conversations.models import Client, Conversation, Incident, Message
-from conversations.outbound import delivery, rules, stand_ins
+from conversations.monitoring import incidents
+from conversations.outbound import delivery, rules
 from conversations.outbound.rules import Verdict
+from conversations.templating import stand_ins
 from conversations.workers import leases
 from conversations.workers.claims import Queue, lease_length
 

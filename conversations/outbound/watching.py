@@ -5,9 +5,10 @@ from datetime import timedelta
 from django.db.models import F, Q
 from django.utils import timezone
 
-from conversations import channels, incidents
+from conversations import channels
 from conversations.channels.base import ChannelUnavailable, OutcomeUnknown
 from conversations.models import Incident, Message
+from conversations.monitoring import incidents
 from conversations.outbound import delivery
 from conversations.workers.chores import chore
 

@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from conversations import merging
+from conversations.clients import merging
 from conversations.models import Alias, Client, Conversation
 
 # WhatsApp's id for somebody whose number is hidden: a country code, a dot, then letters and digits.

@@ -7,8 +7,8 @@ import structlog
 from django.conf import settings
 
 from common.text import clean
-from conversations import incidents
 from conversations.models import Incident
+from conversations.monitoring import incidents
 from skills_app.waiting import release_connection
 
 TIMEOUT = 30

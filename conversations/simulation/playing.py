@@ -7,7 +7,7 @@ import uuid
 from dataclasses import dataclass
 
 from common.text import plain
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.models import Conversation, Message, Scenario, Turn
 from conversations.outbound import sending
 from conversations.simulation import expectations, judging, sandbox

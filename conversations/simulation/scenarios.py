@@ -16,7 +16,7 @@ from django.utils.translation import gettext_noop
 
 from common.events import receives
 from common.text import one_line
-from conversations import traces
+from conversations.clients import traces
 from conversations.events import ErasingConversation
 from conversations.models import Conversation, Job, Message, Scenario, Turn
 from conversations.simulation import expectations

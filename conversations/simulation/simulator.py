@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from common.permissions import require_user
 from common.text import clean
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.models import Business, Conversation, Message
 from conversations.simulation import sandbox
 

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from common.text import words
 from conversations import channels
 from conversations.models import Template
-from conversations.outbound import approved_templates
-from conversations.outbound.approved_templates import VARIABLE
 from conversations.outbound.formatting import size
+from conversations.templating import approved_templates
+from conversations.templating.approved_templates import VARIABLE
 
 NAME = re.compile(r"[a-z0-9_]+")
 NUMBERED = re.compile(r"\{\{[1-9][0-9]?\}\}")

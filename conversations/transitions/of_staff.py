@@ -5,11 +5,12 @@ from datetime import datetime
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from conversations import drafts, options, unanswered
+from conversations import options
 from conversations.events import ChatHandedBack, StaffReplied
 from conversations.models import Conversation, Draft, Message
 from conversations.outbound import window
 from conversations.receiving import intents
+from conversations.transitions import drafts, unanswered
 from conversations.transitions.steps import defer_waiting, end_snooze, make_ready, saving, start_waiting, stop_waiting
 from conversations.workers import wakeups
 

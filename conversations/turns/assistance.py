@@ -8,10 +8,11 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from common.text import join_filled
-from conversations import prompt, unanswered
+from conversations import prompt
 from conversations.context import TurnContext
 from conversations.models import Business, Conversation, Message, Turn
 from conversations.outbound import formatting
+from conversations.transitions import unanswered
 from conversations.turns import agent, availability, episode, record
 from conversations.turns import turn as turns
 from conversations.turns.agent import Reply

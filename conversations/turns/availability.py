@@ -5,8 +5,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from conversations import alerts, spending
 from conversations.models import Business
+from conversations.monitoring import alerts, spending
 from skills_app import breakers
 from skills_app.backends.base import Failure, Result
 

@@ -4,11 +4,12 @@ import dataclasses
 
 from django.db import transaction
 
-from conversations import drafts, transitions
+from conversations import transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
 from conversations.outbound import outbox, sending
 from conversations.receiving import intents
+from conversations.transitions import drafts
 from conversations.turns.agent import Reply
 from conversations.turns.router import Route
 from skills_app import registry

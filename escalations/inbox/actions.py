@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST
 
 from common import audit
 from common.permissions import require_user
-from conversations import blocking, ticket_status
+from conversations.clients import blocking
 from conversations.models import Business, Conversation, Label
-from conversations.outbound import approved_templates
 from conversations.receiving import downloads
+from conversations.templating import approved_templates
+from conversations.transitions import ticket_status
 from escalations import approving, handoff, replies, setting_aside, suggestions
 from escalations.inbox import forms, pages
 

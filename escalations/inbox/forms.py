@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from common.text import clean, one_line
-from conversations import search
+from conversations.clients import search
 from conversations.models import Attachment, Conversation, Label, Message, Template, Ticket
 from escalations import replies
 from escalations.inbox import listing

@@ -6,11 +6,11 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from commerce.models import Order, Quote
-from conversations import search
+from conversations.clients import search
+from conversations.clients.search import MOST_MATCHES, Search
 from conversations.models import Client, Conversation, Draft, Message, Ticket
 from conversations.models.chat import MESSAGE_WORDS
 from conversations.models.words import having
-from conversations.search import MOST_MATCHES, Search
 
 VIEWS = {
     "waiting": _("Waiting"),

@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils import formats
 from django.utils.translation import gettext as _
 
-from conversations import alerts
 from conversations.models import Alert, Business
+from conversations.monitoring import alerts
 from conversations.workers.chores import chore
 from escalations.reports import dashboard, worth_a_look
 from escalations.reports.activity import Activity

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from commerce.models import Order
-from conversations import consents
+from conversations.clients import consents
 from conversations.models import Client
 from outreach.models import Campaign
 

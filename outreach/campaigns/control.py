@@ -9,10 +9,10 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.events import receives
-from conversations import alerts
 from conversations.events import MergingClients
 from conversations.models import Business, Client, Message
 from conversations.models.details import Details, Perishable
+from conversations.monitoring import alerts
 from conversations.outbound import outbox
 from conversations.outbound.writing_first import KEEPS_FOR
 from conversations.receiving import identity

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from conversations.models import Client, ClientCategory, Label, Message, Template
-from conversations.outbound import approved_templates
+from conversations.templating import approved_templates
 from skills_app.tools import Topic
 
 NAME = "{name}"

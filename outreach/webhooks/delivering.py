@@ -12,8 +12,8 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from conversations import alerts
 from conversations.models import Business
+from conversations.monitoring import alerts
 from conversations.workers import pools
 from conversations.workers.chores import chore
 from conversations.workers.claims import Backoff, Queue

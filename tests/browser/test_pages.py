@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conversations.models import Message
-from conversations.outbound import approved_templates
+from conversations.templating import approved_templates
 from skills_app import guides
 from skills_app.models import Guide
 from tests.customers import close_window

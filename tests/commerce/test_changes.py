@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from commerce import orders
 from commerce.models import Order, Product, Quote
-from conversations import privacy
+from conversations.clients import privacy
 from escalations import handoff, replies
 from tests.buyers import items, stock
 from tests.customers import close_window, work

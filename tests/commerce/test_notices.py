@@ -10,7 +10,7 @@ from commerce.notices import reminders
 from commerce.orders import changes
 from commerce.orders.estimates import Request
 from conversations.models import Message
-from conversations.outbound import stand_ins
+from conversations.templating import stand_ins
 from escalations import handoff, replies
 from tests.customers import close_window, later, run, work, work_through_backoffs
 from tests.fakes import twilio as fake

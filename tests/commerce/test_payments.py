@@ -12,7 +12,7 @@ from commerce.models import Order, Payment, Product, Shop
 from commerce.orders import changes
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
-from conversations import privacy
+from conversations.clients import privacy
 from tests.customers import work
 from tests.fakes.claude import calls, says
 from tests.files import picture

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from commerce.catalogue import price_list
 from commerce.models import Product
-from conversations import privacy
+from conversations.clients import privacy
 from knowledge import documents
 from tests.buyers import Buyer
 from tests.files import pdf, picture

@@ -1,7 +1,7 @@
 import pytest
 from apprise.plugins.custom_json import NotifyJSON
 
-from conversations import alerts as alerting
+from conversations.monitoring import alerts as alerting
 from tests.customers import work
 
 pytestmark = pytest.mark.usefixtures("shop")

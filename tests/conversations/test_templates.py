@@ -4,8 +4,7 @@ import pytest
 import time_machine
 
 from conversations.models import Business, Template
-from conversations.outbound import approved_templates
-from conversations.templating import ready, rules
+from conversations.templating import approved_templates, ready, rules
 from tests.fakes import twilio as fake
 from tests.forms import Form, change
 

@@ -1,7 +1,7 @@
 import pytest
 
 from conversations.models import Template
-from conversations.outbound import approved_templates
+from conversations.templating import approved_templates
 from tests.customers import work
 from tests.fakes.claude import says
 from tests.model_steps import ESCALATE

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 
 from commerce.models import Order, Quote
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.models import Draft, Message, Scenario, Ticket
 from knowledge.models import Document
 from skills_app.models import Write

@@ -7,7 +7,7 @@ from django.core.files.base import ContentFile
 from model_bakery import baker
 
 from commerce.models import Product
-from conversations import merging, privacy
+from conversations.clients import merging, privacy
 from conversations.models import Attachment, Job, Message, Scenario, Turn
 from conversations.workers import jobs
 from escalations.reports import gaps

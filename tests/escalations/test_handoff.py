@@ -12,7 +12,7 @@ from django.db import IntegrityError, connection
 from django.test.utils import CaptureQueriesContext
 
 from conversations.models import Alert, Message, Template, Ticket
-from conversations.outbound import approved_templates
+from conversations.templating import approved_templates
 from escalations import handoff, reminders, replies
 from escalations.inbox import listing
 from escalations.models import Escalation

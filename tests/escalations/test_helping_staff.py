@@ -2,8 +2,9 @@ import html
 
 import pytest
 
-from conversations import phrases, spending
+from conversations import phrases
 from conversations.models import Business, Label, Ticket
+from conversations.monitoring import spending
 from escalations import suggestions
 from escalations.models import SavedReply, Suggestion
 from tests.customers import work

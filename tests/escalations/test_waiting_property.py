@@ -22,9 +22,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from conversations import blocking, ticket_status
+from conversations.clients import blocking
 from conversations.models import Business, Conversation, Template, Ticket
 from conversations.outbound import outbox
+from conversations.transitions import ticket_status
 from escalations import approving, handoff, reminders, replies, setting_aside
 from tests.customers import Customer, work
 from tests.escalations.inbox import is_waiting

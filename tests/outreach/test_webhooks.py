@@ -5,7 +5,7 @@ from django.db import transaction
 from model_bakery import baker
 
 from commerce import orders, payments
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.models import Conversation
 from escalations import handoff, ratings
 from escalations.models import Rating

@@ -12,7 +12,7 @@ from conversations.channels.base import ChannelUnavailable, TemplateRefused
 from conversations.channels.twilio import buttons, errors
 from conversations.channels.twilio.client import ERRORS, client, connected
 from conversations.models import Template
-from conversations.outbound.approved_templates import VARIABLE
+from conversations.templating.approved_templates import VARIABLE
 
 
 def fetch() -> list[Template]:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from conversations import privacy, traces
+from conversations.clients import privacy, traces
 from conversations.management.clients import ClientCommand
 
 

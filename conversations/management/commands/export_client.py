@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.management.clients import ClientCommand
 
 

@@ -1,4 +1,5 @@
-from conversations import consents, options, transitions
+from conversations import options, transitions
+from conversations.clients import consents
 from conversations.context import TurnContext
 from conversations.models import Consent
 from skills_app.tools import Json, Staged, skill_tool

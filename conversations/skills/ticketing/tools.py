@@ -1,10 +1,10 @@
 from django.utils import timezone
 
-from conversations import ticket_status
 from conversations.context import TurnContext
 from conversations.events import TicketRaised
 from conversations.models import Ticket
 from conversations.prompt import quoted
+from conversations.transitions import ticket_status
 from conversations.turns import episode
 from skills_app.tools import ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 

@@ -8,10 +8,10 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from conversations import incidents
 from conversations.channels.twilio import client as twilio_client
 from conversations.channels.twilio import errors
 from conversations.models import Conversation, Incident, Message
+from conversations.monitoring import incidents
 from conversations.outbound import from_staff, outbox, sending, watching
 from skills_app.waiting import in_thread
 from tests.customers import Customer, work, work_through_backoffs

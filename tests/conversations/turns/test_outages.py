@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 from django.core.management import CommandError, call_command
 
-from conversations import spending
 from conversations.models import Business, Conversation
+from conversations.monitoring import spending
 from skills_app import breakers
 from skills_app.backends import base, model_calls
 from skills_app.costs import Usage

@@ -6,9 +6,11 @@ from django.db.models import ManyToOneRel
 from django.utils.translation import gettext as _
 
 from common import audit
-from conversations import drafts, traces, transitions
+from conversations import transitions
+from conversations.clients import traces
 from conversations.events import MergingClients, MergingConversations
 from conversations.models import Client, Conversation, Draft
+from conversations.transitions import drafts
 
 PROFILE = ("name", "company", "email", "tax_id", "delivery_address", "category_id", "blocked")
 

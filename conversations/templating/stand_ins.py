@@ -11,7 +11,8 @@ from common.events import receives
 from conversations.events import NoticeLeaving
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
-from conversations.outbound import approved_templates, outbox, window, writing_first
+from conversations.outbound import outbox, window, writing_first
+from conversations.templating import approved_templates
 from conversations.workers import wakeups
 from conversations.workers.chores import chore
 from skills_app.tools import Topic

@@ -13,8 +13,7 @@ from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from common import old_names
-from conversations import traces
+from conversations.clients import traces
 from conversations.context import draft_scope_of, scope_of
 from conversations.events import ErasingConversation, RetentionApplied
 from conversations.models import (
@@ -127,6 +126,3 @@ def _records(client: Client) -> dict[type[Model], set[Model]]:
     collector.collect([client])
     found = cast(dict[type[Model], set[Model]], collector.model_objs)
     return {model: rows for model, rows in found.items() if rows}
-
-
-old_names.keep_for(__name__)

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from conversations import privacy
+from conversations.clients import privacy
 from conversations.models import Attachment, Client, Message, Turn
 from conversations.receiving import recovery
 from tests.customers import missed

@@ -6,8 +6,9 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from conversations import alerts, channels
+from conversations import channels
 from conversations.models import Business, Incident
+from conversations.monitoring import alerts
 
 Kind = Incident.Kind
 # A send is soon tried again, so a blip of the provider's deserves no alert.

@@ -2,10 +2,10 @@
 
 from django.contrib.auth.models import User
 
-from conversations import unanswered
 from conversations.context import TurnContext, draft_scope_of, scope_of
 from conversations.events import DraftDropped
 from conversations.models import Conversation, Draft, Turn
+from conversations.transitions import unanswered
 from skills_app import registry
 from skills_app.tools import Staged
 

@@ -2,7 +2,7 @@ import pytest
 from model_bakery import baker
 
 from commerce.importing import running
-from conversations import consents, merging
+from conversations.clients import consents, merging
 from conversations.models import Client, Consent, MenuItem
 from tests.fakes.claude import calls, says
 

@@ -1,0 +1,1 @@
+"""What staff are told of unasked: alerts, incidents, and what the model has cost today."""
