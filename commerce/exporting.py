@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from commerce.importing.product_columns import Tier
+from commerce.importing.price_lists.product_columns import Tier
 from commerce.models import Account, Order, OrderLine, Price, Product
 from common import csv_files
 from conversations.models import Business, Client

@@ -29,6 +29,7 @@ class Moved:
 
 MOVED = {
     "commerce.consent": Moved("commerce.orders.consent"),
+    "commerce.importing.product_columns": Moved("commerce.importing.price_lists.product_columns"),
     "commerce.orders": Moved(Status="commerce.models:Order.Status"),
     "commerce.payments": Moved(
         Status="commerce.models:Payment.Status", POLLED_FOR="commerce.payments.settlement:POLLED_FOR"
@@ -170,6 +171,7 @@ MOVED = {
         agents="escalations.inbox.forms:agents",
     ),
     "escalations.listing": Moved("escalations.inbox.listing"),
+    "knowledge.readers": Moved("knowledge.formats.readers"),
     "knowledge.splitting": Moved("common.splitting"),
     "knowledge.tables": Moved("common.reading.tables", "common.reading.files", "common.reading.grids"),
     "knowledge.text": Moved("common.text", "common.reading.files"),

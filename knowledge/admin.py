@@ -20,7 +20,8 @@ from common.editing.mixins import PlainFileInput
 from common.permissions import require_user
 from common.reading.files import MAX_MEGABYTES, UnreadableFile, sendable_type
 from common.text import clean
-from knowledge import documents, index, passages, readers
+from knowledge import documents, index, passages
+from knowledge.formats import readers
 from knowledge.models import MAX_CHARACTERS, Document, DocumentFile, DocumentVersion, SynonymGroup
 from knowledge.search import search
 

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from common.text import clean
-from knowledge import index, passages, readers
+from knowledge import index, passages
+from knowledge.formats import readers
 from knowledge.models import Document, DocumentVersion
 
 LONGEST_NAME = 255

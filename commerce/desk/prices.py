@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from commerce.catalogue import raising
-from commerce.importing import product_changes
-from commerce.importing.product_columns import Tier
+from commerce.importing.price_lists import product_changes
+from commerce.importing.price_lists.product_columns import Tier
 from commerce.importing.report import MOST_CHANGES_SHOWN
 from commerce.models import Product, Promotion
 from common import audit

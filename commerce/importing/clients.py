@@ -12,9 +12,10 @@ from django.db import transaction
 from django.db.models import Field
 from django.utils.translation import gettext as _
 
-from commerce.importing import amounts, categories, client_consents, product_changes, vcards
+from commerce.importing import amounts, categories, client_consents, vcards
 from commerce.importing.amounts import BadCell
 from commerce.importing.layouts import WORDS, Layout
+from commerce.importing.price_lists import product_changes
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Account
 from commerce.payments import accounts

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from commerce.importing import amounts, categories, product_changes, product_columns, product_shapes, product_writing
+from commerce.importing import amounts, categories
 from commerce.importing.layouts import Layout
-from commerce.importing.product_columns import is_price, tier_of
-from commerce.importing.product_rows import Entry, Known, RowReader
-from commerce.importing.product_shapes import NAME_FROM, SKU_FROM, Shaped
+from commerce.importing.price_lists import product_changes, product_columns, product_shapes, product_writing
+from commerce.importing.price_lists.product_columns import is_price, tier_of
+from commerce.importing.price_lists.product_rows import Entry, Known, RowReader
+from commerce.importing.price_lists.product_shapes import NAME_FROM, SKU_FROM, Shaped
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from common.reading import tables
 from common.reading.tables import Row

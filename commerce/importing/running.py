@@ -12,7 +12,7 @@ from django.utils import translation
 
 from commerce.importing import clients, products
 from commerce.importing.layouts import IGNORE
-from commerce.importing.product_columns import is_price
+from commerce.importing.price_lists.product_columns import is_price
 from commerce.importing.report import Report
 from common.reading.files import MAX_MEGABYTES, UnreadableFile, read_capped
 from conversations.models import Job

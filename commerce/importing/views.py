@@ -11,9 +11,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from commerce import exporting
-from commerce.importing import product_changes, running
+from commerce.importing import running
 from commerce.importing.layouts import IGNORE
-from commerce.importing.product_columns import BASE_PRICE, tier_in, tier_of
+from commerce.importing.price_lists import product_changes
+from commerce.importing.price_lists.product_columns import BASE_PRICE, tier_in, tier_of
 from common import audit, csv_files
 from common.permissions import require_user
 from common.reading import tables

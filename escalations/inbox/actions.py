@@ -19,8 +19,8 @@ from conversations.models import Business, Conversation, Label
 from conversations.receiving import downloads
 from conversations.templating import approved_templates
 from conversations.transitions import ticket_status
-from escalations import approving, handoff, replies, setting_aside, suggestions
-from escalations.inbox import forms, pages
+from escalations import approving, handoff, replies
+from escalations.inbox import forms, pages, setting_aside, suggestions
 
 MORNING_HOUR = 9  # until when a snooze is offered, where there are no opening hours
 

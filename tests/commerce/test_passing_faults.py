@@ -10,7 +10,8 @@ import pytest
 from django.db import connection
 
 from commerce import orders
-from commerce.importing import product_writing, running
+from commerce.importing import running
+from commerce.importing.price_lists import product_writing
 from commerce.models import Order, Price, Product
 from conversations.turns import turn
 from conversations.workers.claims import Backoff

@@ -8,7 +8,7 @@ from django.utils import translation
 
 from common.reading import isolation, tables
 from common.reading.files import UnreadableFile
-from knowledge import readers
+from knowledge.formats import readers
 from tests.common.bad_readers import crash, environment, hoard, spin
 from tests.files import pdf
 

@@ -5,7 +5,7 @@ import pytest
 from conversations import phrases
 from conversations.models import Business, Label, Ticket
 from conversations.monitoring import spending
-from escalations import suggestions
+from escalations.inbox import suggestions
 from escalations.models import SavedReply, Suggestion
 from tests.customers import work
 from tests.escalations.inbox import later, listed

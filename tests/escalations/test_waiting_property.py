@@ -26,7 +26,8 @@ from conversations.clients import blocking
 from conversations.models import Business, Conversation, Template, Ticket
 from conversations.outbound import outbox
 from conversations.transitions import ticket_status
-from escalations import approving, handoff, reminders, replies, setting_aside
+from escalations import approving, handoff, reminders, replies
+from escalations.inbox import setting_aside
 from tests.customers import Customer, work
 from tests.escalations.inbox import is_waiting
 from tests.fakes.claude import says

@@ -9,7 +9,8 @@ from django.core.management import call_command
 from fpdf import FPDF
 
 from common.reading.files import UnreadableFile
-from knowledge import documents, passages, readers
+from knowledge import documents, passages
+from knowledge.formats import readers
 from knowledge.models import Document
 from tests.files import picture, workbook
 from tests.repository import ROOT

@@ -6,7 +6,8 @@ from django.utils import translation
 
 from common.reading.files import UnreadableFile, read_capped
 from common.text import clean
-from knowledge import documents, readers
+from knowledge import documents
+from knowledge.formats import readers
 
 
 class Command(BaseCommand):

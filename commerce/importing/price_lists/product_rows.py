@@ -15,8 +15,8 @@ from commerce import quantities
 from commerce.importing import amounts
 from commerce.importing.amounts import BadCell
 from commerce.importing.layouts import WORDS
-from commerce.importing.product_columns import Tier, tier_of
-from commerce.importing.product_shapes import VISIBILITY
+from commerce.importing.price_lists.product_columns import Tier, tier_of
+from commerce.importing.price_lists.product_shapes import VISIBILITY
 from commerce.importing.report import Report
 from commerce.models import CENT, Product
 from commerce.quantities import Quantity

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection
 
 from commerce.importing import categories
-from commerce.importing.product_rows import Entry, Known
+from commerce.importing.price_lists.product_rows import Entry, Known
 from commerce.models import CENT, Price, Product, ProductChange, Promotion, PromotionItem
 from conversations.models import Business
 from conversations.workers.jobs import Progress

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from common.reading import isolation, tables
 from common.reading.files import MEGABYTE, UnreadableFile, check_size, decode, is_zip
 from common.text import clean, one_line
-from knowledge import markup, pdfs
+from knowledge.formats import markup, pdfs
 from knowledge.models import MAX_CHARACTERS
 
 MARKUP_LIMITS = isolation.Limits(megabytes=500, seconds=20)

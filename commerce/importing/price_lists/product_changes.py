@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
-from commerce.importing.product_columns import Tier
-from commerce.importing.product_rows import Entry, Known, Sale
+from commerce.importing.price_lists.product_columns import Tier
+from commerce.importing.price_lists.product_rows import Entry, Known, Sale
 from commerce.models import Price, Product, Promotion
 from common.text import plain
 from knowledge import figures

@@ -1,0 +1,1 @@
+"""The steps of importing a price list. commerce.importing.products runs them in order."""

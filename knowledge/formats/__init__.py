@@ -1,0 +1,1 @@
+"""Each kind of file that can become a document, read as Markdown."""
