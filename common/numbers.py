@@ -8,6 +8,12 @@ WELL_FORMED = {
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:([.' ])\d{3})(?:\1\d{3})*|\d*)(?:,\d+)?"),
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:([,' ])\d{3})(?:\1\d{3})*|\d*)(?:\.\d+)?"),
 }
+LONGEST_ID = 18  # digits; more might not fit a column
+
+
+def row_id(text: str) -> int | None:
+    """The id that a URL or a form gives. For anything else it is None, which a lookup matches with no row."""
+    return int(text) if text.isdecimal() and len(text) <= LONGEST_ID else None
 
 
 def readings(digits: str) -> dict[str, Decimal]:

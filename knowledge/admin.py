@@ -17,6 +17,7 @@ from common import audit
 from common.editing import versions
 from common.editing.base import SampleAdmin
 from common.editing.mixins import PlainFileInput
+from common.numbers import row_id
 from common.permissions import require_user
 from common.reading.files import MAX_MEGABYTES, UnreadableFile, sendable_type
 from common.text import clean
@@ -105,7 +106,7 @@ class DocumentAdmin(SampleAdmin):
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         require_user(request, "knowledge.view_document")
-        document = get_object_or_404(Document, pk=object_id if object_id.isdecimal() else None)
+        document = get_object_or_404(Document, pk=row_id(object_id))
         if request.method == "POST":
             require_user(request, "knowledge.change_document")
             with transaction.atomic():

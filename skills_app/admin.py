@@ -21,6 +21,7 @@ from common import audit
 from common.editing import unseen, versions
 from common.editing.base import changed_meanwhile
 from common.editing.diffs import changed_lines
+from common.numbers import row_id
 from common.permissions import require_user
 from skills_app import guides, loader, skillfile
 from skills_app.models import Guide
@@ -150,7 +151,7 @@ class GuideAdmin(ModelAdmin):
                 guides.publish(guide, user=user)
             case "discard" if guide.published:
                 guides.discard_draft(guide)
-            case "rollback" if number.isdecimal():
+            case "rollback" if row_id(number):
                 guides.roll_back(get_object_or_404(guide.versions, number=number), user=user)
             case "keep":
                 guides.keep_staff_version(guide)
@@ -193,4 +194,4 @@ class GuideAdmin(ModelAdmin):
 
 def _guide(object_id: str, *, lock: bool = False) -> Guide:
     rows = Guide.objects.select_for_update() if lock else Guide.objects.all()
-    return get_object_or_404(rows, pk=object_id if object_id.isdecimal() else None)
+    return get_object_or_404(rows, pk=row_id(object_id))

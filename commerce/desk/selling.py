@@ -16,6 +16,7 @@ from commerce.desk.forms import SaleForm
 from commerce.models import Order
 from commerce.orders import by_staff, changes, errors, estimates, summaries
 from commerce.orders.estimates import MOST_LINES
+from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.clients import QuickClientForm
 from conversations.clients import search
@@ -94,8 +95,7 @@ def products(request: HttpRequest) -> HttpResponse:
     if not any(request.user.has_perm(permission) for permission in SELLING):
         raise PermissionDenied
     query = request.GET.get("q", "")[:LONGEST_SEARCH]
-    typed_category = request.GET.get("category", "")
-    category_id = int(typed_category[:18]) if typed_category.isdecimal() else None
+    category_id = row_id(request.GET.get("category", ""))
     business = Business.current()
     rows = []
     for product in catalogue.search(query, limit=MOST_FOUND).products if query.strip() else []:

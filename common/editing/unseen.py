@@ -17,6 +17,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.editing.diffs import Line, changed_lines
+from common.numbers import row_id
 from common.text import clean
 
 INPUT = "seen"
@@ -137,7 +138,7 @@ def _in_words(field: forms.BoundField, value: Value) -> str:
     if isinstance(field.field, forms.BooleanField):
         return _("yes") if chosen else _("no")
     if isinstance(field.field, forms.ModelChoiceField) and field.field.queryset is not None:
-        rows = field.field.queryset.filter(pk__in=[part for part in chosen if part.isdecimal()])
+        rows = field.field.queryset.filter(pk__in=[row_id(part) for part in chosen])
         return "\n".join(str(field.field.label_from_instance(row)) for row in rows)
     labels = {str(key): str(label) for key, label in getattr(field.field, "choices", [])}
     return "\n".join(labels.get(part, part) for part in chosen)

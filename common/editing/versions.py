@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from common.editing.diffs import changed_lines
+from common.numbers import row_id
 
 PAGE = 10
 
@@ -30,5 +31,4 @@ def chosen(request: HttpRequest, versions: QuerySet[Any], *, current: Any) -> An
     if request.POST.get("current", "") != str(current.pk if current else ""):
         messages.error(request, _("Nothing was rolled back, because there is a newer version. Look at it first."))
         return None
-    pk = request.POST.get("version", "")
-    return get_object_or_404(versions, pk=pk if pk.isdecimal() else None)
+    return get_object_or_404(versions, pk=row_id(request.POST.get("version", "")))

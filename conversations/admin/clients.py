@@ -12,6 +12,7 @@ from unfold.decorators import action
 
 from common import audit
 from common.editing.base import EditingAdmin
+from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.base import SandboxFilter, chat_link, document_link
 from conversations.clients import blocking, consents, privacy, search, traces
@@ -123,7 +124,7 @@ class ClientAdmin(EditingAdmin):
 
     @action(description=_("Export their data"), permissions=["delete"])
     def export(self, request: HttpRequest, object_id: str) -> FileResponse:
-        client = get_object_or_404(Client, pk=object_id if object_id.isdecimal() else None)
+        client = get_object_or_404(Client, pk=row_id(object_id))
         archive = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         privacy.export(client, archive)
         archive.seek(0)

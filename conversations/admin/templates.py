@@ -14,6 +14,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget
 
 from common import audit
 from common.editing.base import EditingAdmin, SaveRefused
+from common.numbers import row_id
 from common.permissions import require_user
 from common.text import clean
 from conversations.channels.base import ChannelUnavailable
@@ -93,8 +94,7 @@ class TemplateAdmin(EditingAdmin):
         return bool(super().has_delete_permission(request, obj)) and not (obj and obj.sid)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        pk = request.GET.get("copy", "")
-        if source := Template.objects.filter(pk=pk if pk.isdecimal() else 0).first():
+        if source := Template.objects.filter(pk=row_id(request.GET.get("copy", ""))).first():
             return {name: getattr(source, name) for name in [*WRITTEN, "purpose"]} | {"name": f"{source.name}_2"}
         return {"language": Business.current().language}
 

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.numbers import row_id
 from common.permissions import require_user
 from common.text import clean
 from conversations.clients import privacy
@@ -42,11 +43,11 @@ def _tap(user: User, value: str) -> None:
     """A button's value is its message's id, a colon, and its position among that message's options."""
     offer_id, _colon, position = value.partition(":")
     conversation = _current(user)
-    if not (conversation and offer_id.isdecimal() and position.isdecimal()):
+    if conversation is None or row_id(offer_id) is None:
         return
     offer = get_object_or_404(conversation.messages, pk=offer_id)
-    if int(position) < len(offer.options):
-        option = offer.options[int(position)]
+    by_position = {str(number): option for number, option in enumerate(offer.options)}
+    if option := by_position.get(position):
         sandbox.write(conversation, option["title"], tapped=option["id"], offer=offer)
 
 

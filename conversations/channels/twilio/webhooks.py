@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
+from common.numbers import row_id
 from conversations.channels.twilio import errors, forms, signatures
 from conversations.channels.twilio.statuses import status_of
 from conversations.models import Message
@@ -30,8 +31,7 @@ def message(request: HttpRequest) -> HttpResponse:
 
 @signatures.signed
 def status(request: HttpRequest) -> HttpResponse:
-    our_id = request.GET.get("message", "")
-    pk = int(our_id) if our_id.isdecimal() else None
+    pk = row_id(request.GET.get("message", ""))
     sid = request.POST.get("MessageSid", "").replace("\0", "")[: forms.LONGEST_FIELD] or None
     reported = status_of("read" if request.POST.get("EventType") == "READ" else request.POST.get("MessageStatus"))
     if reported == Message.Status.FAILED:
