@@ -45,6 +45,10 @@ def ongoing() -> list[Incident]:
     return list(Incident.objects.filter(announced=True).order_by("since"))
 
 
+def is_ongoing(kind: Incident.Kind) -> bool:
+    return Incident.objects.filter(kind=kind, announced=True).exists()
+
+
 def describe(incident: Incident) -> str:
     title, effect = _words(incident)
     return f"{title} ({incident.cause}). {effect}"

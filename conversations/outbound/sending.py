@@ -190,7 +190,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
         OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[checks], checks=checks)
     elif message.may_arrive_until and message.may_arrive_until > timezone.now():
         OUTBOX.postpone(message, _pause_since(message.attempted_at))
-    elif Incident.objects.filter(kind=Incident.Kind.CHANNEL, announced=True).exists():
+    elif incidents.is_ongoing(Incident.Kind.CHANNEL):
         _queue_again_uncounted(message)
     elif message.attempts < MOST_UNCONFIRMED_ATTEMPTS:
         OUTBOX.postpone(message, timedelta(0), status=Status.QUEUED)

@@ -76,8 +76,15 @@ def checked(template: Template, values: dict[str, str]) -> dict[str, str]:
     flat = {name: one_line(clean(values.get(name, ""))) for name in template.variables}
     if empty := [name for name, value in flat.items() if not value]:
         raise ValueError(_("Fill in every variable. Missing: %(names)s.") % {"names": ", ".join(empty)})
-    length, most = size(preview(template, flat)), channels.live().limits.template
-    if length > most:
-        problem = _("Filled in, it is too long: %(length)s characters, and WhatsApp takes %(most)s.")
-        raise ValueError(problem % {"length": length, "most": most})
+    if problem := length_problem(template, flat):
+        raise ValueError(problem)
     return flat
+
+
+def length_problem(template: Template, values: dict[str, str]) -> str:
+    """Empty if it fits with these values."""
+    length, most = size(preview(template, values)), channels.live().limits.template
+    if length <= most:
+        return ""
+    problem = _("Filled in, it is too long: %(length)s characters, and WhatsApp takes %(most)s.")
+    return problem % {"length": length, "most": most}

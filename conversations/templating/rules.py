@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from common.text import words
-from conversations import channels
 from conversations.models import Template
-from conversations.outbound.formatting import size
 from conversations.templating import approved_templates
 from conversations.templating.approved_templates import VARIABLE
 
@@ -57,10 +55,8 @@ def _of_body(template: Template) -> Iterator[str]:
         yield _("It cannot have more than four spaces in a row.")
     if sum(unicodedata.category(character) == "So" for character in body) > MOST_EMOJI:
         yield _("It cannot have more than %(most)s emoji.") % {"most": MOST_EMOJI}
-    length, most = size(approved_templates.preview(template, template.sample_values)), channels.live().limits.template
-    if length > most:
-        problem = _("Filled in, it is too long: %(length)s characters, and WhatsApp takes %(most)s.")
-        yield problem % {"length": length, "most": most}
+    if too_long := approved_templates.length_problem(template, template.sample_values):
+        yield too_long
     others = Template.objects.exclude(pk=template.pk).exclude(status=Template.Status.REJECTED)
     if twin := others.filter(body=body, language=template.language).first():
         yield _("WhatsApp refuses duplicates, and %(name)s has the same text.") % {"name": twin}

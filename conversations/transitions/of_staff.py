@@ -11,7 +11,15 @@ from conversations.models import Conversation, Draft, Message
 from conversations.outbound import window
 from conversations.receiving import intents
 from conversations.transitions import drafts, unanswered
-from conversations.transitions.steps import defer_waiting, end_snooze, make_ready, saving, start_waiting, stop_waiting
+from conversations.transitions.steps import (
+    defer_waiting,
+    end_snooze,
+    make_ready,
+    owe_nothing,
+    saving,
+    start_waiting,
+    stop_waiting,
+)
 from conversations.workers import wakeups
 
 State = Conversation.State
@@ -41,8 +49,7 @@ def staff_replied(conversation: Conversation) -> None:
     """Everything that the customer has written counts as answered, but for a tap such as Confirm: a turn acts on it."""
     _mark_answered(conversation)
     with saving(conversation):
-        stop_waiting(conversation)
-        conversation.deferred_wait = None
+        owe_nothing(conversation)
     StaffReplied(conversation).announce()
 
 
@@ -73,16 +80,14 @@ def dismiss(conversation: Conversation, user: User) -> None:
     """Staff say that what the customer has written needs no answer, from them or from the bot."""
     _leave_mark(conversation, Message.Kind.DISMISSAL, user)
     with saving(conversation):
-        stop_waiting(conversation)
-        conversation.deferred_wait = None
+        owe_nothing(conversation)
 
 
 def request_met(conversation: Conversation) -> None:
     """What a person was called for is settled. The customer still waits if anything else is unanswered."""
     if not unanswered.needs_a_reply(conversation):
         with saving(conversation):
-            stop_waiting(conversation)
-            conversation.deferred_wait = None
+            owe_nothing(conversation)
 
 
 def snooze(conversation: Conversation, *, until: datetime | None) -> None:
@@ -134,8 +139,7 @@ def client_blocked(conversation: Conversation, user: User | None) -> None:
     conversation.messages.held_by_staff().cancel()
     hand_back(conversation, note="", user=user)
     with saving(conversation):
-        stop_waiting(conversation)
-        conversation.deferred_wait = None
+        owe_nothing(conversation)
 
 
 def _leave_mark(conversation: Conversation, kind: str, user: User | None, text: str = "") -> None:
@@ -152,11 +156,9 @@ def _mark_answered(conversation: Conversation) -> None:
 
 def _leave_to_the_bot(conversation: Conversation, questions: list[Message]) -> None:
     if not intents.needs_a_reply(questions):
-        stop_waiting(conversation)
-        conversation.deferred_wait = None
+        owe_nothing(conversation)
     elif window.is_open(conversation):
-        stop_waiting(conversation)
-        conversation.deferred_wait = None
+        owe_nothing(conversation)
         conversation.messages.filter(pk__in=[message.pk for message in questions]).update(pending=True)
         make_ready(conversation)
     elif not conversation.messages.held_by_staff().exists():

@@ -49,6 +49,12 @@ def stop_waiting(conversation: Conversation) -> None:
     conversation.unread = 0
 
 
+def owe_nothing(conversation: Conversation) -> None:
+    """Ends the wait for good, so that withdrawing held text or ending a snooze does not bring it back."""
+    stop_waiting(conversation)
+    conversation.deferred_wait = None
+
+
 def defer_waiting(conversation: Conversation) -> None:
     conversation.deferred_wait = conversation.deferred_wait or conversation.waiting_since
     stop_waiting(conversation)

@@ -17,6 +17,7 @@ from conversations import channels
 from conversations.events import NoticeLeaving
 from conversations.models import Business, Client, Conversation, Incident, Message
 from conversations.models.details import Details
+from conversations.monitoring import incidents
 from conversations.outbound import outbox, sending, writing_first
 from conversations.receiving import identity
 from conversations.workers.chores import chore
@@ -70,8 +71,7 @@ def drop_message_that_is_no_longer_wanted(event: NoticeLeaving) -> None:
 
 def _send_until(campaign: Campaign, ends: float) -> None:
     business = Business.current()
-    is_down = Incident.objects.filter(kind=Incident.Kind.CHANNEL, announced=True).exists()
-    if is_down or not channels.live().is_connected():
+    if incidents.is_ongoing(Incident.Kind.CHANNEL) or not channels.live().is_connected():
         return
     waiting = campaign.recipients.filter(state=State.WAITING)
     while time.monotonic() < ends and not business.is_quiet() and not _must_give_way():
