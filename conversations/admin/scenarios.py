@@ -17,10 +17,9 @@ from common.permissions import require_user
 from conversations.admin.numbers import LocalNumbers
 from conversations.models import Conversation, Job, Scenario
 from conversations.models.scenarios import tool_names
-from conversations.simulation import scenarios
+from conversations.simulation import results, scenarios
 from conversations.simulation.expectations import Miss
 from skills_app import registry
-from skills_app.tools import Json
 
 REPEATS = 3
 
@@ -143,9 +142,9 @@ def after_saving(request: HttpRequest, scenario: Scenario) -> HttpResponse:
     return redirect("admin:index")
 
 
-def _rows_in_words(job: Job) -> list[Json]:
+def _rows_in_words(job: Job) -> list[results.Row]:
     """With the misses in the reader's language. A result of the first release has no runs, and stays as it is."""
-    rows: list[Json] = job.result.get("rows", [])
+    rows: list[results.Row] = job.result.get("rows", [])
     for row in rows:
         for variant, runs in zip(row["variants"], row.get("runs", []), strict=False):
             for run in runs:

@@ -94,7 +94,7 @@ class TemplateAdmin(EditingAdmin):
         return bool(super().has_delete_permission(request, obj)) and not (obj and obj.sid)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        if source := Template.objects.filter(pk=row_id(request.GET.get("copy", ""))).first():
+        if source := Template.objects.filter(pk=row_id(request.GET.get("copy", "")) or 0).first():
             return {name: getattr(source, name) for name in [*WRITTEN, "purpose"]} | {"name": f"{source.name}_2"}
         return {"language": Business.current().language}
 

@@ -1,5 +1,5 @@
 import dataclasses
-from typing import Self
+from typing import Self, TypedDict
 
 from django.conf import settings
 from django.db import models
@@ -9,7 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from conversations.models.conversation import Conversation
 from conversations.models.turns import Turn
-from skills_app.tools import Staged
+from skills_app.tools import Json, Staged
+
+
+class DraftsWrite(TypedDict):
+    """What a draft's turn did. It stands whatever becomes of the draft."""
+
+    tool: str
+    result: Json
 
 
 class DraftQuerySet(models.QuerySet["Draft"]):
@@ -34,7 +41,7 @@ class Draft(models.Model):
     turn = models.OneToOneField(Turn, models.CASCADE, related_name="draft")
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     stored_messages = models.JSONField(default=list)  # read them as `messages`
-    writes = models.JSONField(default=list)  # the `tool` and the `result` of each, which stand whatever becomes of it
+    writes: "models.JSONField[list[DraftsWrite], list[DraftsWrite]]" = models.JSONField(default=list)
     asked_at = models.DateTimeField()  # when the first message that it answers came
     reminded = models.BooleanField(default=False)  # about it, or about one that it replaces
     created_at = models.DateTimeField(default=timezone.now, db_index=True)

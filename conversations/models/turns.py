@@ -1,10 +1,32 @@
 import uuid
+from typing import Any, NotRequired, TypedDict
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from conversations.models.conversation import Conversation
+
+
+class RecordedCall(TypedDict):
+    """A tool call as a turn keeps it. The fields are those of skills_app.tools.Outcome."""
+
+    tool: str
+    arguments: Any
+    result: str  # as the model read it, and perhaps cut
+    is_error: bool
+    ms: int
+    replayed: bool
+    had_last_word: NotRequired[bool]  # a turn of the first release has none
+
+
+class StoppedReply(TypedDict):
+    """One that the review stopped, and why. A turn of the first release has only the first two."""
+
+    draft: str
+    figures: list[str]
+    claims: NotRequired[list[str]]
+    promise: NotRequired[bool]
 
 
 class Turn(models.Model):
@@ -26,12 +48,12 @@ class Turn(models.Model):
     backend = models.CharField(max_length=20, blank=True)
     model = models.CharField(max_length=80, blank=True)
     guides = models.JSONField(default=dict)
-    calls = models.JSONField(default=list)
+    calls: "models.JSONField[list[RecordedCall], list[RecordedCall]]" = models.JSONField(default=list)
     tool_errors = models.PositiveIntegerField(default=0)
     passages = models.JSONField(default=list)
     figures = models.JSONField(default=list)  # what its tools vouched for
     memory = models.JSONField(default=dict)  # see conversations.memory
-    blocks = models.JSONField(default=list)  # replies that the review stopped
+    blocks: "models.JSONField[list[StoppedReply], list[StoppedReply]]" = models.JSONField(default=list)
     unanswered_question = models.TextField(blank=True)
     repeated_question = models.TextField(blank=True)  # the customer had asked it before, and had been answered
     model_calls = models.PositiveIntegerField(default=0)

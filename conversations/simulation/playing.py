@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from common.text import plain
 from conversations.clients import privacy
 from conversations.models import Conversation, Message, Scenario, Turn
+from conversations.models.turns import RecordedCall
 from conversations.outbound import sending
 from conversations.simulation import expectations, judging, sandbox
 from conversations.simulation.expectations import Miss
@@ -98,7 +99,7 @@ def _chat(conversation: Conversation, turns: list[Turn]) -> list[Json]:
     return chat
 
 
-def _call(call: Json) -> Json:
+def _call(call: RecordedCall) -> Json:
     return {
         "tool": call["tool"],
         "arguments": json.dumps(call["arguments"], ensure_ascii=False),

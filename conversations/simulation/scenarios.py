@@ -19,7 +19,7 @@ from common.text import one_line
 from conversations.clients import traces
 from conversations.events import ErasingConversation
 from conversations.models import Conversation, Job, Message, Scenario, Turn
-from conversations.simulation import expectations
+from conversations.simulation import expectations, results
 from conversations.simulation.playing import Play, play
 from conversations.turns import episode
 from conversations.workers.jobs import Progress, job_kind
@@ -77,8 +77,8 @@ def _line(message: Message) -> str:
     return _("tap: %(title)s") % {"title": text} if message.kind == Message.Kind.BUTTON else text
 
 
-def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> Json:
-    """The result is stored on the job, and shown by conversations/scenario_run.html."""
+def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> results.Result:
+    """conversations/scenario_run.html shows the result."""
     variants = [PUBLISHED, DRAFT] if Guide.objects.exclude(draft="").exists() else [PUBLISHED]
     cases = [Case(scenario, variant) for scenario in scenarios for variant in variants]
     plays = _play_all(cases, repeats=repeats, progress=progress)
@@ -86,17 +86,16 @@ def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> Json:
     return {
         "repeats": repeats,
         "caveat": _(caveat) if caveat else "",
-        "caveat_in_english": caveat,  # for translating when it is shown
+        "caveat_in_english": caveat,
         "totals": [
-            {"variant": variant, **_totals([plays[Case(scenario, variant)] for scenario in scenarios])}
-            for variant in variants
+            _totals(variant, [plays[Case(scenario, variant)] for scenario in scenarios]) for variant in variants
         ],
         "rows": [
             {
                 "name": scenario.name,
                 "id": scenario.pk,
                 "source": scenario.source_id,
-                "variants": [_row(plays[Case(scenario, variant)]) for variant in variants],
+                "variants": [_score(plays[Case(scenario, variant)]) for variant in variants],
                 "runs": [[played.as_json() for played in plays[Case(scenario, variant)]] for variant in variants],
             }
             for scenario in scenarios
@@ -112,7 +111,7 @@ class RunRequest:
 
 @job_kind("run_scenarios", lane=Job.Lane.SCENARIOS, parameters=RunRequest)
 def run_job(request: RunRequest, job: Job, progress: Progress) -> Json:
-    return run(list(Scenario.objects.filter(pk__in=request.ids)), repeats=request.repeats, progress=progress)
+    return dict(run(list(Scenario.objects.filter(pk__in=request.ids)), repeats=request.repeats, progress=progress))
 
 
 @receives(ErasingConversation)
@@ -163,14 +162,15 @@ def _talks_to_claude() -> bool:
     return urlsplit(settings.ANTHROPIC_BASE_URL).hostname == "api.anthropic.com"
 
 
-def _row(plays: list[Play]) -> Json:
+def _score(plays: list[Play]) -> results.Score:
     return {"passes": _passes(plays), "misses": sorted({miss for played in plays for miss in played.misses})}
 
 
-def _totals(plays_of_each: list[list[Play]]) -> Json:
+def _totals(variant: str, plays_of_each: list[list[Play]]) -> results.Totals:
     turns = _turns_of(plays_of_each)
     tokens = (one.input_tokens + one.output_tokens + one.cache_read_tokens + one.cache_write_tokens for one in turns)
     return {
+        "variant": variant,
         "runs": sum(len(plays) for plays in plays_of_each),
         "passes": sum(_passes(plays) for plays in plays_of_each),
         "scenarios": len(plays_of_each),

@@ -9,6 +9,7 @@ from common.text import join_filled
 from conversations import channels, prompt
 from conversations.context import TurnContext
 from conversations.models import Reason
+from conversations.models.turns import StoppedReply
 from conversations.outbound import formatting
 from conversations.turns import availability, episode, handoffs, menu_backend
 from conversations.turns.review import verdict
@@ -37,12 +38,15 @@ PROMISED = (
     "without that promise."
 )
 
+# A turn's failures besides the backends' own. They are stored in Turn.failure.
+EMPTY = "empty"  # the model said nothing
+UNGROUNDED = "ungrounded"  # the review stopped its reply twice
 # Why staff are called, by what went wrong. Any other failure is technical.
 HANDOFF_REASONS: dict[str, Reason] = {
     Failure.REFUSAL: Reason.OUT_OF_SCOPE,
     Failure.CAP: Reason.NO_PROGRESS,
-    "empty": Reason.NO_PROGRESS,
-    "ungrounded": Reason.NO_PROGRESS,
+    EMPTY: Reason.NO_PROGRESS,
+    UNGROUNDED: Reason.NO_PROGRESS,
 }
 
 
@@ -53,7 +57,7 @@ class Reply:
     backend: str = ""
     failure: str = ""
     budget: Budget = field(default_factory=Budget)
-    blocks: list[Json] = field(default_factory=list)  # each reply that the review stopped, and why
+    blocks: list[StoppedReply] = field(default_factory=list)
 
 
 def backend(name: str) -> Backend[TurnContext]:
@@ -82,7 +86,7 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Reply:
     result, found = reviewed(dataclasses.replace(ctx, called_by_model=True), reply, given, has_files=bool(media))
     if found.is_false:
         tried = _("The bot twice wrote something that the records do not back: “%(text)s”")
-        return _give_up(ctx, reply, "ungrounded", tried % {"text": reply.blocks[-1]["draft"][:LONGEST_QUOTE]})
+        return _give_up(ctx, reply, UNGROUNDED, tried % {"text": reply.blocks[-1]["draft"][:LONGEST_QUOTE]})
 
     if not availability.model_is_usable(result, scope=ctx.scope):
         reply.failure = result.failure or ""
@@ -92,7 +96,7 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Reply:
 
     said_nothing = not result.text and not ctx.has_spoken
     if result.failure or said_nothing:
-        failure = result.failure or "empty"
+        failure = result.failure or EMPTY
         tried = _("The model gave no usable answer (%(failure)s).") % {
             "failure": join_filled(": ", [failure, result.cause])
         }
@@ -151,8 +155,13 @@ def _models_words(ctx: TurnContext, result: Result) -> str:
 
 def _hold_back(ctx: TurnContext, reply: Reply, result: Result, found: Verdict) -> None:
     """Keeps the reply for "Why?", and drops the messages that the model staged with it."""
-    why = {"figures": found.figures, "claims": found.claims, "promise": found.promises_a_person}
-    reply.blocks.append({"draft": _models_words(ctx, result), **why})
+    stopped = StoppedReply(
+        draft=_models_words(ctx, result),
+        figures=found.figures,
+        claims=list(found.claims),
+        promise=found.promises_a_person,
+    )
+    reply.blocks.append(stopped)
     _drop_models_messages(ctx)
 
 
@@ -178,7 +187,7 @@ def _give_up(ctx: TurnContext, reply: Reply, failure: str, tried: str) -> Reply:
     reply.failure = failure
     if not handoffs.handed_off(ctx):
         # A model that tried to hand off and then said nothing has done nothing to apologise for.
-        meant_to_hand_off = failure == "empty" and any(call.tool == handoffs.TOOL for call in ctx.calls)
+        meant_to_hand_off = failure == EMPTY and any(call.tool == handoffs.TOOL for call in ctx.calls)
         reply.text = "" if meant_to_hand_off else ctx.business.say("apology")
         handoffs.hand_off(ctx, HANDOFF_REASONS.get(failure, Reason.TOOL_FAILURE), tried)
     return reply

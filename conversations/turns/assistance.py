@@ -135,7 +135,7 @@ def _record(ctx: TurnContext, reply: Reply, result: Result) -> Turn:
 def _written(result: Result, turn: Turn) -> Written:
     if result.text and not result.failure:
         return Written(result.text, turn=turn)
-    failure = join_filled(": ", [result.failure or "empty", result.cause])
+    failure = join_filled(": ", [result.failure or agent.EMPTY, result.cause])
     return Written(problem=_("The model gave no usable answer (%(failure)s).") % {"failure": failure}, turn=turn)
 
 

@@ -9,11 +9,13 @@ from common.text import words
 from conversations import memory
 from conversations.context import TurnContext
 from conversations.models import Message, Turn
+from conversations.models.turns import RecordedCall
 from conversations.receiving import intents
 from conversations.turns.agent import Reply
 from conversations.turns.review import sources
 from knowledge import findings
 from skills_app import registry
+from skills_app.tools import Outcome
 
 LONGEST_RESULT = 6000
 LONGEST_QUESTION = 500
@@ -40,7 +42,7 @@ def fill(turn: Turn, ctx: TurnContext, reply: Reply) -> None:
     turn.model = settings.ANTHROPIC_MODEL if usage.model_calls else ""
     turn.cost = usage.cost(turn.model)
 
-    turn.calls = [{**dataclasses.asdict(call), "result": registry.as_text(call)[:LONGEST_RESULT]} for call in ctx.calls]
+    turn.calls = [_recorded(call) for call in ctx.calls]
     turn.tool_errors = sum(call.is_error for call in ctx.calls)
     used_other_tools = any(call.tool not in TOOLS_THAT_ANSWER_NOTHING for call in ctx.calls)
     if findings.found_no_answer(ctx, used_other_tools=used_other_tools, is_a_question=intents.is_a_question(ctx.text)):
@@ -50,6 +52,18 @@ def fill(turn: Turn, ctx: TurnContext, reply: Reply) -> None:
 
     customer_began_waiting = min([turn.started_at, *(message.created_at for message in ctx.pending)])
     turn.total_ms = int((timezone.now() - customer_began_waiting).total_seconds() * 1000)
+
+
+def _recorded(call: Outcome) -> RecordedCall:
+    return RecordedCall(
+        tool=call.tool,
+        arguments=call.arguments,
+        result=registry.as_text(call)[:LONGEST_RESULT],
+        is_error=call.is_error,
+        ms=call.ms,
+        replayed=call.replayed,
+        had_last_word=call.had_last_word,
+    )
 
 
 def _asked_again(ctx: TurnContext) -> str:

@@ -1,9 +1,11 @@
 """The figures on admin's home page and in the daily digest."""
 
-from typing import Any
+from decimal import Decimal
+from typing import Any, TypedDict
 
 from django.db.models import Aggregate, Count, DurationField, F, FloatField, Min, QuerySet, Sum
 from django.utils import formats
+from django_stubs_ext import StrOrPromise
 
 from conversations import money
 from conversations.models import Business, Draft, Reason, Turn
@@ -20,8 +22,38 @@ class Median(Aggregate):
     name = "median"
 
 
-def figures(business: Business, period: Period | None = None) -> dict[str, Any]:
-    """The context of escalations/dashboard.html. A figure is None when there is nothing to work it out from."""
+class Figures(TypedDict):
+    """For escalations/dashboard.html and the digest. A figure is None when there is nothing to work it out from."""
+
+    period: Period
+    days: int
+    waiting: dict[str, Any]  # `count`, and since when the `oldest` waits
+    conversations: int
+    without_person: float | None  # a percentage, as are rated_good, unedited and cache_rate
+    confirmed: int
+    assumed: int
+    orders: int
+    sales: list[str]  # an amount for each currency, as `owed` has
+    debtors: int
+    owed: list[str]
+    ratings: list[tuple[str, StrOrPromise, int]]  # each score, its label and its count
+    rated_good: float | None
+    shows_drafts: bool
+    drafts: int
+    unedited: float | None
+    edited: int
+    unsent: int
+    bot_seconds: float | None
+    staff_seconds: float | None
+    cost_each: float | Decimal | None
+    cache_rate: float | None
+    tool_errors: int
+    breakers: list[str]
+    per_day: dict[str, list[Any]]  # the chart's `days`, `labels` and `values`
+    reasons: list[tuple[str, str, int, int]]
+
+
+def figures(business: Business, period: Period | None = None) -> Figures:
     period = period or Period.up_to_today(business)
     activity = Activity(period)
     each_day = activity.days

@@ -66,7 +66,7 @@ class DeliveryAdmin(CannotAdd, CannotChange, ModelAdmin):
 
     @admin.display(description=_("last attempt"))
     def last_attempt(self, delivery: Delivery) -> str:
-        return delivery.log[-1].rpartition(" · ")[2] if delivery.log else ""
+        return delivery.log[-1]["outcome"] if delivery.log else ""
 
     def has_resend_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("outreach.change_webhook")

@@ -273,10 +273,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, null=True, verbose_name="next attempt"),
                 ),
                 ("attempts", models.PositiveIntegerField(default=0)),
-                (
-                    "log",
-                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
-                ),
+                ("log", models.JSONField(default=list)),
                 (
                     "conversation",
                     models.ForeignKey(

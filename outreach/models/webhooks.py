@@ -2,6 +2,7 @@ import base64
 import ipaddress
 import secrets
 import uuid
+from typing import TypedDict
 from urllib.parse import urlsplit
 
 from django.contrib.postgres.fields import ArrayField
@@ -71,6 +72,11 @@ class Webhook(models.Model):
         return urlsplit(self.url).hostname or ""
 
 
+class Attempt(TypedDict):
+    at: str  # in UTC, to the second
+    outcome: str  # such as "HTTP 500" or "ConnectionError"
+
+
 class Delivery(models.Model):
     """One event for one webhook."""
 
@@ -88,7 +94,7 @@ class Delivery(models.Model):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
     due_at = models.DateTimeField(_("next attempt"), null=True, default=timezone.now)
     attempts = models.PositiveIntegerField(default=0)  # since it was made, or last resent
-    log = ArrayField(models.TextField(), default=list)  # a line for each attempt
+    log: "models.JSONField[list[Attempt], list[Attempt]]" = models.JSONField(default=list)
 
     class Meta:
         verbose_name = _("webhook delivery")

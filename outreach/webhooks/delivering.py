@@ -18,6 +18,7 @@ from conversations.workers import pools
 from conversations.workers.chores import chore
 from conversations.workers.claims import Backoff, Queue
 from outreach.models import Delivery, Webhook
+from outreach.models.webhooks import Attempt
 from skills_app.waiting import release_connection
 
 Status = Delivery.Status
@@ -26,7 +27,7 @@ BACKOFF = Backoff(first=timedelta(seconds=5), longest=timedelta(hours=12))
 MOST_ATTEMPTS = 18  # about three days
 TIMEOUT_SECONDS = 15
 TIME_TO_DELIVER = timedelta(seconds=45)
-MOST_LINES_LOGGED = 50
+MOST_ATTEMPTS_LOGGED = 50
 KEPT = timedelta(days=30)
 
 
@@ -88,7 +89,8 @@ def _post(delivery: Delivery, webhook: Webhook) -> int:
 
 @transaction.atomic
 def _record(delivery: Delivery, status: int | None, outcome: str) -> None:
-    log = [*delivery.log, f"{timezone.now():%Y-%m-%d %H:%M:%S} UTC · {outcome}"][-MOST_LINES_LOGGED:]
+    attempt = Attempt(at=f"{timezone.now():%Y-%m-%d %H:%M:%S}", outcome=outcome)
+    log = [*delivery.log, attempt][-MOST_ATTEMPTS_LOGGED:]
     if status and HTTPStatus.OK <= status < HTTPStatus.MULTIPLE_CHOICES:
         DELIVERIES.postpone(delivery, None, status=Status.DELIVERED, log=log)
     elif status == HTTPStatus.GONE or delivery.attempts >= MOST_ATTEMPTS:

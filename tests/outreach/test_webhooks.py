@@ -81,7 +81,7 @@ def test_a_failure_is_retried_later_with_the_same_id_and_a_redirect_is_not_follo
         attempts.append(len(receiver.requests))
     assert (attempts, elsewhere.requests) == ([1, 1, 2, 2, 3, 3], [])
     assert len({request.headers["webhook-id"] for request in receiver.requests}) == 1
-    assert [line[-3:] for line in Delivery.objects.get().log] == ["500", "307", "200"]
+    assert [attempt["outcome"] for attempt in Delivery.objects.get().log] == ["HTTP 500", "HTTP 307", "HTTP 200"]
 
 
 def test_it_gives_up_with_an_alert_and_staff_can_resend(receiver, order, owner, alerts):

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
 from conversations.models import Scenario
-from conversations.simulation import scenarios
+from conversations.simulation import results, scenarios
 
 
 class Command(BaseCommand):
@@ -33,7 +33,7 @@ class Command(BaseCommand):
             self.stderr.write(f"{done:.0%}", style_func=str, ending="\r")
 
 
-def _lines(report: dict[str, Any]) -> list[str]:
+def _lines(report: results.Result) -> list[str]:
     repeats = report["repeats"]
     lines = []
     for row in report["rows"]:
