@@ -59,7 +59,7 @@ class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._is_weight("step", True)
+        self._read_as_weight("step", True)
 
     def clean_photo(self) -> Any:
         upload = self.cleaned_data["photo"]
@@ -71,13 +71,15 @@ class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
             if content_type not in PHOTO_TYPES:
                 raise forms.ValidationError(_("A photo must be a JPEG or a PNG."))
             upload.name = f"photo{mimetypes.guess_extension(content_type)}"  # its stored name says what it is
-        return False if self.data.get("remove_photo") and not isinstance(upload, UploadedFile) else upload
+        elif self.data.get("remove_photo"):
+            return False  # which is how Django is told to clear a file field
+        return upload
 
     def clean_step(self) -> Any:
         """It comes before the minimum and the stock, and says how they are to be read."""
         step = self.cleaned_data["step"] or quantities.usual_step(self.cleaned_data.get("unit", ""))
         for name in ("minimum", "stock"):
-            self._is_weight(name, not quantities.is_whole(step))
+            self._read_as_weight(name, not quantities.is_whole(step))
         return step
 
     def clean_minimum(self) -> Any:
@@ -86,7 +88,7 @@ class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
             return self.instance.minimum_with_step(self.cleaned_data["step"])
         return minimum
 
-    def _is_weight(self, name: str, value: bool) -> None:
+    def _read_as_weight(self, name: str, value: bool) -> None:
         if name in self.fields:  # it is not, for somebody who may only look
             self.fields[name].is_weight = value  # type: ignore[attr-defined]
 
@@ -109,11 +111,11 @@ class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
         selling = [("sku", "barcode"), "name", ("brand", "unit"), ("price", "step"), ("minimum", "stock"), "active"]
         finding = [("section", "subsection"), "other_names", "description"]
-        photo = ["current_photo", "remove_photo"] if obj and obj.photo else []
-        if self.has_change_permission(request, obj) or obj is None:
-            photo += ["photo", "photo_url"]
-        else:
-            photo = [*photo[:1], "photo_url"]
+        may_edit = obj is None or self.has_change_permission(request, obj)
+        photo = []
+        if obj and obj.photo:
+            photo += ["current_photo", "remove_photo"] if may_edit else ["current_photo"]
+        photo += ["photo", "photo_url"] if may_edit else ["photo_url"]
         return [(None, {"fields": selling}), (_("Finding and showing it"), {"fields": finding + photo})]
 
     def get_urls(self) -> list[URLPattern]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from commerce import quantities
+from commerce.models import Quote
 from commerce.orders.items import Wanted
 from conversations import options
 from conversations.context import TurnContext
@@ -99,7 +100,7 @@ def latest_message(ctx: TurnContext) -> Message | None:
     """That of the order under way. A quote ends it."""
     for sent in reversed(ctx.earlier):
         kind = Topic(sent.topic).kind
-        if sent.options and kind in (TOPIC, "quote"):
+        if sent.options and kind in (TOPIC, Quote.TOPIC):
             return sent if kind == TOPIC else None
     return None
 

@@ -1,6 +1,7 @@
 """Takes one step: find or browse, quantity, more or done, delivery, address, and then the usual summary."""
 
 import dataclasses
+import math
 from collections.abc import Callable
 from decimal import Decimal
 
@@ -81,10 +82,8 @@ def _ask_quantity(ctx: TurnContext, step: Step, product: Product, *, again: bool
 def _suggested(product: Product) -> list[Decimal | int]:
     usual: list[Decimal | int] = [one for one in USUAL_FRACTIONS if one >= product.minimum and not one % product.step]
     if len(usual) < 2:
-        least = (
-            -(-product.minimum // product.step) * product.step if product.minimum % product.step else product.minimum
-        )
-        usual = [max(least, product.minimum) * times for times in (1, 2, 3)]
+        least = quantities.exact(math.ceil(Decimal(product.minimum) / product.step) * product.step)
+        usual = [least * times for times in (1, 2, 3)]
     return [one for one in usual if product.stock is None or one <= product.stock] or [product.minimum]
 
 

@@ -23,6 +23,7 @@ DONE = re.compile(
     r"(?:no |listo |ok )*(?:listo|no|nada mas|(?:eso )?es todo|eso nomas"
     r"|terminar|finalizar|done|that s (?:all|it))(?: gracias)?"
 )
+ONE = re.compile(r"^un[oa]?\b(?! (?:cuarto|kilo y|docena))")  # "una caja" is 1, and "un cuarto" is not
 GIVES_UP = re.compile(r"cancela(?:r|lo)?(?: (?:el|mi) pedido)?|vaciar|cancel(?: it| the order)?|start over")
 
 
@@ -45,15 +46,30 @@ def call_for(ctx: TurnContext, quote: Quote | None) -> Call | None:
         so_far = Step(cart=tuple((line.sku, str(line.quantity)) for line in quote.lines.all()))
         if any(summaries.change_id(quote) == choice.option_id for one in ctx.pending if (choice := one.info.choice)):
             return so_far.then(Action.CART).call
-    if so_far.cart and GIVES_UP.fullmatch(plain(ctx.text)) and state.latest_message(ctx):
-        return Step(Action.REMOVE).call
+    step = _answer_to_last_step(ctx, so_far)
+    return step.call if step else _new_request(ctx, so_far)
 
+
+def _answer_to_last_step(ctx: TurnContext, so_far: Step) -> Step | None:
+    """Giving up, an address, "that's all" or a yes."""
+    said = plain(ctx.text)
+    if so_far.cart and GIVES_UP.fullmatch(said) and state.latest_message(ctx):
+        return Step(Action.REMOVE)
     awaited, sent = _awaited(ctx)
-    if sent and awaited == Awaited.ADDRESS and (step := _with_address(ctx, sent)):
-        return step.call
-    if so_far.cart and sent and (DONE.fullmatch(plain(ctx.text)) or intents.is_affirmative(ctx.text)):
-        return so_far.then(Action.ASK_DELIVERY if DONE.fullmatch(plain(ctx.text)) else Action.CART).call
+    if sent is None:
+        return None
+    if awaited == Awaited.ADDRESS and (step := _with_address(ctx, sent)):
+        return step
+    if so_far.cart and DONE.fullmatch(said):
+        return so_far.then(Action.ASK_DELIVERY)
+    if so_far.cart and intents.is_affirmative(ctx.text):
+        return so_far.then(Action.CART)
+    return None
 
+
+def _new_request(ctx: TurnContext, so_far: Step) -> Call | None:
+    """Goods to add, a question about the settings, a wish to order, or a product to look for, in that order."""
+    _awaited_answer, sent = _awaited(ctx)
     things = requests.things_named(ctx.text)[:MOST_THINGS]
     is_ordering = requests.asks_for_goods(ctx.text) or (sent is not None and bool(so_far.cart) and "?" not in ctx.text)
     if is_ordering and any(ranking.match == "all_terms" for ranking in catalogue.rank(things, most=1)):
@@ -78,9 +94,7 @@ def _awaited(ctx: TurnContext) -> tuple[str, Message | None]:
 
 def _with_quantity(step: Step, text: str) -> Call | None:
     """For a message that is a quantity and nothing more, such as "3", "tres cajas" or "medio kilo"."""
-    said = quantities.fractions_in_digits(
-        numerals.in_digits(re.sub(r"^un[oa]?\b(?! (?:cuarto|kilo y|docena))", "1", fold(text)))
-    )
+    said = quantities.fractions_in_digits(numerals.in_digits(ONE.sub("1", fold(text))))
     found = quantities.find(said)
     other_words = wording.of_product(requests.without_talk(quantities.QUANTITY.sub("1", said))).words
     if len(found) != 1 or "?" in text or {word.lstrip("1") for word in other_words} - wording.PACKAGING_WORDS:

@@ -85,7 +85,7 @@ class Index:
         return any(self.having(part, word) for part in WORD_PARTS)
 
     def catch_up(self) -> None:
-        if self._last_change is not None and self._changes().keys() == {self._last_change} - {0}:
+        if self._is_up_to_date():
             return
         with self.lock:
             changes = self._changes()
@@ -97,6 +97,12 @@ class Index:
                 self._note(list(changes))
             else:
                 self._read_everything()
+
+    def _is_up_to_date(self) -> bool:
+        """The last change that it saw must still be there, and be the only one. It is 0 if there had been none."""
+        if self._last_change is None:
+            return False
+        return list(self._changes()) == ([self._last_change] if self._last_change else [])
 
     def _changes(self) -> dict[int, list[int]]:
         """The last that it saw and those since, each with its products' ids."""

@@ -92,12 +92,15 @@ def of_query(text: str) -> Query:
     said = tokens(quantities.fractions_in_digits(numerals.in_digits(folded)))
     query = Query()
     first = next((place for place, token in enumerate(said) if token not in IGNORED), len(said))
-    if said[first:] and said[first][0].isdigit() and "docena" not in folded:  # a dozen eggs may well be one box
+    opening = said[first] if first < len(said) else ""  # the first token that is no stop word
+    has_an_article = bool({"un", "una"} & set(said[:first]))
+    if opening[:1].isdigit() and "docena" not in folded:  # a dozen eggs may well be one box
         said = said[first + _take_quantity(said[first:], query) :]
-    elif set(said[:first]) & {"un", "una"}:
+    elif has_an_article and opening in UNITS_SAID_ALONE:  # "un kilo de yerba"
+        query.measure = Decimal(1)
+        said = said[first + 1 :]
+    elif has_an_article:
         query.count = Decimal(1)
-        if said[first:] and said[first] in UNITS_SAID_ALONE:
-            query.count, query.measure, said = None, Decimal(1), said[first + 1 :]
     _read(said, query)
     query.sizes += [Decimal(1000) for token in said if token in UNITS_SAID_ALONE and not query.sizes]
     if set(query.words) - PACKAGING_WORDS:

@@ -79,7 +79,7 @@ def raise_prices(request: HttpRequest, selection: QuerySet[Product] | None = Non
     context: dict[str, Any] = {
         "title": _("Raise prices"),
         "form": form,
-        "selected": selected.count(",") + bool(selected),
+        "selected": len(selected.split(",")) if selected else 0,
     }
     if form.is_valid():
         percent, multiple = form.cleaned_data["percent"], form.cleaned_data["multiple"]

@@ -51,6 +51,8 @@ def of(
         of_theirs -= CHANGES  # not until they confirm it
     elif quote:
         of_theirs -= {Event.PLACED, Event.FREE_DELIVERY}
+
+    # "I've added it" may be about a quote or a mere list, and not about an order.
     was_just_quoted = any(call.tool == "quote_order" and not call.is_error for call in ctx.calls)
     if quote and was_just_quoted:
         of_theirs |= {Event.ITEMS_CHANGED} if quote.amends_id else CHANGES

@@ -10,6 +10,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Field
+from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
 from commerce.importing import amounts, categories, client_consents, vcards
@@ -126,17 +127,21 @@ def _count_changes(by_phone: dict[str, Values], report: Report, business: Busine
     agreed = set(consents.in_force().filter(client__in=known).values_list("client", flat=True))
     labels = meanings()
     for client in known:
+        stored = {field: str(getattr(client, field) or "") for field in FIELDS}
+        stored["balance"] = localize(openings.get(client.pk, 0))
+        stored["consent"] = client_consents.word(client.pk in agreed)
         changes = []
         for field, new in by_phone[client.phone or ""].items():
-            kept_elsewhere = {
-                "balance": openings.get(client.pk, 0),
-                "consent": client_consents.word(client.pk in agreed),
-            }
-            old = kept_elsewhere[field] if field in kept_elsewhere else str(getattr(client, field) or "")
-            is_the_same = plain(str(old)) == plain(new) if field == "category" else old == new
-            if not (old == Decimal(new) if field == "balance" else is_the_same):
-                changes.append([str(client), labels[field], product_changes.shown(old), new])
-        report.updated += bool(changes)
+            if field == "balance":
+                is_the_same = openings.get(client.pk, 0) == Decimal(new)
+            elif field == "category":
+                is_the_same = plain(stored[field]) == plain(new)
+            else:
+                is_the_same = stored[field] == new
+            if not is_the_same:
+                changes.append([str(client), labels[field], product_changes.shown(stored[field]), new])
+        if changes:
+            report.updated += 1
         report.changes += changes[: max(0, MOST_CHANGES_SHOWN - len(report.changes))]
     report.created = len(by_phone) - len(known)
     report.unchanged = len(known) - report.updated

@@ -69,9 +69,8 @@ class Payment(models.Model):
     # What the provider knows it by, and the idempotency key of the call or the form that makes it.
     reference = models.UUIDField(default=uuid.uuid4, unique=True)
     external_id = models.CharField(max_length=255, blank=True, db_index=True)
-    charge_id = models.CharField(
-        max_length=255, blank=True, db_index=True
-    )  # what a refund's webhook names, if not that
+    # What a refund's webhook names, where that is not the external id.
+    charge_id = models.CharField(max_length=255, blank=True, db_index=True)
     url = models.TextField(blank=True)
     amount = total_field(_("amount"))
     refunded = total_field(_("refunded"), default=0)  # of it, at its provider

@@ -51,9 +51,8 @@ def remind_to_pay(order: Order, *, scheduled: bool = False) -> None:
     conversation = Conversation.lock(order.conversation_id)
     order.refresh_from_db()
     business = Business.current().speaking(conversation.language)
-    if problem := _reason_not_to(order, conversation, scheduled=scheduled) or writing_first.obstacle(
-        conversation, business
-    ):
+    problem = _reason_not_to(order, conversation, scheduled=scheduled) or writing_first.obstacle(conversation, business)
+    if problem:
         raise CannotRemind(problem)
     due = order.money(order.due, business)
     details = Details(perishable=writing_first.perishable(business, fact=str(order.due)))

@@ -81,10 +81,8 @@ def _check_for_customer(estimate: Estimate, option: DeliveryOption, request: Req
         covering = delivery.options_covering(quote.address, list(DeliveryOption.objects.all()))
         if covering and option not in covering:
             raise errors.AnotherZone([other.code for other in covering])
-    keeps_its_time = agreed and (agreed.delivery_date, agreed.delivery_slot) == (
-        quote.delivery_date,
-        quote.delivery_slot,
-    )
+    wanted_time = (quote.delivery_date, quote.delivery_slot)
+    keeps_its_time = agreed and (agreed.delivery_date, agreed.delivery_slot) == wanted_time
     if not keeps_its_time and (option.is_scheduled or quote.delivery_date or quote.delivery_slot):
         _schedule(quote, option, business)
 

@@ -47,7 +47,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _compared(client: Client, other: Client) -> list[tuple[str, object, object]]:
     """Each detail's label, the value that stays, and the one that is lost."""
-    rows = []
+    rows: list[tuple[str, object, object]] = []
     for field in Client._meta.fields:
         if field.name not in COMPARED:
             continue
@@ -56,4 +56,4 @@ def _compared(client: Client, other: Client) -> list[tuple[str, object, object]]
             rows.append((str(capfirst(field.verbose_name)), f"{ours}, {theirs}", ""))
         elif ours or theirs:
             rows.append((str(capfirst(field.verbose_name)), ours or theirs, theirs if ours and theirs != ours else ""))
-    return list(rows)
+    return rows

@@ -24,6 +24,7 @@ from escalations.staff import agents
 
 VIEW = "conversations.view_conversation"
 ANSWER = "conversations.change_conversation"
+NOTE = Message.Direction.NOTE
 MOST_TICKETS = 10
 MOST_ORDERS = 5
 
@@ -101,7 +102,7 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         "draft": draft,
         "done_by_draft": approving.what_was_done(draft) if draft else [],
         "suggestion": conversation.suggestions.filter(user=user).first() if is_held else None,
-        "last_message_id": max((message.pk for message in thread if message.direction != "note"), default=0),
+        "last_message_id": max((message.pk for message in thread if message.direction != NOTE), default=0),
         "labels": conversation.labels.all(),
         "client": conversation.client,
         "thread": thread,
@@ -119,11 +120,9 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
 
 def _unsent_draft(conversation: Conversation, thread: list[Message]) -> Draft | None:
     """The one that awaits approval. One that was dropped is shown until the customer is answered, for what it did."""
-    draft = (
-        conversation.drafts.select_related("user", "turn").order_by("-pk").first()
-        if conversation.waiting_since
-        else None
-    )
+    if conversation.waiting_since is None:
+        return None
+    draft = conversation.drafts.select_related("user", "turn").order_by("-pk").first()
     if draft is None or draft.status == Draft.Status.PENDING:
         return draft
     was_dropped = draft.status in (Draft.Status.DISCARDED, Draft.Status.TAKEN_OVER)

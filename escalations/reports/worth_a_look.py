@@ -91,7 +91,7 @@ def _rated(rating: Rating) -> str:
 
 def _unconfirmed(activity: Activity) -> QuerySet[Quote]:
     """Those that the customer was sent. One that a later quote replaced is not left, and is no longer open."""
-    its_topic = Concat(Value("quote:"), OuterRef("ref"), output_field=TextField())
+    its_topic = Concat(Value(f"{Quote.TOPIC}:"), OuterRef("ref"), output_field=TextField())
     summaries = Message.objects.filter(conversation=OuterRef("conversation"), topic=its_topic)
     left = Quote.objects.filter(status=Quote.Status.OPEN, **activity.period.has("created_at"))
     left = left.filter(Exists(summaries), created_at__lte=timezone.now() - TIME_TO_CONFIRM)

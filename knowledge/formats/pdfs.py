@@ -31,7 +31,8 @@ def to_markdown(data: bytes) -> str:
                 raise UnreadableFile(_("It is too large: the limit is %(most)s pages.") % {"most": MOST_PAGES})
             for page in pdf.pages:
                 texts.append("\n".join(_line(line) for line in page.extract_text_lines()))
-                scanned += _is_a_scan(page, texts[-1])
+                if _is_a_scan(page, texts[-1]):
+                    scanned += 1
                 page.close()  # or every page's layout stays in memory
     except PdfminerException as error:
         [cause] = error.args

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.utils.formats import localize
@@ -19,6 +20,7 @@ FIELDS = (
 )
 MOST_NAMED = 5
 LONGEST_SHOWN = 80
+ROUNDING_OF_A_PERCENTAGE = Decimal("0.005") / 100
 
 
 class Change(NamedTuple):
@@ -111,8 +113,9 @@ def _is_the_same_sale(known: Known, new: Sale | None) -> bool:
     if known.sale is None or new is None:
         return known.sale is new
     is_a_percentage = known.fields["step"] % 1 != 0
-    margin = known.fields["price"] / 20_000 if is_a_percentage else 0
-    return known.sale[1:] == new[1:] and abs(known.sale.price - new.price) <= margin
+    margin = known.fields["price"] * ROUNDING_OF_A_PERCENTAGE if is_a_percentage else 0
+    has_the_same_days = (known.sale.starts, known.sale.ends) == (new.starts, new.ends)
+    return has_the_same_days and abs(known.sale.price - new.price) <= margin
 
 
 @functools.lru_cache(maxsize=1024)

@@ -210,7 +210,12 @@ class RowReader:
         row = entry.row
         for column in (column for column in (*VISIBILITY, "archived") if column in row.cells):
             with self._reading(row, column):
-                is_shown = not row.text(column) or _yes_or_no(row.text(column)) != (column == "archived")
+                if not row.text(column):
+                    is_shown = True
+                elif column == "archived":
+                    is_shown = not _yes_or_no(row.text(column))
+                else:
+                    is_shown = _yes_or_no(row.text(column))
             entry.fields["active"] = entry.fields.get("active", True) and is_shown
 
     def _number(self, cell: Cell) -> Decimal:

@@ -56,7 +56,8 @@ def shape(
         else:
             row = _with_usual_fields(source, platform, _sku_column(source, skus))
             if not row.text("sku") or row.text("sku") in repeated:
-                shaped.without_a_code += not row.text("sku")
+                if not row.text("sku"):
+                    shaped.without_a_code += 1
                 row.cells["sku"] = _code_for(row, source, skus_by_name)
             shaped.rows.append(row)
     return shaped
@@ -129,6 +130,7 @@ def _sku_column(row: Row, skus: Container[str]) -> str:
 
 
 def _with_usual_fields(source: Row, platform: Platform | None, sku_column: str) -> Row:
+    """Several columns may stand for a code, a name, a description, a photo or a section. This keeps one of each."""
     names = [column for column in NAME_FROM if column in source.cells and column != sku_column]
     sections = [column for column in SECTION_FROM if column in source.cells]
     taken = {*SKU_FROM, *NAME_FROM, *SECTION_FROM, *OPTIONS, "long_description", "main_photo"}
@@ -136,6 +138,7 @@ def _with_usual_fields(source: Row, platform: Platform | None, sku_column: str) 
     row.cells.update({column: cell for column, cell in source.cells.items() if column not in taken})
 
     def put(name: str, columns: list[str], value: Cell) -> None:
+        """Unless the file has no column for it, because the product's own value must then stay."""
         if columns:
             row.cells[name] = value
             row.headers[name] = source.headers[columns[0]]

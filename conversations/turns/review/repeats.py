@@ -14,7 +14,7 @@ WHERE_IT_CAME_FROM = re.compile(
     r"\b"
     + any_of(
         r"donde, quien, viste, dijeron, ofrecieron, ofrecen?, mencion\w+, coment\w+, refer\w+, refier\w+, decis, dices,"
-        "pedis, pides, propon\\w+, you asked,"
+        r"pedis, pides, propon\w+, you asked,"
         r"entiendo, otro \w+, competencia, where, who, saw, see, seen, mention\w*, mean, understand, elsewhere"
     )
     + r"\b"
