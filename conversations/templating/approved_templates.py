@@ -21,9 +21,11 @@ TIME_TO_BE_LISTED = timedelta(minutes=5)  # one that was just submitted may be m
 def sync() -> int:
     """Copies them from the provider and returns how many are approved. Raises ChannelUnavailable."""
     began = timezone.now()
+    # Read before the list is asked for, because another sync may copy a newer template in the meantime.
+    known = set(Template.objects.exclude(sid=None).values_list("sid", flat=True))
     fetched = channels.live().fetch_templates()
     with transaction.atomic():
-        gone = Template.objects.exclude(sid=None).exclude(sid__in=[template.sid for template in fetched])
+        gone = Template.objects.filter(sid__in=known - {template.sid for template in fetched})
         gone.exclude(submitted_at__gte=began - TIME_TO_BE_LISTED).delete()
         copied = ["name", "language", "body", "variables", "status", "category", "rejection_reason"]
         Template.objects.bulk_create(fetched, update_conflicts=True, unique_fields=["sid"], update_fields=copied)

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, time
 import pytest
 import time_machine
 
+from conversations import channels
 from conversations.models import Business, Template
 from conversations.templating import approved_templates, ready, rules
 from tests.fakes import twilio as fake
@@ -64,6 +65,18 @@ def test_a_draft_survives_a_sync_is_submitted_once_and_shows_its_rejection(owner
     assert ("Rejected" in page, "INVALID_FORMAT" in page) == (True, True)
     Form(owner, f"{LIST}add/?copy={Template.objects.get().pk}").save()
     assert Template.objects.get(name="oferta_2").samples.split() == ["Ana", "2x1"]
+
+
+def test_a_slow_sync_leaves_a_template_that_a_later_one_copied(monkeypatch):
+    Template.objects.create(sid="HXdeleted", name="borrada", body=OFFER)
+
+    def list_made_before_the_copy():
+        Template.objects.create(sid="HXnew", name="nueva", body=OFFER)
+        return []
+
+    monkeypatch.setattr(channels.live(), "fetch_templates", list_made_before_the_copy)
+    approved_templates.sync()
+    assert [template.name for template in Template.objects.all()] == ["nueva"]
 
 
 def test_a_failure_between_the_two_calls_is_made_good_with_no_second_copy(owner, twilio):
