@@ -6,7 +6,7 @@ import time_machine
 from django.conf import settings as django_settings
 from django.contrib.auth.models import Group, User
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone, translation
 from hypothesis import HealthCheck
@@ -21,6 +21,8 @@ from config.runtime.postgres import PrivateCluster
 from conversations import channels
 from conversations.models import Business
 from conversations.templating import approved_templates
+from skills_app import guides
+from skills_app.models import Guide, GuideVersion
 from tests.buyers import Buyer
 from tests.customers import Customer
 from tests.fakes.claude import Claude, calls, says
@@ -53,8 +55,19 @@ def database(django_db_blocker):
         with django_db_blocker.unblock():
             call_command("migrate", verbosity=0)
             tables = sorted(set(connection.introspection.table_names()) - KEPT)
+            with connection.cursor() as cursor:  # no test of this database outlives a crash
+                cursor.execute("ALTER SYSTEM SET fsync = off")
+                cursor.execute("SELECT pg_reload_conf()")
         yield tables
         close_pools()
+
+
+@pytest.fixture(scope="session")
+def shipped_guides(database, django_db_blocker):
+    """Their rows by model, because putting these back is much quicker than reading the guides again."""
+    with django_db_blocker.unblock():
+        guides.sync_from_disk("es")
+        return {model: list(model.objects.all()) for model in (Guide, GuideVersion)}
 
 
 @pytest.fixture(scope="session")
@@ -63,7 +76,7 @@ def stand_ins():
 
 
 @pytest.fixture
-def shop(database, stand_ins, settings, django_db_blocker):
+def shop(database, shipped_guides, stand_ins, settings, django_db_blocker):
     """An empty business, connected to the stand-ins. A test that does not use it cannot reach the database.
 
     Transactions are real throughout, because tools run in threads and workers in other processes.
@@ -75,8 +88,10 @@ def shop(database, stand_ins, settings, django_db_blocker):
     settings.TWILIO_API_BASE_URL = twilio.url
     settings.HANDOFF_NOTIFY_URLS = [f"json://127.0.0.1:{alerts.port}/"]
     with django_db_blocker.unblock():
-        with connection.cursor() as cursor:
+        with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("; ".join(f"DELETE FROM {table}" for table in database))
+            for model, rows in shipped_guides.items():
+                model.objects.bulk_create(rows)
         no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
         Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
         yield

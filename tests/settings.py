@@ -1,9 +1,12 @@
 """Each test process gets a private Postgres of its own, and nothing from the developer's environment."""
 
+import gc
 import os
 import tempfile
 
 from tests.fakes import claude, twilio
+
+gc.set_threshold(50_000)  # at the default, collecting garbage takes a sixth of the tests' time
 
 for _name in list(os.environ):
     if _name.startswith(("TWILIO_", "ANTHROPIC_", "STRIPE_", "MERCADOPAGO_", "TRANSCRIPTION_", "DATABASE_", "AGENT_")):

@@ -7,23 +7,24 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.live import Server, eventually
 
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the lightest first
+
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="module")
-def server(stand_ins):
-    """A real `serve`, with its cluster, on the tests' database."""
+@pytest.fixture(scope="package")
+def server(request, stand_ins):
+    """A real `serve`, with its cluster, on the tests' database. Parametrize it indirectly for other settings."""
     claude, twilio, _ = stand_ins
-    with Server(settings.DATA_DIR, claude, twilio, ADMIN_PASSWORD="unused") as running:
+    env = {"ADMIN_PASSWORD": "unused", **getattr(request, "param", {})}
+    with Server(settings.DATA_DIR, claude, twilio, **env) as running:
         yield running
     running.log.unlink()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    program = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     if not program and not os.environ.get("CI"):
         pytest.skip("Chromium is not on PATH. Install it, or name it in CHROMIUM.")
     with sync_playwright() as playwright:

@@ -1,23 +1,17 @@
 """A newcomer's first minutes: the sample business, and no model."""
 
 import pytest
-from django.conf import settings
 from playwright.sync_api import expect
 
 from commerce.models import Order
 from conversations.models import Conversation, Turn
 from conversations.turns.router import FLOOD_TURNS
-from tests.live import Server, eventually
+from tests.live import eventually
 
-pytestmark = pytest.mark.usefixtures("shop", "demo")
-
-
-@pytest.fixture(scope="module")
-def server(stand_ins):
-    claude, twilio, _ = stand_ins
-    with Server(settings.DATA_DIR, claude, twilio, ADMIN_PASSWORD="unused", ANTHROPIC_API_KEY="") as running:
-        yield running
-    running.log.unlink()
+pytestmark = [
+    pytest.mark.usefixtures("shop", "demo"),
+    pytest.mark.parametrize("server", [{"ANTHROPIC_API_KEY": ""}], ids=["no key"], indirect=True),
+]
 
 
 def last_reply(page):

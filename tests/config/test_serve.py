@@ -1,4 +1,4 @@
-"""Through real processes, each test on a data folder of its own."""
+"""Through real processes, on data folders and database servers of their own."""
 
 import os
 import re
@@ -21,6 +21,15 @@ from tests.model_steps import TICKET
 from tests.repository import ROOT
 
 pytestmark = pytest.mark.usefixtures("shop")
+
+
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory, stand_ins):
+    """A data folder that is set up, and whose Postgres is stopped."""
+    claude, twilio, _ = stand_ins
+    data_dir = tmp_path_factory.mktemp("migrated") / "data"
+    assert Server(data_dir, claude, twilio).manage("migrate").returncode == 0
+    return data_dir
 
 
 def query(data_dir, sql):
@@ -78,18 +87,17 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
     assert query(tmp_path / "restored", floor)[0][0] > twilio.records[-1].date
 
 
-def test_a_stalled_cluster_is_restarted(tmp_path, claude, twilio, customer):
-    with Server(tmp_path / "data", claude, twilio) as server:
+def test_a_stalled_cluster_is_restarted(migrated, claude, twilio, customer):
+    with Server(migrated, claude, twilio) as server:
         server.signal(server.pids("qcluster"), signal.SIGSTOP)
         assert server.deliver(customer.address, "Una consulta")
         eventually(lambda: customer.texts == ["Con gusto."], 90)
-    assert not PrivateCluster(tmp_path / "data").is_running()
+    assert not PrivateCluster(migrated).is_running()
 
 
 @pytest.mark.parametrize("processes", [1, CLUSTER_PROCESSES], ids=["while it loads", "while it works"])
-def test_a_bare_qcluster_keeps_its_postgres_until_it_is_told_to_stop(tmp_path, claude, twilio, processes):
-    server, postgres = Server(tmp_path / "data", claude, twilio), PrivateCluster(tmp_path / "data")
-    assert server.manage("migrate").returncode == 0
+def test_a_bare_qcluster_keeps_its_postgres_until_it_is_told_to_stop(migrated, claude, twilio, processes):
+    server, postgres = Server(migrated, claude, twilio), PrivateCluster(migrated)
     with subprocess.Popen([*MANAGE, "qcluster"], env=server.env, stderr=subprocess.DEVNULL) as server.process:
         try:
             eventually(lambda: postgres.is_running() and len(server.pids("qcluster")) >= processes, 60)

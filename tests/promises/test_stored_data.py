@@ -5,6 +5,7 @@ that was answering a third died between its handoff and its reply. An alert, an 
 queued. The owner has taken `delete_ticket` from Agents. Never make the dump again: add one for each later format.
 """
 
+import contextlib
 import functools
 import gzip
 import json
@@ -39,7 +40,6 @@ from tests.fakes.claude import says
 DUMP = Path(__file__).with_name("format_1.sql.gz")
 SOON_AFTER = datetime(2026, 12, 1, 15, 5, tzinfo=UTC)
 SIGNING_KEY = "format-1"  # of its queued tasks
-DATABASE = "format_1"
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -52,27 +52,45 @@ def use_database(name):
     guides._version.cache_clear()
 
 
-@pytest.fixture
-def released(shop):
-    """The dump, in a database of its own and not yet migrated."""
+@contextlib.contextmanager
+def in_a_new_database(name, copy_of="template1"):
     usual = connection.settings_dict["NAME"]
     with connection.cursor() as cursor:
-        cursor.execute(f"CREATE DATABASE {DATABASE}")
-    use_database(DATABASE)
+        cursor.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        cursor.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of}")
+    use_database(name)
     try:
-        with psycopg.connect(**connection.get_connection_params()) as loading:
-            loading.execute(gzip.decompress(DUMP.read_bytes()))
         with time_machine.travel(SOON_AFTER):
             yield
     finally:
         use_database(usual)
-        with connection.cursor() as cursor:
-            cursor.execute(f"DROP DATABASE {DATABASE} WITH (FORCE)")
+
+
+def load_the_dump():
+    with psycopg.connect(**connection.get_connection_params()) as loading:
+        loading.execute(gzip.decompress(DUMP.read_bytes()))
 
 
 @pytest.fixture
-def upgraded(released):
-    call_command("migrate", verbosity=0)
+def released(shop):
+    """The dump, in a database of its own and not yet migrated."""
+    with in_a_new_database("released"):
+        load_the_dump()
+        yield
+
+
+@pytest.fixture(scope="module")
+def migrated_once(database, django_db_blocker):
+    with django_db_blocker.unblock(), in_a_new_database("migrated"):
+        load_the_dump()
+        call_command("migrate", verbosity=0)
+    return "migrated"
+
+
+@pytest.fixture
+def upgraded(migrated_once, shop):
+    with in_a_new_database("upgraded", copy_of=migrated_once):
+        yield
 
 
 def rows_by_table():
