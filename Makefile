@@ -24,7 +24,7 @@ run: .venv/runnable
 	@exec $(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: install
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

@@ -6,7 +6,7 @@ import time_machine
 from django.conf import settings as django_settings
 from django.contrib.auth.models import Group, User
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.test import Client
 from django.utils import timezone, translation
 from hypothesis import HealthCheck
@@ -14,15 +14,16 @@ from hypothesis import settings as hypothesis
 from model_bakery import baker
 from rest_framework.authtoken.models import Token
 
-from commerce.models import DeliveryOption, Price, Product, Shop
+from commerce.models import DeliveryOption, Price, Product, ProductChange, Shop
 from config.demo import sample_data
 from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
 from conversations.models import Business
 from conversations.templating import approved_templates
+from knowledge import index
 from skills_app import guides
-from skills_app.models import Guide, GuideVersion
+from tests import tables
 from tests.buyers import Buyer
 from tests.customers import Customer
 from tests.fakes.claude import Claude, calls, says
@@ -35,7 +36,15 @@ hypothesis.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis.load_profile("seeded")
-KEPT = {"django_migrations", "django_content_type", "auth_permission", "auth_group", "auth_group_permissions"}
+FRIDAY_MORNING = datetime(2027, 3, 5, 13, tzinfo=UTC)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay in one process and share its fixtures. So do all the browser's, which share a server."""
+    for item in items:
+        group = "browser" if item.path.parent.name == "browser" else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 def pytest_unconfigure():
@@ -50,24 +59,34 @@ def in_english():
 
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
-    """Starts Postgres, the first time that a test needs it, and gives the tables that tests fill."""
+    """Starts Postgres, the first time that a test needs it."""
     with PrivateCluster(django_settings.DATA_DIR).in_use():
         with django_db_blocker.unblock():
             call_command("migrate", verbosity=0)
-            tables = sorted(set(connection.introspection.table_names()) - KEPT)
             with connection.cursor() as cursor:  # no test of this database outlives a crash
                 cursor.execute("ALTER SYSTEM SET fsync = off")
                 cursor.execute("SELECT pg_reload_conf()")
-        yield tables
+        yield
         close_pools()
 
 
 @pytest.fixture(scope="session")
-def shipped_guides(database, django_db_blocker):
-    """Their rows by model, because putting these back is much quicker than reading the guides again."""
+def empty_shop_rows(database, django_db_blocker):
     with django_db_blocker.unblock():
+        tables.put_back(dict.fromkeys(tables.names(), b""))
         guides.sync_from_disk("es")
-        return {model: list(model.objects.all()) for model in (Guide, GuideVersion)}
+        no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
+        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
+        return tables.copy()
+
+
+@pytest.fixture(scope="session")
+def deli_rows(empty_shop_rows, django_db_blocker):
+    """Only of the tables that loading it changes."""
+    with django_db_blocker.unblock(), time_machine.travel(FRIDAY_MORNING):
+        tables.put_back(empty_shop_rows)
+        sample_data.load(ROOT / "tests/deli")
+        return {name: rows for name, rows in tables.copy().items() if rows != empty_shop_rows[name]}
 
 
 @pytest.fixture(scope="session")
@@ -76,7 +95,7 @@ def stand_ins():
 
 
 @pytest.fixture
-def shop(database, shipped_guides, stand_ins, settings, django_db_blocker):
+def shop(empty_shop_rows, stand_ins, settings, django_db_blocker):
     """An empty business, connected to the stand-ins. A test that does not use it cannot reach the database.
 
     Transactions are real throughout, because tools run in threads and workers in other processes.
@@ -88,12 +107,7 @@ def shop(database, shipped_guides, stand_ins, settings, django_db_blocker):
     settings.TWILIO_API_BASE_URL = twilio.url
     settings.HANDOFF_NOTIFY_URLS = [f"json://127.0.0.1:{alerts.port}/"]
     with django_db_blocker.unblock():
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("; ".join(f"DELETE FROM {table}" for table in database))
-            for model, rows in shipped_guides.items():
-                model.objects.bulk_create(rows)
-        no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
-        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
+        tables.put_back(empty_shop_rows)
         yield
     assert claude.refused == [], "Claude would refuse this"
     assert twilio.refused == [], "Twilio would refuse this"
@@ -181,10 +195,14 @@ def api(member):
 
 
 @pytest.fixture
-def deli(shop):
+def deli(deli_rows, shop):
     """The business in tests/deli, on a Friday morning."""
-    with time_machine.travel(datetime(2027, 3, 5, 13, tzinfo=UTC)):
-        sample_data.load(ROOT / "tests/deli")
+    with time_machine.travel(FRIDAY_MORNING):
+        tables.put_back(deli_rows)
+        # The indexes in memory must not take these rows for the ones that the last test left.
+        ProductChange.objects.all().delete()
+        ProductChange.record(list(Product.objects.values_list("pk", flat=True)))
+        index.touch()
         yield
 
 

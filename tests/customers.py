@@ -4,6 +4,7 @@ import itertools
 import json
 import sys
 from datetime import timedelta
+from types import SimpleNamespace
 from unittest import mock
 from urllib.parse import urlencode, urlsplit
 
@@ -59,18 +60,21 @@ def later(**how_long):
 
 def start_and_wait(task):
     """Whether the task started any thread. One that crashes fails the test, although a worker would only log it."""
-    with (
-        mock.patch.object(pools.Pool, "start", autospec=True, side_effect=pools.Pool.start) as start,
-        mock.patch.object(pools, "log") as log,
-    ):
-        crashes = []
-        log.exception.side_effect = lambda *args, **fields: crashes.append(sys.exception())
+    started, crashes = [], []
+    really_start = pools.Pool.start
+
+    def start(pool, key, work):
+        started.append(key)
+        really_start(pool, key, work)
+
+    log = SimpleNamespace(exception=lambda *args, **fields: crashes.append(sys.exception()))
+    with mock.patch.object(pools.Pool, "start", start), mock.patch.object(pools, "log", log):
         task()
         connection.close()
         eventually(lambda: all(pool.room == pool.size for pool in POOLS), seconds=60, pause=0.002)
     if crashes:
         raise crashes[0]
-    return start.called
+    return bool(started)
 
 
 def work_through_backoffs():

@@ -11,6 +11,7 @@ from django.utils import timezone
 from conversations.clients import privacy
 from conversations.models import Attachment, Client, Message, Turn
 from conversations.receiving import recovery
+from tests import tables
 from tests.customers import missed
 from tests.fakes.claude import says
 from tests.files import picture
@@ -34,11 +35,11 @@ def history(customer, claude, twilio, owner, request):
     owner.post(f"/admin/inbox/{customer.conversation.pk}/take/")
 
 
-def tables_holding(database, text):
+def tables_holding(text):
     with connection.cursor() as cursor:
         return [
             t
-            for t in database
+            for t in tables.names()
             if cursor.execute(f"SELECT 1 FROM {t} AS r WHERE r::text ILIKE %s", [f"%{text}%"]).fetchone()
         ]
 
@@ -52,17 +53,17 @@ def test_an_export_has_their_records_and_files_and_nobody_elses(history, custome
         assert (b"secreto" in archive.read("message.json"), b"ajeno" in archive.read("message.json")) == (True, False)
 
 
-def test_erasing_leaves_no_trace_and_the_backfill_brings_nothing_back(history, customer, database):
+def test_erasing_leaves_no_trace_and_the_backfill_brings_nothing_back(history, customer):
     file = Attachment.objects.get().file
     with pytest.raises(CommandError, match="--yes"):
         call_command("erase_client", customer.address)
     call_command("erase_client", customer.address, "--yes")
     recovery.recover_missed()
-    assert tables_holding(database, "secreto") == tables_holding(database, customer.address[-10:]) == []
+    assert tables_holding("secreto") == tables_holding(customer.address[-10:]) == []
     assert not file.storage.exists(file.name)
 
 
-def test_retention_deletes_old_messages_only_when_it_is_set(history, customer, business, database):
+def test_retention_deletes_old_messages_only_when_it_is_set(history, customer, business):
     with time_machine.travel(timezone.now() + timedelta(days=31)):
         privacy.apply_retention()
         assert Message.objects.exists()
