@@ -102,10 +102,10 @@ def rows_by_table():
     return found
 
 
-def test_every_stored_value_is_there_after_migrating(released):
+def test_every_stored_value_is_there_after_migrating(migrated_once, released):
     before = rows_by_table()
-    call_command("migrate", verbosity=0)
-    after = rows_by_table()
+    with in_a_new_database("upgraded", copy_of=migrated_once):
+        after = rows_by_table()
     assert len(before["conversations_message"]) == 14
     for table, rows in before.items():
         lost = [row for row in rows if not any(row.items() <= now.items() for now in after[table])]
@@ -186,18 +186,36 @@ def test_an_order_takes_its_lines_and_totals_from_its_quote_and_still_holds_its_
     assert Product.objects.values_list("step", "stock").get() == (1, 20)
 
 
-@pytest.mark.parametrize(("status", "payments"), [("new", 0), ("new", 1), ("new", 2), ("cancelled", 1)])
-def test_money_that_staff_were_told_to_refund_does_not_become_credit(released, status, payments):
+def copy_row(table, where, **changes):
     with connection.cursor() as cursor:
-        cursor.execute("UPDATE commerce_order SET status = %s, paid_at = now()", [status])
         cursor.execute(
-            """INSERT INTO commerce_payment
-               (order_id, provider, reference, external_id, url, amount, currency, status, created_at)
-               SELECT 5001, 'transfer', gen_random_uuid(), '', '', 3703.50, 'ARS', 'paid', now()
-               FROM generate_series(1, %s)""",
-            [payments],
+            f"INSERT INTO {table} SELECT (jsonb_populate_record(row, %s)).* FROM {table} AS row WHERE {where} LIMIT 1",
+            [json.dumps(changes)],
         )
+
+
+def add_a_customer_with_a_paid_order(pk, status, payments):
+    copy_row("conversations_client", "true", id=pk, phone=f"+549115555{pk}", user_id=None)
+    copy_row("conversations_conversation", "true", id=pk, client_id=pk)
+    copy_row("commerce_quote", "ref = 3001", ref=pk, conversation_id=pk)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """INSERT INTO commerce_order (ref, status, created_at, paid_at, conversation_id, quote_id)
+               VALUES (%(pk)s, %(status)s, now(), now(), %(pk)s, %(pk)s);
+               INSERT INTO commerce_payment
+               (order_id, provider, reference, external_id, url, amount, currency, status, created_at)
+               SELECT %(pk)s, 'transfer', gen_random_uuid(), '', '', 3703.50, 'ARS', 'paid', now()
+               FROM generate_series(1, %(payments)s)""",
+            {"pk": pk, "status": status, "payments": payments},
+        )
+
+
+def test_money_that_staff_were_told_to_refund_does_not_become_credit(released):
+    cases = {9001: ("new", 0), 9002: ("new", 1), 9003: ("new", 2), 9004: ("cancelled", 1)}
+    for pk, (status, payments) in cases.items():
+        add_a_customer_with_a_paid_order(pk, status, payments)
     call_command("migrate", verbosity=0)
-    assert Account.objects.get().balance == 0
-    assert accounts.settle(Account.objects.get()).balance == 0
-    assert Order.objects.get().paid_at
+    for pk, case in cases.items():
+        account = Account.objects.get(client_id=pk)
+        assert (account.balance, accounts.settle(account).balance) == (0, 0), case
+        assert Order.objects.get(pk=pk).paid_at, case
