@@ -28,7 +28,8 @@ def browser():
     if not program and not os.environ.get("CI"):
         pytest.skip("Chromium is not on PATH. Install it, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking", "--disable-gpu"])
+        switches = ["--disable-background-networking", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=program, args=switches)
 
 
 @pytest.fixture
