@@ -1,1 +1,1 @@
-"""What the model is told about selling, and the facts against which its replies are reviewed."""
+"""What the model is told about selling, what its tools tell the customer, and the facts that back its replies."""

@@ -4,13 +4,12 @@ from decimal import Decimal
 
 from django.utils import timezone
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from commerce import catalogue, orders, quantities
 from commerce.by_buttons import answers, state, steps, typed
 from commerce.by_buttons.state import Action
 from commerce.catalogue import price_list, tags
-from commerce.for_model import facts, products, results, searches, seen, terms
+from commerce.for_model import confirming, facts, products, results, searches, seen, terms
 from commerce.models import MOST_UNITS, Order, Quote
 from commerce.orders import (
     changes,
@@ -25,13 +24,13 @@ from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from common.text import join_filled
-from conversations import options, transitions
+from conversations import options
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
-from conversations.models import Conversation, Reason
+from conversations.models import Conversation
 from conversations.prompt import quoted
 from conversations.turns import menu
-from skills_app.tools import Call, ErrorType, Json, Staged, StagedFile, ToolError, Topic, skill_tool, text_parameter
+from skills_app.tools import Call, ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
 MOST_PRODUCTS = 10
 MOST_QUERIES = 40
@@ -261,9 +260,9 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         order = quote.amends or quote.order
         ctx.stage(Staged(business.say("order_exists", ref=order.ref), topic=options.COURTESY))
         return results.order(ctx, order)
-    _require_consent(ctx, quote)
+    confirming.require_consent(ctx, quote)
     if quote.amends and not changes.can_amend(quote):
-        return _leave_to_staff(ctx, conversation, quote, quote.amends)
+        return confirming.leave_to_staff(ctx, conversation, quote, quote.amends)
     try:
         place = changes.amend if quote.amends else orders.create
         order = place(conversation, quote, business)
@@ -271,7 +270,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         if ctx.direct:
             ctx.say("quote_amends_sold_out" if quote.amends else "quote_sold_out", product=product)
         raise ToolError(ErrorType.NOT_ALLOWED, f"{product} ran out. Offer another quantity or product.") from None
-    ctx.stage(_confirmation(ctx, order, quote))
+    ctx.stage(confirming.confirmation(ctx, order, quote))
     ctx.end_episode()
     return results.order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
 
@@ -383,55 +382,8 @@ def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolErro
     return error
 
 
-def _require_consent(ctx: TurnContext, quote: Quote) -> None:
-    if not quote.is_current:
-        if ctx.direct:
-            ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
-        raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
-    if not consent.given(ctx, quote):
-        ask = summaries.asked_again if consent.was_shown(ctx, quote) else summaries.summary
-        ctx.stage(ask(quote, ctx.business))
-        advice = (
-            "That was no clear yes, so they are being asked, with the buttons. Add nothing, unless they asked a "
-            "question or want a change: for a change, call quote_order again."
-        )
-        raise ToolError(ErrorType.NOT_ALLOWED, advice)
-
-
-def _leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, order: Order) -> Json:
-    """A result and not an error, because an error would roll back the call for a person."""
-    quote.status = Quote.Status.VOID
-    quote.save(update_fields=["status"])
-    tried = _("The customer confirmed a change to order %(order)s, but staff had started on it. Nothing was changed.")
-    wanted = summaries.for_staff(quote, ctx.business)
-    transitions.request_handoff(
-        conversation, Reason.COMMERCIAL_EXCEPTION, "\n".join([tried % {"order": order}, *wanted])
-    )
-    ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
-    note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
-    return results.order(ctx, order) | {"changed": False, "note": note}
-
-
 def _order_line(ctx: TurnContext, order: Order) -> str:
     parts = [str(order), ctx.business.say(f"status_{order.status}"), order.money(order.total, ctx.business)]
     if order.paid_at:
         parts.append(ctx.business.say("order_paid"))
     return " · ".join(parts)
-
-
-def _confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
-    business = ctx.business
-    key = "order_amended" if quote.amends_id else "order_created"
-    text = business.say(key, ref=order.ref, total=order.money(order.total, business))
-    can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
-    return Staged(
-        join_filled("\n", [text, summaries.money_left(order, business)]),
-        [summaries.pay_button(order, business)] if can_pay_now else [],
-        topic=_outcome_of(quote),
-        durable=True,
-    )
-
-
-def _outcome_of(quote: Quote) -> Topic:
-    """Its kind is the quote's, so it takes the place of a summary staged earlier in the turn."""
-    return Topic(quote.topic.kind, "confirmed")

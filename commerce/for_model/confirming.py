@@ -1,0 +1,59 @@
+"""What the customer and the model are told when a quote is confirmed, or cannot be."""
+
+from django.utils.translation import gettext as _
+
+from commerce.for_model import results
+from commerce.models import Order, Quote
+from commerce.orders import consent, summaries
+from common.text import join_filled
+from conversations import transitions
+from conversations.context import TurnContext
+from conversations.models import Conversation, Reason
+from skills_app.tools import ErrorType, Json, Staged, ToolError, Topic
+
+
+def require_consent(ctx: TurnContext, quote: Quote) -> None:
+    if not quote.is_current:
+        if ctx.direct:
+            ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
+        raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
+    if not consent.given(ctx, quote):
+        ask = summaries.asked_again if consent.was_shown(ctx, quote) else summaries.summary
+        ctx.stage(ask(quote, ctx.business))
+        advice = (
+            "That was no clear yes, so they are being asked, with the buttons. Add nothing, unless they asked a "
+            "question or want a change: for a change, call quote_order again."
+        )
+        raise ToolError(ErrorType.NOT_ALLOWED, advice)
+
+
+def leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, order: Order) -> Json:
+    """A result and not an error, because an error would roll back the call for a person."""
+    quote.status = Quote.Status.VOID
+    quote.save(update_fields=["status"])
+    tried = _("The customer confirmed a change to order %(order)s, but staff had started on it. Nothing was changed.")
+    wanted = summaries.for_staff(quote, ctx.business)
+    transitions.request_handoff(
+        conversation, Reason.COMMERCIAL_EXCEPTION, "\n".join([tried % {"order": order}, *wanted])
+    )
+    ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
+    note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
+    return results.order(ctx, order) | {"changed": False, "note": note}
+
+
+def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
+    business = ctx.business
+    key = "order_amended" if quote.amends_id else "order_created"
+    text = business.say(key, ref=order.ref, total=order.money(order.total, business))
+    can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
+    return Staged(
+        join_filled("\n", [text, summaries.money_left(order, business)]),
+        [summaries.pay_button(order, business)] if can_pay_now else [],
+        topic=_outcome_of(quote),
+        durable=True,
+    )
+
+
+def _outcome_of(quote: Quote) -> Topic:
+    """Its kind is the quote's, so it takes the place of a summary staged earlier in the turn."""
+    return Topic(quote.topic.kind, "confirmed")
