@@ -112,8 +112,11 @@ def _grouped() -> list[Gap]:
 
 @functools.lru_cache(maxsize=2 * MOST_QUESTIONS)
 def _asks_nothing(text: str, stems: frozenset[str]) -> bool:
-    """Such as "si dale", a greeting, or a bare request for a person."""
-    if not stems or intents.of(text) != intents.Intent.OTHER or agreement.is_clear_yes(text):
+    """Such as "si dale", a number, a greeting, or a bare request for a person."""
+    has_letters = any(character.isalpha() for character in text)
+    if not has_letters or not stems:
+        return True
+    if intents.of(text) != intents.Intent.OTHER or agreement.is_clear_yes(text):
         return True
     return len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST and intents.wants_a_person(text)
 

@@ -78,6 +78,13 @@ def test_a_yes_that_ended_with_a_person_is_no_gap(customer, claude):
     assert (customer.conversation.escalations.get().question, listed()) == ("si dale", [])
 
 
+@pytest.mark.parametrize("message", ["1", "2,5", "#5001"])
+def test_a_bare_number_is_no_gap(customer, claude, message):
+    claude.will(ESCALATE)
+    customer.ask(message)
+    assert (customer.conversation.escalations.get().question, listed()) == (message, [])
+
+
 def test_a_simulator_question_is_shown_and_marked(owner):
     owner.post("/admin/simulator/chat/", {"text": QUESTION})
     work()
