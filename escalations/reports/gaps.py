@@ -1,6 +1,8 @@
 """Customers' questions that the documents do not answer, grouped."""
 
 import functools
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -22,6 +24,7 @@ from knowledge.search import search
 PERIOD = timedelta(days=30)
 MOST_QUESTIONS = 2000
 MOST_GAPS = 100
+GAPS_SEARCHED_TOGETHER = 10  # each search costs a few queries, and a long one keeps the catalogue's index locked
 MOST_WORDINGS = 4
 MOST_THINGS = 5
 MOST_STEMS_OF_A_BARE_REQUEST = 3  # "quiero hablar con una persona" asks nothing that a document could answer
@@ -63,14 +66,8 @@ class Gap:
 
 def find() -> list[Gap]:
     """The most asked, first. One leaves once a search answers it, however that came about."""
-    found = []
-    for gap in sorted(_grouped(), key=lambda gap: len(gap.asked), reverse=True):
-        answered = [wording for wording in gap.wordings if _is_answered(wording)]
-        if answered != gap.wordings:
-            found.append(Gap(gap.stems, [question for question in gap.asked if question.text not in answered]))
-        if len(found) == MOST_GAPS:
-            break
-    return found
+    most_asked_first = sorted(_grouped(), key=lambda gap: len(gap.asked), reverse=True)
+    return list(itertools.islice(_still_unanswered(most_asked_first), MOST_GAPS))
 
 
 def dismiss(question: str) -> None:
@@ -121,11 +118,26 @@ def _asks_nothing(text: str, stems: frozenset[str]) -> bool:
     return len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST and intents.wants_a_person(text)
 
 
-def _is_answered(question: str) -> bool:
-    if _is_in_the_documents(question, vocabulary.current().version):
-        return True
-    things = requests.things_named(question)[:MOST_THINGS]
-    return bool(things) and all(ranking.match == "all_terms" for ranking in catalogue.rank(things, most=1))
+def _still_unanswered(gaps: list[Gap]) -> Iterator[Gap]:
+    """Each without those of its wordings that now have an answer."""
+    for start in range(0, len(gaps), GAPS_SEARCHED_TOGETHER):
+        batch = gaps[start : start + GAPS_SEARCHED_TOGETHER]
+        answered = _answered({wording for gap in batch for wording in gap.wordings})
+        for gap in batch:
+            if not answered.issuperset(gap.wordings):
+                yield Gap(gap.stems, [question for question in gap.asked if question.text not in answered])
+
+
+def _answered(questions: set[str]) -> set[str]:
+    """Those that a document answers, or that name only things which the catalogue has."""
+    index_version = vocabulary.current().version
+    by_documents = {question for question in questions if _is_in_the_documents(question, index_version)}
+
+    things_in = {question: requests.things_named(question)[:MOST_THINGS] for question in questions - by_documents}
+    things = list({thing for named in things_in.values() for thing in named})
+    rankings = catalogue.rank(things, most=1)
+    on_sale = {thing for thing, ranking in zip(things, rankings, strict=True) if ranking.match == "all_terms"}
+    return by_documents | {question for question, named in things_in.items() if named and on_sale.issuperset(named)}
 
 
 @functools.lru_cache(maxsize=2 * MOST_QUESTIONS)

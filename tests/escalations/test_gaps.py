@@ -63,6 +63,19 @@ def test_a_synonym_or_a_new_product_answers_a_gap_too(customer, other):
     assert listed() == []
 
 
+def test_gaps_are_searched_in_batches_and_none_is_left_out(customer, django_assert_max_num_queries):
+    things = "alicates baldes clavos destornilladores escaleras flotantes grifos hachas imanes lijas martillos niveles"
+    questions = [f"¿{thing}?" for thing in things.split()]
+    assert len(questions) > gaps.GAPS_SEARCHED_TOGETHER
+    customer.ask("hola")
+    for question in questions:
+        customer.conversation.turns.create(outcome="answered", unanswered_question=question)
+    baker.make(Product, name="Clavos", price=10)
+    assert sorted(listed()) == [question for question in questions if question != "¿clavos?"]
+    with django_assert_max_num_queries(len(questions)):
+        listed()
+
+
 @pytest.mark.parametrize(
     ("message", "counts"),
     [("Do you deliver?", True), ("hola hay estacionamiento", True), ("si dale", False), ("Lanús", False)],
