@@ -1,5 +1,6 @@
 """Loads a business from a folder of data. The demo's is config/sample; docs/going-live.md gives the format."""
 
+import functools
 import json
 from collections.abc import Collection
 from pathlib import Path
@@ -129,13 +130,13 @@ def remove(*, resetting: Collection[str] = ()) -> None:
 
 
 def removable_rows() -> list[removal.Rows]:
-    synonyms = [group["words"] for group in _read(FOLDER / "business.yaml")["synonyms"]]
+    synonyms = [group["words"] for group in _samples_business()["synonyms"]]
     return removal.rows(synonyms=synonyms, category_ids=Marker.objects.get(name=MARKER).data["categories"])
 
 
 def unchanged_settings() -> list[removal.Setting]:
     """Those that have the sample's value, where that is not the default."""
-    sample = _read(FOLDER / "business.yaml")
+    sample = _samples_business()
     found = []
     for section, single in SINGLES.items():
         row = single.current()
@@ -145,6 +146,12 @@ def unchanged_settings() -> list[removal.Setting]:
             if str(setting.value).split() == str(sample_value).split() and setting.value != setting.default:
                 found.append(setting)
     return found
+
+
+@functools.cache
+def _samples_business() -> dict[str, Any]:
+    """Parsed once, because the dashboard's checklist asks for it on every visit."""
+    return _read(FOLDER / "business.yaml")
 
 
 def _read(path: Path) -> dict[str, Any]:
