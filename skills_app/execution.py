@@ -49,16 +49,25 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     queries = _Queries()
 
     def work() -> Json:
+        refusal = None
         if tool.external:  # it waits on a network, so it runs before the transaction that records it
             result = _call(tool, arguments, ctx)
         with _transaction(tool.timeout), connection.execute_wrapper(queries):
-            if not tool.external:
-                result = _call(tool, arguments, ctx)
+            try:
+                if not tool.external:
+                    result = _call(tool, arguments, ctx)
+            except ToolError as error:
+                if not error.keeps_writes:
+                    raise
+                refusal = error
             if tool.writes:
                 ctx.fence()
+            if tool.writes and refusal is None:
                 _record(tool, arguments, result, ctx)
             if not verdict.acquire(blocking=False):
                 raise timed_out
+        if refusal:
+            raise refusal
         return result
 
     release_connection()

@@ -44,6 +44,12 @@ class ToolError(Exception):
         super().__init__(message)
         self.error_type = ErrorType(error_type)
         self.result: Json = {"error_type": self.error_type.value, "message": message, **details}
+        self.keeps_writes = False
+
+    def keeping_writes(self) -> Self:
+        """Raise this when what the tool has written must stand although the call is refused."""
+        self.keeps_writes = True
+        return self
 
 
 class Topic(str):

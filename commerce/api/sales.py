@@ -1,5 +1,4 @@
 import contextlib
-import dataclasses
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -189,7 +188,7 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
         version = values.pop("version", order.version)
         with refusals():
             if values:
-                wanted = dataclasses.replace(Request.like(order, by_staff=True), **values)
+                wanted = Request.like(order, by_staff=True).but(**values)
                 changes.correct(wanted, user=user, seen_version=version)
             if status:
                 orders.move(order, status, user=user)

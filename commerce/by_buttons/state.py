@@ -37,6 +37,10 @@ class Action(StrEnum):
     QUOTE = "quote"
 
 
+# Any other step changes what they are ordering, and so ends a summary that they have been sent.
+ONLY_LOOKING = (Action.BROWSE, Action.OPEN, Action.LIST, Action.FIND, Action.CART, Action.ASK_REMOVAL)
+
+
 class Awaited(StrEnum):
     """What a typed answer to a step's message is."""
 
@@ -106,9 +110,12 @@ def latest_message(ctx: TurnContext) -> Message | None:
 
 
 def so_far(ctx: TurnContext) -> Step:
-    """With the cart that they have been filling, if any."""
-    sent = latest_message(ctx)
-    return Step(cart=step_of(sent.options[0]).cart) if sent else Step()
+    """With the cart that they have been filling, or else the lines of the summary that they go on from."""
+    if sent := latest_message(ctx):
+        return Step(cart=step_of(sent.options[0]).cart)
+    quote = Quote.objects.current(ctx.conversation)
+    lines = quote.lines.all() if quote and not quote.amends_id else []
+    return Step(cart=tuple((line.sku, str(line.quantity)) for line in lines))
 
 
 def _shortened(title: str) -> str:

@@ -42,10 +42,9 @@ def number_for_last_step(ctx: TurnContext) -> Call | None:
 def call_for(ctx: TurnContext, quote: Quote | None) -> Call | None:
     """None if it is about neither an order nor the settings."""
     so_far = state.so_far(ctx)
-    if quote and not quote.amends_id and state.latest_message(ctx) is None:  # they go on from the summary
-        so_far = Step(cart=tuple((line.sku, str(line.quantity)) for line in quote.lines.all()))
-        if any(summaries.change_id(quote) == choice.option_id for one in ctx.pending if (choice := one.info.choice)):
-            return so_far.then(Action.CART).call
+    chosen = [choice.option_id for message in ctx.pending if (choice := message.info.choice)]
+    if quote and so_far.cart and summaries.change_id(quote) in chosen:
+        return so_far.then(Action.CART).call
     step = _answer_to_last_step(ctx, so_far)
     return step.call if step else _new_request(ctx, so_far)
 

@@ -21,7 +21,7 @@ def require_consent(ctx: TurnContext, quote: Quote) -> None:
         ask = summaries.asked_again if consent.was_shown(ctx, quote) else summaries.summary
         ctx.stage(ask(quote, ctx.business))
         advice = (
-            "That was no clear yes, so they are being asked, with the buttons. Add nothing, unless they asked a "
+            "That was no clear yes to the summary, so it is going to them again. Add nothing, unless they asked a "
             "question or want a change: for a change, call quote_order again."
         )
         raise ToolError(ErrorType.NOT_ALLOWED, advice)

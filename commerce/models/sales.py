@@ -188,11 +188,11 @@ class OrderQuerySet(models.QuerySet["Order"]):
     def payable(self) -> Self:
         return self.live().filter(paid_at=None)
 
-    def most_relevant(self, conversation: Conversation, *, since: datetime) -> "Order | None":
-        """The latest that was placed since then and is still under way, or else the last that was not cancelled."""
+    def most_relevant(self, conversation: Conversation, *, since: datetime, most: int) -> list["Order"]:
+        """First those that were placed since then and are still under way, and then the rest. None is cancelled."""
         sql = """SELECT * FROM commerce_order WHERE conversation_id = %s AND status <> 'cancelled'
-                 ORDER BY (status <> 'delivered' AND created_at >= %s) DESC, ref DESC LIMIT 1"""
-        return next(iter(self.raw(sql, [conversation.pk, since])), None)
+                 ORDER BY (status <> 'delivered' AND created_at >= %s) DESC, ref DESC LIMIT %s"""
+        return list(self.raw(sql, [conversation.pk, since, most]))
 
 
 class Order(Sale):

@@ -2,13 +2,15 @@
 
 import re
 
+from commerce import catalogue
 from commerce.models import Quote
 from commerce.orders import summaries
-from common.text import fold, sentences
+from common.text import fold, sentences, words
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
 from conversations.receiving import agreement, intents
+from conversations.turns.review.reading import numerals
 
 Kind = Message.Kind
 # These two are matched against one folded sentence of ours. An offer needs no question mark: "te puedo sumar hielo".
@@ -41,6 +43,7 @@ def given(ctx: TurnContext, quote: Quote) -> bool:
     quoted_ids = {quoted.id for message in answers if (quoted := message.info.quote)}
     return (
         _follows(answers[0], offers[0])
+        and (bool(quoted_ids) or not _asked_for_something_since(offers[-1], answers[0]))
         and quoted_ids <= {message.pk for message in sent}
         and not _could_answer_something_else(answers, quote, offers[-1])
     )
@@ -67,6 +70,20 @@ def _sent_messages(ctx: TurnContext, quote: Quote) -> list[Message]:
     """Those with the quote's summary that the customer may have seen, oldest first."""
     attempted = ctx.conversation.messages.filter(topic=quote.topic, attempted_at__isnull=False)
     return list(attempted.exclude(status__in=[*Message.NOT_SEEN, Message.Status.QUEUED]).order_by("pk"))
+
+
+def _asked_for_something_since(offer: Message, answer: Message) -> bool:
+    """Whether they wrote anything between the two that may have been a change, even one that no tool heard of."""
+    between = offer.conversation.messages.inbound().filter(pk__gt=offer.pk, pk__lt=answer.pk)
+    return not all(_is_courtesy(message) or _is_a_side_question(message) for message in between)
+
+
+def _is_a_side_question(message: Message) -> bool:
+    """A question with no number and no product in it, such as when we close, for which no tool was called."""
+    has_a_number = any(word.isdigit() or word in numerals.VALUES for word in words(message.said))
+    if has_a_number or not intents.is_a_question(message.said) or (message.turn and message.turn.calls):
+        return False
+    return not catalogue.named_in(message.said)
 
 
 def _could_answer_something_else(answers: list[Message], quote: Quote, offer: Message) -> bool:

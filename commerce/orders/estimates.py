@@ -1,9 +1,9 @@
 """Prices a request with today's catalogue, offers and settings. It stores nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from commerce import pricing
 from commerce.models import DeliveryOption, Line, Order, PaymentMethod, Promotion, Quote
@@ -43,6 +43,9 @@ class Request:
             changes=order,
             by_staff=by_staff,
         )
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
     @property
     def keeps_delivery(self) -> bool:

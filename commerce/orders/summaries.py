@@ -54,10 +54,11 @@ def summary(quote: Quote, business: Business) -> Staged:
 
 
 def asked_again(quote: Quote, business: Business) -> Staged:
-    """One line and the buttons, for somebody who has the summary and gave no clear answer."""
+    """For somebody who gave no clear answer. It has the lines, because they may believe that one has changed."""
     key = "quote_amends_again" if quote.amends_id else "quote_again"
-    text = business.say(key, ref=quote.amends_id or quote.ref, total=quote.money(quote.total, business))
-    return Staged(text, _buttons(quote, business), topic=quote.topic)
+    question = business.say(key, ref=quote.amends_id or quote.ref, total=quote.money(quote.total, business))
+    *lines, _total = priced_lines(quote, business)
+    return Staged("\n".join([*lines, question]), _buttons(quote, business), topic=quote.topic)
 
 
 def reminder(quote: Quote, business: Business) -> Staged:

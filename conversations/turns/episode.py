@@ -7,7 +7,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from common.text import join_filled
+from conversations.context import TurnContext
+from conversations.memory import Memory
 from conversations.models import Conversation, Message, Turn
+from skills_app import registry
 from skills_app.tools import Json
 
 MOST_MESSAGES = 40
@@ -17,6 +20,7 @@ TEMPLATES_SEEN_FOR = timedelta(days=14)  # people answer an offer or a reminder 
 RESTART_AFTER_MESSAGES = 4
 RESTART_AFTER_SILENCE = timedelta(hours=1)
 Kind = Message.Kind
+_ENDS_AFTER_A_SILENCE = Memory[bool]("ends_after_a_silence")
 
 
 def load(conversation: Conversation) -> tuple[list[Message], list[Message], int]:
@@ -50,6 +54,20 @@ def has_gone_quiet(earlier: list[Message], greeting: Message) -> bool:
     return (
         len(earlier) > RESTART_AFTER_MESSAGES and greeting.created_at - earlier[-1].created_at >= RESTART_AFTER_SILENCE
     )
+
+
+def end_after_a_silence(ctx: TurnContext) -> None:
+    """For when the customer has what they came for. The model goes on seeing the chat while they keep writing."""
+    _ENDS_AFTER_A_SILENCE.keep(ctx, [True])
+
+
+def ended_by_silence(ctx: TurnContext) -> Message | None:
+    """Their last message of the episode, if it was to end after a silence and they now write after one."""
+    last = next((message for message in reversed(ctx.earlier) if message.inbound), None)
+    if last is None or not ctx.pending or not _ENDS_AFTER_A_SILENCE.recall(ctx):
+        return None
+    was_silent = ctx.pending[0].created_at - last.created_at >= RESTART_AFTER_SILENCE
+    return last if was_silent and not registry.anything_unfinished(ctx) else None
 
 
 def transcript(earlier: list[Message], pending: list[Message], media: dict[int, list[Json]]) -> list[Json]:

@@ -98,6 +98,10 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
         translation.override(current_business().language),
     ):
         ctx = load(conversation)
+        if last := episode.ended_by_silence(ctx):
+            conversation.episode_after = last.pk  # in this copy only, until the turn commits
+            ctx = load(conversation)
+            ctx.end_episode(after=last.pk)
         replaces_a_draft = any(message.turn_id for message in ctx.pending)
         if not is_first or conversation.attempts > 1 or replaces_a_draft:
             ctx.writes = registry.resume(ctx)

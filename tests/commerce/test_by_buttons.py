@@ -129,3 +129,28 @@ def test_settings_answer_their_questions_and_a_weak_passage_answers_none(buyer, 
 def test_the_price_list_is_sent_when_asked_for(buyer):
     buyer.ask("pasame la lista de precios")
     assert ["MediaUrl" in record.form for record in buyer.received] == [False, True]
+
+
+@pytest.mark.parametrize("change", ["removing", "adding", "another delivery"])
+def test_a_changed_cart_never_orders_the_old_summary(buyer, change):
+    buyer.ask("quiero 2 fernet y 1 pan dulce")
+    tap(buyer, "Terminar", "Retiro")
+    summary = buyer.received[-1]
+    if change == "removing":
+        tap(buyer, "Modificar", "Quitar algo", "Fernet")
+    elif change == "adding":
+        buyer.ask("quiero 1 gaseosa")
+    else:
+        tap(buyer, "Modificar", "Terminar", "zona 1")
+    for text in ("listo", "si", "si"):
+        buyer.ask(text)
+    buyer.tap(summary)
+    assert not Order.objects.exists()
+
+
+def test_looking_at_prices_after_a_summary_keeps_its_goods(buyer):
+    buyer.ask("quiero 1 fernet")
+    tap(buyer, "Terminar", "Retiro")
+    buyer.ask("hola")
+    heard = tap(buyer, "Ver precios", "Almacén", "Pan dulce", "1")
+    assert ("1 × Fernet" in heard, "1 × Pan dulce" in heard) == (True, True)

@@ -2,6 +2,7 @@ import pytest
 
 from commerce.models import Order, Quote
 from tests.buyers import items
+from tests.customers import later
 from tests.fakes.claude import both, calls, says
 
 DELIVERED = {"delivery": "zona1", "address": "Medrano 820, Almagro"}
@@ -25,10 +26,12 @@ def test_a_yes_with_small_talk_orders(buyer, claude, settings, backend):
     assert "está confirmado" in answer(buyer, claude, "dale mandale, en un rato paso")
 
 
-def test_an_unclear_answer_is_asked_again_in_one_line_whose_button_works(buyer, claude):
+def test_an_unclear_answer_is_asked_again_with_the_lines_and_a_button_that_works(buyer, claude):
     buyer.quote({"FERNET": 2}, **DELIVERED)
     ref = Quote.objects.get().ref
-    assert answer(buyer, claude, "dale, en un rato paso") == f"¿Confirmas la cotización #{ref} por $ 32.500,00?"
+    heard = answer(buyer, claude, "dale, en un rato paso")
+    assert heard.startswith("• 2 × Fernet")
+    assert heard.endswith(f"¿Confirmas la cotización #{ref} por $ 32.500,00?")
     assert not Order.objects.exists()
     assert "está confirmado" in buyer.tap(buyer.received[-1])
 
@@ -68,3 +71,69 @@ def test_confirms_id_on_another_button_confirms_nothing(buyer, claude, quoting):
     buyer.ask(**fields | ({} if quoting else {"OriginalRepliedMessageSid": ""}))
     assert not Order.objects.exists()
     assert "está confirmado" in buyer.tap(summary)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("quote_order", {"items": items({"FERNET": 1}), **DELIVERED}),
+        ("quote_order", {"items": items({"NADA": 1}), **DELIVERED}),
+        ("quote_order", {"items": items({"FERNET": 3}), "date": "el jueves", **DELIVERED}),
+        ("repeat_order", {}),
+    ],
+)
+def test_asking_for_another_order_ends_the_summary_even_if_that_is_refused(buyer, claude, tool, arguments):
+    summary = buyer.quote({"FERNET": 3}, **DELIVERED)
+    buyer.refused(tool, **arguments)
+    answer(buyer, claude, "joya")
+    assert "fue reemplazada" in buyer.tap(summary)
+    assert not Order.objects.exists()
+
+
+def test_a_refusal_leaves_the_summary_that_goes_out_beside_it(buyer, claude):
+    quoting = [calls("quote_order", items=items({"FERNET": count}), **DELIVERED) for count in (3, 1)]
+    claude.will(both(*quoting), says("Una sola no llega al mínimo."))
+    buyer.ask("Tres fernet, o uno si se puede")
+    assert "está confirmado" in buyer.tap(buyer.received[-1])
+
+
+def test_a_question_about_something_else_leaves_the_summary_to_a_yes(buyer, claude):
+    buyer.quote({"FERNET": 3})
+    claude.will(says("Cerramos a las 18."))
+    buyer.ask("hasta qué hora están?")
+    assert "está confirmado" in answer(buyer, claude, "dale")
+
+
+@pytest.mark.parametrize("change", ["mejor 1 sola", "¿puede ser una sola?", "¿y con gaseosa?", "no, dejá"])
+def test_a_yes_after_a_change_that_no_tool_heard_of_is_asked_again_with_the_lines(buyer, claude, change):
+    buyer.quote({"FERNET": 3}, **DELIVERED)
+    claude.will(says("Con una sola no llegás al mínimo."))
+    buyer.ask(change)
+    assert ("3 × Fernet" in answer(buyer, claude, "joya"), Order.objects.exists()) == (True, False)
+    assert "está confirmado" in answer(buyer, claude, "sí")
+
+
+def test_the_chat_stays_in_view_after_an_order_until_an_hour_of_silence(buyer, claude):
+    buyer.ask("Son dos pedidos, el segundo va a Acoyte")
+    first = buyer.order({"FERNET": 1})
+    second = buyer.order({"PAN": 1})
+    claude.will(says("Ya lo veo."))
+    for minutes in (50, 100):
+        with later(minutes=minutes):
+            buyer.ask(f"y el otro pedido? ya van {minutes} minutos")
+        assert "Acoyte" in claude.last.everything
+    for order in (first, second):
+        assert f'already placed: {{"order_ref": {order.ref}' in claude.last.dynamic
+    for text in ("Otra consulta", "Una más"):
+        with later(minutes=161):
+            buyer.ask(text)
+        assert ("Acoyte" in claude.last.everything, "Otra consulta" in claude.last.everything) == (False, True)
+
+
+def test_a_second_summary_can_be_confirmed_after_the_silence(buyer, claude):
+    buyer.order({"FERNET": 1})
+    buyer.ask("El segundo va a Acoyte")
+    buyer.quote({"PAN": 1})
+    with later(hours=2):
+        assert "está confirmado" in answer(buyer, claude, "dale")
+    assert "Acoyte" in claude.last.everything

@@ -89,12 +89,6 @@ def test_any_number_of_taps_make_one_order_at_the_quoted_price_with_no_model(quo
     assert sum("confirmado" in text for text in customer.texts) == len(alerts.requests) == 1
 
 
-def test_an_order_ends_the_episode(order, customer, claude):
-    customer.ask("Otra cosa")
-    assert "Quiero yerba" not in claude.last.chat
-    assert f'"order_ref": {order.ref}' in claude.last.dynamic
-
-
 @pytest.mark.parametrize(
     ("said", "ordered"),
     [

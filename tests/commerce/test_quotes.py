@@ -71,11 +71,10 @@ def test_asking_by_amount_gives_the_most_that_it_buys(buyer, sku, spend, quantit
         ({"date": "el lunes"}, "bad_arguments", {}),
     ],
 )
-def test_a_refusal_says_why_and_leaves_the_open_quote(buyer, arguments, error, facts):
-    buyer.quote({"PAN": 1})
+def test_a_refusal_says_why_and_makes_no_quote(buyer, arguments, error, facts):
     result = buyer.refused("quote_order", **{"items": items({"VINO-1": 2}), "delivery": "retiro", **arguments})
     assert result.items() >= {"error_type": error, **facts}.items()
-    assert Quote.objects.get().status == "open"
+    assert not Quote.objects.exists()
 
 
 def test_a_shortfall_may_be_said(buyer):

@@ -1,4 +1,6 @@
+import contextlib
 import dataclasses
+from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -29,7 +31,7 @@ from conversations.context import TurnContext
 from conversations.evidence import Evidence
 from conversations.models import Conversation
 from conversations.prompt import quoted
-from conversations.turns import menu
+from conversations.turns import episode, menu
 from skills_app.tools import Call, ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
 MOST_PRODUCTS = 10
@@ -37,6 +39,7 @@ MOST_QUERIES = 40
 MOST_FOR_A_LINE = 4
 SECTION = text_parameter("Only this section or subsection of the catalogue.", 100, nullable=True)
 MOST_ORDERS = 30
+MOST_ORDERS_IN_THE_PROMPT = 3
 LISTED_FOR = timedelta(days=30)
 SUMMARY_GOES_OUT = {"note": "The summary goes out with this turn. Do not repeat it."}
 ITEM = {
@@ -143,7 +146,10 @@ def send_price_list(ctx: TurnContext, section: str | None = None) -> Json:
 @skill_tool({"step": {"type": "object"}}, writes=True, for_buttons=True, per_minute=60)
 def order_by_buttons(ctx: TurnContext, step: Json) -> Json:
     """One step of browsing and ordering with no model."""
-    ctx.stage(steps.take(ctx, state.Step.from_stored(step)))
+    taken = state.Step.from_stored(step)
+    if taken.action not in state.ONLY_LOOKING:
+        quotes.void_open(ctx.lock())
+    ctx.stage(steps.take(ctx, taken))
     return {"sent": True}
 
 
@@ -200,22 +206,18 @@ def quote_order(
     amends: int | None = None,
 ) -> Json:
     """Prices the whole order and sends the customer its summary with Confirm and Change buttons. It replaces any
-    earlier quote. Then wait for their answer."""
+    earlier quote, even if it is refused. Then wait for their answer."""
     conversation = ctx.lock()
-    request = Request(items=_wanted(items), delivery=delivery)
-    if amends is not None:
-        request = dataclasses.replace(
-            Request.like(_order(conversation, amends)), items=request.items, delivery=delivery
+    with _ending_the_open_quote_if_refused(conversation):
+        request = Request(items=_wanted(items), delivery=delivery)
+        if amends is not None:
+            request = Request.like(_order(conversation, amends)).but(items=request.items, delivery=delivery)
+            if not request.keeps_delivery:
+                request = request.but(day=None, slot="")
+        given: Json = {"address": address, "payment": payment, "day": _day(date), "slot": slot, "note": note}
+        quote = _quote(
+            ctx, conversation, request.but(**{name: value for name, value in given.items() if value is not None})
         )
-        if not request.keeps_delivery:
-            request = dataclasses.replace(request, day=None, slot="")
-    given: Json = {"address": address, "payment": payment, "day": _day(date), "slot": slot, "note": note}
-    request = dataclasses.replace(request, **{name: value for name, value in given.items() if value is not None})
-    try:
-        quote = quotes.create(conversation, request, ctx.business)
-    except CannotQuote as error:
-        seen.keep_basket(ctx, request)
-        raise results.refusal_with_amounts(ctx, error) from None
     ctx.stage(summaries.summary(quote, ctx.business))
     return results.quote(ctx, quote) | SUMMARY_GOES_OUT
 
@@ -227,20 +229,20 @@ def repeat_order(ctx: TurnContext, order_ref: int | None = None) -> Json:
     """For "the same as last time". Quotes an earlier order again at today's prices, however old it is, and sends the
     summary. If they want anything different, use quote_order."""
     conversation = ctx.lock()
-    order = conversation.orders.live().first() if order_ref is None else _order(conversation, order_ref)
-    if order is None:
-        if ctx.direct:
-            ctx.say("repeat_none")
-        raise ToolError(ErrorType.NOT_FOUND, "This customer has never ordered. Ask what they want.")
-    repeat = repeats.of(order)
+    with _ending_the_open_quote_if_refused(conversation):
+        order = conversation.orders.live().first() if order_ref is None else _order(conversation, order_ref)
+        if order is None:
+            if ctx.direct:
+                ctx.say("repeat_none")
+            raise ToolError(ErrorType.NOT_FOUND, "This customer has never ordered. Ask what they want.")
+        repeat = repeats.of(order)
+        if not repeat.request.items:
+            raise _cannot_repeat(ctx, order, ToolError(ErrorType.NOT_ALLOWED, "None of it can be sold now."))
+        try:
+            quote = _quote(ctx, conversation, repeat.request)
+        except ToolError as refusal:
+            raise _cannot_repeat(ctx, order, refusal) from None
     left_out = [line.label for line in repeat.left_out]
-    if not repeat.request.items:
-        raise _cannot_repeat(ctx, order, ToolError(ErrorType.NOT_ALLOWED, "None of it can be sold now."))
-    try:
-        quote = quotes.create(conversation, repeat.request, ctx.business)
-    except CannotQuote as error:
-        seen.keep_basket(ctx, repeat.request)
-        raise _cannot_repeat(ctx, order, results.refusal_with_amounts(ctx, error)) from None
     summary = summaries.summary(quote, ctx.business)
     warning = ctx.business.say("repeat_left_out", products=", ".join(left_out)) if left_out else ""
     ctx.stage(dataclasses.replace(summary, text=join_filled("\n", [warning, summary.text])))
@@ -271,7 +273,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
             ctx.say("quote_amends_sold_out" if quote.amends else "quote_sold_out", product=product)
         raise ToolError(ErrorType.NOT_ALLOWED, f"{product} ran out. Offer another quantity or product.") from None
     ctx.stage(confirming.confirmation(ctx, order, quote))
-    ctx.end_episode()
+    episode.end_after_a_silence(ctx)
     return results.order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
 
 
@@ -317,13 +319,16 @@ def context(ctx: TurnContext) -> str:
         if not any(message.topic == quote.topic for message in ctx.earlier) and not quotes.was_sent(quote):
             parts.append("They have not been sent that quote, so they cannot be saying yes to it.")
     since = timezone.now() - LISTED_FOR
-    order = Order.objects.most_relevant(ctx.conversation, since=since)
-    if order and order.status not in Order.FINAL and order.created_at >= since:
-        parts.append(f"Their latest open order: {quoted(results.order(ctx, order))}")
-        if order.status == Order.Status.NEW:
-            parts.append("To add to it or change it, call quote_order with `amends`. Do not make a second order.")
-    elif order:
-        parts.append(f"Their last order: {quoted(results.past_order(ctx, order))}")
+    theirs = Order.objects.most_relevant(ctx.conversation, since=since, most=MOST_ORDERS_IN_THE_PROMPT)
+    under_way = [order for order in theirs if order.status not in Order.FINAL and order.created_at >= since]
+    parts += [f"An order of theirs that is already placed: {quoted(results.order(ctx, order))}" for order in under_way]
+    if any(order.status == Order.Status.NEW for order in under_way):
+        parts.append(
+            "To add to a `new` order or change it, call quote_order with `amends`. "
+            "Leave `amends` out only when they ask for a separate order."
+        )
+    if theirs and not under_way:
+        parts.append(f"Their last order: {quoted(results.past_order(ctx, theirs[0]))}")
     return join_filled("\n", parts)
 
 
@@ -334,7 +339,7 @@ def intercept(ctx: TurnContext) -> Call | None:
 
 def without_model(ctx: TurnContext) -> Call | None:
     quote = quotes.current(ctx.conversation)
-    if quote and consent.is_yes(ctx.text, quote):
+    if quote and state.latest_message(ctx) is None and consent.is_yes(ctx.text, quote):
         return Call("create_order", {"quote_ref": quote.ref})
     if requests.asks_for_the_same_again(ctx.text):
         return Call("repeat_order")
@@ -347,6 +352,28 @@ def without_model(ctx: TurnContext) -> Call | None:
 
 def unfinished(ctx: TurnContext) -> bool:
     return quotes.current(ctx.conversation) is not None
+
+
+@contextlib.contextmanager
+def _ending_the_open_quote_if_refused(conversation: Conversation) -> Iterator[None]:
+    """They have asked for something else, so the summary that they were sent is no longer what they want."""
+    try:
+        yield
+    except ToolError as refusal:
+        quote = quotes.current(conversation)
+        if quote is None or not quotes.was_sent(quote):
+            raise
+        quotes.void_open(conversation)
+        refusal.result["note"] = f"Quote {quote.ref} has ended. If they want it after all, quote it again."
+        raise refusal.keeping_writes() from None
+
+
+def _quote(ctx: TurnContext, conversation: Conversation, request: Request) -> Quote:
+    try:
+        return quotes.create(conversation, request, ctx.business)
+    except CannotQuote as error:
+        seen.keep_basket(ctx, request)
+        raise results.refusal_with_amounts(ctx, error) from None
 
 
 def _wanted(items: list[Json]) -> list[Wanted]:
