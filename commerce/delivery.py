@@ -15,10 +15,12 @@ FURTHEST = timedelta(days=120)
 NOT_A_STREET = r"(?! (?:al )?\d)"
 
 
-def next_dates(option: DeliveryOption, business: Business, *, most: int) -> list[date]:
+def next_dates(option: DeliveryOption, business: Business, *, most: int, slot: str = "") -> list[date]:
+    """With `slot`, only the dates that have it."""
     today = business.now().date()
     days = (today + timedelta(days=ahead) for ahead in range(FURTHEST.days + 1))
-    return list(islice((day for day in days if is_available(option, day, business)), most))
+    available = (day for day in days if is_available(option, day, business))
+    return list(islice((day for day in available if not slot or slot in open_slots(option, day, business)), most))
 
 
 def is_available(option: DeliveryOption, day: date, business: Business) -> bool:

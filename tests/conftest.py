@@ -25,7 +25,7 @@ from knowledge import index
 from skills_app import guides
 from tests import tables
 from tests.buyers import Buyer
-from tests.customers import Customer
+from tests.customers import Customer, work
 from tests.fakes.claude import Claude, calls, says
 from tests.fakes.http import Sink
 from tests.fakes.payments import MercadoPago, Stripe
@@ -192,6 +192,19 @@ def api(member):
         )
 
     return connect
+
+
+@pytest.fixture
+def staff(api):
+    """Call it for an agent's request to the API, and whatever the workers then do."""
+    call = api("Agents")
+
+    def request(*arguments, **headers):
+        response = call(*arguments, **headers)
+        work()
+        return response
+
+    return request
 
 
 @pytest.fixture

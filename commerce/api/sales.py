@@ -24,8 +24,8 @@ from conversations.outbound.from_staff import Refused
 LONGEST_KEY = 200
 IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER)
 TERMS = [
-    "lines", "savings", "payment_code", "payment_adjustment", "delivery_code", "delivery_price", "address",
-    "delivery_date", "delivery_slot", "note", "total", "currency", "created_at",
+    "lines", "savings", "payment_code", "payment_adjustment", "delivery_code", "delivery_price", "delivery_fee",
+    "address", "delivery_date", "delivery_slot", "note", "total", "currency", "created_at",
 ]  # fmt: skip
 
 
@@ -35,6 +35,7 @@ class LineSerializer(serializers.Serializer[Any]):
     brand = serializers.CharField()
     unit = serializers.CharField()
     quantity = QuantityField()
+    asked = QuantityField(help_text="What the customer asked for. It differs from `quantity` once that is a weight.")
     unit_price = amount()
     total = amount()
 
@@ -85,6 +86,9 @@ class SaleSerializer(serializers.Serializer[Any]):
 
     items = ItemSerializer(many=True, min_length=1, max_length=MOST_LINES)  # type: ignore[call-arg]
     delivery = serializers.CharField(max_length=100)
+    delivery_fee = serializers.DecimalField(
+        12, 2, min_value=Decimal(0), required=False, allow_null=True, help_text="In place of the option's price."
+    )
     address = serializers.CharField(max_length=300, required=False, allow_blank=True)
     payment = serializers.CharField(max_length=100, required=False, allow_blank=True)
     date = serializers.DateField(source="day", required=False, allow_null=True)

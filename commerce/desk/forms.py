@@ -23,6 +23,10 @@ def number_field(label: Any, locale: str, **options: Any) -> NumberField:
     return NumberField(label=label, locale=locale, widget=forms.TextInput(INPUT), **options)
 
 
+def _own_price_field(label: Any, locale: str) -> NumberField:
+    return number_field(label, locale, required=False, min_value=0, max_digits=12, decimal_places=2)
+
+
 class LineForm(forms.Form):
     """`sold` is the order's own line, or else the product, or None if that has just been deleted."""
 
@@ -42,8 +46,7 @@ class LineForm(forms.Form):
             max_value=MOST_UNITS,
             decimal_places=quantities.PLACES,
         )
-        price = number_field(_("Your own price"), locale, required=False, min_value=0, max_digits=12, decimal_places=2)
-        self.fields["unit_price"] = price
+        self.fields["unit_price"] = _own_price_field(_("Your own price"), locale)
 
     @property
     def name(self) -> str:
@@ -52,7 +55,9 @@ class LineForm(forms.Form):
     @property
     def wanted(self) -> Wanted:
         values = self.cleaned_data
-        return Wanted(values["sku"], quantities.exact(values["quantity"]), unit_price=values["unit_price"])
+        return Wanted(
+            values["sku"], quantities.exact(values["quantity"]), unit_price=values["unit_price"], keeps_own_price=False
+        )
 
     def show_usual_price(self, price: Decimal) -> None:
         field = self.fields["unit_price"]
@@ -75,8 +80,10 @@ class TermsForm(forms.Form):
     key = forms.UUIDField(widget=forms.HiddenInput)  # so that a double submit makes one sale
     version = forms.IntegerField(widget=forms.HiddenInput)  # of the order that the page showed
 
-    def __init__(self, data: QueryDict, *, order: Order | None) -> None:
+    def __init__(self, data: QueryDict, *, order: Order | None, locale: str) -> None:
         super().__init__(data, use_required_attribute=False)
+        self.fields["delivery_fee"] = _own_price_field(_("Your own delivery fee"), locale)
+        self.order_fields(["delivery", "delivery_fee"])
         options = list(DeliveryOption.objects.all())
         deliveries = {option.code: option.name for option in options}
         methods = {"": "—", **dict(PaymentMethod.objects.values_list("code", "name"))}
@@ -95,13 +102,13 @@ class SaleForm:
         self.data = data.copy()
         self.order = order
         self.added = self._add(sku) if (sku := data.get("add")) else None
-        keys = [key for key in self.data.getlist("line") if key != data.get("remove")][:MOST_LINES]
+        keys = [key for key in self.data.getlist("line") if key != data.get("remove")]
         skus = {key: self._sku(key) for key in keys}
         sold: dict[str, OrderLine | Product] = dict(Product.objects.by_sku(skus.values()))
         if order:
             sold |= {line.sku.upper(): line for line in order.lines.select_related("product")}
         self.lines = [LineForm(self.data, key=key, sold=sold.get(skus[key]), locale=business.locale) for key in skus]
-        self.terms = TermsForm(self.data, order=order)
+        self.terms = TermsForm(self.data, order=order, locale=business.locale)
         for line in self.lines:
             if line.key == self.added:
                 line.fields["quantity"].widget.attrs["autofocus"] = True
@@ -118,8 +125,11 @@ class SaleForm:
             return data
         data.update({"delivery": order.delivery_code, "payment": order.payment_code, "note": order.note})
         data.update({"address": order.address, "day": str(order.delivery_date or ""), "slot": order.delivery_slot})
+        as_typed = _own_price_field("", business.locale).prepare_value
+        data["delivery_fee"] = as_typed(order.delivery_fee) or ""
         for line in order.lines.all():
-            _append_line(data, line.sku, quantities.show(line.quantity, business.locale))
+            key = _append_line(data, line.sku, quantities.show(line.quantity, business.locale))
+            data[f"{key}-unit_price"] = as_typed(line.unit_price) if line.own_price else ""
         return data
 
     @property
@@ -128,6 +138,9 @@ class SaleForm:
 
     def problems(self) -> list[str]:
         found = [f"{line.name}: {error}" for line in self.lines for errors in line.errors.values() for error in errors]
+        if len(self.lines) > MOST_LINES:
+            too_many = _("A sale holds at most %(most)s products, and this one has %(count)s. Make two.")
+            found.append(too_many % {"most": MOST_LINES, "count": len(self.lines)})
         return found + [f"{field.label}: {error}" for field in self.terms for error in field.errors]
 
     def request(self) -> Request:

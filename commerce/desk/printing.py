@@ -53,10 +53,15 @@ def sale_context(sale: Quote | Order, lines: Iterable[SoldLine], business: Busin
     sign = "-" if sale.payment_percent < 0 else "+"
     return {
         "terms": sale,
-        "lines": [(line, line.how_much(business.locale)) for line in lines],
+        "lines": [(line, line.how_much(business.locale), _asked(line, business.locale)) for line in lines],
         "percent": sign + summaries.percent(sale.payment_percent, business),
         "when": summaries.when(sale, translation.get_language() or business.language),
     }
+
+
+def _asked(line: SoldLine, locale: str) -> str:
+    """Empty unless it was weighed."""
+    return f"{quantities.show(line.asked_quantity, locale)} {line.measure}".strip() if line.asked_quantity else ""
 
 
 def _page(title: str, chosen: QuerySet[Order]) -> dict[str, Any]:

@@ -184,7 +184,10 @@ def _sale(ctx: TurnContext, sale: Quote | Order, lines: Iterable[SoldLine]) -> J
 
 def _item(line: SoldLine) -> Json:
     quantity = quantities.as_json(line.quantity)
-    return {"sku": line.sku, "name": line.name, "brand": line.brand, "unit": line.unit, "quantity": quantity}
+    item: Json = {"sku": line.sku, "name": line.name, "brand": line.brand, "unit": line.unit, "quantity": quantity}
+    if line.asked_quantity:
+        item["asked_for_before_weighing"] = quantities.as_json(line.asked_quantity)
+    return item
 
 
 def _how_it_is_sold(product: Product, stock: quantities.Quantity | None) -> Json:

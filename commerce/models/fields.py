@@ -30,3 +30,7 @@ def price_field(name: Any, *, least: Decimal = CENT, **options: Any) -> Any:
 
 def total_field(name: Any, **options: Any) -> "models.DecimalField[Decimal, Decimal]":
     return models.DecimalField(name, max_digits=20, decimal_places=2, **options)
+
+
+def optional_total_field(name: Any, **options: Any) -> "models.DecimalField[Decimal | None, Decimal | None]":
+    return models.DecimalField(name, max_digits=20, decimal_places=2, null=True, **options)

@@ -13,9 +13,10 @@ from django.utils.translation import pgettext_lazy
 
 from commerce import quantities
 from commerce.models.catalogue import Product, label_of
-from commerce.models.fields import quantity_field, total_field
+from commerce.models.fields import optional_total_field, quantity_field, total_field
 from commerce.models.terms import PaymentMethod
 from commerce.pricing.offers import Offer, Saving
+from commerce.pricing.prices import PriceList
 from commerce.quantities import Quantity
 from conversations import money
 from conversations.models import Business, Conversation
@@ -28,6 +29,10 @@ class Sale(models.Model):
     delivery_code = models.CharField(max_length=40)
     delivery_name = models.CharField(_("delivery"), max_length=100)
     delivery_price = total_field(_("delivery price"))
+    # What the delivery price was worked out from: the option's terms, or else a fee that staff set.
+    delivery_usual_price = total_field(None, default=0)
+    delivery_free_from = optional_total_field(None)
+    delivery_fee = optional_total_field(None)
     is_pickup = models.BooleanField(default=False)
     address = models.CharField(_("delivery address"), max_length=300, blank=True)
     delivery_date = models.DateField(_("date"), null=True, blank=True)
@@ -90,6 +95,8 @@ class SoldLine(models.Model):
     section = models.CharField(max_length=100, blank=True)
     unit = models.CharField(max_length=60, blank=True)
     quantity: Quantity = quantity_field(None)
+    asked_quantity: Quantity | None = quantity_field(None, null=True)  # set once `quantity` is what the scale said
+    stored_prices = models.JSONField(default=dict)  # read them as `prices`
     unit_price = total_field(_("price"))
     own_price = models.BooleanField(default=False)  # staff set it, so no offer lowers it
     total = total_field(_("total"))  # before offers
@@ -103,6 +110,19 @@ class SoldLine(models.Model):
 
     def __str__(self) -> str:
         return self.described("en")
+
+    @property
+    def prices(self) -> PriceList:
+        """This client's, when it was sold. The lines of some old sales have only their unit price."""
+        return PriceList.model_validate(self.stored_prices or {"usual": self.unit_price})
+
+    @prices.setter
+    def prices(self, prices: PriceList) -> None:
+        self.stored_prices = prices.model_dump(mode="json")
+
+    @property
+    def asked(self) -> Quantity:
+        return self.asked_quantity or self.quantity
 
     @property
     def measure(self) -> str:
@@ -224,6 +244,10 @@ class Order(Sale):
         default_permissions = ("view", "add", "change")
         ordering = ["-ref"]
 
+    def last_agreed(self) -> Quote:
+        """The latest summary of it that the customer confirmed. Staff's corrections are priced on its terms."""
+        return self.amendments.filter(status=Quote.Status.CONFIRMED).order_by("ref").last() or self.quote
+
     @property
     def is_payable(self) -> bool:
         return self.paid_at is None and self.status != self.Status.CANCELLED
@@ -240,6 +264,17 @@ class Order(Sale):
 
 class OrderLine(SoldLine):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    # How much of it was ordered before its stock was tracked. That much is no part of the count made since.
+    uncounted: Quantity = quantity_field(None, least=0, default=0)
+
+    @property
+    def stock_held(self) -> Quantity:
+        return self.set_aside - self.uncounted if self.took_stock else 0
+
+    @property
+    def set_aside(self) -> Quantity:
+        """How much the line can be without taking any more from the stock."""
+        return self.uncounted if self.uncounted > self.quantity else self.quantity
 
 
 class OrderChange(models.Model):

@@ -167,6 +167,10 @@ class PaymentMethod(ForCategories):
     def __str__(self) -> str:
         return self.name
 
+    def suits(self, category_id: int | None, *, is_delivered: bool) -> bool:
+        """Whether a customer may choose it."""
+        return self.is_for(category_id) and not (self.pickup_only and is_delivered)
+
 
 class PromotionQuerySet(models.QuerySet["Promotion"]):
     def running_on(self, day: date) -> Self:

@@ -57,9 +57,10 @@ def correct(request: Request, *, user: User, seen_version: int) -> bool:
     return True
 
 
-def _contents(sale: Quote | Order, lines: Sequence[SoldLine], business: Business) -> tuple[list[str], list[str]]:
-    """Two products may read the same, so the SKUs count too."""
-    return summaries.for_staff(sale, business, lines), [line.sku for line in lines]
+def _contents(sale: Quote | Order, lines: Sequence[SoldLine], business: Business) -> tuple[object, ...]:
+    """Two products may read the same, so the SKUs count too. So does whether a price is staff's own."""
+    own_prices = [(line.sku, line.own_price) for line in lines]
+    return summaries.for_staff(sale, business, lines), own_prices, sale.delivery_fee
 
 
 def _rewrite(

@@ -89,6 +89,15 @@ class UnknownPaymentMethod(CannotQuote):
         return _("Choose one of the payment methods: %(codes)s.") % {"codes": ", ".join(self.codes) or "—"}
 
 
+@dataclass
+class OnlyForPickup(CannotQuote):
+    method: str  # its name
+
+    def __str__(self) -> str:
+        problem = _("“%(method)s” is only for pickup. Choose another payment method for a delivery.")
+        return problem % {"method": self.method}
+
+
 class OtherCurrency(CannotQuote):
     def __str__(self) -> str:
         return _("This order is in a currency that the business no longer uses, so today's prices do not apply.")

@@ -1,14 +1,19 @@
-"""Prices a request with today's catalogue, offers and settings. It stores nothing."""
+"""Prices a request, and stores nothing.
+
+A new sale has today's catalogue, offers and settings. A correction by staff is priced from scratch on the terms of the
+summary that the customer last confirmed, so that putting a mistake right leaves no trace. What it adds has today's.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 from typing import Any, Self
 
-from commerce import pricing
-from commerce.models import DeliveryOption, Line, Order, PaymentMethod, Promotion, Quote
+from commerce import delivery, pricing
+from commerce.models import DeliveryOption, Line, Order, PaymentMethod, Promotion, Quote, Sale
 from commerce.orders import errors
-from commerce.orders.items import Chooser, Chosen, Wanted
+from commerce.orders.items import Chooser, Chosen, Wanted, item_of
 from commerce.pricing import DeliveryTerms, Priced
 from commerce.pricing.offers import Offer
 from common.text import clean, one_line
@@ -21,6 +26,7 @@ MOST_LINES = 80  # that staff or the API may put in one sale
 class Request:
     items: Sequence[Wanted]
     delivery: str = ""  # a delivery option's code
+    delivery_fee: Decimal | None = None  # in place of the option's price. Only staff set one.
     address: str = ""
     payment: str = ""  # a payment method's code
     note: str = ""
@@ -35,6 +41,7 @@ class Request:
         return cls(
             items=[Wanted(line.sku, line.quantity) for line in order.lines.all()],
             delivery=order.delivery_code,
+            delivery_fee=order.delivery_fee,
             address=order.address,
             payment=order.payment_code,
             note=order.note,
@@ -45,7 +52,11 @@ class Request:
         )
 
     def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+        """With these changes. A fee that staff set for one delivery does not pass to another."""
+        changed = replace(self, **changes)
+        if "delivery_fee" in changes or _same(changed.delivery, self.delivery):
+            return changed
+        return replace(changed, delivery_fee=None)
 
     @property
     def keeps_delivery(self) -> bool:
@@ -69,21 +80,30 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
         delivery_date=request.day,
         delivery_slot=_tidy(request.slot),
     )
-    agreed = list(order.lines.select_related("product")) if order else []
-    chosen = Chooser(client.category_id, quote.currency, request.by_staff, agreed).choose(request.items)
+    agreed = order.last_agreed() if order and request.by_staff else None
+    present_lines = list(order.lines.select_related("product")) if order else []
+    agreed_lines = list(agreed.lines.all()) if agreed else []
+    chooser = Chooser(client.category_id, quote.currency, request.by_staff, present_lines, agreed_lines)
+    chosen = chooser.choose(request.items)
     if quote.currency != business.currency and not _needs_no_new_price(request, chosen):
         raise errors.OtherCurrency
-    option, delivery = _set_delivery(quote, request)
-    _set_payment(quote, request, client)
-    offers = _offers(request, chosen, client, business)
+    earlier: list[Sale] = [sale for sale in (agreed, order) if sale]  # whose terms hold, in that order
+    option = _set_delivery(quote, request, earlier)
+    _set_payment(quote, request, client, earlier)
+    if request.by_staff and option:
+        _set_missing_date(quote, request, option, business)
+    todays = _todays_offers(chosen, client, business)
+    if order and agreed:
+        offers = _offers_for_a_correction(order, agreed, chosen, todays)
+    else:
+        offers = _offers_for_an_amendment(order, chosen, todays) if order else todays
 
     priced = pricing.price(
-        [one.item for one in chosen],
+        [item_of(one.line) for one in chosen],
         currency=quote.currency,
-        category_id=client.category_id,
         offers=offers,
         payment_percent=quote.payment_percent,
-        delivery=delivery,
+        delivery=_delivery_terms(quote, option),
     )
     quote.stored_offers = [offer.stored() for offer in offers]
     quote.stored_savings = [saving.stored() for saving in priced.savings]
@@ -102,70 +122,110 @@ def _needs_no_new_price(request: Request, chosen: list[Chosen]) -> bool:
     return request.by_staff and request.keeps_delivery and prices_are_fixed
 
 
-def _set_delivery(quote: Quote, request: Request) -> tuple[DeliveryOption | None, DeliveryTerms]:
+def _set_delivery(quote: Quote, request: Request, earlier: list[Sale]) -> DeliveryOption | None:
     if not request.delivery.strip():
-        return None, DeliveryTerms()
+        return None
     offered = list(DeliveryOption.objects.all())
     option = next((one for one in offered if _same(one.code, request.delivery)), None)
+    sale = next((one for one in earlier if _same(one.delivery_code, request.delivery)), None)
+    if sale and request.by_staff:
+        quote.delivery_code = sale.delivery_code
+        quote.delivery_name = sale.delivery_name
+        quote.delivery_usual_price = sale.delivery_usual_price
+        quote.delivery_free_from = sale.delivery_free_from
+        quote.is_pickup = sale.is_pickup
+    elif option:
+        quote.delivery_code = option.code
+        quote.delivery_name = option.name
+        quote.delivery_usual_price = option.price
+        quote.delivery_free_from = option.free_from
+        quote.is_pickup = option.is_pickup
+    else:
+        raise errors.UnknownDelivery([one.code for one in offered]) if offered else errors.NoDeliveryOptions()
+    has_an_address = not quote.is_pickup and (option is None or option.needs_address)
+    quote.address = _tidy(request.address) if has_an_address else ""
     order = request.changes
-    if order and request.keeps_delivery and request.by_staff:
-        # A lighter weight must not bring back a charge. More goods may still make it free.
-        quote.delivery_code = order.delivery_code
-        quote.delivery_name = order.delivery_name
-        quote.is_pickup = order.is_pickup
-        quote.address = "" if order.is_pickup else _tidy(request.address)
-        return option, DeliveryTerms(order.delivery_price, free_from=option.free_from if option else None)
-    if not offered:
-        raise errors.NoDeliveryOptions
-    if option is None:
-        raise errors.UnknownDelivery([one.code for one in offered])
-    quote.delivery_code = option.code
-    quote.delivery_name = option.name
-    quote.is_pickup = option.is_pickup
-    quote.address = _tidy(request.address) if option.needs_address else ""
-    return option, DeliveryTerms(option.price, option.free_from, option.minimum)
+    if request.by_staff or (order and order.address == quote.address):  # staff set the fee for that address
+        quote.delivery_fee = request.delivery_fee
+    return option
 
 
-def _set_payment(quote: Quote, request: Request, client: Client) -> None:
+def _delivery_terms(quote: Quote, option: DeliveryOption | None) -> DeliveryTerms:
+    minimum = option.minimum if option else None
+    if quote.delivery_fee is not None:
+        return DeliveryTerms(quote.delivery_fee, minimum=minimum)
+    return DeliveryTerms(Decimal(quote.delivery_usual_price), quote.delivery_free_from, minimum)
+
+
+def _set_missing_date(quote: Quote, request: Request, option: DeliveryOption, business: Business) -> None:
+    """Staff may choose any date. With none, a delivery that has fixed days takes its next one."""
+    never_had_one = request.changes and request.keeps_delivery and request.changes.delivery_date is None
+    if option.is_scheduled and quote.delivery_date is None and not never_had_one:
+        slot = delivery.slot_named(option, quote.delivery_slot) or ""
+        quote.delivery_date = next(iter(delivery.next_dates(option, business, most=1, slot=slot)), None)
+
+
+def _set_payment(quote: Quote, request: Request, client: Client, earlier: list[Sale]) -> None:
     if not request.payment.strip():
         return
-    order = request.changes
-    if order and _same(request.payment, order.payment_code) and (request.by_staff or request.keeps_delivery):
-        quote.payment_code = order.payment_code
-        quote.payment_name = order.payment_name
-        quote.payment_timing = order.payment_timing
-        quote.payment_percent = order.payment_percent
-        return
-    offered = list(PaymentMethod.objects.all())
-    if not request.by_staff:
-        is_delivered = bool(quote.delivery_code) and not quote.is_pickup
-        offered = [one for one in offered if one.is_for(client.category_id) and not (one.pickup_only and is_delivered)]
-    method = next((one for one in offered if _same(one.code, request.payment)), None)
-    if method is None:
-        raise errors.UnknownPaymentMethod([one.code for one in offered])
-    quote.payment_code = method.code
-    quote.payment_name = method.name
-    quote.payment_timing = method.timing
-    quote.payment_percent = method.percent
+    methods = list(PaymentMethod.objects.all())
+    method = next((one for one in methods if _same(one.code, request.payment)), None)
+    is_delivered = bool(quote.delivery_code) and not quote.is_pickup
+    having_it = [sale for sale in earlier if _same(sale.payment_code, request.payment)]
+    if having_it and (request.by_staff or request.keeps_delivery):
+        quote.payment_code = having_it[0].payment_code
+        quote.payment_name = having_it[0].payment_name
+        quote.payment_timing = having_it[0].payment_timing
+        quote.payment_percent = having_it[0].payment_percent
+    else:
+        offered = [
+            one for one in methods if request.by_staff or one.suits(client.category_id, is_delivered=is_delivered)
+        ]
+        if method is None or method not in offered:
+            raise errors.UnknownPaymentMethod([one.code for one in offered])
+        quote.payment_code = method.code
+        quote.payment_name = method.name
+        quote.payment_timing = method.timing
+        quote.payment_percent = method.percent
+    was_already_delivered = any(not sale.is_pickup for sale in having_it)
+    if method and method.pickup_only and quote.payment_percent and is_delivered and not was_already_delivered:
+        raise errors.OnlyForPickup(method.name)
 
 
-def _offers(request: Request, chosen: list[Chosen], client: Client, business: Business) -> list[Offer]:
-    """Today's, for a new sale. An order also keeps its own, unless the customer now wants more of what one is on."""
+def _todays_offers(chosen: list[Chosen], client: Client, business: Business) -> list[Offer]:
     relevant = Promotion.objects.without_sales_of_others(one.line.product_id for one in chosen)
     running = relevant.running_on(business.now().date()).with_items()
-    todays = [promotion.as_offer() for promotion in running if promotion.is_for(client.category_id)]
-    order = request.changes
-    if order is None:
-        return _touching(todays, chosen)
-    if request.by_staff:  # a corrected weight changes nothing else, so today's are only for the lines that they add
-        agreed_skus = {line.sku for line in order.lines.all()}
-        kept = order.offers
-        added = _touching(todays, [one for one in chosen if one.line.sku not in agreed_skus])
-    else:
-        outgrown = _touching(order.offers, [one for one in chosen if one.is_more])
-        kept = [offer for offer in order.offers if offer not in outgrown]
-        added = _touching(todays, chosen)
-    return kept + [offer for offer in added if offer.id not in {one.id for one in kept}]
+    return _touching([promotion.as_offer() for promotion in running if promotion.is_for(client.category_id)], chosen)
+
+
+def _offers_for_an_amendment(order: Order, chosen: list[Chosen], todays: list[Offer]) -> list[Offer]:
+    """Today's, and the order's own unless the customer now wants more of what one is on."""
+    outgrown = _touching(order.offers, [one for one in chosen if one.is_more])
+    kept = [offer for offer in order.offers if offer not in outgrown]
+    return kept + [offer for offer in todays if offer.id not in {one.id for one in kept if not one.only}]
+
+
+def _offers_for_a_correction(order: Order, agreed: Quote, chosen: list[Chosen], todays: list[Offer]) -> list[Offer]:
+    """Those that were agreed. A line that staff added also has those of the day when they did, for itself alone."""
+    agreed_skus = {line.sku.upper() for line in agreed.lines.all()}
+    present_skus = {line.sku.upper() for line in order.lines.all()}
+    later: list[Offer] = []
+    for line in (one.line for one in chosen if one.line.sku.upper() not in agreed_skus):
+        sku = line.sku.upper()
+        already = {offer.id for offer in agreed.offers if offer.covers(sku, line.section)}
+        for offer in order.offers if sku in present_skus else todays:
+            if offer.covers(sku, line.section) and offer.id not in already:
+                _extend(later, offer, sku)
+    return agreed.offers + later
+
+
+def _extend(offers: list[Offer], offer: Offer, sku: str) -> None:
+    """Puts the SKU under that offer, beside any others that it is already for, so that they count together."""
+    for place, other in enumerate(offers):
+        if replace(other, only=()) == replace(offer, only=()):
+            offers[place] = replace(other, only=(*other.only, sku))
+            return
+    offers.append(replace(offer, only=(sku,)))
 
 
 def _touching(offers: list[Offer], chosen: list[Chosen]) -> list[Offer]:

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import TypeVar
 
 from commerce import quantities
 from commerce.models import MOST_UNITS, Line, OrderLine, Product, SoldLine
 from commerce.orders import errors
-from commerce.pricing import Item, prices
+from commerce.pricing import Item, PriceList, prices
 from commerce.quantities import Quantity
+
+AnyLine = TypeVar("AnyLine", bound=SoldLine)
+# A quantity from staff that is nearer than this to what was asked for is its weight. Any other is a new request.
+FURTHEST_WEIGHT = Decimal("0.5")
 
 
 @dataclass(frozen=True)
@@ -17,14 +22,14 @@ class Wanted:
     quantity: Quantity = 0
     amount: Decimal | None = None  # in place of a quantity: as much as this money buys
     unit_price: Decimal | None = None  # only staff set one
+    keeps_own_price: bool = True  # with no `unit_price`, one that staff set on the order's line stays
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """An unsaved line, and how to price it."""
+    """An unsaved line, whose `unit_price` is set only if that is staff's own."""
 
     line: Line
-    item: Item
     is_more: bool  # than the order that is being changed has
 
 
@@ -33,7 +38,8 @@ class Chooser:
     category_id: int | None
     currency: str
     by_staff: bool  # they weigh exactly, and may sell under a minimum
-    agreed: Sequence[OrderLine] = ()  # of the order that is being changed
+    present: Sequence[OrderLine] = ()  # of the order that is being changed
+    agreed: Sequence[Line] = ()  # what the customer last confirmed of it, when staff are correcting it
 
     def choose(self, wanted: Sequence[Wanted]) -> list[Chosen]:
         """A product that is named twice makes one line, so that its whole quantity counts for a volume price."""
@@ -45,26 +51,43 @@ class Chooser:
 
     def _one(self, asked: list[Wanted], product: Product | None) -> Chosen:
         sku = asked[0].sku.strip()
-        earlier = next((line for line in self.agreed if line.sku.upper() == sku.upper()), None)
-        if earlier and earlier.product and earlier.product.active:  # its SKU may have changed since
-            product = earlier.product
-        if product is None and (earlier is None or any(one.amount for one in asked)):
+        present, agreed = _with_sku(self.present, sku), _with_sku(self.agreed, sku)
+        if present and present.product and present.product.active:  # its SKU may have changed since
+            product = present.product
+        if product is None and (present is None or any(one.amount for one in asked)):
             raise errors.UnknownProduct(sku)
         quantity = quantities.exact(sum(self._quantity(one, product) for one in asked))
-        own_price = next((one.unit_price for one in asked if one.unit_price is not None), None)
+        is_unchanged = present is not None and quantity == present.quantity
+        if product and not is_unchanged:
+            self._check(product, quantity, present)
+        elif present and not is_unchanged:
+            self._check_discontinued(present, quantity)
 
-        if earlier and quantity == earlier.quantity:
-            return _as_agreed(earlier, quantity, own_price)
-        if product:
-            self._check(product, quantity, earlier)
+        # Staff correct a line on its own terms. A customer who wants another quantity gets today's.
+        if self.by_staff and (earlier := agreed or present):
+            line = _copy(earlier, quantity)
+            line.asked_quantity = _asked_for(quantity, agreed, present) if _is_weighed(line, product) else None
+        elif present and (is_unchanged or product is None):
+            line = _copy(present, quantity)
         else:
-            assert earlier
-            self._check_discontinued(earlier, quantity)
-        # Staff put in the weight from the scale. A customer who wants another quantity gets that quantity's price.
-        if earlier and (self.by_staff or product is None):
-            return _as_agreed(earlier, quantity, own_price)
-        assert product
-        return _from_catalogue(product, quantity, own_price, is_more=earlier is None or quantity > earlier.quantity)
+            assert product
+            line = self._from_catalogue(product, quantity)
+        if self.by_staff:
+            _set_own_price(line, asked, present, agreed)
+        return Chosen(line, is_more=present is None or quantity > present.quantity)
+
+    def _from_catalogue(self, product: Product, quantity: Quantity) -> Line:
+        line = Line(
+            product=product,
+            sku=product.sku,
+            name=product.name,
+            brand=product.brand,
+            section=product.section,
+            unit=product.unit,
+            quantity=quantity,
+        )
+        line.prices = prices.price_list(product.price, product.prices.all(), category_id=self.category_id)
+        return line
 
     def _quantity(self, one: Wanted, product: Product | None) -> Quantity:
         if one.amount and product:
@@ -74,7 +97,7 @@ class Chooser:
     def _check(self, product: Product, quantity: Quantity, earlier: OrderLine | None) -> None:
         available = product.stock
         if earlier and available is not None:
-            available += earlier.quantity
+            available += earlier.set_aside
         if not 0 < quantity <= MOST_UNITS:
             raise errors.QuantityNotSold(product, None)
         step = _any_step(product.step) if self.by_staff else product.step
@@ -93,36 +116,54 @@ class Chooser:
             raise errors.UnknownProduct(earlier.sku)
 
 
+def item_of(line: Line) -> Item:
+    """The line, for pricing."""
+    listed = PriceList(usual=line.unit_price) if line.own_price else line.prices
+    return Item(
+        line.sku, line.quantity, listed, line.section, takes_offers=not line.own_price, asked=line.asked_quantity
+    )
+
+
 def _any_step(step: Quantity) -> Quantity:
     return 1 if quantities.is_whole(step) else quantities.FINEST_STEP
 
 
-def _from_catalogue(product: Product, quantity: Quantity, own_price: Decimal | None, *, is_more: bool) -> Chosen:
-    line = Line(
-        product=product,
-        sku=product.sku,
-        name=product.name,
-        brand=product.brand,
-        section=product.section,
-        unit=product.unit,
-        quantity=quantity,
-        own_price=own_price is not None,
-    )
-    if own_price is not None:
-        return Chosen(line, _at_fixed_price(line, own_price), is_more)
-    return Chosen(line, Item(line.sku, quantity, product.price, list(product.prices.all()), line.section), is_more)
+def _with_sku(lines: Sequence[AnyLine], sku: str) -> AnyLine | None:
+    return next((line for line in lines if line.sku.upper() == sku.upper()), None)
 
 
-def _as_agreed(earlier: OrderLine, quantity: Quantity, own_price: Decimal | None) -> Chosen:
+def _copy(earlier: SoldLine, quantity: Quantity) -> Line:
     line = Line(**earlier.values())
-    line.quantity = quantity
+    line.prices = earlier.prices
     line.took_stock = False
-    price = earlier.unit_price
-    if own_price is not None and own_price != price:
-        price = own_price
+    if quantity != earlier.quantity:
+        line.quantity = quantity
+        line.asked_quantity = None
+    return line
+
+
+def _is_weighed(line: Line, product: Product | None) -> bool:
+    return product.is_fractional if product else bool(line.measure)
+
+
+def _asked_for(weight: Quantity, *earlier: SoldLine | None) -> Quantity | None:
+    """The first of the quantities asked for that this is a weighing of. None if it is exact, or a new request."""
+    for asked in (line.asked for line in earlier if line):
+        if abs(Decimal(weight - asked)) < asked * FURTHEST_WEIGHT:
+            return None if weight == asked else asked
+    return None
+
+
+def _set_own_price(line: Line, asked: list[Wanted], present: OrderLine | None, agreed: Line | None) -> None:
+    price = next((one.unit_price for one in asked if one.unit_price is not None), None)
+    earlier = present or agreed
+    if price is None and earlier and earlier.own_price and (present is None or asked[0].keeps_own_price):
+        price = earlier.unit_price
+    # Typing the usual price over a mistaken one puts the line back as it was, offers included.
+    line.own_price = False
+    was_agreed_as_own = agreed is not None and agreed.own_price
+    if earlier and not was_agreed_as_own and price == line.prices.at(item_of(line).counts_as):
+        return
+    if price is not None:
         line.own_price = True
-    return Chosen(line, _at_fixed_price(line, price), is_more=quantity > earlier.quantity)
-
-
-def _at_fixed_price(line: SoldLine, price: Decimal) -> Item:
-    return Item(line.sku, line.quantity, price, section=line.section, takes_offers=not line.own_price)
+        line.unit_price = price

@@ -92,13 +92,10 @@ def _schedule(quote: Quote, option: DeliveryOption, business: Business) -> None:
     slot = delivery.slot_named(option, quote.delivery_slot) if quote.delivery_slot else ""
     if slot is None:
         raise errors.SlotNotOffered(option.slots)
-    soonest = delivery.next_dates(option, business, most=DATES_SUGGESTED)
-    if quote.delivery_date is None:
-        with_the_slot = [day for day in soonest if not slot or slot in delivery.open_slots(option, day, business)]
-        quote.delivery_date = with_the_slot[0] if with_the_slot else None
-    day = quote.delivery_date
+    day = quote.delivery_date or next(iter(delivery.next_dates(option, business, most=1, slot=slot)), None)
     if day is None or not delivery.is_available(option, day, business):
-        raise errors.DateNotOffered(soonest)
+        raise errors.DateNotOffered(delivery.next_dates(option, business, most=DATES_SUGGESTED))
+    quote.delivery_date = day
     if slot and slot not in (still_open := delivery.open_slots(option, day, business)):
         raise errors.SlotNotOffered(still_open)
     quote.delivery_slot = slot

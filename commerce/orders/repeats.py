@@ -33,8 +33,8 @@ def _wanted_again(line: OrderLine) -> Wanted | None:
     product = line.product
     if product is None or not product.active:
         return None
-    # A weight from the scale may fall between two steps.
-    quantity = quantities.exact(round(line.quantity / product.step) * product.step)
+    # What they asked for, and not what the scale said. Staff may have entered it between two steps.
+    quantity = quantities.exact(round(line.asked / product.step) * product.step)
     if quantity < product.minimum or (product.stock is not None and quantity > product.stock):
         return None
     return Wanted(product.sku, quantity)

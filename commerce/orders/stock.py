@@ -11,7 +11,7 @@ from commerce.quantities import Quantity
 
 
 def exchange(old: Sequence[OrderLine], new: Sequence[OrderLine], *, sandbox: bool) -> None:
-    """Returns what `old` holds and takes what `new` needs, or raises OutOfStock. It sets `took_stock` on `new`.
+    """Returns what `old` holds and takes what `new` needs, or raises OutOfStock. It records on `new` what they hold.
 
     Products are locked in the order of their ids everywhere, so that two orders cannot deadlock.
     """
@@ -24,16 +24,20 @@ def exchange(old: Sequence[OrderLine], new: Sequence[OrderLine], *, sandbox: boo
         earlier = by_sku.get(line.sku.upper())
         if earlier is None and (product is None or not product.active):  # it went off sale since the quote
             raise OutOfStock(line.name)
-        tracked = product is not None and product.stock is not None
-        # A line that was ordered while its stock was not tracked is no part of the count made since.
-        line.took_stock = earlier.took_stock if earlier else tracked and not sandbox
-        if product and line.took_stock:
-            taken[product.pk] += line.quantity
-        elif product and product.stock is not None and earlier is None and line.quantity > product.stock:
-            raise OutOfStock(line.name)  # a test order takes nothing, but must be refused like a real one
+        if product is None or product.stock is None:
+            line.took_stock = False
+        elif sandbox:  # a test order takes nothing, but must be refused like a real one
+            line.took_stock = False
+            if line.quantity - (earlier.quantity if earlier else 0) > product.stock:
+                raise OutOfStock(line.name)
+        else:
+            line.took_stock = True
+            if earlier:
+                line.uncounted = earlier.uncounted if earlier.took_stock else earlier.quantity
+            taken[product.pk] += line.stock_held
     for line in old:
-        if line.took_stock and line.product_id:
-            taken[line.product_id] -= line.quantity
+        if line.product_id:
+            taken[line.product_id] -= line.stock_held
 
     for pk, quantity in taken.items():
         product = locked.get(pk)

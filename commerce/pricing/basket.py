@@ -1,29 +1,39 @@
 """Prices a basket. The tools, admin and the API all come here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from commerce.pricing import best_offers, prices
 from commerce.pricing.offers import Goods, Offer, Saving
+from commerce.pricing.prices import PriceList
 from commerce.quantities import Quantity
 from conversations.money import rounded
 
-if TYPE_CHECKING:  # the models import this package
-    from commerce.models import Price
-
 ZERO = Decimal(0)
+TOLERANCE = Decimal("0.1")  # of the weight that was asked for
 
 
 @dataclass(frozen=True)
 class Item:
     sku: str
     quantity: Quantity
-    price: Decimal  # of one unit
-    special_prices: Sequence["Price"] = ()  # by category and volume
+    prices: PriceList
     section: str = ""
     takes_offers: bool = True
+    asked: Quantity | None = None  # what the customer asked for, when `quantity` is what the scale said
+
+    @property
+    def as_asked(self) -> Quantity:
+        """What they asked for if the weight is within a tenth of it, and otherwise the weight."""
+        if self.asked is not None and abs(Decimal(self.quantity - self.asked)) <= self.asked * TOLERANCE:
+            return self.asked
+        return self.quantity
+
+    @property
+    def counts_as(self) -> Quantity:
+        """Towards an offer or a volume price, which a slightly light weight must not lose."""
+        return self.as_asked if self.as_asked > self.quantity else self.quantity
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,6 @@ def price(
     items: Sequence[Item],
     *,
     currency: str,
-    category_id: int | None = None,
     offers: Sequence[Offer] = (),
     payment_percent: Decimal = ZERO,
     delivery: DeliveryTerms = DeliveryTerms(),
@@ -62,18 +71,14 @@ def price(
     """Lines, less offers, then the payment method's percentage of that, plus delivery. Each SKU comes once.
 
     Every part is rounded once, and the total is the sum of the rounded parts. A delivery's minimum and its free
-    threshold are measured on the goods after offers.
+    threshold are measured on the goods after offers. Delivery is also free if the weights asked for made it so.
     """
-    lines = [_line(item, category_id, currency) for item in items]
-    on_offer = [
-        Goods(item.sku.upper(), item.section, item.quantity, line.total)
-        for item, line in zip(items, lines, strict=True)
-        if item.takes_offers
-    ]
-    savings = _rounded_savings(on_offer, offers, currency)
-    goods = sum((line.total for line in lines), ZERO) - sum(saving.amount for saving in savings)
+    lines, savings, goods = _goods(items, offers, currency)
     adjustment = rounded(goods * payment_percent / 100, currency) or ZERO  # never "-0"
     charge = prices.delivery_price(delivery, subtotal=goods, currency=currency)
+    if charge and any(item.as_asked != item.quantity for item in items):
+        *_parts, before_weighing = _goods([replace(item, quantity=item.as_asked) for item in items], offers, currency)
+        charge = prices.delivery_price(delivery, subtotal=before_weighing, currency=currency)
     return Priced(
         lines=lines,
         savings=savings,
@@ -85,10 +90,23 @@ def price(
     )
 
 
-def _line(item: Item, category_id: int | None, currency: str) -> PricedLine:
+def _goods(
+    items: Sequence[Item], offers: Sequence[Offer], currency: str
+) -> tuple[list[PricedLine], list[Saving], Decimal]:
+    """The lines, what the offers save, and what is left to pay for the goods."""
+    lines = [_line(item, currency) for item in items]
+    on_offer = [
+        Goods(item.sku.upper(), item.section, item.counts_as, line.total)
+        for item, line in zip(items, lines, strict=True)
+        if item.takes_offers
+    ]
+    savings = _rounded_savings(on_offer, offers, currency)
+    return lines, savings, sum((line.total for line in lines), ZERO) - sum(saving.amount for saving in savings)
+
+
+def _line(item: Item, currency: str) -> PricedLine:
     """From the unit price as the customer is shown it, so that they can check the line."""
-    exact = prices.unit_price(item.price, item.special_prices, category_id=category_id, quantity=item.quantity)
-    unit_price = rounded(exact, currency)
+    unit_price = rounded(item.prices.at(item.counts_as), currency)
     return PricedLine(unit_price, rounded(unit_price * item.quantity, currency))
 
 

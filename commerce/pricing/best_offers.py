@@ -6,6 +6,7 @@ groups. A group is worth forming only for its gain: what it saves beyond the per
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ class Groups(NamedTuple):
 
 def savings(goods: Sequence[Goods], offers: Sequence[Offer]) -> list[Saving]:
     """One for each offer that applies, not yet rounded."""
-    offers = sorted(offers, key=lambda offer: offer.id)
+    # Numbered afresh, because a corrected order may have an offer both as it was agreed and as it is now.
+    offers = [replace(offer, id=number) for number, offer in enumerate(sorted(offers, key=lambda offer: offer.id))]
     basket = _Basket(goods, offers)
     everything = {one.sku: one.quantity for one in goods}
     chosen = basket.best([offer for offer in offers if offer.kind != Kind.PERCENT], everything)
@@ -104,7 +106,7 @@ class _Basket:
 
     def _bundles(self, offer: Offer, left: Units) -> list[Groups]:
         times = min((int(left.get(sku, 0) // needed) for sku, needed in offer.skus.items()), default=0)
-        if not times:
+        if not times or not offer.skus.keys() <= set(self.covered[offer.id]):
             return []
         groups = self._valued(offer, times, offer.skus, self._worth(offer.skus) - offer.price)
         return [groups] if groups.gain > 0 else []

@@ -50,8 +50,11 @@ class Offer:
     buy: int = 0
     pay: int = 0
     price: Decimal = Decimal(0)
+    only: tuple[str, ...] = ()  # SKUs in capitals. It began after the order, so it is only for these added lines.
 
     def covers(self, sku: str, section: str) -> bool:
+        if self.only and sku.upper() not in self.only:
+            return False
         in_its_section = bool(self.section) and plain(section) == plain(self.section)
         return self.whole_order or in_its_section or sku.upper() in self.skus
 
@@ -70,5 +73,6 @@ class Offer:
             "percent": Decimal(stored["percent"]),
             "from_quantity": exact(Decimal(stored["from_quantity"])),
             "price": Decimal(stored["price"]),
+            "only": tuple(stored.get("only", ())),
         }
         return cls(**values)

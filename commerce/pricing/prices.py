@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from commerce.quantities import Quantity, exact
 from conversations.money import rounded
 
@@ -12,25 +14,36 @@ if TYPE_CHECKING:  # the models import this package
     from commerce.pricing.basket import DeliveryTerms
 
 
-def unit_price(base: Decimal, prices: Iterable["Price"], *, category_id: int | None, quantity: Quantity) -> Decimal:
-    """A category's price takes the place of the base price. A volume tier counts only when it is lower."""
-    reached = []
+class PriceList(BaseModel, frozen=True):
+    """What one client pays for a unit of one product. A sold line stores it, so that a correction can use it."""
+
+    usual: Decimal
+    by_volume: tuple[tuple[int, Decimal], ...] = ()  # each price, after the quantity that it starts from
+
+    def at(self, quantity: Quantity) -> Decimal:
+        """A volume price counts only when it is lower."""
+        return min([self.usual, *(amount for least, amount in self.by_volume if least <= quantity)])
+
+
+def price_list(base: Decimal, prices: Iterable["Price"], *, category_id: int | None) -> PriceList:
+    """A category's price takes the place of the base price."""
+    by_volume = []
     for price in prices:
         if price.category_id not in (None, category_id):
             continue
         if price.category_id and price.from_quantity == 1:  # theirs for half a kilo too
             base = price.amount
-        elif price.from_quantity <= quantity:
-            reached.append(price.amount)
-    return min([base, *reached])
+        else:
+            by_volume.append((price.from_quantity, price.amount))
+    return PriceList(usual=base, by_volume=tuple(by_volume))
 
 
 def tiers(product: "Product", *, category_id: int | None, currency: str) -> list[tuple[Quantity, Decimal]]:
     """Each quantity at which this client's price changes, from the minimum up."""
-    prices = list(product.prices.all())
+    prices = price_list(product.price, product.prices.all(), category_id=category_id)
     found: list[tuple[Quantity, Decimal]] = []
-    for quantity in sorted({product.minimum, *(max(price.from_quantity, product.minimum) for price in prices)}):
-        amount = rounded(unit_price(product.price, prices, category_id=category_id, quantity=quantity), currency)
+    for quantity in sorted({product.minimum, *(max(least, product.minimum) for least, _amount in prices.by_volume)}):
+        amount = rounded(prices.at(quantity), currency)
         if not found or found[-1][1] != amount:
             found.append((quantity, amount))
     return found

@@ -21,18 +21,6 @@ def marta(twilio, claude):
     return Buyer(twilio, claude, "whatsapp:+5491133330004")
 
 
-@pytest.fixture
-def staff(api):
-    call = api("Agents")
-
-    def request(*arguments):
-        response = call(*arguments)
-        work()
-        return response
-
-    return request
-
-
 def balance(buyer):
     return buyer.conversation.client.accounts.get().balance
 

@@ -18,18 +18,6 @@ from tests.fakes import twilio as fake
 pytestmark = pytest.mark.usefixtures("deli")
 
 
-@pytest.fixture
-def staff(api):
-    call = api("Agents")
-
-    def request(*arguments, **headers):
-        response = call(*arguments, **headers)
-        work()
-        return response
-
-    return request
-
-
 def lines(sale):
     return {line.sku: line.quantity for line in sale.lines.all()}
 

@@ -21,6 +21,10 @@ def special_prices(rules):
     return [Price(category_id=who, from_quantity=start, amount=amount) for (who, start), amount in rules.items()]
 
 
+def item(sku, quantity, price):
+    return Item(sku, quantity, pricing.PriceList(usual=price))
+
+
 def percent(value, skus="", **more):
     return {"kind": Kind.PERCENT, "percent": Decimal(value), "skus": dict.fromkeys(skus, 1), **more}
 
@@ -47,15 +51,15 @@ BUNDLES = st.builds(
     MONEY,
     st.dictionaries(st.sampled_from(SKUS), st.integers(1, 3), min_size=1),
 )
+PRICE_LISTS = st.builds(pricing.price_list, MONEY, TIERS.map(special_prices), category_id=st.sampled_from([None, 1]))
 BASKETS = st.lists(
-    st.builds(Item, st.sampled_from(SKUS), QUANTITY, MONEY, TIERS.map(special_prices)),
+    st.builds(Item, st.sampled_from(SKUS), QUANTITY, PRICE_LISTS),
     min_size=1,
     unique_by=lambda item: item.sku,
 )
 TERMS = st.fixed_dictionaries(
     {
         "currency": st.sampled_from(["ARS", "CLP"]),
-        "category_id": st.sampled_from([None, 1]),
         "offers": st.lists(PERCENTS | MULTIBUYS | BUNDLES, max_size=6).map(numbered),
         "payment_percent": st.decimals(-100, 100, places=2),
         "delivery": st.builds(DeliveryTerms, MONEY, st.none() | MONEY, st.none() | MONEY),
@@ -102,7 +106,7 @@ def test_the_best_mix_of_offers_on_one_product_is_found(quantity, deals, off):
         if left >= 0:
             free_units = sum(count * free for count, (_pay, free) in zip(times, deals, strict=True))
             best = max(best, free_units * 100 + left * off)
-    assert saved(pricing.price([Item("A", quantity, Decimal(100))], currency="ARS", offers=numbered(offers))) == best
+    assert saved(pricing.price([item("A", quantity, 100)], currency="ARS", offers=numbered(offers))) == best
 
 
 @pytest.mark.parametrize(
@@ -123,7 +127,7 @@ def test_the_best_mix_of_offers_on_one_product_is_found(quantity, deals, off):
     ],
 )
 def test_what_offers_save(basket, offers, savings):
-    items = [Item(sku, quantity, Decimal({"A": 1000, "B": 400}[sku])) for sku, quantity in basket.items()]
+    items = [item(sku, quantity, {"A": 1000, "B": 400}[sku]) for sku, quantity in basket.items()]
     assert [
         saving.amount for saving in pricing.price(items, currency="ARS", offers=numbered(offers)).savings
     ] == savings
@@ -131,7 +135,7 @@ def test_what_offers_save(basket, offers, savings):
 
 def test_a_payment_discount_is_on_the_goods_after_offers_and_so_is_free_delivery():
     priced = pricing.price(
-        [Item("A", 3, Decimal(1000))],
+        [item("A", 3, 1000)],
         currency="ARS",
         offers=numbered([multibuy(3, 2, "A")]),
         payment_percent=Decimal(-10),
@@ -143,20 +147,20 @@ def test_a_payment_discount_is_on_the_goods_after_offers_and_so_is_free_delivery
 
 @pytest.mark.parametrize(("currency", "total"), [("ARS", "3329.67"), ("CLP", "3330")])
 def test_a_line_is_rounded_in_the_currencys_decimals(currency, total):
-    assert pricing.price([Item("A", Decimal("0.333"), Decimal(9999))], currency=currency).total == Decimal(total)
+    assert pricing.price([item("A", Decimal("0.333"), 9999)], currency=currency).total == Decimal(total)
 
 
 @given(MONEY, TIERS, QUANTITY, QUANTITY)
 def test_buying_more_never_raises_the_unit_price(base, rules, one, other):
     fewer, more = (
-        pricing.unit_price(base, special_prices(rules), category_id=1, quantity=count) for count in sorted([one, other])
+        pricing.price_list(base, special_prices(rules), category_id=1).at(count) for count in sorted([one, other])
     )
     assert more <= fewer <= rules.get((1, 1), base)
 
 
 @given(MONEY, TIERS, QUANTITY)
 def test_a_price_is_always_one_that_this_client_has_reached(base, rules, quantity):
-    price = pricing.unit_price(base, special_prices(rules), category_id=1, quantity=quantity)
+    price = pricing.price_list(base, special_prices(rules), category_id=1).at(quantity)
     reached = [amount for (who, start), amount in rules.items() if who != 2 and start <= quantity]
     assert price in [rules.get((1, 1), base), *reached]
 
