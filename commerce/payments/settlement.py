@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from commerce.events import PaymentReceived
 from commerce.models import Order, Payment, Provider, Shop
 from commerce.payments import accounts, links, providers, refunds
-from commerce.payments.providers.base import Link, ProviderError, Report
+from commerce.payments.providers.base import Link, ProviderError, Refused, Report
 from conversations import transitions
 from conversations.models import Business, Conversation, Reason
 from conversations.workers.chores import chore
@@ -19,6 +19,7 @@ from conversations.workers.claims import Queue
 from skills_app.waiting import release_connection
 
 Status = Payment.Status
+LINK_LASTS = timedelta(hours=23)  # both providers end one after a day, so an older one is not sent again
 POLLED_FOR = timedelta(days=10)
 SHORTEST_PAUSE = timedelta(minutes=1)
 LONGEST_PAUSE = timedelta(hours=1)
@@ -42,6 +43,9 @@ def request(order: Order, business: Business) -> Payment:
         order.refresh_from_db()
         if not order.is_payable:
             raise ProviderError("nothing is due")
+        old = order.payments.filter(status=Status.PENDING, created_at__lt=timezone.now() - LINK_LASTS)
+        for ended in old.exclude(url=""):
+            links.close(ended)
         payment, _created = order.payments.get_or_create(
             status=Status.PENDING, defaults={"provider": provider, "amount": order.due, "currency": order.currency}
         )
@@ -49,7 +53,11 @@ def request(order: Order, business: Business) -> Payment:
             return payment
         payment.provider = provider
         payment.save(update_fields=["provider"])
-    link = _link_for(payment, order, business)
+    try:
+        link = _link_for(payment, order, business)
+    except Refused:
+        order.payments.filter(pk=payment.pk, external_id="").delete()  # nothing was asked of the customer
+        raise
     if not _store_link(payment, link):
         raise ProviderError("the order changed")
     return payment

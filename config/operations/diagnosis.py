@@ -10,8 +10,9 @@ from django.core import checks
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from commerce.models import Shop
+from commerce.models import Provider, Shop
 from commerce.payments import providers
+from commerce.payments.providers.base import ProviderError
 from common.diagnosis import Doubt, Problem
 from config.operations import health
 from conversations import channels
@@ -130,8 +131,14 @@ def payments() -> str:
     shop = Shop.current()
     if problem := providers.problem(shop.provider):
         raise Problem(problem)
+    # Also one that is no longer chosen, because its links and refunds are still followed.
+    for provider in (Provider(name) for name in providers.NEEDS if not providers.problem(name)):
+        try:
+            providers.named(provider).check_credentials()
+        except ProviderError as error:
+            raise Problem(f"{provider.label}: {error}. Check {providers.NEEDS[provider][0]}.") from error
     if shop.provider in providers.NEEDS:
-        return f"{shop.get_provider_display()}. Its webhook is {settings.PUBLIC_BASE_URL}/webhook/{shop.provider}"
+        return f"{shop.get_provider_display()} accepts the key. Its webhook is {settings.PUBLIC_BASE_URL}/webhook/{shop.provider}"
     if not shop.bank_details:
         raise Doubt("No bank details, so a customer who wants to pay goes to a person.")
     return "Bank transfer."

@@ -23,6 +23,7 @@ class Reason(models.TextChoices):
     OUT_OF_SCOPE = "out_of_scope", _("Out of scope")
     COMMERCIAL_EXCEPTION = "commercial_exception", _("Commercial exception")
     NO_PROGRESS = "no_progress", _("No progress")
+    PAYMENT_TO_CHECK = "payment_to_check", _("Payment to check")
 
 
 class HandoffRequest(NamedTuple):

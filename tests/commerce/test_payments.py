@@ -12,9 +12,13 @@ from commerce.models import Order, Payment, Product, Shop
 from commerce.orders import changes
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
+from common.diagnosis import Problem
+from config.operations import diagnosis
 from conversations.clients import privacy
-from tests.customers import work
+from skills_app.models import Breaker
+from tests.customers import later, work
 from tests.fakes.claude import calls, says
+from tests.fakes.payments import MercadoPago, Stripe
 from tests.files import picture
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -99,6 +103,39 @@ def test_an_expired_link_is_replaced(link, gateway, client, customer):
 def test_when_the_provider_is_down_a_person_takes_over(gateway, order, customer):
     gateway.down = True
     assert "seguimiento" in customer.tap(customer.received[-1])
+
+
+def test_a_wrong_key_reaches_staff_and_doctor_with_its_reason_and_opens_no_breaker(gateway, order, customer, settings):
+    assert "accepts the key" in diagnosis.payments()
+    settings.STRIPE_SECRET_KEY = settings.MERCADOPAGO_ACCESS_TOKEN = "wrong"
+    assert "seguimiento" in customer.tap(customer.received[-1])
+    assert "HTTP 401: Invalid key" in customer.conversation.escalations.get().tried
+    assert (Breaker.objects.filter(failures__gt=0).exists(), Payment.objects.exists()) == (False, False)
+    with pytest.raises(Problem, match="Invalid key"):
+        diagnosis.payments()
+
+
+@pytest.mark.parametrize("gateway", [Stripe], indirect=True)
+@pytest.mark.parametrize(("price", "reason"), [(10, "at least 50 cents"), (400_000, "no more than")])
+def test_an_amount_out_of_stripes_limits_is_not_tried_again(gateway, quote, customer, claude, price, reason):
+    Product.objects.update(price=price)
+    customer.tap(quote())
+    claude.will(calls("create_payment_link", order_ref=Order.objects.get().ref))
+    customer.ask("Pasame el link")
+    assert (reason in customer.conversation.escalations.get().tried, customer.result.get("error_type")) == (True, None)
+
+
+@pytest.mark.parametrize("gateway", [MercadoPago], indirect=True)
+def test_mercado_pago_gets_an_expiry_and_no_link_in_another_currency_is_sent(gateway, order, customer):
+    gateway.currency = "BRL"
+    assert "checkout.example" not in customer.tap(customer.received[-1])
+    assert "charges in BRL" in customer.conversation.escalations.get().tried
+    assert gateway.latest["expiration_time"] == "P1D"
+
+
+def test_a_link_that_is_about_to_end_is_not_sent_again(link, gateway, customer):
+    with later(hours=23, minutes=30):
+        assert customer.tap(customer.received[1]) not in ("", link)
 
 
 def test_saying_so_when_the_provider_agrees_is_thanked_once(link, gateway, customer):

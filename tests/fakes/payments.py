@@ -25,16 +25,22 @@ class Gateway(StandIn):
         return list(self.by_key.values())[-1]
 
     def respond(self, request):
-        if request.headers.get("Authorization") != f"Bearer {KEY}" or self.down:
-            return Response({"error": {"message": "Refused"}}, 400 if self.down else 401)
+        if self.down:
+            return self.error(503, "Try later")
+        if request.headers.get("Authorization") != f"Bearer {KEY}":
+            return self.error(401, "Invalid key")
+        if request.method == "GET" and request.path == self.harmless_path:
+            return Response({"object": "list", "data": []})
         if request.method == "POST" and request.path.endswith(self.closing_path):
             made = next(made for made in self.by_key.values() if made["id"] in request.path)
             if made["status"] != self.open_status:
-                return Response({"error": {"message": "It is not open"}}, 400)
+                return self.error(400, "It is not open")
             made["status"] = self.closed_status
             return Response(made)
         if request.method == "POST":
             assert request.path == self.path
+            if problem := self.problem_with(request):
+                return self.error(400, problem)
             return Response(
                 self.by_key.setdefault(request.headers[self.key_header], self.create(request)), self.created
             )
@@ -47,6 +53,16 @@ class Gateway(StandIn):
 class Stripe(Gateway):
     name, path, key_header, created = "stripe", "/v1/checkout/sessions", "Idempotency-Key", 200
     closing_path, open_status, closed_status = "/expire", "open", "expired"
+    harmless_path = path
+
+    def error(self, status, message):
+        return Response({"error": {"message": message}}, status)
+
+    def problem_with(self, request):
+        amount = int(request.form["line_items[0][price_data][unit_amount]"])
+        if amount < 50_000:  # about US$0.50 in the tests' pesos
+            return "The total amount must convert to at least 50 cents."
+        return "The total amount must be no more than $999,999.99." if amount >= 10**8 else ""
 
     def configure(self, settings):
         settings.STRIPE_SECRET_KEY, settings.STRIPE_WEBHOOK_SECRET, settings.STRIPE_API_BASE_URL = KEY, SECRET, self.url
@@ -102,6 +118,18 @@ class Stripe(Gateway):
 class MercadoPago(Gateway):
     name, path, key_header, created = "mercadopago", "/v1/orders", "X-Idempotency-Key", 201
     closing_path, open_status, closed_status = "/cancel", "created", "canceled"
+    harmless_path = "/users/me"
+
+    def reset(self):
+        super().reset()
+        self.currency = "ARS"  # of the seller's account
+
+    def error(self, status, message):
+        return Response({"errors": [{"code": "refused", "message": message}]}, status)
+
+    def problem_with(self, request):
+        known = {"type", "processing_mode", "external_reference", "total_amount", "items", "config", "expiration_time"}
+        return "Properties not supported" if set(request.json) - known else ""
 
     def configure(self, settings):
         settings.MERCADOPAGO_ACCESS_TOKEN, settings.MERCADOPAGO_WEBHOOK_SECRET = KEY, SECRET
@@ -113,7 +141,13 @@ class MercadoPago(Gateway):
         assert Decimal(body["total_amount"]) == sum(
             Decimal(item["unit_price"]) * item["quantity"] for item in body["items"]
         )
-        return {**body, "id": name, "checkout_url": f"https://checkout.example/{name}", "status": "created"}
+        return {
+            **body,
+            "currency": self.currency,
+            "id": name,
+            "checkout_url": f"https://checkout.example/{name}",
+            "status": "created",
+        }
 
     @property
     def amount(self):

@@ -9,10 +9,23 @@ from django.http import HttpRequest
 from commerce.models import Payment
 
 TIMEOUT = 6
+LONGEST_REASON = 300
+WORTH_RETRYING = (408, 409, 423, 429)  # a timeout, the same request under way, and too many requests
 
 
 class ProviderError(Exception):
-    pass
+    """It did not answer, or was busy. Asking again may work."""
+
+
+class Refused(ProviderError):
+    """It answered no, as for a wrong key or an amount out of its limits. The message is its own reason."""
+
+
+def failure(status: int | None, reason: str) -> ProviderError:
+    """The error for an answer with that HTTP status, or for no answer."""
+    if status and 400 <= status < 500 and status not in WORTH_RETRYING:
+        return Refused(f"HTTP {status}: {reason[:LONGEST_REASON]}")
+    return ProviderError(f"HTTP {status}" if status else "no answer")
 
 
 class Forged(Exception):
@@ -46,6 +59,9 @@ class PaymentProvider(Protocol):
     def close(self, payment: Payment) -> None:
         """Stops its link from being paid. A provider refuses this for one that is paid or has ended."""
 
+    def check_credentials(self) -> None:
+        """Makes a call that changes nothing."""
+
     def notified_id(self, request: HttpRequest) -> str:
         """The external id or the charge id that a webhook is about. Raises Forged."""
 
@@ -61,6 +77,9 @@ class Transfer:
 
     def close(self, payment: Payment) -> None:
         """There is no link to close."""
+
+    def check_credentials(self) -> None:
+        """It has none."""
 
     def notified_id(self, request: HttpRequest) -> str:
         raise Forged

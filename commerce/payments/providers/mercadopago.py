@@ -15,7 +15,7 @@ from mercadopago.webhook import InvalidWebhookSignatureError, WebhookSignatureVa
 from requests import RequestException
 
 from commerce.models import Payment
-from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
+from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderError, Refused, Report, failure
 from conversations.money import rounded
 
 API = "https://api.mercadopago.com"
@@ -37,12 +37,15 @@ class MercadoPago:
             "processing_mode": "manual",
             "external_reference": str(payment.reference),
             "total_amount": amount,
-            "currency": payment.currency,
+            "expiration_time": "P1D",  # or it could be paid for ever
             "items": [{"title": title, "quantity": 1, "unit_price": amount}],
             "config": {"online": {"success_url": f"{settings.PUBLIC_BASE_URL}/paid"}},
         }
         options = _options(custom_headers={"x-idempotency-key": str(payment.reference)})
         made = _answer(lambda: _orders().create(body, options))
+        # The request cannot name a currency: an order is always in that of the seller's account.
+        if (currency := made.get("currency")) and currency != payment.currency:
+            raise Refused(f"The account charges in {currency}, and the order is in {payment.currency}.")
         return Link(str(made["id"]), made["checkout_url"])
 
     def fetch(self, payment: Payment) -> Report:
@@ -64,6 +67,9 @@ class MercadoPago:
     def close(self, payment: Payment) -> None:
         _answer(lambda: _orders().cancel(payment.external_id, _options()))
 
+    def check_credentials(self) -> None:
+        _answer(lambda: _sdk().user().get(_options()))
+
     def notified_id(self, request: HttpRequest) -> str:
         """The body is not signed, so only the id in the query string is used. A replay just causes a re-fetch."""
         given = request.GET.get("data.id", "")
@@ -80,8 +86,12 @@ def _refunded(order: dict[str, Any]) -> Decimal:
     return sum((Decimal(str(one["amount"])) for one in refunds if one.get("status") == "processed"), Decimal(0))
 
 
+def _sdk() -> Any:
+    return mercadopago.SDK(settings.MERCADOPAGO_ACCESS_TOKEN, http_client=_Http())
+
+
 def _orders() -> Any:
-    return mercadopago.SDK(settings.MERCADOPAGO_ACCESS_TOKEN, http_client=_Http()).order()
+    return _sdk().order()
 
 
 def _options(**more: Any) -> Any:
@@ -94,5 +104,10 @@ def _answer(call: Callable[[], Any]) -> dict[str, Any]:
     except (MPServerError, RequestException) as error:
         raise ProviderError(type(error).__name__) from error
     if answer["status"] not in (200, 201):  # the SDK does not raise for these
-        raise ProviderError(f"HTTP {answer['status']}")
+        raise failure(answer["status"], _reason(answer["response"] or {}))
     return dict(answer["response"])
+
+
+def _reason(body: dict[str, Any]) -> str:
+    """The Orders API lists its errors, and the others give one message."""
+    return "; ".join(str(error.get("message") or error.get("code")) for error in body.get("errors") or [body])

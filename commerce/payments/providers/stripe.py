@@ -1,5 +1,7 @@
 """Stripe Checkout Sessions."""
 
+import contextlib
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from commerce.models import Payment
-from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderError, Report
+from commerce.payments.providers.base import TIMEOUT, Forged, Link, Report, failure
 
 ZERO_DECIMAL = {"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
 THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
@@ -17,7 +19,7 @@ THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
 class Stripe:
     def create_link(self, payment: Payment, title: str) -> Link:
         amount = int(payment.amount * _minor_units(payment.currency))
-        try:
+        with _errors():
             session = _client().v1.checkout.sessions.create(
                 {
                     "mode": "payment",
@@ -36,16 +38,12 @@ class Stripe:
                 },
                 {"idempotency_key": str(payment.reference)},
             )
-        except stripe.StripeError as error:
-            raise ProviderError(type(error).__name__) from error
         return Link(session.id, session.url or "")
 
     def fetch(self, payment: Payment) -> Report:
-        try:
+        with _errors():
             sessions = _client().v1.checkout.sessions
             session = sessions.retrieve(payment.external_id, {"expand": ["payment_intent.latest_charge"]}).to_dict()
-        except stripe.StripeError as error:
-            raise ProviderError(type(error).__name__) from error
         # A voucher or a bank debit completes the session while it is still unpaid.
         if session.get("payment_status") != "paid":
             return Report(Payment.Status.EXPIRED if session.get("status") == "expired" else Payment.Status.PENDING)
@@ -57,10 +55,12 @@ class Stripe:
         return Report(Payment.Status.PAID, reference, amount, currency, refunded, intent.get("id") or "")
 
     def close(self, payment: Payment) -> None:
-        try:
+        with _errors():
             _client().v1.checkout.sessions.expire(payment.external_id)
-        except stripe.StripeError as error:
-            raise ProviderError(type(error).__name__) from error
+
+    def check_credentials(self) -> None:
+        with _errors():
+            _client().v1.checkout.sessions.list({"limit": 1})
 
     def notified_id(self, request: HttpRequest) -> str:
         try:
@@ -70,6 +70,14 @@ class Stripe:
             raise Forged from error
         subject = event.to_dict().get("data", {}).get("object", {})
         return str(subject.get("payment_intent" if subject.get("object") in ("charge", "refund") else "id") or "")
+
+
+@contextlib.contextmanager
+def _errors() -> Iterator[None]:
+    try:
+        yield
+    except stripe.StripeError as error:
+        raise failure(error.http_status, error.user_message or "") from error
 
 
 def _expanded(value: Any) -> dict[str, Any]:

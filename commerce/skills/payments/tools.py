@@ -9,7 +9,7 @@ from commerce.for_model import facts, results, seen
 from commerce.models import Account, Order, Payment, Shop
 from commerce.orders import requests
 from commerce.payments import claims_to_have_paid, topics
-from commerce.payments.providers.base import ProviderError
+from commerce.payments.providers.base import ProviderError, Refused
 from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
@@ -40,6 +40,11 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         raise ToolError(ErrorType.NOT_ALLOWED, advice, **_state(ctx, order))
     try:
         payment = payments.request(order, business)
+    except Refused as refusal:
+        tried = _("%(provider)s refused to make a link for order %(order)s. %(reason)s")
+        facts = {"provider": Shop.current().get_provider_display(), "order": order, "reason": refusal}
+        handoffs.hand_off(ctx, Reason.PAYMENT_TO_CHECK, tried % facts)
+        return _state(ctx, order) | {"note": "No link can be made. A person was called and the customer is being told."}
     except ProviderError as error:
         raise ToolError(ErrorType.TOOL_FAILURE, "The payment provider did not answer. Try once more.") from error
     state = _state(ctx, order)
