@@ -39,10 +39,19 @@ class OrderAmended(Event):
 
 @dataclass(frozen=True)
 class OrderCorrected(Event):
-    """Staff changed its lines or terms."""
+    """Staff changed its lines or terms, or money paid in another way changed its discount."""
 
     order: Order
     was_paying: bool  # the customer had been sent a link, or the bank details
+
+
+@dataclass(frozen=True)
+class OrderRepriced(Event):
+    """Money paid in another way has taken some of its payment method's discount, or no longer does."""
+
+    order: Order
+    before: Order  # a copy, with its earlier total
+    was_paying: bool
 
 
 @dataclass(frozen=True)

@@ -297,3 +297,17 @@ payment_reminder:
   es: "Te recordamos que tu pedido #{ref} tiene pendiente un pago de {due}. Si ya lo hiciste, avísanos."
   en: "This is a reminder that your order #{ref} still has {due} to pay. If you already have, tell us."
   pt: "Lembramos que seu pedido #{ref} tem um pagamento pendente de {due}. Se já pagou, avise-nos."
+
+# Accounts
+quote_discount_lost:
+  es: "El descuento no se aplica a lo que se pagó de otra forma."
+  en: "The discount does not apply to what was paid in another way."
+  pt: "O desconto não vale para o que foi pago de outra forma."
+payment_disputed:
+  es: "Tu banco nos retiró {total} del pago del pedido #{ref} por un desconocimiento."
+  en: "Your bank took back {total} of the payment for order #{ref} after a dispute."
+  pt: "Seu banco estornou {total} do pagamento do pedido #{ref} após uma contestação."
+balance_being_checked:
+  es: "Estamos revisando un reintegro de tu cuenta, así que ahora no puedo darte el saldo."
+  en: "We are checking a refund on your account, so I can't give you the balance now."
+  pt: "Estamos conferindo um reembolso na sua conta, por isso agora não posso informar o saldo."

@@ -1,9 +1,5 @@
 """Who is told what when something happens to an order or a payment, and what follows a change to a client."""
 
-import contextlib
-import functools
-
-from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -22,8 +18,7 @@ from commerce.importing import running
 from commerce.models import Order, OrderLine, Payment, Quote
 from commerce.notices import news
 from commerce.orders import quotes, stock, summaries
-from commerce.payments import accounts, providers, topics
-from commerce.payments.providers.base import ProviderError
+from commerce.payments import accounts, settlement, topics
 from common.events import receives
 from conversations import money
 from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
@@ -102,14 +97,19 @@ def tell_of_refund(event: PaymentRefunded) -> None:
     order = refund.order
     assert order
     theirs = _speaking_to(order.conversation)
-    text = theirs.say("payment_refunded", total=refund.shown(theirs), ref=order.ref)
+    text = theirs.say(
+        "payment_disputed" if refund.is_a_dispute else "payment_refunded", total=refund.shown(theirs), ref=order.ref
+    )
     news.tell(order.conversation, text, topics.thanks(refund), about=order)
     business = Business.current()
     facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
     owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
+    title = _("%(provider)s gave back %(total)s of order %(order)s")
+    if refund.is_a_dispute:
+        title = _("A dispute at %(provider)s was lost: %(total)s of order %(order)s")
     alerts.store(
         key=f"refund:{refund.pk}",
-        title=_("%(provider)s gave back %(total)s of order %(order)s") % facts,
+        title=title % facts,
         body=owed % {"due": order.money(order.due, business)} if order.is_payable else "",
         link=reverse("admin:commerce_order_change", args=[order.ref]),
         conversation=order.conversation,
@@ -140,10 +140,7 @@ def merge_accounts(event: MergingClients) -> None:
 def release_open_orders(event: ErasingConversation) -> None:
     under_way = event.conversation.orders.under_way()
     stock.give_back(list(OrderLine.objects.filter(order__in=under_way)))
-    still_open = [Payment.Status.PENDING, Payment.Status.CLOSING]
-    links = Payment.objects.filter(order__conversation=event.conversation, status__in=still_open)
-    for payment in links.exclude(external_id=""):
-        transaction.on_commit(functools.partial(_close_once, payment))
+    settlement.outlive(event.conversation)
 
 
 @receives(ErasingConversation)
@@ -153,12 +150,6 @@ def forget_imported_client_files(event: ErasingConversation) -> None:
         running.jobs_of("clients").filter(status=Job.Status.DONE).delete()
 
 
-def _close_once(payment: Payment) -> None:
-    """Its row is gone, so it cannot be tried again. The link then runs out by itself."""
-    with contextlib.suppress(ProviderError):
-        providers.named(payment.provider).close(payment)
-
-
 def _thanks(payment: Payment, business: Business) -> str:
     received = payment.shown(business)
     order = payment.order
@@ -166,7 +157,7 @@ def _thanks(payment: Payment, business: Business) -> str:
         return business.say("payment_partial", total=received, ref=order.ref, due=order.money(order.due, business))
     if order:
         return business.say("payment_received", total=received, ref=order.ref)
-    balance = payment.account.balance
+    balance = payment.payer.balance
     key = "balance_owed" if balance > 0 else "balance_in_favour"
     standing = business.say(key, total=money.show(abs(balance), payment.currency, business.locale))
     return (
@@ -175,7 +166,7 @@ def _thanks(payment: Payment, business: Business) -> str:
 
 
 def _conversation_of(payment: Payment) -> Conversation | None:
-    return Conversation.objects.filter(client=payment.account.client_id).first()
+    return Conversation.objects.filter(client=payment.payer.client_id).first()
 
 
 def _speaking_to(conversation: Conversation) -> Business:

@@ -73,6 +73,7 @@ staff_pages = [
     path("sales/pay/order/<int:ref>/", staff(money.pay_order), name="pay_order"),
     path("sales/pay/account/<int:pk>/", staff(money.pay_account), name="pay_account"),
     path("sales/undo/<int:pk>/", staff(money.undo), name="undo_payment"),
+    path("sales/doubt/<int:pk>/", staff(money.settle_doubt), name="settle_doubt"),
     path("sales/remind/<int:ref>/", staff(money.remind_to_pay), name="remind_to_pay"),
     path("consent/<int:pk>/", staff(consents.record), name="record_consent"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),

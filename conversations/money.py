@@ -19,10 +19,10 @@ def show(amount: Decimal, currency: str, locale: str) -> str:
     return re.sub(r"\s", " ", text)  # Babel writes no-break spaces, which would not match the same amount typed
 
 
-def rounded(amount: Decimal, currency: str) -> Decimal:
+def rounded(amount: Decimal | int, currency: str) -> Decimal:
     """To the currency's smallest unit, and never finer than the decimals that are stored."""
     decimals = min(STORED_DECIMALS, numbers.get_currency_precision(currency))
-    return amount.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
+    return Decimal(amount).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
 
 
 def validate_currency(code: str) -> None:

@@ -70,7 +70,7 @@ def end_claim_to_have_paid_it(event: OrderPaid) -> None:
 
 @receives(PaymentReceived)
 def end_claim_to_have_paid_something(event: PaymentReceived) -> None:
-    if conversation := Conversation.objects.filter(client=event.payment.account.client_id).first():
+    if conversation := Conversation.objects.filter(client=event.payment.payer.client_id).first():
         handoff.settle(conversation.pk, topics.claim(None))
 
 

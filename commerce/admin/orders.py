@@ -144,7 +144,7 @@ class OrderAdmin(SaleAdmin):
 
     @admin.display(description=_("left to pay"))
     def left_to_pay(self, order: Any) -> str:
-        if order.paid_at:
+        if order.is_paid:
             return format_html('<span class="m-tag m-ok">{}</span>', _("paid"))
         return _unbroken(money.show(order.due, order.currency, order.locale)) if order.due else "—"
 
@@ -212,7 +212,7 @@ class OrderAdmin(SaleAdmin):
     def get_fields(self, request: HttpRequest, obj: Order | None = None) -> list[str]:
         if not self.has_change_permission(request):
             return ["status"]
-        can_mark_paid = obj and not obj.paid_at
+        can_mark_paid = obj and obj.is_payable
         return ["status", *(["transfer_received"] if can_mark_paid else [])]
 
     def shown_beside_the_form(self, obj: Order) -> str:

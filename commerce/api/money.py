@@ -8,7 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from commerce.api.fields import amount
-from commerce.models import Account, Order, Payment
+from commerce.models import Account, Order, Payment, PaymentMethod
+from commerce.models.terms import ANOTHER_WAY
 from commerce.payments import accounts, by_staff
 from common.filters import Filters
 from common.permissions import require_user
@@ -25,7 +26,7 @@ class PaymentSerializer(serializers.ModelSerializer[Payment]):
         model = Payment
         fields = [
             "id", "order", "client", "provider", "external_id", "url", "amount", "currency", "status", "note",
-            "reference", "created_at",
+            "reference", "created_at", "method", "refund_of", "is_a_dispute", "in_doubt",
         ]  # fmt: skip
 
 
@@ -33,8 +34,23 @@ class NewPaymentSerializer(serializers.Serializer[Any]):
     order = serializers.PrimaryKeyRelatedField(queryset=Order.objects.filter(conversation__sandbox=False), default=None)
     client = serializers.PrimaryKeyRelatedField(queryset=REAL_CLIENTS, default=None)
     amount = amount(help_text="Negative for a refund, which takes a client.")
+    method = serializers.CharField(
+        max_length=40,
+        allow_blank=True,
+        default="",
+        help_text=f"A payment method's code or {ANOTHER_WAY}. Empty: as agreed.",
+    )
+    refund_of = serializers.PrimaryKeyRelatedField(
+        queryset=Payment.objects.all(), default=None, allow_null=True, help_text="The payment that a refund gives back."
+    )
     note = serializers.CharField(max_length=200, allow_blank=True, default="")
     reference = serializers.UUIDField(default=None, help_text="Yours. Repeating it records nothing more.")
+
+    def validate_method(self, code: str) -> str:
+        codes = {one.lower(): one for one in ["", ANOTHER_WAY, *PaymentMethod.objects.values_list("code", flat=True)]}
+        if code.lower() not in codes:
+            raise serializers.ValidationError("No payment method has this code.")
+        return codes[code.lower()]
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         if bool(values["order"]) == bool(values["client"]):
@@ -83,10 +99,10 @@ class Payments(viewsets.ReadOnlyModelViewSet[Payment]):
             account = Account.of(order.conversation.client_id, order.currency)
         else:
             account = Account.of(values["client"].pk, Business.current().currency)
-        user = require_user(request)
+        details = {name: values[name] for name in ("order", "method", "refund_of", "note")}
         try:
             payment = by_staff.record(
-                account, values["amount"], order=order, note=values["note"], user=user, key=values["reference"]
+                account, values["amount"], user=require_user(request), key=values["reference"], **details
             )
         except by_staff.CannotRecord as error:
             raise Conflict(str(error), "not_allowed") from error
@@ -102,6 +118,17 @@ class Payments(viewsets.ReadOnlyModelViewSet[Payment]):
         except by_staff.CannotRecord as error:
             raise Conflict(str(error), "not_allowed") from error
         return Response(PaymentSerializer(payment).data)
+
+    @extend_schema(request=None, responses={200: PaymentSerializer, 409: Refusal})
+    @action(methods=["post"], detail=True)
+    def keep(self, request: Request, pk: str) -> Response:
+        """For a refund in doubt that was other money than the provider's. If it was the same, undo it."""
+        refund = self.get_object()
+        try:
+            by_staff.settle_doubt(refund, is_the_same=False, user=require_user(request))
+        except by_staff.CannotRecord as error:
+            raise Conflict(str(error), "not_allowed") from error
+        return Response(PaymentSerializer(refund).data)
 
 
 class Accounts(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Account]):

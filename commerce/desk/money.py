@@ -14,6 +14,7 @@ from commerce.models import Account, Order, Payment
 from commerce.notices import reminders
 from commerce.payments import by_staff
 from common import audit
+from common.numbers import row_id
 from common.permissions import require_user
 from conversations.models import Business, Client
 
@@ -42,8 +43,8 @@ def pay_account(request: HttpRequest, pk: int) -> HttpResponse:
 
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_user(request, "commerce.change_payment")
-    payment = get_object_or_404(Payment, pk=pk)
-    back = _page_of(payment.account, payment.order)
+    payment = get_object_or_404(Payment.objects.exclude(account=None), pk=pk)
+    back = _page_of(payment.payer, payment.order)
     if request.method != "POST":
         context = {"title": _("Undo a payment"), "payment": payment, "back": back}
         return render(request, "commerce/undo_payment.html", admin.site.each_context(request) | context)
@@ -55,17 +56,33 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(back)
 
 
+@require_POST
+def settle_doubt(request: HttpRequest, pk: int) -> HttpResponse:
+    """Staff say whether a refund that they recorded is the same money as one that a provider reported."""
+    user = require_user(request, "commerce.change_payment")
+    refund = get_object_or_404(Payment, pk=pk, amount__lt=0)
+    try:
+        by_staff.settle_doubt(refund, is_the_same="same" in request.POST, user=user)
+        messages.success(request, _("It counts once.") if "same" in request.POST else _("Both refunds count."))
+    except by_staff.CannotRecord as refusal:
+        messages.error(request, str(refusal))
+    return redirect(_page_of(refund.payer, None))
+
+
 def _record(request: HttpRequest, account: Account, order: Order | None, *, suggested: Decimal) -> HttpResponse:
     business = Business.current()
     is_refund = order is None and "refund" in request.GET
     back = _page_of(account, order)
     form = PaymentForm(request.POST or None, locale=business.locale, suggested=suggested if suggested > 0 else None)
+    if is_refund:
+        form.ask_which_payment(account, business, suggested=row_id(request.GET["refund"]))
+    else:
+        form.ask_how_it_was_paid()
     if form.is_valid():
-        values = form.cleaned_data
-        amount = -values["amount"] if is_refund else values["amount"]
-        user = require_user(request)
+        values = dict(form.cleaned_data)
+        amount = values.pop("amount") * (-1 if is_refund else 1)
         try:
-            payment = by_staff.record(account, amount, order=order, note=values["note"], user=user, key=values["key"])
+            payment = by_staff.record(account, amount, order=order, user=require_user(request), **values)
         except by_staff.CannotRecord as refusal:
             form.add_error("amount", str(refusal))
         else:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from commerce.for_model import results
 from commerce.models import Order, Quote
-from commerce.orders import consent, summaries
+from commerce.orders import consent, quotes, summaries
 from common.text import join_filled
 from conversations import transitions
 from conversations.context import TurnContext
@@ -13,7 +13,7 @@ from skills_app.tools import ErrorType, Json, Staged, ToolError, Topic
 
 
 def require_consent(ctx: TurnContext, quote: Quote) -> None:
-    if not quote.is_current:
+    if not (quote.is_current and quotes.still_holds(quote)):
         if ctx.direct:
             ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
         raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")

@@ -71,7 +71,7 @@ def of(
 
 def _events(ctx: TurnContext, order: Order) -> set[Event]:
     events = set(BY_STATUS[order.status])
-    if order.paid_at:
+    if order.is_paid:
         events.add(Event.PAID)
     if order.amount_paid:
         events.add(Event.PAYMENT_RECEIVED)

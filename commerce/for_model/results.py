@@ -58,7 +58,7 @@ def order(ctx: TurnContext, order: Order) -> Json:
     return {
         "order_ref": order.ref,
         "status": order.status,
-        "paid": order.paid_at is not None,
+        "paid": order.is_paid,
         "left_to_pay": amount(ctx, order.due, order.currency),
         "date": order.created_at.astimezone(ctx.business.zone).date(),
         "quote_ref": order.quote_id,
@@ -139,7 +139,7 @@ def refusal(error: errors.CannotQuote) -> ToolError:
         case errors.SlotNotOffered(slots):
             advice = "Only these slots can be chosen. Any other wish about the time goes in `note`, and is no promise."
             return ToolError(ErrorType.BAD_ARGUMENTS, advice, slots=slots)
-        case errors.AlreadyStarted() | errors.OtherCurrency():
+        case errors.AlreadyStarted() | errors.SurchargePaid() | errors.OtherCurrency():
             return ToolError(ErrorType.NOT_ALLOWED, "Only a person can change that order now. Hand off.")
     raise TypeError(f"{type(error).__name__} has no wording for the model.")
 
@@ -175,6 +175,7 @@ def _sale(ctx: TurnContext, sale: Quote | Order, lines: Iterable[SoldLine]) -> J
     optional = {
         "savings": [{"offer": saving.name, "amount": shown(saving.amount)} for saving in sale.savings],
         "payment": sale.payment_code,
+        "discount_not_given_on_money_paid_in_another_way": shown(sale.discount_lost) if sale.discount_lost else "",
         "delivery_date": sale.delivery_date,
         "delivery_slot": sale.delivery_slot,
         "customers_note": sale.note,

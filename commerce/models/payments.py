@@ -1,6 +1,7 @@
 """Money that was asked for or received, and what each client owes."""
 
 import uuid
+from decimal import Decimal
 from typing import Any
 
 from django.db import models
@@ -39,15 +40,19 @@ class Account(models.Model):
     def __str__(self) -> str:
         return str(self.client)
 
+    def refunds_in_doubt(self) -> "models.QuerySet[Payment]":
+        """While there is one, the balance may be too high."""
+        return Payment.objects.filter(account=self.pk or 0, in_doubt=True, status=Payment.Status.PAID)
+
     @classmethod
     def of(cls, client_id: int, currency: str) -> "Account":
         return cls.objects.get_or_create(client_id=client_id, currency=currency)[0]
 
 
 class Payment(models.Model):
-    """Of one order, or on account when it has none. A refund has a negative amount.
+    """Of one order, or on account when it has none.
 
-    One that staff record is on account. One that a provider reports is on the order that had been paid.
+    A refund has a negative amount, and the order of the payment that it gives back.
     """
 
     class Status(models.TextChoices):
@@ -61,7 +66,8 @@ class Payment(models.Model):
 
     BY_STAFF = "staff"  # its `provider`, for cash and anything else that staff record
 
-    account = models.ForeignKey(Account, models.CASCADE, related_name="payments", verbose_name=_("client"))
+    # None for a link whose client was erased while it could still be paid.
+    account = models.ForeignKey(Account, models.CASCADE, null=True, related_name="payments", verbose_name=_("client"))
     order = models.ForeignKey(Order, models.CASCADE, null=True, related_name="payments", verbose_name=_("order"))
     provider = models.CharField(
         _("payments by"), max_length=12, choices=[*Provider.choices, (BY_STAFF, _("Recorded by staff"))]
@@ -73,7 +79,15 @@ class Payment(models.Model):
     charge_id = models.CharField(max_length=255, blank=True, db_index=True)
     url = models.TextField(blank=True)
     amount = total_field(_("amount"))
-    refunded = total_field(_("refunded"), default=0)  # of it, at its provider
+    # The code of the payment method, which decides whether it earns a discount. Empty if staff did not say.
+    method = models.CharField(max_length=40, blank=True)
+    # What its provider says has gone back of it so far. Each rise in either is recorded as a refund.
+    refunded = total_field(_("refunded"), default=0)
+    lost_in_disputes = total_field(None, default=0)
+    refund_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="refunds")
+    is_a_dispute = models.BooleanField(default=False)  # a refund that the customer's bank forced
+    # A refund that staff recorded, which may be the same money as one that a provider reported.
+    in_doubt = models.BooleanField(default=False)
     currency = models.CharField(_("currency"), max_length=3)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
     note = models.CharField(_("note"), max_length=200, blank=True)
@@ -94,12 +108,22 @@ class Payment(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_provider_display()} · {self.order or self.account}"
+        return f"{self.get_provider_display()} · {self.order or self.account or self.note}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self.account_id is None and self.order:
             self.account = Account.of(self.order.conversation.client_id, self.currency)
         super().save(*args, **kwargs)
+
+    @property
+    def payer(self) -> Account:
+        """Its account, for code that never meets an erased client's payment."""
+        assert self.account
+        return self.account
+
+    @property
+    def left_to_refund(self) -> Decimal:
+        return self.amount + sum(refund.amount for refund in self.refunds.all() if refund.status == self.Status.PAID)
 
     @property
     def can_be_undone(self) -> bool:

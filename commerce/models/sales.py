@@ -14,7 +14,7 @@ from django.utils.translation import pgettext_lazy
 from commerce import quantities
 from commerce.models.catalogue import Product, label_of
 from commerce.models.fields import optional_total_field, quantity_field, total_field
-from commerce.models.terms import PaymentMethod
+from commerce.models.terms import ANOTHER_WAY, PaymentMethod
 from commerce.pricing.offers import Offer, Saving
 from commerce.pricing.prices import PriceList
 from commerce.quantities import Quantity
@@ -44,6 +44,9 @@ class Sale(models.Model):
     payment_timing = models.CharField(max_length=12, choices=PaymentMethod.Timing, default=PaymentMethod.Timing.UPFRONT)
     payment_percent = models.DecimalField(max_digits=5, decimal_places=2, default=0)
     payment_adjustment = total_field(None, default=0)  # negative for a discount
+    # The part of that discount which is not given, because money paid in another way covers those goods.
+    # It is None for a sale from before this was kept, whose discount stands.
+    discount_lost = optional_total_field(None)
 
     stored_offers = models.JSONField(default=list)  # read them as `offers`
     stored_savings = models.JSONField(default=list)  # read them as `savings`
@@ -75,6 +78,17 @@ class Sale(models.Model):
     @property
     def is_paid_upfront(self) -> bool:
         return self.payment_timing == PaymentMethod.Timing.UPFRONT
+
+    @property
+    def method_code(self) -> str:
+        """For a payment that is made as agreed."""
+        return self.payment_code or ANOTHER_WAY
+
+    def lose_discount(self, lost: Decimal) -> None:
+        more = lost - (self.discount_lost or 0)
+        self.discount_lost = lost
+        self.payment_adjustment += more
+        self.total += more
 
     def money(self, amount: Decimal, business: Business) -> str:
         """In the currency that was agreed, even if the business has changed its own since."""
@@ -249,6 +263,11 @@ class Order(Sale):
         return self.amendments.filter(status=Quote.Status.CONFIRMED).order_by("ref").last() or self.quote
 
     @property
+    def is_paid(self) -> bool:
+        """A cancelled order is never called paid: its money is the client's credit, or has been given back."""
+        return self.paid_at is not None and self.status != self.Status.CANCELLED
+
+    @property
     def is_payable(self) -> bool:
         return self.paid_at is None and self.status != self.Status.CANCELLED
 
@@ -283,6 +302,7 @@ class OrderChange(models.Model):
     class Kind(models.TextChoices):
         AMENDED = "amended", _("Changed by the customer")
         CORRECTED = "corrected", _("Corrected")
+        REPRICED = "repriced", _("Its discount followed how it was paid")
         MOVED = "moved", _("Status changed")
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="changes")

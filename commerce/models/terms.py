@@ -18,6 +18,8 @@ from commerce.pricing.offers import Kind as OfferKind
 from commerce.pricing.offers import Offer
 from commerce.quantities import Quantity
 
+ANOTHER_WAY = "(other)"  # stands for a payment by none of the payment methods, whose codes cannot have brackets
+
 
 class Provider(models.TextChoices):
     TRANSFER = "transfer", _("Bank transfer")

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from commerce.models import Order, PaymentMethod, Quote, Shop
+from commerce.models import Account, Order, PaymentMethod, Quote, Shop
 from commerce.orders import quotes, summaries
 from commerce.payments import topics
 from common.events import receives
@@ -139,6 +139,8 @@ def _orders_due(schedule: str) -> QuerySet[Order]:
 def _reason_not_to(order: Order, conversation: Conversation, *, scheduled: bool) -> str:
     if not order.due:
         return _("Nothing is left to pay on it.")
+    if Account.of(conversation.client_id, order.currency).refunds_in_doubt().exists():
+        return _("A refund on their account may be counted twice. Settle that first.")
     if not conversation.last_inbound_at and not consents.in_force().filter(client=conversation.client_id).exists():
         return _("They have never written, nor agreed to be written to.")
     if not conversation.address:

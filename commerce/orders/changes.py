@@ -6,12 +6,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from commerce.events import OrderAmended, OrderCorrected
+from commerce.events import OrderAmended, OrderCorrected, OrderRepriced
 from commerce.models import Line, Order, OrderChange, OrderLine, Payment, Quote, SoldLine
 from commerce.orders import quotes, stock, summaries
 from commerce.orders.errors import ChangedMeanwhile, NotAllowed
 from commerce.orders.estimates import Request
 from commerce.payments import accounts
+from common.events import receives
 from conversations.models import Business, Conversation
 
 
@@ -55,6 +56,15 @@ def correct(request: Request, *, user: User, seen_version: int) -> bool:
     _rewrite(conversation, order, estimate.quote, estimate.lines, business, OrderChange.Kind.CORRECTED, user.username)
     OrderCorrected(order, was_paying).announce()
     return True
+
+
+@receives(OrderRepriced)
+def record_new_discount(event: OrderRepriced) -> None:
+    """For the history, the customer and webhooks, it is a correction like staff's."""
+    business = Business.current()
+    before, after = ("\n".join(summaries.for_staff(order, business)) for order in (event.before, event.order))
+    event.order.changes.create(kind=OrderChange.Kind.REPRICED, before=before, after=after)
+    OrderCorrected(event.order, event.was_paying).announce()
 
 
 def _contents(sale: Quote | Order, lines: Sequence[SoldLine], business: Business) -> tuple[object, ...]:

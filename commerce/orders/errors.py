@@ -129,3 +129,7 @@ class SlotNotOffered(CannotQuote):
 
 class AlreadyStarted(CannotQuote):
     """Staff have begun the order that it would change."""
+
+
+class SurchargePaid(CannotQuote):
+    """The order that it would change to another payment method was paid by one that has a surcharge."""

@@ -14,6 +14,7 @@ from commerce import delivery, pricing
 from commerce.models import DeliveryOption, Line, Order, PaymentMethod, Promotion, Quote, Sale
 from commerce.orders import errors
 from commerce.orders.items import Chooser, Chosen, Wanted, item_of
+from commerce.payments import accounts
 from commerce.pricing import DeliveryTerms, Priced
 from commerce.pricing.offers import Offer
 from common.text import clean, one_line
@@ -110,6 +111,10 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
     quote.payment_adjustment = priced.payment_adjustment
     quote.delivery_price = priced.delivery_price
     quote.total = priced.total
+    quote.discount_lost = Decimal(0)
+    if lost := accounts.discount_lost(client, quote, in_place_of=order):
+        quote.lose_discount(lost)
+        priced = replace(priced, payment_adjustment=quote.payment_adjustment, total=quote.total)
     for one, priced_line in zip(chosen, priced.lines, strict=True):
         one.line.unit_price = priced_line.unit_price
         one.line.total = priced_line.total

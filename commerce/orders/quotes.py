@@ -6,9 +6,10 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from commerce import delivery
-from commerce.models import DeliveryOption, Line, Order, Quote, Shop
+from commerce.models import DeliveryOption, Line, Order, Payment, Quote, Shop
 from commerce.orders import errors, estimates
 from commerce.orders.estimates import Estimate, Request
+from commerce.payments import accounts
 from conversations.models import Business, Conversation, Message
 
 DATES_SUGGESTED = 4
@@ -51,6 +52,8 @@ def checked(conversation: Conversation, request: Request, business: Business) ->
     if order:
         quote.amends = order
         quote.amends_version = order.version
+        if _drops_a_paid_surcharge(quote, order) and not request.by_staff:
+            raise errors.SurchargePaid
     if option and not request.by_staff:
         _check_for_customer(estimate, option, request, business)
     if option and option.needs_address and not quote.address and not quote.is_pickup:
@@ -68,6 +71,20 @@ def save(conversation: Conversation, estimate: Estimate, *, user: User | None, k
         line.quote = quote
     Line.objects.bulk_create(estimate.lines)
     return quote
+
+
+def still_holds(quote: Quote) -> bool:
+    """Whether it can be ordered as its summary says. Money that came or went since may have changed its discount."""
+    if quote.discount_lost is None:
+        return True
+    lost = accounts.discount_lost(quote.conversation.client, quote, in_place_of=quote.amends)
+    return lost == quote.discount_lost and not (quote.amends and _drops_a_paid_surcharge(quote, quote.amends))
+
+
+def _drops_a_paid_surcharge(quote: Quote, order: Order) -> bool:
+    if order.payment_percent <= 0 or quote.payment_code == order.payment_code:
+        return False
+    return order.payments.filter(status=Payment.Status.PAID, method=order.payment_code).exists()
 
 
 def _check_for_customer(estimate: Estimate, option: DeliveryOption, request: Request, business: Business) -> None:

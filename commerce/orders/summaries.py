@@ -21,6 +21,8 @@ def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldL
     parts += [f"🏷️ {saving.name}: -{sale.money(saving.amount, business)}" for saving in sale.savings]
     if sale.payment_name:
         parts.append(business.say("quote_payment", payment=_payment(sale, business)))
+    if sale.discount_lost:
+        parts.append(business.say("quote_discount_lost"))
     if sale.delivery_name:
         charge = sale.money(sale.delivery_price, business) if sale.delivery_price else business.say("quote_free")
         parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))

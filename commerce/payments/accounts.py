@@ -1,5 +1,6 @@
 """Keeps each client's balance, and what is paid of each order, in step with their orders and payments."""
 
+import copy
 from datetime import date
 from decimal import Decimal
 
@@ -8,14 +9,15 @@ from django.db.models import Sum
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from commerce.events import OrderPaid
-from commerce.models import Account, Order, Payment
+from commerce.events import OrderPaid, OrderRepriced
+from commerce.models import Account, Order, Payment, Quote
 from commerce.models.sales import OrderQuerySet
 from commerce.payments import ledger, links
 from conversations import transitions
 from conversations.models import Business, Client, Conversation, Reason
 
 ZERO = Decimal(0)
+NOT_YET_PLACED = -1  # in place of an order's ref
 
 
 def lock(account: Account) -> None:
@@ -38,28 +40,39 @@ def settle_order(order: Order) -> None:
 def settle(account: Account) -> ledger.Coverage:
     """Works everything out again from the payments, and closes each link that no longer asks for the right amount."""
     lock(account)
-    orders = list(orders_of(account).defer("stored_offers", "stored_savings").order_by("ref"))
-    received = account.payments.filter(status=Payment.Status.PAID)
-    by_order = dict(received.filter(in_balance=True).values_list("order").annotate(Sum("amount")))
-    debts = [
-        ledger.Debt(ZERO if order.status == Order.Status.CANCELLED else order.total, by_order.get(order.pk, ZERO))
-        for order in orders
-    ]
-    coverage = ledger.cover(debts, opening=account.opening, on_account=by_order.get(None, ZERO))
-
+    orders = _orders(account)
+    coverage = _cover(account, [_debt(order, order.ref) for order in orders])
     newly_paid = []
-    for order, paid in zip(orders, coverage.paid, strict=True):
-        if order.status == Order.Status.CANCELLED:  # it owes nothing, and shows what was paid for it
-            paid = received.filter(order=order).aggregate(sum=Sum("amount", default=ZERO))["sum"]
-        if _record_paid(order, paid):
+    repriced = []
+    for order in orders:
+        covered = coverage.debts[order.ref]
+        if order.status == Order.Status.CANCELLED:
+            _record_paid(order, _still_held(order, coverage))
+            continue
+        if order.discount_lost is not None and order.discount_lost != covered.discount_lost:
+            repriced.append(_reprice(order, covered.discount_lost))
+        if _record_paid(order, covered.paid):
             newly_paid.append(order)
     account.balance = coverage.balance
     account.owing_since = _owing_since(account, coverage, orders)
     account.save(update_fields=["balance", "owing_since"])
     links.close_outdated(account)
+    for event in repriced:
+        event.announce()
     for order in newly_paid:
         OrderPaid(order).announce()
     return coverage
+
+
+def discount_lost(client: Client, sale: Quote, *, in_place_of: Order | None) -> Decimal:
+    """How much of the sale's discount would not be given, if it were ordered now, for money paid in other ways."""
+    account = client.accounts.filter(currency=sale.currency).first() if sale.payment_percent < 0 else None
+    if account is None:
+        return ZERO
+    debts = {order.ref: _debt(order, order.ref) for order in _orders(account)}
+    ref = in_place_of.ref if in_place_of else NOT_YET_PLACED
+    debts[ref] = _debt(sale, ref)._replace(placed_at=in_place_of.created_at if in_place_of else timezone.now())
+    return _cover(account, list(debts.values())).debts[ref].discount_lost
 
 
 @transaction.atomic
@@ -109,7 +122,48 @@ def flag_refund(conversation: Conversation, order: Order, business: Business) ->
             "Order %(order)s is cancelled, but it was paid. It may need a refund: "
             "until one is recorded, the money counts in the client's favour."
         )
-    transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, tried % {"order": order})
+    transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, tried % {"order": order})
+
+
+def _orders(account: Account) -> list[Order]:
+    return list(orders_of(account).defer("stored_offers", "stored_savings").order_by("ref"))
+
+
+def _cover(account: Account, debts: list[ledger.Debt]) -> ledger.Coverage:
+    received: dict[int, ledger.Money] = {}
+    for payment in account.payments.filter(status=Payment.Status.PAID, in_balance=True).order_by("pk"):
+        if payment.refund_of_id in received:
+            whole = received[payment.refund_of_id]
+            received[payment.refund_of_id] = whole._replace(amount=whole.amount + payment.amount)
+        else:
+            received[payment.pk] = ledger.Money(payment.amount, payment.created_at, payment.order_id, payment.method)
+    return ledger.cover(debts, list(received.values()), opening=Decimal(account.opening), currency=account.currency)
+
+
+def _debt(sale: Quote | Order, ref: int) -> ledger.Debt:
+    if sale.status == Order.Status.CANCELLED:
+        return ledger.Debt(ref, ZERO, sale.created_at)
+    if sale.discount_lost is None or sale.payment_percent >= 0:
+        return ledger.Debt(ref, sale.total, sale.created_at)
+    discount = sale.discount_lost - sale.payment_adjustment
+    return ledger.Debt(
+        ref, sale.total - sale.discount_lost, sale.created_at, sale.payment_code, discount, sale.delivery_price
+    )
+
+
+def _still_held(order: Order, coverage: ledger.Coverage) -> Decimal:
+    """Of what was paid for a cancelled order, the part that has not been given back."""
+    paid = dict(order.payments.filter(status=Payment.Status.PAID).values_list("in_balance").annotate(Sum("amount")))
+    held: Decimal = max(ZERO, min(paid.get(True, ZERO), coverage.refundable)) + paid.get(False, ZERO)
+    return held
+
+
+def _reprice(order: Order, discount_lost: Decimal) -> OrderRepriced:
+    before = copy.copy(order)
+    order.lose_discount(discount_lost)
+    order.version += 1
+    order.save(update_fields=["discount_lost", "payment_adjustment", "total", "version"])
+    return OrderRepriced(order, before, was_paying=order.payments.filter(status=Payment.Status.PENDING).exists())
 
 
 def _record_paid(order: Order, paid: Decimal) -> bool:

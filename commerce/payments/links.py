@@ -10,7 +10,8 @@ POLLING_CHORE = "poll_payments"
 
 def close_outdated(account: Account) -> None:
     for payment in account.payments.filter(status=Payment.Status.PENDING).select_related("order"):
-        if payment.order and payment.amount != payment.order.due:
+        order = payment.order
+        if order and (payment.amount, payment.method) != (order.due, order.method_code):
             close(payment)
 
 

@@ -1,30 +1,92 @@
-"""Money that was given back at the provider, which only its own record tells us of."""
+"""Money that went back at the provider, and refunds that staff recorded which may be that same money."""
 
+from datetime import timedelta
 from decimal import Decimal
+
+from django.db.models import Q
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from commerce.events import PaymentRefunded
 from commerce.models import Payment
 from commerce.payments import accounts
+from commerce.payments.providers.base import Report
+from conversations import transitions
+from conversations.models import Business, Conversation, Reason
+
+RECORDED_BY_HAND_WITHIN = timedelta(days=7)  # of a provider's refund, by staff who had not noticed that one
 
 
-def follow(payment: Payment, refunded: Decimal) -> None:
-    """Records whatever of `refunded`, the provider's total so far, is new. The caller holds the conversation's lock."""
-    new = min(refunded, payment.amount) - payment.refunded
-    if new <= 0 or not payment.in_balance:
+def follow(payment: Payment, report: Report) -> None:
+    """Records whatever is new in the provider's totals of refunds and lost disputes. The caller holds the lock."""
+    if not payment.in_balance:
         return
-    payment.refunded += new
-    payment.save(update_fields=["refunded"])
-    # Staff may have been quicker to record it by hand. Theirs then becomes this one, or it would count twice.
-    by_hand = payment.account.payments.filter(
-        provider=Payment.BY_STAFF, status=Payment.Status.PAID, amount=-new, created_at__gte=payment.created_at
-    ).first()
-    refund = by_hand or Payment(account=payment.account, amount=-new, currency=payment.currency)
-    refund.order = payment.order
-    refund.provider = payment.provider
-    refund.external_id = payment.external_id
-    refund.status = Payment.Status.PAID
-    refund.save()
+    if (refunded := min(report.refunded - payment.refunded, _still_with_us(payment))) > 0:
+        payment.refunded += refunded
+        _record(payment, refunded, is_a_dispute=False)
+    if (lost := min(report.lost_in_disputes - payment.lost_in_disputes, _still_with_us(payment))) > 0:
+        payment.lost_in_disputes += lost
+        _record(payment, lost, is_a_dispute=True)
+
+
+def doubt_if_reported(by_hand: Payment) -> None:
+    """For a refund that staff have just recorded, if a provider lately reported one that it may repeat."""
+    reported = by_hand.payer.payments.exclude(external_id="").filter(
+        amount__lt=0, created_at__gte=timezone.now() - RECORDED_BY_HAND_WITHIN
+    )
+    if by_hand.refund_of:
+        reported = reported.filter(refund_of=by_hand.refund_of)
+    if latest := reported.order_by("pk").last():
+        _ask_staff([by_hand], latest)
+
+
+def _still_with_us(payment: Payment) -> Decimal:
+    return payment.amount - payment.refunded - payment.lost_in_disputes
+
+
+def _record(payment: Payment, amount: Decimal, *, is_a_dispute: bool) -> None:
+    payment.save(update_fields=["refunded", "lost_in_disputes"])
+    refund = payment.refunds.create(
+        account=payment.account,
+        order=payment.order,
+        provider=payment.provider,
+        external_id=payment.external_id,
+        status=Payment.Status.PAID,
+        amount=-amount,
+        currency=payment.currency,
+        is_a_dispute=is_a_dispute,
+    )
+    by_hand = payment.payer.payments.filter(
+        Q(refund_of=payment) | Q(refund_of=None, created_at__gte=payment.created_at),
+        provider=Payment.BY_STAFF,
+        status=Payment.Status.PAID,
+        amount__lt=0,
+    )
+    _ask_staff(list(by_hand), refund)
     assert refund.order
     accounts.settle_order(refund.order)
+    PaymentRefunded(refund).announce()
+
+
+def _ask_staff(by_hand: list[Payment], reported: Payment) -> None:
+    """Only they can know whether it is the same money. Until they say, both count and the balance is not told."""
     if not by_hand:
-        PaymentRefunded(refund).announce()
+        return
+    for refund in by_hand:
+        refund.in_doubt = True
+        refund.save(update_fields=["in_doubt"])
+    business = Business.current()
+    facts = {
+        "provider": reported.get_provider_display(),
+        "total": reported.shown(business),
+        "order": reported.order,
+        "recorded": ", ".join(refund.shown(business) for refund in by_hand),
+    }
+    with translation.override(business.language):
+        question = _(
+            "%(provider)s gave back %(total)s of order %(order)s, and a refund was also recorded by hand: "
+            "%(recorded)s. Say on the client's account whether they are the same money."
+        )
+    assert reported.order
+    conversation = Conversation.lock(reported.order.conversation_id)
+    transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, question % facts)

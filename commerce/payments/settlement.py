@@ -5,6 +5,7 @@ from datetime import timedelta
 import structlog
 from django.db import transaction
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -14,6 +15,7 @@ from commerce.payments import accounts, links, providers, refunds
 from commerce.payments.providers.base import Link, ProviderError, Refused, Report
 from conversations import transitions
 from conversations.models import Business, Conversation, Reason
+from conversations.monitoring import alerts
 from conversations.workers.chores import chore
 from conversations.workers.claims import Queue
 from skills_app.waiting import release_connection
@@ -46,9 +48,8 @@ def request(order: Order, business: Business) -> Payment:
         old = order.payments.filter(status=Status.PENDING, created_at__lt=timezone.now() - LINK_LASTS)
         for ended in old.exclude(url=""):
             links.close(ended)
-        payment, _created = order.payments.get_or_create(
-            status=Status.PENDING, defaults={"provider": provider, "amount": order.due, "currency": order.currency}
-        )
+        asked = {"provider": provider, "amount": order.due, "currency": order.currency, "method": order.method_code}
+        payment, _created = order.payments.get_or_create(status=Status.PENDING, defaults=asked)
         if payment.url:
             return payment
         payment.provider = provider
@@ -84,6 +85,19 @@ def _link_for(payment: Payment, order: Order, business: Business) -> Link:
         return Link(url="" if payment.provider == Provider.TRANSFER else f"https://pay.example/sandbox/{order.ref}")
     release_connection()
     return providers.named(payment.provider).create_link(payment, f"{business.name} {order}".strip())
+
+
+def outlive(conversation: Conversation) -> None:
+    """Its client is being erased. A link that may yet be paid is closed, and stays on record with nothing of theirs."""
+    unsettled = Payment.objects.filter(order__conversation=conversation, status__in=UNSETTLED).exclude(external_id="")
+    with translation.override(Business.current().language):
+        note = _("Order #%(ref)s, of a client who was erased")
+    for payment in unsettled:
+        if payment.status == Status.PENDING:
+            links.close(payment)
+        Payment.objects.filter(pk=payment.pk).update(
+            account=None, order=None, url="", note=note % {"ref": payment.order_id}
+        )
 
 
 @transaction.atomic
@@ -143,7 +157,12 @@ def refresh(payment: Payment) -> bool:
     except ProviderError as error:
         log.warning("payment_not_fetched", payment=payment.pk, error=str(error))
         return False
-    return report.status != Status.PENDING and _settle(payment, report)
+    if report.status == Status.PENDING:
+        return False
+    if payment.order is None:
+        _settle_for_erased_client(payment, report)
+        return False
+    return _settle(payment, report)
 
 
 @transaction.atomic
@@ -153,17 +172,19 @@ def _settle(payment: Payment, report: Report) -> bool:
     conversation = Conversation.lock(payment.order.conversation_id)
     payment.refresh_from_db()
     if payment.status == Status.PAID:
-        refunds.follow(payment, report.refunded)
+        refunds.follow(payment, report)
+        if report.is_in_dispute:  # that may take months, and its last webhook may be lost
+            Payment.objects.filter(pk=payment.pk).update(check_at=timezone.now() + PAUSE_ONCE_PAID)
     if payment.status not in UNSETTLED:
         return False
     order = Order.objects.get(pk=payment.order.pk)
-    was_paid = order.paid_at is not None
+    was_paid = order.is_paid
     payment.status = _status_after(report, payment)
     payment.charge_id = report.charge_id
     payment.check_at = timezone.now() + PAUSE_ONCE_PAID if payment.status == Status.PAID else None
     payment.save(update_fields=["status", "charge_id", "check_at"])
-    if payment.status == Status.PAID and report.refunded:  # both happened since we last asked
-        refunds.follow(payment, report.refunded)
+    if payment.status == Status.PAID and (report.refunded or report.lost_in_disputes):  # both since we last asked
+        refunds.follow(payment, report)
         return False
     if payment.status == Status.PAID:
         accounts.settle_order(order)
@@ -173,13 +194,31 @@ def _settle(payment: Payment, report: Report) -> bool:
 
     if payment.status == Status.MISMATCH or was_paid:
         tried = _describe_unexpected(report, payment, order)
-        transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, tried)
+        transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, tried)
     elif order.status == Order.Status.CANCELLED:
         accounts.flag_refund(conversation, order, Business.current())
     else:
         PaymentReceived(payment, confirmed_by_staff=False).announce()
         return True
     return False
+
+
+@transaction.atomic
+def _settle_for_erased_client(payment: Payment, report: Report) -> None:
+    """There is no order left to pay and nobody to write to, so staff are alerted of any money."""
+    status = _status_after(report, payment)
+    is_news = Payment.objects.filter(pk=payment.pk, status__in=UNSETTLED).update(status=status, check_at=None)
+    if not is_news or report.status != Status.PAID:
+        return
+    business = Business.current()
+    with translation.override(business.language):
+        title = _("%(provider)s received %(total)s from a client who was erased")
+        alerts.store(
+            key=f"erased-payer:{payment.pk}",
+            title=title % {"provider": payment.get_provider_display(), "total": payment.shown(business)},
+            body=_("It may need a refund. Look for it there as %(id)s.") % {"id": payment.external_id},
+            link=reverse("admin:commerce_payment_change", args=[payment.pk]),
+        )
 
 
 def _status_after(report: Report, payment: Payment) -> str:

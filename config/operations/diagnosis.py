@@ -138,7 +138,8 @@ def payments() -> str:
         except ProviderError as error:
             raise Problem(f"{provider.label}: {error}. Check {providers.NEEDS[provider][0]}.") from error
     if shop.provider in providers.NEEDS:
-        return f"{shop.get_provider_display()} accepts the key. Its webhook is {settings.PUBLIC_BASE_URL}/webhook/{shop.provider}"
+        webhook = f"{settings.PUBLIC_BASE_URL}/webhook/{shop.provider}"
+        return f"{shop.get_provider_display()} accepts the key. Its webhook is {webhook}"
     if not shop.bank_details:
         raise Doubt("No bank details, so a customer who wants to pay goes to a person.")
     return "Bank transfer."

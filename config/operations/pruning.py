@@ -6,6 +6,8 @@ from axes.models import AccessAttempt, AccessLog
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
+from commerce.models import Payment
+from commerce.payments import settlement
 from config.runtime import broker
 from conversations.models import ErasedMessage, Marker
 from conversations.monitoring import spending
@@ -29,6 +31,8 @@ def prune() -> None:
 
     long_ago = now - KEPT_FOR_INQUIRIES
     ErasedMessage.objects.filter(erased_at__lt=long_ago).delete()  # recovery never reads that far back
+    unpaid_links_of_erased_clients = Payment.objects.filter(account=None, status__in=settlement.UNSETTLED)
+    unpaid_links_of_erased_clients.filter(created_at__lt=long_ago).delete()
     AccessAttempt.objects.filter(attempt_time__lt=long_ago).delete()
     AccessLog.objects.filter(attempt_time__lt=long_ago).delete()
     broker.forget_failed_tasks(before=long_ago)

@@ -6,6 +6,7 @@ import pytest
 
 from commerce import orders, payments
 from commerce.models import Account, Order, Payment
+from conversations import money
 from escalations import handoff
 from tests.buyers import Buyer, items
 from tests.customers import work
@@ -175,3 +176,75 @@ def test_a_handoff_that_is_also_about_something_else_stays(buyer, claude, claim_
         buyer.ask(text)
     payments.confirm_transfer(order)
     assert buyer.conversation.state == "waiting"
+
+
+def test_somebody_with_no_account_owes_nothing(buyer):
+    money.show.cache_clear()
+    assert buyer.call("get_balance", reply="Nada.")["owes"] is None
+
+
+def test_a_refund_is_of_one_payment_and_its_cancelled_order_is_no_longer_paid(buyer, owner, settings, staff):
+    order, other = buyer.order({"VINO-1": 1}), buyer.order({"PAN": 1})
+    for each in (order, other):
+        payments.confirm_transfer(each)
+    for each in (order, other):
+        orders.move(each, "cancelled")
+    paid = order.payments.get()
+    page = f"/admin/sales/pay/account/{paid.account_id}/?refund"
+    form = {"amount": "4900", "key": uuid.uuid4()}
+    assert "required" in owner.post(page, form).text
+    assert "At most $ 4.900,00" in owner.post(page, form | {"refund_of": paid.pk, "amount": "5000"}).text
+    assert [owner.post(page, form | {"refund_of": paid.pk}).status_code for _ in range(2)] == [302, 302]
+    assert (balance(buyer), staff("get", f"orders/{order.ref}/").json()["paid_at"]) == (-5400, None)
+    assert staff("post", f"payments/{paid.pk}/undo/").status_code == 409
+    settings.AGENT_BACKEND = "menu"
+    assert "pagado" not in buyer.ask("mis pedidos")
+
+
+@pytest.mark.parametrize("way", ["amending", "cancelling and ordering again", "ordering again and cancelling"])
+def test_money_paid_by_card_never_gets_the_cash_discount(buyer, way):
+    paid = buyer.order({"VINO-1": 10})
+    payments.confirm_transfer(paid)
+    if way == "cancelling and ordering again":
+        orders.move(paid, "cancelled")
+        work()
+    order = buyer.order({"VINO-1": 10}, payment="efectivo", amends=paid.ref if way == "amending" else None)
+    if way == "ordering again and cancelling":
+        orders.move(paid, "cancelled")
+        work()
+    order.refresh_from_db()
+    assert (order.total, order.due, balance(buyer)) == (49000, 0, 0)
+    assert any("no se aplica a lo que se pagó" in text and "Total: $ 49.000,00" in text for text in buyer.texts)
+
+
+def test_what_is_added_to_a_paid_order_gets_the_discount(buyer, staff):
+    order = buyer.order({"VINO-1": 10})
+    payments.confirm_transfer(order)
+    buyer.order({"VINO-1": 12}, payment="efectivo", amends=order.ref)
+    assert balance(buyer) == 8820
+    staff("post", f"orders/{order.ref}/paid/")
+    assert (balance(buyer), Order.objects.get().total) == (0, 57820)
+
+
+def test_a_summary_whose_discount_a_payment_has_since_taken_cannot_be_confirmed(buyer):
+    order = buyer.order({"VINO-1": 10})
+    change = buyer.quote({"VINO-1": 10}, payment="efectivo", amends=order.ref)
+    payments.confirm_transfer(order)
+    assert ("no lo hice" in buyer.tap(change), Order.objects.get().payment_code) == (True, "")
+
+
+def test_staff_say_that_a_cash_order_was_paid_otherwise_and_undoing_it_brings_the_discount_back(buyer, staff):
+    order = buyer.order({"VINO-1": 10}, payment="efectivo")
+    body = {"order": order.ref, "amount": "49000"}
+    assert staff("post", "payments/", body).status_code == 409
+    made = staff("post", "payments/", body | {"method": "(other)"}).json()
+    assert (balance(buyer), Order.objects.get().total) == (0, 49000)
+    staff("post", f"payments/{made['id']}/undo/")
+    assert (balance(buyer), list(order.changes.values_list("kind", flat=True))) == (44100, ["repriced"] * 2)
+
+
+def test_a_surcharge_that_was_paid_cannot_be_amended_away(buyer):
+    order = buyer.order({"VINO-1": 10}, payment="credito")
+    payments.confirm_transfer(order)
+    wanted = {"items": items({"VINO-1": 10}), "delivery": "retiro", "payment": "efectivo", "amends": order.ref}
+    assert buyer.refused("quote_order", **wanted)["error_type"] == "not_allowed"

@@ -280,4 +280,17 @@ def test_a_link_made_while_the_order_changes_is_never_sent(gateway, order, custo
 
 def test_erasing_a_client_closes_their_link(link, gateway, customer):
     privacy.erase(customer.conversation.client)
+    settle()
     assert gateway.latest["status"] in ("expired", "canceled")
+
+
+def test_a_link_paid_as_its_client_is_erased_stays_on_record_and_alerts(link, gateway, customer, client, alerts, owner):
+    privacy.erase(customer.conversation.client)
+    gateway.pay()
+    for _ in range(2):
+        gateway.notify(client)
+        settle()
+    payment = Payment.objects.get()
+    assert (payment.status, payment.account, payment.amount) == ("paid", None, Decimal("3703.50"))
+    assert sum(gateway.latest["id"] in request.json["message"] for request in alerts.requests) == 1
+    assert "cliente borrado" in owner.get(f"/admin/commerce/payment/{payment.pk}/change/").text

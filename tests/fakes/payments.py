@@ -18,7 +18,7 @@ def _digest(secret, text):
 
 class Gateway(StandIn):
     def reset(self):
-        self.by_key, self.down = {}, False
+        self.by_key, self.down, self.disputes = {}, False, []
 
     @property
     def latest(self):
@@ -31,6 +31,9 @@ class Gateway(StandIn):
             return self.error(401, "Invalid key")
         if request.method == "GET" and request.path == self.harmless_path:
             return Response({"object": "list", "data": []})
+        if request.path == "/v1/disputes":
+            found = [one for one in self.disputes if one["payment_intent"] == request.query["payment_intent"]]
+            return Response({"object": "list", "data": found})
         if request.method == "POST" and request.path.endswith(self.closing_path):
             made = next(made for made in self.by_key.values() if made["id"] in request.path)
             if made["status"] != self.open_status:
@@ -99,6 +102,12 @@ class Stripe(Gateway):
     def refund(self, amount):
         self.latest["payment_intent"]["latest_charge"]["amount_refunded"] += int(amount * 100)
 
+    def dispute(self, amount, status):
+        intent = self.latest["payment_intent"]
+        intent["latest_charge"]["disputed"] = True
+        fields = {"amount": int(amount * 100), "status": status, "payment_intent": intent["id"]}
+        self.disputes = [{"id": "du_1", "object": "dispute", **fields}]
+
     def half_pay(self):
         self.latest.update(status="complete")
 
@@ -109,6 +118,8 @@ class Stripe(Gateway):
         kind, claimed = f"checkout.session.{event}", {**self.latest, "payment_status": "paid"}
         if event == "refunded":
             kind, claimed = "charge.refunded", self.latest["payment_intent"]["latest_charge"]
+        elif event.startswith("dispute."):
+            kind, claimed = f"charge.{event}", self.disputes[0]
         body = json.dumps({"id": "evt_1", "object": "event", "type": kind, "data": {"object": claimed}})
         now = int(time.time())
         headers = {"Stripe-Signature": f"t={now},v1={_digest(secret, f'{now}.{body}')}"}

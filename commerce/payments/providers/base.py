@@ -48,6 +48,8 @@ class Report:
     currency: str = ""
     refunded: Decimal = Decimal(0)  # in all, so far
     charge_id: str = ""
+    lost_in_disputes: Decimal = Decimal(0)  # in all, so far
+    is_in_dispute: bool = False  # one has not been decided yet
 
 
 class PaymentProvider(Protocol):

@@ -14,6 +14,7 @@ from commerce.payments.providers.base import TIMEOUT, Forged, Link, Report, fail
 
 ZERO_DECIMAL = {"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
 THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
+DECIDED = ("won", "lost", "prevented", "warning_closed")  # a dispute's statuses
 
 
 class Stripe:
@@ -50,9 +51,19 @@ class Stripe:
         currency = (session.get("currency") or "").upper()
         amount = Decimal(session.get("amount_total") or 0) / _minor_units(currency)
         intent = _expanded(session.get("payment_intent"))
-        refunded = Decimal(_expanded(intent.get("latest_charge")).get("amount_refunded") or 0) / _minor_units(currency)
-        reference = session.get("client_reference_id") or ""
-        return Report(Payment.Status.PAID, reference, amount, currency, refunded, intent.get("id") or "")
+        charge = _expanded(intent.get("latest_charge"))
+        disputes = _disputes_of(intent["id"]) if charge.get("disputed") else []
+        lost = sum(dispute["amount"] for dispute in disputes if dispute["status"] == "lost")
+        return Report(
+            Payment.Status.PAID,
+            reference=session.get("client_reference_id") or "",
+            amount=amount,
+            currency=currency,
+            refunded=Decimal(charge.get("amount_refunded") or 0) / _minor_units(currency),
+            charge_id=intent.get("id") or "",
+            lost_in_disputes=Decimal(lost) / _minor_units(currency),
+            is_in_dispute=any(dispute["status"] not in DECIDED for dispute in disputes),
+        )
 
     def close(self, payment: Payment) -> None:
         with _errors():
@@ -69,7 +80,13 @@ class Stripe:
         except (ValueError, stripe.SignatureVerificationError) as error:
             raise Forged from error
         subject = event.to_dict().get("data", {}).get("object", {})
-        return str(subject.get("payment_intent" if subject.get("object") in ("charge", "refund") else "id") or "")
+        is_about_a_charge = subject.get("object") in ("charge", "refund", "dispute")
+        return str(subject.get("payment_intent" if is_about_a_charge else "id") or "")
+
+
+def _disputes_of(intent_id: str) -> list[dict[str, Any]]:
+    with _errors():
+        return [dispute.to_dict() for dispute in _client().v1.disputes.list({"payment_intent": intent_id}).data]
 
 
 @contextlib.contextmanager

@@ -411,6 +411,6 @@ def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolErro
 
 def _order_line(ctx: TurnContext, order: Order) -> str:
     parts = [str(order), ctx.business.say(f"status_{order.status}"), order.money(order.total, ctx.business)]
-    if order.paid_at:
+    if order.is_paid:
         parts.append(ctx.business.say("order_paid"))
     return " · ".join(parts)

@@ -96,6 +96,10 @@ def get_balance(ctx: TurnContext) -> Json:
     """Says how much this customer owes, or has in their favour, and on which orders."""
     business = ctx.business
     account = _account(ctx)
+    if account.refunds_in_doubt().exists():
+        if ctx.direct:
+            ctx.say("balance_being_checked")
+        return {"note": "Staff are checking a refund, so the balance is not known now. Say so, and give no figure."}
     unpaid = _unpaid(ctx)
     earlier = _owes_from_before(ctx, unpaid)
     balance = results.amount(ctx, abs(account.balance))
@@ -244,5 +248,5 @@ def _state(ctx: TurnContext, order: Order) -> Json:
         "order_status": order.status,
         "total": results.amount(ctx, order.total, order.currency),
         "left_to_pay": results.amount(ctx, order.due, order.currency),
-        "paid": order.paid_at is not None,
+        "paid": order.is_paid,
     }
