@@ -311,3 +311,7 @@ balance_being_checked:
   es: "Estamos revisando un reintegro de tu cuenta, así que ahora no puedo darte el saldo."
   en: "We are checking a refund on your account, so I can't give you the balance now."
   pt: "Estamos conferindo um reembolso na sua conta, por isso agora não posso informar o saldo."
+quote_over_limit:
+  es: "La cotización #{ref} supera tu límite de cuenta corriente, así que todavía no la confirmé. Una persona la va a revisar y te responderá por aquí."
+  en: "Quote #{ref} is over your account's credit limit, so I haven't confirmed it yet. A person will look at it and answer you here."
+  pt: "O orçamento #{ref} passa do limite da sua conta, por isso ainda não o confirmei. Uma pessoa vai analisá-lo e responder por aqui."

@@ -69,6 +69,7 @@ staff_pages = [
     path("sales/order/", staff(selling.choose_client), name="new_order"),
     path("sales/order/<int:client>/", staff(selling.new_order), name="new_order"),
     path("sales/correct/<int:ref>/", staff(selling.correct), name="correct_order"),
+    path("sales/allow/<int:ref>/", staff(selling.allow_credit), name="allow_credit"),
     path("sales/account/<int:client>/", staff(money.account_of), name="account_of"),
     path("sales/pay/order/<int:ref>/", staff(money.pay_order), name="pay_order"),
     path("sales/pay/account/<int:pk>/", staff(money.pay_account), name="pay_account"),

@@ -13,6 +13,7 @@ from commerce.models import Account, Payment
 from commerce.payments import accounts
 from common.editing.base import EditingAdmin
 from common.editing.mixins import CannotAdd, CannotDelete, ReadOnly
+from common.permissions import require_user
 from common.text import fold
 from conversations.admin.numbers import LocalNumbers
 
@@ -39,10 +40,10 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
     list_select_related = ["client"]
     search_fields = ["client__search_text"]
     ordering = [F("owing_since").asc(nulls_last=True), "balance"]
-    fields = [("opening", "opening_date")]
+    fields = [("opening", "opening_date"), "credit_limit"]
     actions = None
     list_before_template = "commerce/accounts_total.html"
-    change_form_before_template = "commerce/account.html"
+    change_form_outer_before_template = "commerce/account.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Account]:
         """A test client's account opens from their order, but is no debt to list."""
@@ -80,7 +81,10 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
         accounts.lock(obj)
 
     def save_model(self, request: HttpRequest, obj: Account, form: Any, change: bool) -> None:
-        accounts.set_opening(obj, form.cleaned_data["opening"], form.cleaned_data["opening_date"])
+        accounts.edit(obj, {name: form.cleaned_data[name] for name in form.changed_data}, user=require_user(request))
+
+    def log_change(self, request: HttpRequest, obj: Account, message: Any) -> None:
+        """accounts.edit has logged it, with the old figures."""
 
 
 @admin.register(Payment)

@@ -55,6 +55,7 @@ class QuoteAdmin(SaleAdmin):
     list_filter = ["status", *OwnedByConversation.list_filter]
     fields = ["client", "status", "items", "user", "created_at", "expires_at"]
     readonly_fields = fields
+    change_form_outer_before_template = "commerce/quote_over_limit.html"
 
     @admin.display(description=_("items"))
     def items(self, quote: Quote) -> str:

@@ -63,14 +63,16 @@ class AccountSerializer(serializers.ModelSerializer[Account]):
 
     class Meta:
         model = Account
-        fields = ["id", "client", "currency", "opening", "opening_date", "balance", "owing_since"]
+        fields = ["id", "client", "currency", "opening", "opening_date", "credit_limit", "balance", "owing_since"]
         read_only_fields = ["currency", "balance", "owing_since"]
 
     def create(self, values: dict[str, Any]) -> Account:
         return self.update(Account.of(values["client"].pk, Business.current().currency), values)
 
     def update(self, account: Account, values: dict[str, Any]) -> Account:
-        accounts.set_opening(account, values.get("opening", account.opening), values.get("opening_date"))
+        if values.pop("client", account.client) != account.client:
+            raise serializers.ValidationError({"client": "An account cannot pass to another client."})
+        accounts.edit(account, values, user=require_user(self.context["request"]))
         return account
 
 

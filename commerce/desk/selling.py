@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from commerce import catalogue, pricing, quantities
 from commerce.desk import printing
 from commerce.desk.forms import SaleForm
-from commerce.models import Order
-from commerce.orders import by_staff, changes, errors, estimates, summaries
+from commerce.models import Order, Quote
+from commerce.orders import by_staff, changes, credit, errors, estimates, summaries
 from commerce.orders.estimates import MOST_LINES
 from common.numbers import row_id
 from common.permissions import require_user
@@ -74,6 +75,22 @@ def correct(request: HttpRequest, ref: int) -> HttpResponse:
     title = _("Correct order %(order)s") % {"order": order}
     texts = {"title": title, "button": _("Save and tell the customer"), "back": back}
     return _editor(request, order.conversation.client, order, save, texts)
+
+
+@require_POST
+def allow_credit(request: HttpRequest, ref: int) -> HttpResponse:
+    user = require_user(request, "commerce.add_order")
+    quote = get_object_or_404(Quote, pk=ref)
+    try:
+        order = credit.allow(quote, user=user)
+    except errors.OutOfStock as product:
+        messages.error(request, _("There is not enough %(product)s in stock.") % {"product": product})
+    except errors.NotAllowed as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, _("Order %(order)s is placed.") % {"order": order})
+        return redirect("admin:commerce_order_change", order.pk)
+    return redirect("admin:commerce_quote_change", quote.pk)
 
 
 def choose_client(request: HttpRequest) -> HttpResponse:
@@ -139,4 +156,8 @@ def _priced(form: SaleForm, client: Client, business: Business) -> dict[str, Any
     for line in form.lines:
         if line.wanted.unit_price is None and (price := prices.get(line.wanted.sku.upper())) is not None:
             line.show_usual_price(price)
-    return printing.sale_context(estimate.quote, estimate.lines, business) | {"shortfall": estimate.priced.shortfall}
+    warnings = {
+        "shortfall": estimate.priced.shortfall,
+        "over_limit": credit.excess(client, estimate.quote, in_place_of=form.order),
+    }
+    return printing.sale_context(estimate.quote, estimate.lines, business) | warnings

@@ -1,5 +1,7 @@
 """What the customer and the model are told when a quote is confirmed, or cannot be."""
 
+from decimal import Decimal
+
 from django.utils.translation import gettext as _
 
 from commerce.for_model import results
@@ -39,6 +41,26 @@ def leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, o
     ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
     note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
     return results.order(ctx, order) | {"changed": False, "note": note}
+
+
+def leave_credit_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, excess: Decimal) -> Json:
+    quote.status = Quote.Status.OVER_LIMIT
+    quote.save(update_fields=["status"])
+    tried = _(
+        "The customer confirmed quote %(quote)s on account, which would take them %(excess)s past their credit limit. "
+        "Nothing was ordered. You can allow it on the quote's page."
+    )
+    facts = {"quote": quote, "excess": quote.money(excess, ctx.business)}
+    transitions.request_handoff(conversation, Reason.COMMERCIAL_EXCEPTION, tried % facts)
+    return over_the_limit(ctx, quote)
+
+
+def over_the_limit(ctx: TurnContext, quote: Quote) -> Json:
+    ctx.stage(Staged(ctx.business.say("quote_over_limit", ref=quote.ref), topic=_outcome_of(quote), durable=True))
+    note = (
+        "It is over their credit limit, so nothing was ordered. A person will decide, and the customer is being told."
+    )
+    return {"quote_ref": quote.ref, "ordered": False, "note": note}
 
 
 def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Field
@@ -55,9 +56,8 @@ def meanings() -> dict[str, str]:
     }
 
 
-def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout | None = None) -> Report:
+def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout, user: User | None) -> Report:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    layout = layout or layout_for({})
     if is_vcard := vcards.is_one(data):
         table = vcards.read(data)
     else:
@@ -83,7 +83,7 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layou
     report.warnings += client_consents.settle(by_phone)
     _count_changes(by_phone, report, business)
     if apply and not report.errors:
-        _write(by_phone, business)
+        _write(by_phone, business, user)
     return report
 
 
@@ -205,7 +205,7 @@ def _client_field(name: str) -> "Field[Any, Any]":
 
 
 @transaction.atomic
-def _write(by_phone: dict[str, Values], business: Business) -> None:
+def _write(by_phone: dict[str, Values], business: Business, user: User | None) -> None:
     by_phone = _under_their_own_phones(by_phone)
     category_ids = categories.ids_of({values.get("category", "") for values in by_phone.values()})
     known = Client.objects.in_bulk(by_phone, field_name="phone")
@@ -224,7 +224,7 @@ def _write(by_phone: dict[str, Values], business: Business) -> None:
     with_one = list(zip(clients, by_phone.values(), strict=True))
     client_consents.write({client.pk: values for client, values in with_one})
     openings = {client.pk: Decimal(values["balance"]) for client, values in with_one if "balance" in values}
-    accounts.set_openings(openings, business)
+    accounts.set_openings(openings, business, user=user)
 
 
 def _under_their_own_phones(by_phone: dict[str, Values]) -> dict[str, Values]:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -44,9 +45,8 @@ def meanings() -> dict[str, str]:
     return found | {tier.header: product_changes.label(tier) for tier in tiers}
 
 
-def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout | None = None) -> Report:
+def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout, user: User | None) -> Report:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    layout = layout or layout_for({})
     table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=_("code or name, and price"))
     layout.check_chosen()
     with transaction.atomic():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db.models import QuerySet
 from django.utils import translation
@@ -36,13 +37,14 @@ def run(
     decimal: str | None,
     progress: Progress,
     columns: Mapping[str, str] | None = None,
+    user: User | None = None,
 ) -> Report:
     """`columns` says what some headers mean. Once a file is imported so, that holds for any with the same headers."""
     importer = IMPORTERS[kind]
     layout = importer.layout_for(columns or {})
     try:
         report: Report = importer.run(
-            data, apply=apply, mark=MARKS.get(decimal or ""), progress=progress, layout=layout
+            data, apply=apply, mark=MARKS.get(decimal or ""), progress=progress, layout=layout, user=user
         )
     except UnreadableFile as error:
         report = Report(errors=[str(error)])
@@ -73,6 +75,7 @@ def import_job(request: ImportRequest, job: Job, progress: Progress) -> Json:
         decimal=request.decimal,
         progress=progress,
         columns=request.columns,
+        user=job.user,
     )
     return dataclasses.asdict(report)
 

@@ -4,12 +4,13 @@ import uuid
 from decimal import Decimal
 from typing import Any
 
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from commerce.models.fields import total_field
+from commerce.models.fields import optional_total_field, total_field
 from commerce.models.sales import Order
 from commerce.models.terms import Provider
 from conversations import money
@@ -27,6 +28,12 @@ class Account(models.Model):
         help_text=_("What they owed before their first order here. Negative if it was in their favour."),
     )
     opening_date = models.DateField(_("owed since"), default=timezone.localdate)
+    credit_limit = optional_total_field(
+        _("credit limit"),
+        blank=True,
+        validators=[MinValueValidator(Decimal(0))],
+        help_text=_("The most that they may owe by ordering on account. Empty: their category's."),
+    )
     # Both are kept by payments.accounts.settle.
     balance = total_field(_("balance"), default=0)
     owing_since = models.DateField(_("owes since"), null=True)
@@ -39,6 +46,12 @@ class Account(models.Model):
 
     def __str__(self) -> str:
         return str(self.client)
+
+    @property
+    def limit_in_force(self) -> Decimal | None:
+        if self.credit_limit is None and self.client.category:
+            return self.client.category.credit_limit
+        return self.credit_limit
 
     def refunds_in_doubt(self) -> "models.QuerySet[Payment]":
         """While there is one, the balance may be too high."""

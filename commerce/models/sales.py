@@ -171,6 +171,7 @@ class Quote(Sale):
         OPEN = "open", pgettext_lazy("quote", "Open")
         CONFIRMED = "confirmed", _("Confirmed")
         VOID = "void", _("Replaced")
+        OVER_LIMIT = "over_limit", _("Over the credit limit")  # the customer confirmed it, and staff decide
 
     TOPIC = "quote"
 

@@ -29,7 +29,7 @@ def current(conversation: Conversation) -> Quote | None:
 
 
 def void_open(conversation: Conversation) -> None:
-    conversation.quotes.filter(status=Quote.Status.OPEN).update(status=Quote.Status.VOID)
+    conversation.quotes.filter(status__in=[Quote.Status.OPEN, Quote.Status.OVER_LIMIT]).update(status=Quote.Status.VOID)
 
 
 def was_sent(quote: Quote) -> bool:

@@ -1,9 +1,11 @@
 """Keeps each client's balance, and what is paid of each order, in step with their orders and payments."""
 
 import copy
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone, translation
@@ -13,7 +15,9 @@ from commerce.events import OrderPaid, OrderRepriced
 from commerce.models import Account, Order, Payment, Quote
 from commerce.models.sales import OrderQuerySet
 from commerce.payments import ledger, links
-from conversations import transitions
+from common import audit
+from conversations import money, transitions
+from conversations.clients import traces
 from conversations.models import Business, Client, Conversation, Reason
 
 ZERO = Decimal(0)
@@ -76,23 +80,30 @@ def discount_lost(client: Client, sale: Quote, *, in_place_of: Order | None) -> 
 
 
 @transaction.atomic
-def set_opening(account: Account, opening: Decimal, since: date | None = None) -> None:
+def edit(account: Account, values: Mapping[str, object], *, user: User | None) -> None:
+    """Sets its opening figure, the date of that, or its credit limit. The log gets each old and new value."""
     lock(account)
-    account.opening = opening
-    account.opening_date = since or account.opening_date
-    account.save(update_fields=["opening", "opening_date"])
+    changes = []
+    for name, new in values.items():
+        if (old := getattr(account, name)) != new:
+            label = Account._meta.get_field(name).verbose_name  # type: ignore[union-attr]
+            changes.append(f"{label}: {_shown(old, account)} → {_shown(new, account)}")
+            setattr(account, name, new)
+    account.save(update_fields=list(values))
     settle(account)
+    if user and changes:
+        audit.record(user, account, "; ".join(changes))
 
 
 @transaction.atomic
-def set_openings(by_client: dict[int, Decimal], business: Business) -> None:
+def set_openings(by_client: dict[int, Decimal], business: Business, *, user: User | None) -> None:
     """For a whole file of clients. One with no account has no orders or payments, so theirs is made in bulk."""
     existing = Account.objects.filter(client__in=by_client, currency=business.currency).select_related("client")
     new = dict(by_client)
     for account in existing.order_by("client__conversation"):
         opening = new.pop(account.client_id)
         if opening != account.opening:
-            set_opening(account, opening)
+            edit(account, {"opening": opening}, user=user)
     today = business.now().date()
     Account.objects.bulk_create(
         Account(
@@ -113,7 +124,13 @@ def merge(client: Client, *, into: Client) -> None:
     for account in client.accounts.all():
         target = Account.of(into.pk, account.currency)
         account.payments.update(account=target)
-        set_opening(target, target.opening + account.opening, min(target.opening_date, account.opening_date))
+        joined = {
+            "opening": target.opening + account.opening,
+            "opening_date": min(target.opening_date, account.opening_date),
+            "credit_limit": account.credit_limit if target.credit_limit is None else target.credit_limit,
+        }
+        traces.move_log(account, to=target)
+        edit(target, joined, user=None)
 
 
 def flag_refund(conversation: Conversation, order: Order, business: Business) -> None:
@@ -123,6 +140,12 @@ def flag_refund(conversation: Conversation, order: Order, business: Business) ->
             "until one is recorded, the money counts in the client's favour."
         )
     transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, tried % {"order": order})
+
+
+def _shown(value: object, account: Account) -> str:
+    if isinstance(value, Decimal):
+        return money.show(value, account.currency, Business.current().locale)
+    return str(value or "—")
 
 
 def _orders(account: Account) -> list[Order]:

@@ -6,7 +6,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action
 
@@ -15,6 +17,7 @@ from common.editing.base import EditingAdmin
 from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.base import SandboxFilter, chat_link, document_link
+from conversations.admin.numbers import LocalNumbers
 from conversations.clients import blocking, consents, privacy, search, traces
 from conversations.models import Business, Client, ClientCategory, Conversation, Label
 from conversations.receiving import identity
@@ -107,6 +110,9 @@ class ClientAdmin(EditingAdmin):
         everything = _("%(client)s, with every message, file, ticket, quote, order and payment. This cannot be undone.")
         stays = _("The document {document} stays, and may have their words. Check it, and its history.")
         listed = [everything % {"client": client} for client in objs]
+        for client in objs:
+            if balances := render_to_string("commerce/balances.html", {"client": client}).strip():
+                listed.append(mark_safe(balances))
         for document in (document for client in objs for document in traces.drafted_documents(client)):
             listed.append(format_html(str(stays), document=document_link(document)))
         return listed, {}, set(), []
@@ -133,8 +139,8 @@ class ClientAdmin(EditingAdmin):
 
 
 @admin.register(ClientCategory)
-class ClientCategoryAdmin(EditingAdmin):
-    pass
+class ClientCategoryAdmin(LocalNumbers, EditingAdmin):
+    list_display = ["name", "credit_limit"]
 
 
 @admin.register(Label)

@@ -1,5 +1,7 @@
+from decimal import Decimal
 from typing import Any
 
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -8,6 +10,17 @@ from common.text import fold
 
 class ClientCategory(models.Model):
     name = models.CharField(_("name"), max_length=60, unique=True)
+    credit_limit = models.DecimalField(
+        _("credit limit"),
+        max_digits=20,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal(0))],
+        help_text=_(
+            "The most that each client may owe by ordering on account. Past it, a person decides. Empty: no limit."
+        ),
+    )
 
     class Meta:
         verbose_name = _("client category")

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from commerce.models import Quote
 from common.permissions import require_user
 from common.text import words
 from conversations import phrases, transitions
@@ -113,6 +114,7 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         "silenced": window.wants_silence(conversation),
         "agents": agents(),
         "tickets": conversation.tickets.open().prefetch_related("notes__user")[:MOST_TICKETS],
+        "quotes_over_limit": conversation.quotes.filter(status=Quote.Status.OVER_LIMIT),
         "orders": conversation.orders.all()[:MOST_ORDERS],
         "accounts": conversation.client.accounts.exclude(balance=0),
     }

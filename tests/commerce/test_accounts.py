@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from commerce import orders, payments
-from commerce.models import Account, Order, Payment
+from commerce.models import Account, DeliveryOption, Order, Payment
 from conversations import money
 from escalations import handoff
 from tests.buyers import Buyer, items
@@ -179,6 +179,7 @@ def test_a_handoff_that_is_also_about_something_else_stays(buyer, claude, claim_
 
 
 def test_somebody_with_no_account_owes_nothing(buyer):
+    DeliveryOption.objects.all().delete()  # a free one would put a formatted zero in the cache
     money.show.cache_clear()
     assert buyer.call("get_balance", reply="Nada.")["owes"] is None
 

@@ -16,6 +16,7 @@ from commerce.models import MOST_UNITS, Order, Quote
 from commerce.orders import (
     changes,
     consent,
+    credit,
     estimates,
     quotes,
     repeats,
@@ -262,9 +263,13 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         order = quote.amends or quote.order
         ctx.stage(Staged(business.say("order_exists", ref=order.ref), topic=options.COURTESY))
         return results.order(ctx, order)
+    if quote.status == Quote.Status.OVER_LIMIT:
+        return confirming.over_the_limit(ctx, quote)
     confirming.require_consent(ctx, quote)
     if quote.amends and not changes.can_amend(quote):
         return confirming.leave_to_staff(ctx, conversation, quote, quote.amends)
+    if not quote.user_id and (excess := credit.excess(ctx.client, quote, in_place_of=quote.amends)):
+        return confirming.leave_credit_to_staff(ctx, conversation, quote, excess)
     try:
         place = changes.amend if quote.amends else orders.create
         order = place(conversation, quote, business)

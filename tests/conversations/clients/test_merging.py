@@ -93,7 +93,7 @@ def test_importing_the_same_file_again_does_not_split_them(two, merge, tmp_path)
     rows = [f"{client.phone},Kiosco {client.pk},100" for client in Client.objects.all()]
     (file := tmp_path / "clients.csv").write_text("\n".join(["phone,name,opening balance", *rows]))
     for pk in two:
-        accounts.set_opening(Account.of(pk, "ARS"), 100)
+        accounts.edit(Account.of(pk, "ARS"), {"opening": 100}, user=None)
     merge(lost, into=kept)
     call_command("import_clients", file, stdout=io.StringIO())
     assert (Client.objects.get().name, Account.objects.get().balance) == (f"Kiosco {kept}", 200)
