@@ -9,6 +9,7 @@ from rest_framework import exceptions, generics, mixins, serializers, viewsets
 from common import audit
 from common.filters import Filters
 from common.permissions import require_user
+from common.serializers import Record
 from conversations.clients import blocking
 from conversations.models import Business, Client, ClientCategory, Ticket
 from conversations.receiving import identity
@@ -47,7 +48,7 @@ class CategoryField(serializers.SlugRelatedField):  # type: ignore[type-arg]
         return super().to_internal_value(serializers.CharField().run_validation(data))
 
 
-class ClientSerializer(serializers.ModelSerializer[Client]):
+class ClientSerializer(Record[Client]):
     category = CategoryField(required=False)
     phone = serializers.CharField(max_length=40, allow_null=True, required=False)
 
@@ -75,14 +76,14 @@ class ClientSerializer(serializers.ModelSerializer[Client]):
         return phone
 
 
-class TicketSerializer(serializers.ModelSerializer[Ticket]):
+class TicketSerializer(Record[Ticket]):
     class Meta:
         model = Ticket
         fields = ["ref", "conversation", "kind", "subject", "description", "status", "created_at"]
         read_only_fields = ["conversation", "created_at"]
 
 
-class BusinessSerializer(serializers.ModelSerializer[Business]):
+class BusinessSerializer(Record[Business]):
     class Meta:
         model = Business
         exclude = ["id"]

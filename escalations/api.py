@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from common.filters import Filters
 from common.permissions import require_user
+from common.serializers import Body
 from conversations.api import AddressFilter, Conflict, Refusal
 from conversations.models import Conversation, Draft, Message
 from conversations.outbound import window
@@ -84,7 +85,8 @@ class DraftSerializer(serializers.ModelSerializer[Draft]):
         return [message.text for message in draft.messages]
 
 
-class ApprovalSerializer(serializers.Serializer[Any]):
+class ApprovalSerializer(Body):
+    sent_back = DraftSerializer.Meta.fields
     text = serializers.CharField(max_length=replies.LONGEST, allow_blank=True, allow_null=True, default=None)
 
 
@@ -97,12 +99,12 @@ class RatingSerializer(serializers.ModelSerializer[Rating]):
         fields = ["id", "conversation", "ticket_ref", "order_ref", "score", "given_at"]
 
 
-class ReplySerializer(serializers.Serializer[Any]):
+class ReplySerializer(Body):
     text = serializers.CharField(max_length=replies.LONGEST)
     hold = serializers.BooleanField(default=False, help_text="If the window is closed, send it when they next write.")
 
 
-class ReleaseSerializer(serializers.Serializer[Any]):
+class ReleaseSerializer(Body):
     note = serializers.CharField(max_length=handoff.LONGEST_NOTE, allow_blank=True, default="")
 
 

@@ -1,15 +1,16 @@
 from typing import Any
 
 from django_filters import CharFilter
-from rest_framework import serializers, viewsets
+from rest_framework import viewsets
 
 from common.filters import Filters
 from common.permissions import require_user
+from common.serializers import Record
 from knowledge import documents
 from knowledge.models import Document
 
 
-class DocumentSerializer(serializers.ModelSerializer[Document]):
+class DocumentSerializer(Record[Document]):
     class Meta:
         model = Document
         fields = ["id", "name", "title", "body", "published", "updated_at"]

@@ -1,14 +1,17 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
-from rest_framework import serializers, viewsets
+from rest_framework import viewsets
 
 from common import audit
 from common.permissions import require_user
+from common.serializers import Record
 from outreach.models import Webhook
 
 
-class WebhookSerializer(serializers.ModelSerializer[Webhook]):
+class WebhookSerializer(Record[Webhook]):
+    sent_back = ["secret"]
+
     class Meta:
         model = Webhook
         fields = ["id", "url", "events", "active", "created_at"]

@@ -8,10 +8,11 @@ from rest_framework.validators import UniqueValidator
 from commerce.api.fields import QuantityField, with_values
 from commerce.models import Price, Product
 from common.filters import Filters
+from common.serializers import Record
 from conversations.api import CategoryField
 
 
-class PriceSerializer(serializers.ModelSerializer[Price]):
+class PriceSerializer(Record[Price]):
     category = CategoryField(default=None)
 
     class Meta:
@@ -19,7 +20,7 @@ class PriceSerializer(serializers.ModelSerializer[Price]):
         fields = ["category", "from_quantity", "amount"]
 
 
-class ProductSerializer(serializers.ModelSerializer[Product]):
+class ProductSerializer(Record[Product]):
     sku = serializers.CharField(max_length=64, validators=[UniqueValidator(Product.objects.all(), lookup="iexact")])
     step = QuantityField(required=False)
     minimum = QuantityField(required=False)

@@ -13,6 +13,7 @@ from commerce.models.terms import ANOTHER_WAY
 from commerce.payments import accounts, by_staff
 from common.filters import Filters
 from common.permissions import require_user
+from common.serializers import Body, Record
 from conversations.api import AddressFilter, Conflict, Refusal
 from conversations.models import Business, Client
 
@@ -30,7 +31,8 @@ class PaymentSerializer(serializers.ModelSerializer[Payment]):
         ]  # fmt: skip
 
 
-class NewPaymentSerializer(serializers.Serializer[Any]):
+class NewPaymentSerializer(Body):
+    sent_back = PaymentSerializer.Meta.fields
     order = serializers.PrimaryKeyRelatedField(queryset=Order.objects.filter(conversation__sandbox=False), default=None)
     client = serializers.PrimaryKeyRelatedField(queryset=REAL_CLIENTS, default=None)
     amount = amount(help_text="Negative for a refund, which takes a client.")
@@ -58,7 +60,7 @@ class NewPaymentSerializer(serializers.Serializer[Any]):
         return values
 
 
-class AccountSerializer(serializers.ModelSerializer[Account]):
+class AccountSerializer(Record[Account]):
     client = serializers.PrimaryKeyRelatedField(queryset=REAL_CLIENTS)
 
     class Meta:

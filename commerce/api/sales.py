@@ -17,6 +17,7 @@ from commerce.orders import by_staff, changes, errors
 from commerce.orders.estimates import MOST_LINES, Request
 from commerce.orders.items import Wanted
 from common.permissions import require_user
+from common.serializers import Body
 from conversations.api import AddressAndStatusFilters, Conflict, Refusal
 from conversations.models import Client, Conversation
 from conversations.outbound.from_staff import Refused
@@ -75,13 +76,14 @@ class OrderSerializer(serializers.ModelSerializer[Order]):
         ]  # fmt: skip
 
 
-class ItemSerializer(serializers.Serializer[Any]):
+class ItemSerializer(Body):
+    sent_back = list(LineSerializer().fields)
     sku = serializers.CharField(max_length=64)
     quantity = QuantityField()
     unit_price = serializers.DecimalField(12, 2, min_value=Decimal(0), required=False, allow_null=True)
 
 
-class SaleSerializer(serializers.Serializer[Any]):
+class SaleSerializer(Body):
     """What may be asked for. Its values have the names of a Request's fields."""
 
     items = ItemSerializer(many=True, min_length=1, max_length=MOST_LINES)  # type: ignore[call-arg]
@@ -102,16 +104,19 @@ class SaleSerializer(serializers.Serializer[Any]):
 
 
 class NewQuoteSerializer(SaleSerializer):
+    sent_back = QuoteSerializer.Meta.fields
     conversation = serializers.PrimaryKeyRelatedField(queryset=Conversation.objects.filter(sandbox=False))
 
 
 class NewOrderSerializer(SaleSerializer):
+    sent_back = OrderSerializer.Meta.fields
     client = serializers.PrimaryKeyRelatedField(queryset=Client.objects.exclude(conversation__sandbox=True))
 
 
 class OrderUpdateSerializer(SaleSerializer):
+    sent_back = OrderSerializer.Meta.fields
     status = serializers.ChoiceField(Order.Status.choices)
-    version = serializers.IntegerField(help_text="If given, a correction is refused when the order has a newer one.")
+    version = serializers.IntegerField(help_text="If given, any change is refused when the order has a newer one.")
 
 
 @contextlib.contextmanager
@@ -189,11 +194,15 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
         order = self.get_object()
         values = _values(OrderUpdateSerializer, request, partial=True)
         status = values.pop("status", None)
-        version = values.pop("version", order.version)
+        version = values.pop("version", None)
         with refusals():
+            Conversation.lock(order.conversation_id)
+            order.refresh_from_db()
+            if status and status != order.status and version not in (None, order.version):
+                raise errors.ChangedMeanwhile(order)
             if values:
                 wanted = Request.like(order, by_staff=True).but(**values)
-                changes.correct(wanted, user=user, seen_version=version)
+                changes.correct(wanted, user=user, seen_version=order.version if version is None else version)
             if status:
                 orders.move(order, status, user=user)
         return Response(OrderSerializer(self.get_object()).data)

@@ -11,6 +11,7 @@ from commerce import quantities
 from commerce.api.fields import QuantityField, with_values
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem
 from common.filters import Filters
+from common.serializers import Record
 from common.text import plain
 from conversations.models import ClientCategory
 
@@ -33,7 +34,7 @@ class CategoriesField(serializers.ListField):
         return list(ClientCategory.objects.filter(pk__in=ids).values_list("name", flat=True))
 
 
-class OwnersSerializer(serializers.ModelSerializer[Any]):
+class OwnersSerializer(Record[Any]):
     def save(self, **values: Any) -> Any:
         """What was edited is the owner's, and stays when the sample business is removed."""
         return super().save(**{"sample": False, **values})

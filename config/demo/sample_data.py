@@ -92,13 +92,8 @@ def _save_terms(name: str, fields: dict[str, Any], *, sample: bool) -> None:
         fields = {**fields, "cutoff": f"{minutes // 60}:{minutes % 60:02}" if minutes > 24 else f"{minutes}:00"}
     row = model._default_manager.filter(**{key: fields.get(key)}).first()
     serializer = serializer_class(row, data=fields, partial=row is not None)
-    problems: dict[str, Any] = {
-        field: ["There is no such field."] for field in fields if field not in serializer.fields
-    }
-    if problems or not serializer.is_valid():
-        said = [
-            f"{field}: {json.dumps(why, ensure_ascii=False)}" for field, why in (problems or serializer.errors).items()
-        ]
+    if not serializer.is_valid():
+        said = [f"{field}: {json.dumps(why, ensure_ascii=False)}" for field, why in serializer.errors.items()]
         raise UnreadableFile(f"In {name}, {fields.get(key)}: {'; '.join(said)}")
     serializer.save(sample=sample)
 
