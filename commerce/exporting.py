@@ -60,34 +60,34 @@ def orders(chosen: QuerySet[Order]) -> str:
 def orders_for_staff(chosen: QuerySet[Order]) -> str:
     """The same with more columns, in the reader's language."""
     zone = Business.current().zone
-    columns: dict[str, Callable[[Order, OrderLine], object]] = {
-        _("order"): lambda order, line: order.ref,
-        _("created"): lambda order, line: f"{order.created_at.astimezone(zone):%Y-%m-%d %H:%M}",
-        _("status"): lambda order, line: order.get_status_display(),
-        _("client"): lambda order, line: str(order.conversation.client),
-        _("phone"): lambda order, line: order.conversation.client.phone,
-        _("delivery"): lambda order, line: order.delivery_name,
-        _("delivery address"): lambda order, line: order.address,
-        _("date"): lambda order, line: order.delivery_date,
-        _("time slot"): lambda order, line: order.delivery_slot,
-        _("customer's note"): lambda order, line: order.note,
-        "SKU": lambda order, line: line.sku,
-        _("product"): lambda order, line: line.name,
-        _("brand"): lambda order, line: line.brand,
-        _("unit"): lambda order, line: line.unit,
-        _("quantity"): lambda order, line: line.quantity,
-        _("price"): lambda order, line: line.unit_price,
-        _("line total"): lambda order, line: line.total,
-        _("saved by offers"): lambda order, line: sum(saving.amount for saving in order.savings),
-        _("payment method"): lambda order, line: order.payment_name,
-        _("surcharge or discount"): lambda order, line: order.payment_adjustment,
-        _("delivery price"): lambda order, line: order.delivery_price,
-        _("order total"): lambda order, line: order.total,
-        _("left to pay"): lambda order, line: order.due,
-        _("currency"): lambda order, line: order.currency,
-    }
-    rows = ([value(order, line) for value in columns.values()] for order, line in _lines_of(chosen))
-    return csv_files.table(list(columns), rows)
+    columns: list[tuple[str, Callable[[Order, OrderLine], object]]] = [
+        (_("order"), lambda order, line: order.ref),
+        (_("date of the order"), lambda order, line: f"{order.created_at.astimezone(zone):%Y-%m-%d %H:%M}"),
+        (_("status"), lambda order, line: order.get_status_display()),
+        (_("client"), lambda order, line: str(order.conversation.client)),
+        (_("phone"), lambda order, line: order.conversation.client.phone),
+        (_("delivery"), lambda order, line: order.delivery_name),
+        (_("delivery address"), lambda order, line: order.address),
+        (_("delivery date"), lambda order, line: order.delivery_date),
+        (_("time slot"), lambda order, line: order.delivery_slot),
+        (_("customer's note"), lambda order, line: order.note),
+        ("SKU", lambda order, line: line.sku),
+        (_("product"), lambda order, line: line.name),
+        (_("brand"), lambda order, line: line.brand),
+        (_("unit"), lambda order, line: line.unit),
+        (_("quantity"), lambda order, line: line.quantity),
+        (_("price"), lambda order, line: line.unit_price),
+        (_("line total"), lambda order, line: line.total),
+        (_("saved by offers"), lambda order, line: sum(saving.amount for saving in order.savings)),
+        (_("payment method"), lambda order, line: order.payment_name),
+        (_("surcharge or discount"), lambda order, line: order.payment_adjustment),
+        (_("delivery price"), lambda order, line: order.delivery_price),
+        (_("order total"), lambda order, line: order.total),
+        (_("left to pay"), lambda order, line: order.due),
+        (_("currency"), lambda order, line: order.currency),
+    ]
+    rows = ([value(order, line) for _header, value in columns] for order, line in _lines_of(chosen))
+    return csv_files.table([header for header, _value in columns], rows)
 
 
 def _lines_of(chosen: QuerySet[Order]) -> Iterator[tuple[Order, OrderLine]]:
