@@ -315,3 +315,7 @@ quote_over_limit:
   es: "La cotización #{ref} supera tu límite de cuenta corriente, así que todavía no la confirmé. Una persona la va a revisar y te responderá por aquí."
   en: "Quote #{ref} is over your account's credit limit, so I haven't confirmed it yet. A person will look at it and answer you here."
   pt: "O orçamento #{ref} passa do limite da sua conta, por isso ainda não o confirmei. Uma pessoa vai analisá-lo e responder por aqui."
+payment_claimed_amount:
+  es: "Gracias por avisar. Vamos a verificar tu pago de {total}, y te confirmamos cómo queda tu cuenta."
+  en: "Thanks for letting us know. We'll check your payment of {total}, and confirm how your account stands."
+  pt: "Obrigado por avisar. Vamos verificar seu pagamento de {total} e confirmar como fica a sua conta."

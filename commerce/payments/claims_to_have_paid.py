@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from commerce.models import Order
 from common import numbers
 from common.text import plain
+from conversations.receiving import intents
+from conversations.turns.review.reading import figures
 
+LARGEST_AMOUNT = 10**12
 NOT_DENIED = r"(?<!no )(?<!no te )(?<!no lo )(?<!not )(?<!haven t )"
 WAYS_TO_SAY_IT = (
     # "ya te pagué", "listo, está pagado"
@@ -45,6 +49,19 @@ def says_paid(text: str) -> bool:
     if plain(text) in WHOLE_MESSAGES:
         return not _is_a_question(text)
     return any(_claims(clause) for clause in CLAUSE.findall(PAUSE_AFTER_DONE.sub("", text)))
+
+
+def says_only_that(text: str) -> bool:
+    """Whether it says that they have paid, and has no other clause but a greeting or thanks."""
+    others = [clause for clause in CLAUSE.findall(PAUSE_AFTER_DONE.sub("", text)) if not says_paid(clause)]
+    return says_paid(text) and all(not plain(one) or intents.of(one) != intents.Intent.OTHER for one in others)
+
+
+def amount_meant(text: str) -> Decimal | None:
+    """The only sum of money in the clause that says that they have paid."""
+    claims = [clause for clause in CLAUSE.findall(text) if _claims(clause)]
+    sums = {figure.value for clause in claims for figure in figures.find(clause) if figure.is_amount}
+    return sums.pop() if len(sums) == 1 and 0 < min(sums) <= LARGEST_AMOUNT else None
 
 
 def may_caption_a_receipt(text: str) -> bool:

@@ -10,7 +10,7 @@ from conversations import money
 from escalations import handoff
 from tests.buyers import Buyer, items
 from tests.customers import work
-from tests.fakes.claude import says
+from tests.fakes.claude import both, calls, says
 from tests.model_steps import ESCALATE
 
 pytestmark = pytest.mark.usefixtures("deli")
@@ -131,9 +131,9 @@ def test_a_claim_names_the_order_that_they_meant(buyer, two_orders, said):
 
 
 def test_a_claim_that_names_none_lists_the_unpaid_ones(buyer, two_orders):
-    reply = buyer.ask("Ya transferí")
+    buyer.ask("Ya transferí")
     tried = buyer.conversation.escalations.get().tried
-    assert all(str(order) in tried and str(order) in reply for order in two_orders)
+    assert all(str(order) in tried for order in two_orders)
     payments.confirm_transfer(two_orders[0])
     assert buyer.conversation.state == "bot"
 
@@ -141,6 +141,19 @@ def test_a_claim_that_names_none_lists_the_unpaid_ones(buyer, two_orders):
 def test_a_claim_on_an_opening_balance_reaches_staff(marta):
     marta.ask("Ya transferí")
     assert "184.300" in marta.conversation.escalations.get().tried
+
+
+@pytest.mark.parametrize("backend", ["messages_api", "menu"])
+def test_a_part_payment_is_acknowledged_as_said_and_reaches_staff_as_a_payment(marta, claude, settings, backend):
+    settings.AGENT_BACKEND = backend
+    claim = calls("check_payment_status", customer_says_paid=True, amount=100_000)
+    claude.will(both(says("Dale, queda anotado lo del resto."), claim))
+    heard = marta.ask("te transferí 100 lucas, el resto la semana que viene")
+    assert ("$ 100.000,00" if backend == "menu" else "lo del resto") in heard
+    assert "184.300" not in heard
+    escalation = marta.conversation.escalations.get()
+    assert (escalation.reason, "la semana que viene" in escalation.wants) == ("payment_to_check", True)
+    assert ("100.000" in escalation.tried, "184.300" in escalation.tried) == (True, True)
 
 
 def test_marking_the_order_paid_ends_the_handoff_that_its_claim_opened(buyer, two_orders):

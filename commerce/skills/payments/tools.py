@@ -62,29 +62,31 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
     {
         "order_ref": {"anyOf": [{"type": "integer"}, {"type": "null"}], "description": "Null if they did not say."},
         "customer_says_paid": {"type": "boolean", "description": "They said so, or sent a receipt."},
+        "amount": {
+            "anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 10**12}, {"type": "null"}],
+            "description": "How much they say that they paid, if they said.",
+        },
     },
     external=True,
     last_word=True,
     timeout=20,
 )
-def check_payment_status(ctx: TurnContext, order_ref: int | None = None, customer_says_paid: bool = False) -> Json:
+def check_payment_status(
+    ctx: TurnContext, order_ref: int | None = None, customer_says_paid: bool = False, amount: float | None = None
+) -> Json:
     """Asks the provider whether an order is paid. If the customer says it is and the provider does not, a person is
     called to check. Nothing that you or the customer say marks it paid."""
     if order_ref is None and customer_says_paid:
         unpaid = _unpaid(ctx)
         if len(unpaid) > 1 or _owes_from_before(ctx, unpaid):
-            return _claim_on_account(ctx, unpaid)
+            return _claim_on_account(ctx, unpaid, amount)
         order_ref = unpaid[0].ref if unpaid else None
     order = _order(ctx, order_ref)
     if _found_paid([order]):
         return _thanked(ctx, order)
     order.refresh_from_db()
     if customer_says_paid and order.paid_at is None:
-        tried = _("The customer says that order %(order)s (%(total)s) is paid. It has not been marked as paid.")
-        facts = {"order": order, "total": order.money(order.total - order.amount_paid, ctx.business)}
-        lead = [ctx.business.say("payment_claimed"), _unpaid_line(ctx, order)]
-        ctx.lead_handoff_with("\n".join(lead))
-        handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, tried % facts, about=topics.claim(order))
+        _have_it_checked(ctx, order, amount, debts=[_unpaid_line(ctx, order)])
         return _state(ctx, order) | BEING_CHECKED
     if ctx.direct:
         ctx.say("payment_not_due", ref=order.ref)
@@ -119,8 +121,8 @@ def get_balance(ctx: TurnContext) -> Json:
 
 
 def intercept(ctx: TurnContext) -> Call | None:
-    """A claim to have paid goes to staff whatever the model would make of it."""
-    return _claim(ctx, says_so=True) if claims_to_have_paid.says_paid(ctx.text) else None
+    """A bare claim to have paid needs no model. If they say more, the model must answer that too."""
+    return _claim(ctx, says_so=True) if claims_to_have_paid.says_only_that(ctx.text) else None
 
 
 def evidence(ctx: TurnContext, text: str) -> Evidence:
@@ -129,8 +131,14 @@ def evidence(ctx: TurnContext, text: str) -> Evidence:
 
 
 def context(ctx: TurnContext) -> str:
-    if not _sent_a_file(ctx) or not (_unpaid(ctx) or _account(ctx).balance > 0):
+    says_paid = claims_to_have_paid.says_paid(ctx.text)
+    if not (says_paid or _sent_a_file(ctx)) or not (_unpaid(ctx) or _account(ctx).balance > 0):
         return ""
+    if says_paid:
+        return (
+            "They owe money and seem to say that they have paid. If so, call check_payment_status with "
+            "customer_says_paid and any `amount`, and answer the rest of their message beside that call."
+        )
     return (
         "They owe money and have sent a file. Look at it. If it is a receipt, call check_payment_status with "
         "customer_says_paid, so that staff check it. If it is anything else, answer that."
@@ -139,6 +147,8 @@ def context(ctx: TurnContext) -> str:
 
 def without_model(ctx: TurnContext) -> Call | None:
     """With nobody to look at a file that may be a receipt, staff are asked to."""
+    if claims_to_have_paid.says_paid(ctx.text):
+        return _claim(ctx, says_so=True)
     if _sent_a_file(ctx) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
         return _claim(ctx, says_so=False)
     return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
@@ -151,20 +161,33 @@ def _claim(ctx: TurnContext, *, says_so: bool) -> Call | None:
         return None
     orders = list(ctx.conversation.orders.all())
     order = claims_to_have_paid.order_meant(ctx.text, orders) or _order_quoted(ctx, unpaid)
-    return Call("check_payment_status", {"order_ref": order.ref if order else None, "customer_says_paid": True})
+    amount = claims_to_have_paid.amount_meant(ctx.text)
+    arguments = {"order_ref": order.ref if order else None, "amount": float(amount) if amount else None}
+    return Call("check_payment_status", arguments | {"customer_says_paid": True})
 
 
-def _claim_on_account(ctx: TurnContext, unpaid: list[Order]) -> Json:
+def _claim_on_account(ctx: TurnContext, unpaid: list[Order], amount: float | None) -> Json:
     """They did not say what they paid, and it could be more than one thing."""
     if order := _found_paid(unpaid):
         return _thanked(ctx, order)
-    statement = _statement(ctx, _account(ctx), unpaid)
-    ctx.lead_handoff_with(f"{ctx.business.say('payment_claimed')}\n{statement}")
-    tried = _("The customer says that they have paid, and not for which order. Nothing has been marked as paid.")
-    debts = _debts(ctx, unpaid)
-    handoffs.hand_off(ctx, Reason.COMMERCIAL_EXCEPTION, "\n".join([tried, *debts]), about=topics.claim(None))
+    _have_it_checked(ctx, None, amount, debts=_debts(ctx, unpaid))
     newest = _state(ctx, unpaid[0]) if unpaid else {"paid": False}
     return newest | {"unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]]} | BEING_CHECKED
+
+
+def _have_it_checked(ctx: TurnContext, order: Order | None, amount: float | None, *, debts: list[str]) -> None:
+    """Calls a person. The customer hears their own figure back, and no balance that ignores what they have just said."""
+    business = ctx.business
+    if amount:
+        total = results.amount(ctx, Decimal(str(amount)), order.currency if order else None)
+        ctx.lead_handoff_with(business.say("payment_claimed_amount", total=total))
+        tried = _("The customer says that they have paid %(total)s. Nothing has been marked as paid.") % {
+            "total": total
+        }
+    else:
+        ctx.lead_handoff_with(business.say("payment_claimed"))
+        tried = _("The customer says that they have paid. Nothing has been marked as paid.")
+    handoffs.hand_off(ctx, Reason.PAYMENT_TO_CHECK, "\n".join([tried, *debts]), about=topics.claim(order))
 
 
 def _found_paid(orders: list[Order]) -> Order | None:
