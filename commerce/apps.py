@@ -11,5 +11,5 @@ class CommerceConfig(AppConfig):
         from commerce import payments, receivers  # noqa: F401
         from commerce.catalogue import index, price_list  # noqa: F401
         from commerce.importing import running  # noqa: F401
-        from commerce.notices import reminders  # noqa: F401
+        from commerce.notices import reminders, replies  # noqa: F401
         from commerce.orders import changes  # noqa: F401

@@ -319,3 +319,7 @@ payment_claimed_amount:
   es: "Gracias por avisar. Vamos a verificar tu pago de {total}, y te confirmamos cómo queda tu cuenta."
   en: "Thanks for letting us know. We'll check your payment of {total}, and confirm how your account stands."
   pt: "Obrigado por avisar. Vamos verificar seu pagamento de {total} e confirmar como fica a sua conta."
+balance_reminder:
+  es: "Te recordamos que tu cuenta tiene un saldo pendiente de {due}. Si ya lo pagaste, avísanos."
+  en: "This is a reminder that your account still has {due} to pay. If you already have, tell us."
+  pt: "Lembramos que sua conta tem um saldo pendente de {due}. Se já pagou, avise-nos."

@@ -20,7 +20,6 @@ from commerce.notices import news
 from commerce.orders import quotes, stock, summaries
 from commerce.payments import accounts, settlement, topics
 from common.events import receives
-from conversations import money
 from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
 from conversations.models import Business, Conversation, Job, Message
 from conversations.monitoring import alerts
@@ -43,26 +42,18 @@ def alert_staff_of_cancellation(event: OrderCancelledByCustomer) -> None:
 
 @receives(OrderMoved)
 def tell_customer_of_status(event: OrderMoved) -> None:
-    order = event.order
-    if order.status == Order.Status.CANCELLED:
-        order.conversation.messages.held().filter(topic=summaries.news_topic(order)).cancel()
-    text = _speaking_to(order.conversation).say(f"order_{order.status}", ref=order.ref)
-    news.tell(order.conversation, text, news.status_topic(order), about=order)
+    news.tell(event.order.conversation, news.of_status(event.order))
 
 
 @receives(OrderEntered)
 def tell_customer_of_entered_order(event: OrderEntered) -> None:
-    news.tell_contents(event.order, "order_entered", _speaking_to(event.order.conversation))
+    news.tell(event.order.conversation, news.of_contents(event.order))
 
 
 @receives(OrderCorrected)
 def tell_customer_of_correction(event: OrderCorrected) -> None:
-    order = event.order
-    business = _speaking_to(order.conversation)
-    # What they were sent to pay with may be for the old total.
-    pay_again = event.was_paying and order.is_payable and not order.must_be_paid_in_person
-    offered = [summaries.pay_button(order, business)] if pay_again else []
-    news.tell_contents(order, "order_corrected", business, offered)
+    """What they were sent to pay with may be for the old total, so they are offered to pay again."""
+    news.tell(event.order.conversation, news.of_contents(event.order, offer_to_pay=event.was_paying))
 
 
 @receives(PaymentReceived)
@@ -73,8 +64,7 @@ def thank_customer(event: PaymentReceived) -> None:
     # As the bot's, it waits while a person has the chat. What staff caused goes out at once.
     author = Message.Author.SYSTEM if event.confirmed_by_staff else Message.Author.BOT
     if conversation := _conversation_of(payment):
-        text = _thanks(payment, _speaking_to(conversation))
-        news.tell(conversation, text, topics.thanks(payment), about=payment.order, author=author)
+        news.tell(conversation, news.of_payment(payment, conversation), author=author)
 
 
 @receives(PaymentUndone)
@@ -86,9 +76,7 @@ def take_thanks_back(event: PaymentUndone) -> None:
         return
     thanks = conversation.messages.filter(topic=topics.thanks(payment))
     if not thanks.filter(status__in=[Message.Status.HELD, Message.Status.QUEUED]).cancel():
-        business = _speaking_to(conversation)
-        text = business.say("payment_undone", total=payment.shown(business))
-        news.tell(conversation, text, topics.thanks(payment), about=payment.order)
+        news.tell(conversation, news.of_payment(payment, conversation))
 
 
 @receives(PaymentRefunded)
@@ -96,11 +84,7 @@ def tell_of_refund(event: PaymentRefunded) -> None:
     refund = event.refund
     order = refund.order
     assert order
-    theirs = _speaking_to(order.conversation)
-    text = theirs.say(
-        "payment_disputed" if refund.is_a_dispute else "payment_refunded", total=refund.shown(theirs), ref=order.ref
-    )
-    news.tell(order.conversation, text, topics.thanks(refund), about=order)
+    news.tell(order.conversation, news.of_payment(refund, order.conversation))
     business = Business.current()
     facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
     owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
@@ -150,27 +134,8 @@ def forget_imported_client_files(event: ErasingConversation) -> None:
         running.jobs_of("clients").filter(status=Job.Status.DONE).delete()
 
 
-def _thanks(payment: Payment, business: Business) -> str:
-    received = payment.shown(business)
-    order = payment.order
-    if order and order.due:
-        return business.say("payment_partial", total=received, ref=order.ref, due=order.money(order.due, business))
-    if order:
-        return business.say("payment_received", total=received, ref=order.ref)
-    balance = payment.payer.balance
-    key = "balance_owed" if balance > 0 else "balance_in_favour"
-    standing = business.say(key, total=money.show(abs(balance), payment.currency, business.locale))
-    return (
-        f"{business.say('payment_on_account', total=received)}\n{standing if balance else business.say('balance_none')}"
-    )
-
-
 def _conversation_of(payment: Payment) -> Conversation | None:
     return Conversation.objects.filter(client=payment.payer.client_id).first()
-
-
-def _speaking_to(conversation: Conversation) -> Business:
-    return Business.current().speaking(conversation.language)
 
 
 def _alert(order: Order, title: str) -> None:

@@ -76,6 +76,7 @@ staff_pages = [
     path("sales/undo/<int:pk>/", staff(money.undo), name="undo_payment"),
     path("sales/doubt/<int:pk>/", staff(money.settle_doubt), name="settle_doubt"),
     path("sales/remind/<int:ref>/", staff(money.remind_to_pay), name="remind_to_pay"),
+    path("sales/remind/account/<int:pk>/", staff(money.remind_of_balance), name="remind_of_balance"),
     path("consent/<int:pk>/", staff(consents.record), name="record_consent"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
 ]

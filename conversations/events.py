@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from common.events import Event
-from conversations.models import Client, Conversation, Draft, Message, Ticket
-from skills_app.tools import Topic
+from conversations.models import Client, Conversation, Draft, Ticket
 
 
 @dataclass(frozen=True)
@@ -25,21 +24,6 @@ class DraftDropped(Event):
     """None of its messages will be sent, and no turn will stage them again."""
 
     draft: Draft
-
-
-@dataclass(frozen=True)
-class NoticeLeaving(Event):
-    """A perishable message is about to be sent. Whoever queued it calls `withdraw` if its reason has gone."""
-
-    conversation: Conversation
-    message: Message
-
-    @property
-    def topic(self) -> Topic:
-        return Topic(self.message.topic)
-
-    def withdraw(self) -> None:
-        Message.objects.filter(pk=self.message.pk).cancel()
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from common import audit
 from common.text import clean
 from conversations import transitions
 from conversations.models import Business, Conversation, Draft, Message
-from conversations.outbound import from_staff, outbox
+from conversations.outbound import from_staff, outbox, truth
 from conversations.outbound.from_staff import Refused
 from conversations.transitions import drafts, unanswered
+from conversations.turns.review import drafts as draft_review
 from escalations import replies
 from skills_app.tools import Staged
 
@@ -24,6 +25,9 @@ def approve(draft: Draft, *, user: User, text: str | None = None) -> None:
     """`text` takes the place of the model's own words, and goes as the user's. Raises Refused."""
     conversation = _lock_while_pending(draft)
     is_edited = text is not None and clean(text).strip() != draft.text.strip()
+    if untrue := draft_review.untrue_in(draft, edited=text if is_edited else None):
+        problem = _("Nothing was sent, because this is no longer true: %(what)s. Edit the draft, or discard it.")
+        raise Refused("out_of_date", problem % {"what": "; ".join(untrue)})
     messages = draft.messages
     edited = None
     if is_edited:
@@ -38,6 +42,9 @@ def approve(draft: Draft, *, user: User, text: str | None = None) -> None:
     for row in rows:
         row.user = user
     from_staff.refuse_unless_sendable(rows[0], conversation)
+    if not all(truth.still_holds(conversation, row) for row in rows):
+        problem = _("Nothing was sent, because its quote, order or payment has changed since. Discard it, and answer.")
+        raise Refused("out_of_date", problem)
     outbox.put(conversation, rows)
     drafts.end(draft, Status.EDITED if is_edited else Status.SENT, user)
     transitions.draft_settled(conversation)

@@ -94,6 +94,8 @@ class Staged:
     file: StagedFile | None = None
     # The model wrote it or called the tool that did, so it waits for staff where they approve the model's replies.
     needs_approval: bool = False
+    # What it says that may stop being true before it leaves, in a form that the check of its topic understands.
+    fact: str = ""
 
     @property
     def about(self) -> Topic:

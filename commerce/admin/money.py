@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
+from commerce.desk import money as desk_money
 from commerce.models import Account, Payment
 from commerce.payments import accounts
 from common.editing.base import EditingAdmin
@@ -41,7 +42,7 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
     search_fields = ["client__search_text"]
     ordering = [F("owing_since").asc(nulls_last=True), "balance"]
     fields = [("opening", "opening_date"), "credit_limit"]
-    actions = None
+    actions = ["remind"]
     list_before_template = "commerce/accounts_total.html"
     change_form_outer_before_template = "commerce/account.html"
 
@@ -58,6 +59,11 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
         owing = self.get_queryset(request).filter(balance__gt=0)
         totals = owing.order_by("currency").values_list("currency").annotate(Sum("balance"))
         return super().changelist_view(request, {"totals": totals})
+
+    @admin.action(description=_("Remind them to pay"), permissions=["change"])
+    def remind(self, request: HttpRequest, chosen: QuerySet[Account]) -> None:
+        for account in chosen:
+            desk_money.remind(request, account)
 
     @admin.display(description=_("phone"))
     def phone(self, account: Account) -> str | None:

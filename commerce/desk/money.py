@@ -106,12 +106,22 @@ def remind_to_pay(request: HttpRequest, ref: int) -> HttpResponse:
     return redirect("admin:commerce_order_change", ref)
 
 
-def remind(request: HttpRequest, order: Order) -> None:
+@require_POST
+def remind_of_balance(request: HttpRequest, pk: int) -> HttpResponse:
+    require_user(request, "commerce.change_account")
+    remind(request, get_object_or_404(Account, pk=pk))
+    return redirect("admin:commerce_account_change", pk)
+
+
+def remind(request: HttpRequest, debt: Order | Account) -> None:
     """Tells staff whether it was done."""
     try:
-        reminders.remind_to_pay(order)
+        if isinstance(debt, Order):
+            reminders.remind_to_pay(debt)
+        else:
+            reminders.remind_of_balance(debt)
     except reminders.CannotRemind as problem:
-        messages.warning(request, _("No reminder of %(order)s was sent. %(why)s") % {"order": order, "why": problem})
+        messages.warning(request, _("%(debt)s: no reminder was sent. %(why)s") % {"debt": debt, "why": problem})
     else:
-        audit.record(require_user(request), order, _("Reminded them to pay"))
-        messages.success(request, _("A reminder of %(order)s is on its way.") % {"order": order})
+        audit.record(require_user(request), debt, _("Asked for a reminder to pay"))
+        messages.success(request, _("%(debt)s: a reminder is on its way.") % {"debt": debt})

@@ -11,7 +11,7 @@ from common.text import join_filled
 from conversations import transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Reason
-from skills_app.tools import ErrorType, Json, Staged, ToolError, Topic
+from skills_app.tools import ErrorType, Json, Staged, ToolError
 
 
 def require_consent(ctx: TurnContext, quote: Quote) -> None:
@@ -38,7 +38,7 @@ def leave_to_staff(ctx: TurnContext, conversation: Conversation, quote: Quote, o
     transitions.request_handoff(
         conversation, Reason.COMMERCIAL_EXCEPTION, "\n".join([tried % {"order": order}, *wanted])
     )
-    ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=_outcome_of(quote), durable=True))
+    ctx.stage(Staged(ctx.business.say("order_not_amended", ref=order.ref), topic=summaries.CONFIRMATION, durable=True))
     note = "Staff had started on it, so nothing changed. A person was called, and the customer is being told."
     return results.order(ctx, order) | {"changed": False, "note": note}
 
@@ -56,7 +56,9 @@ def leave_credit_to_staff(ctx: TurnContext, conversation: Conversation, quote: Q
 
 
 def over_the_limit(ctx: TurnContext, quote: Quote) -> Json:
-    ctx.stage(Staged(ctx.business.say("quote_over_limit", ref=quote.ref), topic=_outcome_of(quote), durable=True))
+    ctx.stage(
+        Staged(ctx.business.say("quote_over_limit", ref=quote.ref), topic=quote.topic, durable=True, fact=quote.status)
+    )
     note = (
         "It is over their credit limit, so nothing was ordered. A person will decide, and the customer is being told."
     )
@@ -71,11 +73,7 @@ def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     return Staged(
         join_filled("\n", [text, summaries.money_left(order, business)]),
         [summaries.pay_button(order, business)] if can_pay_now else [],
-        topic=_outcome_of(quote),
+        topic=summaries.CONFIRMATION,
         durable=True,
+        fact=f"{order.ref}:{order.version}",
     )
-
-
-def _outcome_of(quote: Quote) -> Topic:
-    """Its kind is the quote's, so it takes the place of a summary staged earlier in the turn."""
-    return Topic(quote.topic.kind, "confirmed")

@@ -249,7 +249,6 @@ class Order(Sale):
     # Both are kept by payments.accounts.settle, from the client's payments.
     amount_paid = total_field(_("paid"), default=0)
     paid_at = models.DateTimeField(_("paid"), null=True)
-    reminded_at = models.DateTimeField(null=True)  # to pay it, the last time
 
     objects = OrderQuerySet.as_manager()
 

@@ -1,96 +1,143 @@
-"""News of an order for its customer, and what became of each piece."""
+"""News of an order or a payment for its customer.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+A notice may wait for weeks, until they write. So it is written again from the records when its turn comes, and only
+the present state is sent.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from commerce.models import Order
+from commerce.models import Order, Payment
 from commerce.orders import summaries
 from commerce.payments import topics
-from conversations import channels
+from conversations import money
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
-from conversations.outbound import outbox, window
-from conversations.templating import approved_templates, stand_ins
+from conversations.outbound import outbox, truth
 from skills_app.tools import Option, Topic
 
-Status = Message.Status
 ORDER_NEWS = Template.Purpose.ORDER_NEWS
+STATUS = "order"  # kinds of topic
+CONTENTS = "contents"
+OLD = timedelta(days=3)  # after this, all that is worth saying of an order that is over is how it ended
 
 
-class Told(NamedTuple):
-    message: Message
-    outcome: str
-    has_left: bool
+@dataclass(frozen=True)
+class Notice:
+    topic: Topic
+    text: str
+    order: Order | None
+    brief: str = ""  # what a template says for it, if one cannot carry the text
+    offered: tuple[Option, ...] = ()
+
+    @property
+    def fact(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
 
 
-def status_topic(order: Order) -> Topic:
-    return Topic("order", order.ref)
+def of_status(order: Order) -> Notice:
+    text = _speaking_to(order.conversation).say(f"order_{order.status}", ref=order.ref)
+    return Notice(Topic(STATUS, order.ref), text, order)
 
 
-def tell(
-    conversation: Conversation, text: str, topic: Topic, *, about: Order | None, author: str = Message.Author.SYSTEM
-) -> None:
-    """A line or two, which a template can carry whole."""
-    stand_in = StandIn(ORDER_NEWS, {"1": str(about.ref), "2": text}, says_it_all=True) if about else None
-    _notify(conversation, text, topic, stand_in, author=author)
-
-
-def tell_contents(order: Order, heading: str, business: Business, offered: Sequence[Option] = ()) -> None:
+def of_contents(order: Order, *, offer_to_pay: bool = False) -> Notice:
     """A template holds no list, so it gives the total, and the whole order waits until they write."""
-    total = business.say("order_brief", total=order.money(order.total, business))
+    business = _speaking_to(order.conversation)
+    heading = "order_corrected" if order.version > 1 else "order_entered"
     title = business.say(heading, ref=order.ref).replace("*", "").rstrip(":.")
-    stand_in = StandIn(ORDER_NEWS, {"1": str(order.ref), "2": f"{title}. {total}"})
+    total = business.say("order_brief", total=order.money(order.total, business))
+    can_pay = offer_to_pay and order.is_payable and not order.must_be_paid_in_person
+    offered = (summaries.pay_button(order, business),) if can_pay else ()
     text = summaries.news(order, heading, business)
-    _notify(order.conversation, text, summaries.news_topic(order), stand_in, offered=offered)
+    return Notice(Topic(CONTENTS, order.ref), text, order, f"{title}. {total}", offered)
 
 
-def told(order: Order) -> list[Told]:
-    """For the order's page, oldest first."""
-    about_it = [status_topic(order), summaries.news_topic(order), topics.reminder(order)]
-    about_it += [topics.thanks(payment) for payment in order.payments.all()]
-    conversation = order.conversation
-    messages = conversation.messages.filter(topic__in=about_it, unprompted=True).order_by("pk")
-    return [Told(one, _outcome(one, conversation), one.status not in Message.NOT_SEEN) for one in messages]
+def of_payment(payment: Payment, conversation: Conversation) -> Notice:
+    """Thanks for it, or that it was undone, or for a refund that it was made."""
+    return Notice(topics.thanks(payment), _about_payment(payment, _speaking_to(conversation)), payment.order)
 
 
-def _notify(
-    conversation: Conversation,
-    text: str,
-    topic: Topic,
-    stand_in: StandIn | None,
-    *,
-    author: str = Message.Author.SYSTEM,
-    offered: Sequence[Option] = (),
-) -> None:
+def tell(conversation: Conversation, notice: Notice, *, author: str = Message.Author.SYSTEM) -> None:
     """Somebody who has never written expects nothing on WhatsApp, and would get it all at once on the day they do."""
-    if conversation.last_inbound_at:
-        details = Details(stand_in=stand_in)
-        outbox.notify(conversation.pk, text, topic=topic, author=author, offered=offered, details=details)
+    if not conversation.last_inbound_at:
+        return
+    stand_in = None
+    if notice.order:
+        values = {"1": str(notice.order.ref), "2": notice.brief or notice.text}
+        stand_in = StandIn(ORDER_NEWS, values, says_it_all=not notice.brief)
+    outbox.notify(
+        conversation.pk,
+        notice.text,
+        topic=notice.topic,
+        author=author,
+        offered=notice.offered,
+        details=Details(stand_in=stand_in),
+        fact=notice.fact,
+    )
 
 
-def _outcome(message: Message, conversation: Conversation) -> str:
-    if message.status == Status.FAILED:
-        return _("Not delivered. %(cause)s") % {"cause": channels.of(conversation).explain(message.error_code)}
-    if message.status == Status.CANCELLED:
-        if conversation.opted_out:
-            return _("Not sent, because they opted out.")
-        return _("Not sent, because it was replaced or no longer applied.")
-    if message.status == Status.HELD:
-        return _why_it_waits(message, conversation)
-    if message.status in Message.IN_OUTBOX:
-        return _("About to be sent.")
-    return _("Sent as a template.") if message.kind == Message.Kind.TEMPLATE else _("Sent in the chat.")
+@truth.check_of(f"{STATUS}:")
+def _status_holds(conversation: Conversation, message: Message) -> bool:
+    order = conversation.orders.get(ref=int(Topic(message.topic).ref))
+    return _is_or_replace(message, of_status(order), conversation)
 
 
-def _why_it_waits(message: Message, conversation: Conversation) -> str:
-    if window.is_open(conversation):
-        return _("Waiting until the chat is handed back to the bot.")
-    may_still_go = message.info.stand_in and timezone.now() - message.created_at < stand_ins.WORTH_SENDING_FOR
-    if may_still_go and approved_templates.for_purpose(ORDER_NEWS) is None:
-        return _("Waiting until they write, because no template for order news is approved.")
-    if may_still_go and Business.current().is_quiet():
-        return _("Waiting until they write, or until the quiet hours end and a template can go.")
-    return _("Waiting until they write.")
+@truth.check_of(f"{CONTENTS}:")
+def _contents_hold(conversation: Conversation, message: Message) -> bool:
+    order = conversation.orders.get(ref=int(Topic(message.topic).ref))
+    if order.status == Order.Status.CANCELLED or _is_old_news(message, order):
+        return False
+    had_a_button = conversation.messages.filter(topic=message.topic, pk__gte=message.pk).exclude(options=[]).exists()
+    return _is_or_replace(message, of_contents(order, offer_to_pay=had_a_button), conversation)
+
+
+@truth.check_of(f"{topics.THANKS}:")
+def _payment_holds(conversation: Conversation, message: Message) -> bool:
+    payment = Payment.objects.get(pk=int(Topic(message.topic).ref))
+    is_thanks = payment.amount > 0 and payment.status == Payment.Status.PAID
+    if is_thanks and payment.order and _is_old_news(message, payment.order):
+        return False
+    return _is_or_replace(message, of_payment(payment, conversation), conversation)
+
+
+def _is_old_news(message: Message, order: Order) -> bool:
+    return order.status in Order.FINAL and not order.due and timezone.now() - message.created_at > OLD
+
+
+def _is_or_replace(message: Message, present: Notice, conversation: Conversation) -> bool:
+    """Whether the message says what is so now. If not, that is queued, unless it already has been."""
+    if message.info.fact == present.fact:
+        return True
+    on_its_topic = conversation.messages.filter(topic=message.topic).exclude(status=Message.Status.CANCELLED)
+    if on_its_topic.latest("pk").info.fact != present.fact:
+        tell(conversation, present, author=message.author)
+    return False
+
+
+def _about_payment(payment: Payment, business: Business) -> str:
+    total = payment.shown(business)
+    order = payment.order
+    if payment.status == Payment.Status.UNDONE:
+        return business.say("payment_undone", total=total)
+    if order and payment.amount < 0:
+        return business.say(
+            "payment_disputed" if payment.is_a_dispute else "payment_refunded", total=total, ref=order.ref
+        )
+    if order and order.due:
+        return business.say("payment_partial", total=total, ref=order.ref, due=order.money(order.due, business))
+    if order:
+        return business.say("payment_received", total=total, ref=order.ref)
+    thanks = business.say("payment_on_account", total=total)
+    if payment.payer.refunds_in_doubt().exists():
+        return thanks
+    balance = payment.payer.balance
+    key = "balance_owed" if balance > 0 else "balance_in_favour"
+    standing = business.say(key, total=money.show(abs(balance), payment.currency, business.locale))
+    return f"{thanks}\n{standing if balance else business.say('balance_none')}"
+
+
+def _speaking_to(conversation: Conversation) -> Business:
+    return Business.current().speaking(conversation.language)

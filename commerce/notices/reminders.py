@@ -1,26 +1,29 @@
-"""Reminders of an unconfirmed quote and of an unpaid order. Both are off until the owner sets them."""
+"""Reminders of an unconfirmed quote and of money that is owed. One counts only if its message did not fail."""
 
 import contextlib
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce.models import Account, Order, PaymentMethod, Quote, Shop
-from commerce.orders import quotes, summaries
+from commerce.orders import summaries
 from commerce.payments import topics
-from common.events import receives
+from conversations import money
 from conversations.clients import consents
-from conversations.events import NoticeLeaving
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details
-from conversations.outbound import outbox, window, writing_first
+from conversations.outbound import outbox, truth, window, writing_first
+from conversations.receiving import identity
 from conversations.templating import approved_templates
 from conversations.workers.chores import chore
 from skills_app import guides
+from skills_app.tools import Staged, Topic
 
+Purpose = Template.Purpose
 WINDOW_MARGIN = timedelta(minutes=10)  # so that it cannot close while the reminder is in the outbox
 SILENT_FOR = timedelta(minutes=30)  # so that a scheduled one does not cut into anything
 # After this, a step of the schedule is passed over. So switching it on does not chase every old order at once.
@@ -51,42 +54,67 @@ def remind_to_pay(order: Order, *, scheduled: bool = False) -> None:
     conversation = Conversation.lock(order.conversation_id)
     order.refresh_from_db()
     business = Business.current().speaking(conversation.language)
-    problem = _reason_not_to(order, conversation, scheduled=scheduled) or writing_first.obstacle(conversation, business)
-    if problem:
-        raise CannotRemind(problem)
+    if not order.due:
+        raise CannotRemind(_("Nothing is left to pay on it."))
+    if scheduled:
+        _check_that_it_is_time(conversation)
     due = order.money(order.due, business)
-    details = Details(perishable=writing_first.perishable(business, fact=str(order.due)))
+    can_pay_here = not order.must_be_paid_in_person and "payments" in guides.active()
+    reminder = Staged(
+        business.say("payment_reminder", ref=order.ref, due=due),
+        [summaries.pay_button(order, business)] if can_pay_here else [],
+        topic=topics.reminder(order),
+        fact=str(order.due),
+    )
+    account = Account.of(conversation.client_id, order.currency)
+    _send(conversation, account, reminder, Purpose.PAYMENT_REMINDER, {"1": str(order.ref), "2": due})
+
+
+@transaction.atomic
+def remind_of_balance(account: Account) -> None:
+    """Of all that they owe, which may be only an opening figure. Raises CannotRemind."""
+    conversation = identity.conversation_of(account.client)
+    account.refresh_from_db()
+    business = Business.current().speaking(conversation.language)
+    if account.balance <= 0:
+        raise CannotRemind(_("They owe nothing."))
+    due = money.show(account.balance, account.currency, business.locale)
+    text = business.say("balance_reminder", due=due)
+    reminder = Staged(text, topic=topics.balance_reminder(account), fact=str(account.balance))
+    _send(conversation, account, reminder, Purpose.BALANCE_REMINDER, {"1": due})
+
+
+@truth.check_of(f"{topics.REMINDER}:")
+def _order_is_still_due(conversation: Conversation, message: Message) -> bool:
+    return str(conversation.orders.get(ref=int(Topic(message.topic).ref)).due) == message.info.fact
+
+
+@truth.check_of(f"{topics.BALANCE_REMINDER}:")
+def _balance_is_still_due(conversation: Conversation, message: Message) -> bool:
+    return str(Account.of(conversation.client_id, Topic(message.topic).ref).balance) == message.info.fact
+
+
+def _send(conversation: Conversation, account: Account, reminder: Staged, purpose: str, values: dict[str, str]) -> None:
+    """`values` fill the template for that purpose, which goes in its place outside the window."""
+    business = Business.current().speaking(conversation.language)
+    if problem := _reason_not_to(conversation, account, reminder) or writing_first.obstacle(conversation, business):
+        raise CannotRemind(problem)
+    details = Details(perishable=writing_first.perishable(business), fact=reminder.fact)
     if _window_stays_open(conversation):
-        can_pay_here = not order.must_be_paid_in_person and "payments" in guides.active()
         outbox.notify(
             conversation.pk,
-            business.say("payment_reminder", ref=order.ref, due=due),
-            topic=topics.reminder(order),
+            reminder.text,
+            topic=reminder.topic,
             author=Message.Author.BOT,
-            offered=[summaries.pay_button(order, business)] if can_pay_here else [],
+            offered=reminder.options,
             details=details,
+            fact=reminder.fact,
         )
     else:
-        message = _as_a_template({"1": str(order.ref), "2": due}, business)
-        message.conversation, message.author, message.topic = conversation, Message.Author.BOT, topics.reminder(order)
+        message = _as_a_template(purpose, values, business)
+        message.conversation, message.author, message.topic = conversation, Message.Author.BOT, reminder.topic
         message.details |= details.stored()
         outbox.put(conversation, [message])
-    order.reminded_at = timezone.now()
-    order.save(update_fields=["reminded_at"])
-
-
-@receives(NoticeLeaving)
-def drop_reminder_whose_reason_has_gone(event: NoticeLeaving) -> None:
-    conversation, topic = event.conversation, event.topic
-    if topic.kind == topics.REMINDER:
-        order = conversation.orders.get(ref=int(topic.ref))
-        perishable = event.message.info.perishable
-        if perishable and str(order.due) != perishable.fact:
-            event.withdraw()
-    elif topic.kind == Quote.TOPIC:
-        quote = quotes.current(conversation)
-        if not (quote and quote.topic == topic and _is_unanswered(quote, conversation)):
-            event.withdraw()
 
 
 def _unanswered_quotes(hours: int) -> QuerySet[Quote]:
@@ -106,7 +134,7 @@ def _remind_of_quote(quote: Quote, business: Business) -> None:
     conversation = Conversation.lock(quote.conversation_id)
     quote.refresh_from_db()
     was_seen = conversation.messages.filter(topic=quote.topic).exclude(status__in=Message.NOT_SEEN).exists()
-    is_wanted = quote.is_current and not quote.reminded and was_seen and _is_unanswered(quote, conversation)
+    is_wanted = quote.is_current and not quote.reminded and was_seen and is_unanswered(quote, conversation)
     if not is_wanted or not _window_stays_open(conversation) or writing_first.obstacle(conversation, business):
         return
     staged = summaries.reminder(quote, business.speaking(conversation.language))
@@ -119,7 +147,7 @@ def _remind_of_quote(quote: Quote, business: Business) -> None:
     quote.save(update_fields=["reminded"])
 
 
-def _is_unanswered(quote: Quote, conversation: Conversation) -> bool:
+def is_unanswered(quote: Quote, conversation: Conversation) -> bool:
     """Whatever they wrote after it may have been a no, and nothing records that."""
     return conversation.last_inbound_at is not None and conversation.last_inbound_at <= quote.created_at
 
@@ -127,43 +155,52 @@ def _is_unanswered(quote: Quote, conversation: Conversation) -> bool:
 def _orders_due(schedule: str) -> QuerySet[Order]:
     """Oldest first. One that is paid on delivery is not owed before then."""
     now = timezone.now()
+    its_topic = Concat(Value(f"{topics.REMINDER}:"), OuterRef("ref"), output_field=CharField())
+    reminders = Message.objects.filter(conversation=OuterRef("conversation"), topic=its_topic)
     at_a_step = Q(pk__in=[])
     for days in schedule.replace(",", " ").split():
         age = timedelta(days=int(days))
-        not_yet_reminded = Q(reminded_at=None) | Q(reminded_at__lt=F("created_at") + age)
-        at_a_step |= Q(created_at__range=(now - age - STEP_LASTS, now - age)) & not_yet_reminded
+        reminded = reminders.filter(created_at__gte=OuterRef("created_at") + age).exclude(status__in=Message.NOT_SEEN)
+        at_a_step |= Q(~Exists(reminded), created_at__range=(now - age - STEP_LASTS, now - age))
     not_yet_owed = Q(payment_timing=PaymentMethod.Timing.ON_DELIVERY) & ~Q(status=Order.Status.DELIVERED)
     return Order.objects.payable().filter(at_a_step, conversation__sandbox=False).exclude(not_yet_owed).order_by("ref")
 
 
-def _reason_not_to(order: Order, conversation: Conversation, *, scheduled: bool) -> str:
-    if not order.due:
-        return _("Nothing is left to pay on it.")
-    if Account.of(conversation.client_id, order.currency).refunds_in_doubt().exists():
+def _check_that_it_is_time(conversation: Conversation) -> None:
+    """The schedule sends a client one reminder a day, whether it arrives or not. Staff may send more."""
+    to_pay = Q(topic__startswith=f"{topics.REMINDER}:") | Q(topic__startswith=f"{topics.BALANCE_REMINDER}:")
+    if _lately_sent(conversation).filter(to_pay).exclude(status=Message.Status.CANCELLED).exists():
+        raise CannotRemind(_("They were reminded less than a day ago."))
+    if timezone.now() - conversation.last_message_at < SILENT_FOR:
+        raise CannotRemind(_("They are in the middle of a chat."))
+
+
+def _reason_not_to(conversation: Conversation, account: Account, reminder: Staged) -> str:
+    if account.refunds_in_doubt().exists():
         return _("A refund on their account may be counted twice. Settle that first.")
     if not conversation.last_inbound_at and not consents.in_force().filter(client=conversation.client_id).exists():
         return _("They have never written, nor agreed to be written to.")
     if not conversation.address:
         return _("They have no phone.")
-    # By the schedule, somebody with several unpaid orders hears of one a day. Staff may choose to send more.
-    reminded = conversation.orders.filter(reminded_at__gte=timezone.now() - BETWEEN_REMINDERS)
-    if (reminded if scheduled else reminded.filter(pk=order.pk)).exists():
+    if _lately_sent(conversation).filter(topic=reminder.topic).exclude(status__in=Message.NOT_SEEN).exists():
         return _("They were reminded less than a day ago.")
-    if scheduled and timezone.now() - conversation.last_message_at < SILENT_FOR:
-        return _("They are in the middle of a chat.")
     return ""
+
+
+def _lately_sent(conversation: Conversation) -> QuerySet[Message]:
+    return conversation.messages.filter(created_at__gte=timezone.now() - BETWEEN_REMINDERS)
 
 
 def _window_stays_open(conversation: Conversation) -> bool:
     return window.is_open(conversation, now=timezone.now() + WINDOW_MARGIN)
 
 
-def _as_a_template(values: dict[str, str], business: Business) -> Message:
-    purpose = Template.Purpose.PAYMENT_REMINDER
+def _as_a_template(purpose: str, values: dict[str, str], business: Business) -> Message:
     template = approved_templates.for_purpose(purpose, business.reply_language, business.language)
     if template is None:
-        raise CannotRemind(_("They have not written for 24 hours, and no template for payment reminders is approved."))
+        problem = _("They have not written for 24 hours, and no “%(purpose)s” template is approved.")
+        raise CannotRemind(problem % {"purpose": Purpose(purpose).label})
     try:
         return approved_templates.message(template, values)
-    except ValueError as problem:
-        raise CannotRemind(str(problem)) from problem
+    except ValueError as error:
+        raise CannotRemind(str(error)) from error

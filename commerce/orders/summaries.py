@@ -13,6 +13,9 @@ from conversations import options
 from conversations.models import Business
 from skills_app.tools import Option, Staged, Topic
 
+# Its kind is a quote's, so it takes the place of a summary that was staged earlier in the turn.
+CONFIRMATION = Topic(Quote.TOPIC, "confirmed")
+
 
 def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
     """The items, each saving, how it is paid and delivered, and last the total. `lines` are for an unsaved quote."""
@@ -84,10 +87,6 @@ def news(order: Order, heading: str, business: Business) -> str:
     """The whole order as it now stands, under the fixed reply with that key."""
     parts = [business.say(heading, ref=order.ref), *priced_lines(order, business), money_left(order, business)]
     return join_filled("\n", parts)
-
-
-def news_topic(order: Order) -> Topic:
-    return Topic("contents", order.ref)
 
 
 def money_left(order: Order, business: Business) -> str:

@@ -61,7 +61,6 @@ class Perishable:
     """Of a message that is dropped, and not held, if it cannot go soon. Nobody is called if it fails."""
 
     until: str  # an ISO time
-    fact: str = ""  # what it says that may stop being true, for whoever receives NoticeLeaving
 
     def has_expired(self, now: datetime) -> bool:
         return now >= datetime.fromisoformat(self.until)
@@ -130,6 +129,7 @@ class Details:
     template: FilledTemplate | None = None
     stand_in: StandIn | None = None
     perishable: Perishable | None = None
+    fact: str = ""  # what it says that may stop being true, for its topic's check in outbound/truth.py
     file_name: str = ""  # of a file that a tool sent
     retried: bool = False  # it failed, and a copy was sent
     request_digest: str = ""  # of all that was sent with its idempotency key, which may be several messages

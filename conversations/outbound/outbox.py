@@ -25,6 +25,7 @@ def rows(
     topic: str = "",
     turn: Turn | None = None,
     unprompted: bool = False,
+    fact: str = "",
 ) -> list[Message]:
     """The unsaved messages that carry `text`, with the options under the last."""
     text = clean(text).strip()
@@ -47,12 +48,13 @@ def rows(
             topic=topic,
             turn=turn,
             unprompted=unprompted,
+            details=Details(fact=fact).stored(),
         )
         for piece in texts
     ]
     if shown_as:
         messages[-1].options = options
-        messages[-1].details = Details(layout=shown_as).stored()
+        messages[-1].details |= Details(layout=shown_as).stored()
     return messages
 
 
@@ -68,6 +70,7 @@ def staged_rows(
         author=author,
         offered=staged.options,
         topic=staged.topic,
+        fact=staged.fact,
         turn=turn,
     )
 
@@ -117,6 +120,7 @@ def notify(
     author: str = Message.Author.SYSTEM,
     offered: Sequence[Option] = (),
     details: Details | None = None,
+    fact: str = "",
 ) -> None:
     """News that the customer did not just ask for. It waits for the window, and replaces held news on its topic.
 
@@ -125,7 +129,14 @@ def notify(
     conversation = Conversation.lock(conversation_id)
     conversation.messages.held().filter(topic=topic).cancel()
     news = rows(
-        conversation, text, business=Business.current(), author=author, offered=offered, topic=topic, unprompted=True
+        conversation,
+        text,
+        business=Business.current(),
+        author=author,
+        offered=offered,
+        topic=topic,
+        unprompted=True,
+        fact=fact,
     )
     if details:
         news[-1].details |= details.stored()

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 
 import structlog
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
-from conversations import channels
+from conversations import channels, transitions
 from conversations.channels.base import (
     Channel,
     Failure,
@@ -18,10 +19,9 @@ from conversations.channels.base import (
     Receipt,
     SendFailed,
 )
-from conversations.events import NoticeLeaving
-from conversations.models import Client, Conversation, Incident, Message
+from conversations.models import Business, Client, Conversation, Incident, Message, Reason
 from conversations.monitoring import incidents
-from conversations.outbound import delivery, rules
+from conversations.outbound import delivery, rules, truth
 from conversations.outbound.rules import Verdict
 from conversations.templating import stand_ins
 from conversations.workers import leases
@@ -101,9 +101,9 @@ def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
     """Whether it may leave now. If not, it has been held, failed or cancelled."""
     blocked = Client.objects.is_blocked(conversation.client_id)
     verdict = rules.verdict(message, conversation, blocked=blocked, now=timezone.now())
-    if verdict == Verdict.SEND and message.info.perishable:
-        NoticeLeaving(conversation, message).announce()
-        return Message.objects.in_outbox().filter(pk=message.pk).exists()
+    if verdict == Verdict.SEND and not truth.still_holds(conversation, message):
+        _drop_as_out_of_date(conversation, message)
+        return False
     if verdict == Verdict.SEND:
         return True
     if verdict == Verdict.HOLD and message.info.stand_in:
@@ -115,6 +115,16 @@ def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
             status=Status.HELD if verdict == Verdict.HOLD else Status.CANCELLED
         )
     return False
+
+
+def _drop_as_out_of_date(conversation: Conversation, message: Message) -> None:
+    """Whatever outdated a reply has usually queued news after it. If not, the customer would be left in silence."""
+    Message.objects.filter(pk=message.pk).cancel()
+    later = conversation.messages.filter(pk__gt=message.pk).exclude(status__in=Message.NOT_SEEN).without_notes()
+    if not message.unprompted and not later.exists():
+        with translation.override(Business.current().language):
+            tried = _("A reply was not sent, because it had stopped being true while it waited.")
+        transitions.request_handoff(conversation, Reason.TOOL_FAILURE, tried)
 
 
 def _work_on(channel: Channel, message: Message) -> bool:

@@ -26,7 +26,7 @@ def obstacle(conversation: Conversation, business: Business) -> str:
     return ""
 
 
-def perishable(business: Business, *, fact: str = "") -> Perishable:
+def perishable(business: Business) -> Perishable:
     """If an outage keeps it in the outbox, it must not leave in the quiet hours, or much later."""
     until = timezone.now() + KEEPS_FOR
-    return Perishable(min(until, business.next_quiet_hours() or until).isoformat(), fact)
+    return Perishable(min(until, business.next_quiet_hours() or until).isoformat())

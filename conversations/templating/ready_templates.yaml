@@ -23,6 +23,18 @@ payment_reminder: # the order's number, and what is left to pay
       tell us if you already have.
     samples: ["5012", "$42.50"]
 
+balance_reminder: # all that they owe
+  es:
+    body: >-
+      Hola, te recordamos que tu cuenta tiene un saldo pendiente de {{1}}. Responde a este mensaje si tienes alguna
+      duda, o avísanos si ya lo pagaste.
+    samples: ["$ 184.300,00"]
+  en:
+    body: >-
+      Hello, this is a reminder that your account still has {{1}} to pay. Reply to this message if you have any
+      question, or tell us if you have already paid.
+    samples: ["$120.00"]
+
 answer_waiting:
   es:
     body: >-

@@ -7,11 +7,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from common.events import receives
-from conversations.events import NoticeLeaving
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
-from conversations.outbound import outbox, window, writing_first
+from conversations.outbound import outbox, truth, window, writing_first
 from conversations.templating import approved_templates
 from conversations.workers import wakeups
 from conversations.workers.chores import chore
@@ -43,16 +41,16 @@ def failed(conversation: Conversation, message: Message) -> bool:
     if not (stand_in and stand_in.text):
         return False
     if not conversation.messages.filter(topic=message.topic, pk__gt=message.pk).exists():  # no newer news
-        outbox.notify(conversation.pk, stand_in.text, topic=message.topic, author=message.author)
+        outbox.notify(
+            conversation.pk, stand_in.text, topic=message.topic, author=message.author, fact=message.info.fact
+        )
     return True
 
 
-@receives(NoticeLeaving)
-def drop_nudge_with_nothing_behind_it(event: NoticeLeaving) -> None:
-    """The text was withdrawn, or the customer has written and is getting it."""
-    conversation = event.conversation
-    if event.topic == NUDGE and (window.is_open(conversation) or not conversation.messages.held_by_staff().exists()):
-        event.withdraw()
+@truth.check_of(NUDGE)
+def _has_text_behind_it(conversation: Conversation, _nudge: Message) -> bool:
+    """Not if the text was withdrawn, or the customer has written and is getting it."""
+    return not window.is_open(conversation) and conversation.messages.held_by_staff().exists()
 
 
 def _waiting() -> QuerySet[Message]:
@@ -78,7 +76,7 @@ def _send(conversation: Conversation, held: Message, business: Business) -> None
         return
     if stand_in.says_it_all:
         replaced = dataclasses.replace(stand_in, text=held.text)
-        held.details = made.details | Details(stand_in=replaced).stored()
+        held.details = made.details | Details(stand_in=replaced, fact=held.info.fact).stored()
         held.kind, held.text, held.status = made.kind, made.text, Message.Status.QUEUED
         held.save()
         wakeups.conversations()
@@ -89,7 +87,7 @@ def _send(conversation: Conversation, held: Message, business: Business) -> None
     if made.topic == NUDGE and _was_nudged(conversation):
         return
     made.conversation, made.author = conversation, Message.Author.SYSTEM
-    made.details |= Details(perishable=writing_first.perishable(business)).stored()
+    made.details |= Details(perishable=writing_first.perishable(business), fact=held.info.fact).stored()
     outbox.put(conversation, [made])
 
 

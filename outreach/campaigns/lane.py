@@ -12,13 +12,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from common.events import receives
 from conversations import channels
-from conversations.events import NoticeLeaving
 from conversations.models import Business, Client, Conversation, Incident, Message
 from conversations.models.details import Details
 from conversations.monitoring import incidents
-from conversations.outbound import outbox, sending, writing_first
+from conversations.outbound import outbox, sending, truth, writing_first
 from conversations.receiving import identity
 from conversations.workers.chores import chore
 from outreach.campaigns import audience, control, report
@@ -60,13 +58,11 @@ def left_today(business: Business) -> int:
     return max(0, business.campaign_daily_limit - sent)
 
 
-@receives(NoticeLeaving)
-def drop_message_that_is_no_longer_wanted(event: NoticeLeaving) -> None:
-    """It matters for one that Twilio would not take at first, and that is being tried again."""
-    if event.topic.kind == Campaign.TOPIC:
-        is_running = Campaign.objects.filter(pk=int(event.topic.ref), status__in=[Status.SENDING, Status.DONE]).exists()
-        if not (is_running and _may_be_sent_offers(event.conversation.client_id)):
-            event.withdraw()
+@truth.check_of(f"{Campaign.TOPIC}:")
+def _is_still_wanted(conversation: Conversation, message: Message) -> bool:
+    """While a send is being retried, the campaign may be stopped or the customer may refuse offers."""
+    campaign = Campaign.objects.filter(pk=int(Topic(message.topic).ref), status__in=[Status.SENDING, Status.DONE])
+    return campaign.exists() and _may_be_sent_offers(conversation.client_id)
 
 
 def _send_until(campaign: Campaign, ends: float) -> None:

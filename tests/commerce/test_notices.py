@@ -5,15 +5,17 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from commerce import orders, payments
-from commerce.models import Order, Shop
+from commerce.models import Account, Order, Shop
 from commerce.notices import reminders
 from commerce.orders import changes
 from commerce.orders.estimates import Request
+from commerce.payments import accounts, by_staff
 from conversations.models import Message
 from conversations.templating import stand_ins
 from escalations import handoff, replies
 from tests.customers import close_window, later, run, work, work_through_backoffs
 from tests.fakes import twilio as fake
+from tests.fakes.claude import calls
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -182,7 +184,7 @@ def test_the_button_reminds_once_and_says_why_when_it_cannot(order, news, custom
     handoff.hand_back(customer.conversation.pk, note="", user=agent)
     work()
     with later(days=2):
-        assert "no template for payment reminders" in remind(owner, order)
+        assert "no “Payment reminder” template" in remind(owner, order)
     assert ["on its way" in remind(owner, order), "less than a day ago" in remind(owner, order)] == [True, True]
     assert (len(news()), customer.received[-1].options[0][0]) == (1, f"pay_{order.ref}")
 
@@ -200,3 +202,105 @@ def test_a_reminder_that_an_outage_delays_is_dropped_if(order, customer, twilio,
     with later(minutes=40 if meanwhile == "the quiet hours begin" else 1):
         work_through_backoffs()
     assert Message.objects.get(topic=f"reminder:{order.ref}").status == "cancelled"
+
+
+def test_held_thanks_give_the_balance_as_it_is_when_they_leave(old_order, customer, agent):
+    account = Account.objects.get()
+    mistaken = by_staff.record(account, Decimal(1000), user=agent)
+    by_staff.record(account, Decimal(700), user=agent)
+    work()
+    by_staff.undo(mistaken, user=agent)
+    heard = customer.ask("Una consulta")
+    assert ("$ 700,00" in heard, "$ 3.003,50" in heard, "2.003" in heard, "1.000" in heard) == (
+        True,
+        True,
+        False,
+        False,
+    )
+
+
+def test_weeks_later_only_how_the_order_ended_is_sent(old_order, customer, agent):
+    four = [dataclasses.replace(Request.like(old_order).items[0], quantity=4)]
+    changes.correct(Request.like(old_order, by_staff=True).but(items=four), user=agent, seen_version=1)
+    payments.confirm_transfer(old_order, user=agent)
+    for status in ("preparing", "ready", "delivered"):
+        orders.move(old_order, status)
+    work()
+    with later(days=38):
+        assert customer.ask("Una consulta").splitlines() == [
+            f"Tu pedido {old_order} fue entregado. ¡Gracias por tu compra!",
+            "Bien.",
+        ]
+
+
+def test_a_template_that_an_outage_delays_does_not_carry_an_old_status(ready_templates, old_order, news, twilio):
+    orders.move(old_order, "ready")
+    twilio.faults = [fake.error(20429, 429)]
+    assert news() == []
+    orders.move(old_order, "delivered")
+    before = len(twilio.records)
+    work_through_backoffs()
+    news()
+    assert ["fue entregado" in record.text for record in twilio.records[before:]] == [True]
+
+
+def test_a_confirmation_that_an_outage_delays_is_not_sent_for_a_cancelled_order(quote, customer, twilio):
+    summary = quote()
+    twilio.faults = [fake.error(20429, 429)]
+    assert customer.tap(summary) == ""
+    orders.move(Order.objects.get(), "cancelled")
+    work_through_backoffs()
+    assert customer.texts[1:] == [f"Tu pedido {Order.objects.get()} fue cancelado."]
+
+
+def test_bank_details_for_an_old_total_are_not_sent(order, customer, twilio, agent):
+    Shop(pk=1, bank_details="Alias: la.tienda").save()
+    twilio.faults = [fake.error(20429, 429)]
+    assert customer.tap(customer.received[-1]) == ""
+    payments.confirm_transfer(order, user=agent)
+    work_through_backoffs()
+    assert ("la.tienda" in str(customer.texts), "Recibimos tu pago" in customer.texts[-1]) == (False, True)
+
+
+def test_a_person_is_called_if_dropping_a_reply_would_leave_silence(yerba, customer, claude, twilio):
+    Shop(pk=1, quote_hours=1).save()
+    claude.will(calls("quote_order", items=[{"sku": "Y-1", "quantity": 3}], delivery="pickup"))
+    twilio.faults = [fake.error(20429, 429)]
+    customer.ask("Quiero yerba")
+    with later(hours=2):
+        work_through_backoffs()
+    assert (customer.texts, customer.conversation.state) == ([], "waiting")
+
+
+def test_a_reminder_that_was_not_delivered_can_be_sent_again(order, news, customer, owner):
+    remind(owner, order)
+    work()
+    for _with_buttons_and_without in range(2):
+        customer.report(customer.received[-1], "undelivered", ErrorCode="63024")
+        work_through_backoffs()
+    assert "on its way" in remind(owner, order)
+
+
+def test_the_schedule_tries_an_undelivered_reminder_again_the_next_day(ready_templates, old_order, news, customer):
+    Shop(pk=1, payment_reminder_days="3").save()
+    with later(days=3, minutes=1):
+        assert len(news()) == 1
+        customer.report(customer.received[-1], "undelivered", ErrorCode="63024")
+    for hours, sent in [(2, 0), (24, 1), (48, 0)]:
+        with later(days=3, hours=hours):
+            assert len(news()) == sent
+
+
+@pytest.mark.parametrize("window_is_open", [True, False])
+def test_an_opening_balance_can_be_reminded(ready_templates, customer, news, owner, window_is_open):
+    customer.ask("Una consulta")
+    news()
+    if not window_is_open:
+        close_window()
+    account = Account.of(customer.conversation.client_id, "ARS")
+    path = f"/admin/sales/remind/account/{account.pk}/"
+    assert "owe nothing" in owner.post(path, follow=True).text
+    accounts.edit(account, {"opening": Decimal(184300)}, user=None)
+    for _ in range(2):
+        owner.post(path)
+    assert ["saldo pendiente de $ 184.300,00" in text for text in news()] == [True]

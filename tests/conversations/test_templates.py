@@ -45,7 +45,7 @@ def test_the_form_refuses_what_whatsapp_would(owner, changes, problem):
 
 
 def test_the_ready_ones_meet_the_rules():
-    assert [rules.problems(template) for template in ready.unsaved()] == [[]] * 6
+    assert [rules.problems(template) for template in ready.unsaved()] == [[]] * 8
 
 
 def test_a_draft_survives_a_sync_is_submitted_once_and_shows_its_rejection(owner, twilio):
@@ -97,7 +97,7 @@ def test_one_that_twilio_refuses_is_a_draft_again(owner, twilio):
 def test_one_click_submits_a_languages_ready_ones_and_a_change_of_category_is_shown(owner, twilio):
     for _click in range(2):
         owner.post(f"{LIST}ready/", {"language": "en"})
-    assert [content["language"] for content in twilio.contents.values()] == ["en"] * 3
+    assert [content["language"] for content in twilio.contents.values()] == ["en"] * 4
     twilio.review(category="MARKETING")
     approved_templates.sync()
     news = approved_templates.for_purpose("order_news", "es")

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
-from commerce.models import Order, Quote
+from commerce import orders
+from commerce.models import Order, Product, Quote
 from conversations.clients import privacy
 from conversations.models import Draft, Message, Scenario, Ticket
 from knowledge.models import Document
@@ -246,3 +247,25 @@ def test_erasing_the_client_leaves_nothing_of_the_draft(drafted, customer):
     drafted(TICKET, says("Anotado."))
     privacy.erase(customer.conversation.client)
     assert (Draft.objects.count(), Write.objects.count()) == (0, 0)
+
+
+def test_a_draft_whose_price_has_since_changed_is_not_sent_until_that_is_edited_out(drafted, yerba, customer, act):
+    draft = drafted(says("La yerba sale $ 1.234,50."), text="¿Cuánto sale la yerba?")
+    Product.objects.update(price=1500)
+    assert "no longer true: 1.234,50" in act("approve", draft=draft.pk).text
+    assert act("edit", draft=draft.pk, text="¡Hola! La yerba sale $ 1.234,50.").status_code == 409
+    act("edit", draft=draft.pk, text="La yerba sale $ 1.500.")
+    assert customer.texts == ["La yerba sale $ 1.500."]
+
+
+@pytest.mark.parametrize("written_by", ["the model", "code"])
+def test_a_draft_does_not_confirm_an_order_that_was_since_cancelled(drafted, yerba, customer, act, written_by):
+    act("approve", draft=drafted(QUOTE).pk)
+    if written_by == "code":
+        draft = drafted(calls("create_order", quote_ref=Quote.objects.get().ref), text="dale")
+    else:
+        customer.tap(customer.received[-1])
+        draft = drafted(says("Sí, tu pedido quedó confirmado."), text="¿Entró mi pedido?")
+    orders.move(Order.objects.get(), "cancelled")
+    assert act("approve", draft=draft.pk).status_code == 409
+    assert customer.texts[-1].endswith("fue cancelado.")

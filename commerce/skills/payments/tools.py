@@ -54,7 +54,7 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
     key = "payment_link" if payment.url else "payment_transfer"
     text = business.say(key, ref=order.ref, total=payment.shown(business), url=payment.url, details=details)
-    ctx.stage(Staged(text, topic=topics.instructions(order), durable=True))
+    ctx.stage(Staged(text, topic=topics.instructions(order), durable=True, fact=str(payment.pk)))
     return state | {"url": payment.url or None, "note": "The instructions go out with this turn. Do not repeat them."}
 
 
@@ -176,7 +176,7 @@ def _claim_on_account(ctx: TurnContext, unpaid: list[Order], amount: float | Non
 
 
 def _have_it_checked(ctx: TurnContext, order: Order | None, amount: float | None, *, debts: list[str]) -> None:
-    """Calls a person. The customer hears their own figure back, and no balance that ignores what they have just said."""
+    """Calls a person. The customer hears their own figure back, and not a balance that ignores it."""
     business = ctx.business
     if amount:
         total = results.amount(ctx, Decimal(str(amount)), order.currency if order else None)
