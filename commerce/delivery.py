@@ -33,20 +33,43 @@ def is_available(option: DeliveryOption, day: date, business: Business) -> bool:
     schedule = business.schedule
     if option.days:  # they hold even on a weekday when the shop itself is shut
         return Weekday.values[day.weekday()] in option.days and not schedule.is_closed_date(day)
-    return schedule.opens_on(day)
+    return bool(schedule.shifts_on(day))
 
 
 def open_slots(option: DeliveryOption, day: date, business: Business) -> list[str]:
-    return [slot for slot in option.slots if business.now() < last_moment(option, day, slot, business)]
+    return [
+        slot
+        for slot in option.slots
+        if business.now() < last_moment(option, day, slot, business) and _fits_special_hours(slot, day, business)
+    ]
+
+
+def _fits_special_hours(slot: str, day: date, business: Business) -> bool:
+    """A slot whose name gives no hours fits only a day that has lost none of its usual ones."""
+    schedule = business.schedule
+    if not schedule.special_hours_on(day):
+        return True
+    return schedule.is_open_throughout(day, hours.times_within(slot) or schedule.usual_hours_on(day))
 
 
 def last_moment(option: DeliveryOption, day: date, slot: str, business: Business) -> datetime:
-    """For confirming an order for that day: the cut-off, or the end of the slot's hours if that comes first."""
-    last_day = day - timedelta(days=option.notice_days)
-    moment = datetime.combine(last_day, option.cutoff or time.max, business.zone)
-    if shift := hours.shift_within(slot):
-        return min(moment, datetime.combine(day, time(), business.zone) + shift.end)
-    return moment
+    """For confirming an order for that day: the first of the cut-off, the end of the slot, and closing time.
+
+    A delivery whose slots have hours of their own may go on after the shop has closed.
+    """
+    schedule = business.schedule
+    moments = [datetime.combine(day - timedelta(days=option.notice_days), option.cutoff or time.max, business.zone)]
+    ends = hours.times_within(slot)[-1:]
+    if option.is_pickup or not any(map(hours.times_within, option.slots)):
+        ends += schedule.shifts_on(day)[-1:]
+    return min(moments + [schedule.midnight(day) + shift.end for shift in ends])
+
+
+def hours_left(day: date, business: Business) -> str:
+    """When the shop is open on that day, from now on. It is empty if that is all day."""
+    schedule = business.schedule
+    left = [shift for shift in schedule.shifts_on(day) if business.now() < schedule.midnight(day) + shift.end]
+    return "" if left == [hours.ALL_DAY] else hours.shown(left)
 
 
 def slot_named(option: DeliveryOption, said: str) -> str | None:

@@ -323,3 +323,13 @@ balance_reminder:
   es: "Te recordamos que tu cuenta tiene un saldo pendiente de {due}. Si ya lo pagaste, avísanos."
   en: "This is a reminder that your account still has {due} to pay. If you already have, tell us."
   pt: "Lembramos que sua conta tem um saldo pendente de {due}. Se já pagou, avise-nos."
+
+# While closed
+order_ready_on:
+  es: "Ahora estamos cerrados. Puedes retirarlo el {when}."
+  en: "We're closed now. You can pick it up on {when}."
+  pt: "Agora estamos fechados. Você pode retirar {when}."
+order_sent_on:
+  es: "Ahora estamos cerrados. Lo enviamos el {when}."
+  en: "We're closed now. We'll send it on {when}."
+  pt: "Agora estamos fechados. Enviamos {when}."

@@ -1,8 +1,9 @@
-"""Opening hours: split shifts, shifts past midnight and closed dates, in the business's time zone."""
+"""Opening hours: split shifts, shifts past midnight, closed dates and special hours, in the business's time zone."""
 
 import functools
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
@@ -30,8 +31,8 @@ class Shift(NamedTuple):
     end: timedelta
 
     def __str__(self) -> str:
-        """Such as "09:00-13:00"."""
-        return "-".join(f"{moment.seconds // 3600:02}:{moment.seconds // 60 % 60:02}" for moment in self)
+        """Such as "09:00-13:00", or "16:00" for a single moment."""
+        return "-".join(f"{one.seconds // 3600:02}:{one.seconds // 60 % 60:02}" for one in dict.fromkeys(self))
 
     @property
     def is_overnight(self) -> bool:
@@ -58,7 +59,7 @@ class Written(NamedTuple):
         return not self.half and not self.hour.startswith("0") and int(self.hour) <= 12
 
 
-class Closed(NamedTuple):
+class Dates(NamedTuple):
     """Two ISO dates, or two MM-DD for every year. Both are included."""
 
     first: str
@@ -74,21 +75,30 @@ class Closed(NamedTuple):
         return self.first <= written <= self.last
 
 
+class Special(NamedTuple):
+    """Hours that take the place of the weekday's on those dates."""
+
+    dates: Dates
+    shifts: list[Shift]
+
+
+ALL_DAY = Shift(timedelta(0), DAY)
+
+
 @dataclass(frozen=True)
 class Schedule:
     zone: ZoneInfo
     week: list[list[Shift]]  # from Monday
-    closed: list[Closed]
+    closed: list[Dates]
+    special: list[Special] = field(default_factory=list)
 
     def next_opening(self, now: datetime) -> datetime | None:
-        """None while open, and when no hours are set."""
-        if not any(self.week):
-            return None
+        """None while open."""
         yesterday = now.astimezone(self.zone).date() - timedelta(days=1)  # its last shift may still be running
         for offset in range(DAYS_SEARCHED + 1):
             day = yesterday + timedelta(days=offset)
-            midnight = datetime.combine(day, time(), self.zone)
-            for start, end in self._shifts_on(day):
+            midnight = self.midnight(day)
+            for start, end in self.shifts_on(day):
                 if now < midnight + start:
                     # Through UTC, so that an hour skipped by daylight saving becomes one that exists.
                     return (midnight + start).astimezone(UTC).astimezone(self.zone)
@@ -96,15 +106,39 @@ class Schedule:
                     return None
         return None
 
+    def midnight(self, day: date) -> datetime:
+        """The moment from which that day's shifts are counted."""
+        return datetime.combine(day, time(), self.zone)
+
     def is_closed_date(self, day: date) -> bool:
         return any(closed.includes(day) for closed in self.closed)
 
-    def opens_on(self, day: date) -> bool:
-        """With no hours set, it opens every day but the closed dates."""
-        return bool(self._shifts_on(day)) if any(self.week) else not self.is_closed_date(day)
+    def special_hours_on(self, day: date) -> list[Shift]:
+        """Of the last line that has the day, or none."""
+        return next((special.shifts for special in reversed(self.special) if special.dates.includes(day)), [])
 
-    def _shifts_on(self, day: date) -> list[Shift]:
-        return [] if self.is_closed_date(day) else self.week[day.weekday()]
+    def usual_hours_on(self, day: date) -> list[Shift]:
+        """With no hours set, it is open all day."""
+        return self.week[day.weekday()] if any(self.week) else [ALL_DAY]
+
+    def shifts_on(self, day: date) -> list[Shift]:
+        return [] if self.is_closed_date(day) else self.special_hours_on(day) or self.usual_hours_on(day)
+
+    def is_open_throughout(self, day: date, times: list[Shift]) -> bool:
+        shifts = self.shifts_on(day)
+        return all(any(shift.start <= one.start and one.end <= shift.end for shift in shifts) for one in times)
+
+
+def shown(shifts: list[Shift]) -> str:
+    return ", ".join(map(str, shifts))
+
+
+def times_within(text: str) -> list[Shift]:
+    """The hours in a text such as "Mañana (9 a 13)", or the one moment that a text such as "16:00" is."""
+    if moment := re.fullmatch(TIME, text.strip().lower()):
+        at = Written(*moment.groups("")).time
+        return [Shift(at, at)] if at < DAY else []
+    return [shift for match in SHIFT.finditer(text) if (shift := shift_within(match[0]))]
 
 
 def shift_within(text: str) -> Shift | None:
@@ -136,18 +170,22 @@ def as_read(text: str) -> str:
     return ", ".join(overnight % {"shift": shift} if shift.is_overnight else str(shift) for shift in parse_shifts(text))
 
 
-def parse_closed(text: str) -> list[Closed]:
+def parse_closed(text: str) -> list[Dates]:
     ranges = []
     for part in re.sub(r"\s*\.\.\s*", "..", text).replace(",", " ").split():
         first, _dots, last = part.partition("..")
-        closed = Closed(first, last or first)
+        closed = Dates(first, last or first)
         if not _is_valid(closed):
             raise ValidationError(_("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": part})
         ranges.append(closed)
     return ranges
 
 
-# Migration 0001 names these three by their path.
+def parse_special(text: str) -> list[Special]:
+    return [Special(dates, parse_shifts(shifts)) for dates, shifts in _special_lines(text)]
+
+
+# Migrations name these four by their path.
 
 
 def validate_shifts(text: str) -> None:
@@ -164,9 +202,24 @@ def validate_closed(text: str) -> None:
     parse_closed(text)
 
 
+def validate_special(text: str) -> None:
+    for _dates, shifts in _special_lines(text):
+        validate_shifts(shifts)
+
+
 def validate_zone(name: str) -> None:
     if name not in available_timezones():
         raise ValidationError(_("Unknown time zone. Write it like Europe/Madrid."))
+
+
+def _special_lines(text: str) -> Iterator[tuple[Dates, str]]:
+    for line in filter(str.strip, re.sub(r" *\.\. *", "..", text).splitlines()):
+        dates, *shifts = line.split(maxsplit=1)
+        found = parse_closed(dates.rstrip(":"))
+        if len(found) != 1 or not _parts("".join(shifts)):
+            problem = _("“%(line)s” needs one date and then its hours. Write it like 12-31 09:00-13:00.")
+            raise ValidationError(problem % {"line": line.strip()})
+        yield found[0], shifts[0]
 
 
 def _parts(text: str) -> list[str]:
@@ -193,7 +246,7 @@ def _shift(first: Written, last: Written) -> Shift:
     return Shift(start, end)
 
 
-def _is_valid(closed: Closed) -> bool:
+def _is_valid(closed: Dates) -> bool:
     try:
         if len(closed.first) == len(closed.last) == YEARLY:
             for day in closed:
@@ -207,5 +260,5 @@ def _is_valid(closed: Closed) -> bool:
 
 
 @functools.lru_cache(maxsize=4)  # every turn asks for it, many times
-def parse_schedule(zone: ZoneInfo, week: tuple[str, ...], closed: str) -> Schedule:
-    return Schedule(zone, [parse_shifts(day) for day in week], parse_closed(closed))
+def parse_schedule(zone: ZoneInfo, week: tuple[str, ...], closed: str, special: str) -> Schedule:
+    return Schedule(zone, [parse_shifts(day) for day in week], parse_closed(closed), parse_special(special))

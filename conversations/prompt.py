@@ -3,6 +3,7 @@
 import json
 
 from common.text import join_filled
+from conversations import hours
 from conversations.context import TurnContext
 from conversations.models import Business
 from conversations.turns import episode
@@ -68,9 +69,12 @@ def _hours(business: Business) -> str:
     lines = []
     if any(schedule.week):
         for weekday, shifts in zip(WEEKDAYS, schedule.week, strict=True):
-            lines.append(f"{weekday}: {', '.join(str(shift) for shift in shifts) or 'closed'}")
+            lines.append(f"{weekday}: {hours.shown(shifts) or 'closed'}")
     if schedule.closed:
         lines.append(f"Closed on these dates (MM-DD is every year): {', '.join(map(str, schedule.closed))}")
+    if schedule.special:
+        special = "; ".join(f"{one.dates}: {hours.shown(one.shifts)}" for one in schedule.special)
+        lines.append(f"On these dates the hours are only these (MM-DD is every year): {special}")
     return "\n".join(["# Opening hours", *lines]) if lines else ""
 
 
@@ -78,7 +82,9 @@ def _now(business: Business) -> str:
     now = business.now()
     opening = business.schedule.next_opening(now)
     closed = f" The business is closed; staff are back on {opening:%A %Y-%m-%d at %H:%M}." if opening else ""
-    return f"It is {now:%A %Y-%m-%d, %H:%M} ({business.time_zone}).{closed}"
+    is_special = business.schedule.special_hours_on(now.date()) and not opening
+    special = f" Today's hours are {hours.shown(business.schedule.shifts_on(now.date()))}." if is_special else ""
+    return f"It is {now:%A %Y-%m-%d, %H:%M} ({business.time_zone}).{closed}{special}"
 
 
 def _client(ctx: TurnContext) -> str:

@@ -10,12 +10,12 @@ from commerce.orders import consent, quotes, summaries
 from common.text import join_filled
 from conversations import transitions
 from conversations.context import TurnContext
-from conversations.models import Conversation, Reason
+from conversations.models import Business, Conversation, Reason
 from skills_app.tools import ErrorType, Json, Staged, ToolError
 
 
 def require_consent(ctx: TurnContext, quote: Quote) -> None:
-    if not (quote.is_current and quotes.still_holds(quote)):
+    if not (quote.is_current and quotes.still_holds(quote, ctx.business)):
         if ctx.direct:
             ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
         raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
@@ -71,9 +71,16 @@ def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     text = business.say(key, ref=order.ref, total=order.money(order.total, business))
     can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
     return Staged(
-        join_filled("\n", [text, summaries.money_left(order, business)]),
+        join_filled("\n", [text, summaries.money_left(order, business), _when_if_closed(order, business)]),
         [summaries.pay_button(order, business)] if can_pay_now else [],
         topic=summaries.CONFIRMATION,
         durable=True,
         fact=f"{order.ref}:{order.version}",
     )
+
+
+def _when_if_closed(order: Order, business: Business) -> str:
+    if not (order.delivery_date and business.is_closed()):
+        return ""
+    key = "order_ready_on" if order.is_pickup else "order_sent_on"
+    return business.say(key, when=summaries.when(order, business.reply_language))

@@ -139,6 +139,9 @@ def refusal(error: errors.CannotQuote) -> ToolError:
         case errors.SlotNotOffered(slots):
             advice = "Only these slots can be chosen. Any other wish about the time goes in `note`, and is no promise."
             return ToolError(ErrorType.BAD_ARGUMENTS, advice, slots=slots)
+        case errors.OutsideHours(day, hours):
+            advice = "A pickup's slot is a time such as 16:00, within these hours. Offer them, or another date."
+            return ToolError(ErrorType.NOT_ALLOWED, advice, date=f"{day:%A %Y-%m-%d}", hours=hours or "all day")
         case errors.AlreadyStarted() | errors.SurchargePaid() | errors.OtherCurrency():
             return ToolError(ErrorType.NOT_ALLOWED, "Only a person can change that order now. Hand off.")
     raise TypeError(f"{type(error).__name__} has no wording for the model.")

@@ -1,6 +1,6 @@
 """The deliveries, payment methods and offers that are open to this customer, for the model's prompt."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -90,12 +90,18 @@ def _delivery(option: DeliveryOption, business: Business) -> str:
         parts.append(f"covers [{', '.join(option.places)}]")
     if option.is_scheduled:
         dates = delivery.next_dates(option, business, most=DATES_SHOWN)
-        parts.append(f"next dates [{', '.join(f'{day:%A %Y-%m-%d}' for day in dates)}]")
+        parts.append(f"next dates [{', '.join(_date(day, option, business) for day in dates)}]")
     if option.slots:
         parts.append(f"slots [{'; '.join(option.slots)}]")
     if option.cutoff:
         parts.append(f"cut-off {option.cutoff:%H:%M}")
     return ", ".join(parts)
+
+
+def _date(day: date, option: DeliveryOption, business: Business) -> str:
+    if option.slots and business.schedule.special_hours_on(day):
+        return f"{day:%A %Y-%m-%d} (only {'; '.join(delivery.open_slots(option, day, business))})"
+    return f"{day:%A %Y-%m-%d}"
 
 
 def _method(method: PaymentMethod, business: Business) -> str:

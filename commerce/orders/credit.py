@@ -34,11 +34,12 @@ def allow(quote: Quote, *, user: User) -> Order:
     quote.refresh_from_db()
     if quote.status == Quote.Status.CONFIRMED:
         return quote.amends or quote.order
+    business = Business.current()
     is_waiting = quote.status == Quote.Status.OVER_LIMIT and timezone.now() < quote.expires_at
-    if not is_waiting or not quotes.still_holds(quote) or (quote.amends and not changes.can_amend(quote)):
+    if not is_waiting or not quotes.still_holds(quote, business) or (quote.amends and not changes.can_amend(quote)):
         raise NotAllowed(_("This quote has run out, or was replaced. Send the customer a new one."))
     place = changes.amend if quote.amends else lifecycle.create
-    order = place(conversation, quote, Business.current())
+    order = place(conversation, quote, business)
     OrderEntered(order).announce()
     audit.record(user, order, _("Allowed over the credit limit"))
     return order

@@ -127,6 +127,14 @@ class SlotNotOffered(CannotQuote):
     slots: list[str]  # those that are
 
 
+@dataclass
+class OutsideHours(CannotQuote):
+    """The time that they want to pick it up."""
+
+    day: date
+    hours: str  # that are left of that day
+
+
 class AlreadyStarted(CannotQuote):
     """Staff have begun the order that it would change."""
 

@@ -47,6 +47,7 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
                     ("friday", "saturday"),
                     "sunday",
                     "closed_dates",
+                    "special_hours",
                 ],
             },
         ),
@@ -74,6 +75,9 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
             read = [f"{form[day].label}: {hours.as_read(getattr(obj, day)) or _('closed')}" for day in changed_days]
             messages.info(request, _("The hours were read like this. %(days)s.") % {"days": "; ".join(read)})
             _warn_of_old_hours(request, before, obj)
+        if "special_hours" in form.changed_data and obj.special_hours:
+            read = [f"{special.dates}: {hours.shown(special.shifts)}" for special in obj.schedule.special]
+            messages.info(request, _("The hours were read like this. %(days)s.") % {"days": "; ".join(read)})
 
 
 def _warn_of_old_hours(request: HttpRequest, before: Business, now: Business) -> None:

@@ -59,6 +59,14 @@ class Business(models.Model):
         validators=[hours.validate_closed],
         help_text=_("One a line: 2027-03-24, 2027-01-04..2027-01-15, or 12-25 for every year."),
     )
+    special_hours = models.TextField(
+        _("special hours"),
+        blank=True,
+        validators=[hours.validate_special],
+        help_text=_(
+            "One a line, a date and then its hours: 2027-04-01 09:00-13:00, or 12-31 09:00-13:00 for every year."
+        ),
+    )
     reminder_minutes = models.PositiveIntegerField(
         _("alert again after (minutes)"), default=15, validators=[MinValueValidator(1)]
     )
@@ -155,10 +163,13 @@ class Business(models.Model):
     @property
     def schedule(self) -> hours.Schedule:
         week = (self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday)
-        return hours.parse_schedule(self.zone, week, self.closed_dates)
+        return hours.parse_schedule(self.zone, week, self.closed_dates, self.special_hours)
 
     def now(self) -> datetime:
         return timezone.now().astimezone(self.zone)
+
+    def is_closed(self) -> bool:
+        return self.schedule.next_opening(self.now()) is not None
 
     def clean(self) -> None:
         if (self.quiet_from is None) != (self.quiet_until is None):
@@ -181,7 +192,7 @@ class Business(models.Model):
         """Whether a reply that the model writes now must wait for staff."""
         if self.reply_mode != self.ReplyMode.APPROVE:
             return False
-        return not self.approve_only_when_open or self.schedule.next_opening(self.now()) is None
+        return not self.approve_only_when_open or not self.is_closed()
 
     def money(self, amount: Decimal) -> str:
         return money.show(amount, self.currency, self.locale)

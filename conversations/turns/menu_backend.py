@@ -5,13 +5,15 @@ in a reply comes from a tool.
 """
 
 import dataclasses
+import itertools
 import re
+from datetime import date, timedelta
 
-from babel.dates import get_day_names
+from babel.dates import format_skeleton, get_day_names
 from django.utils.text import capfirst
 
 from common.text import join_filled, plain, words
-from conversations import options
+from conversations import hours, options
 from conversations.context import TurnContext
 from conversations.models import Business, Reason
 from conversations.outbound import formatting
@@ -23,12 +25,13 @@ from skills_app import registry
 from skills_app.tools import Call, Staged
 
 LONGEST_QUERY = 2000
+DAYS_TOLD_AHEAD = 45  # of closed dates and special hours
 TICKETS = re.compile(
     r"\b(mis?|my|estado|status)\b.*\b(reclamos?|tickets?|consultas?|requests?|complaints?)\b|^tickets?$"
 )
 HOURS = re.compile(
     r"\b(?:horarios?|(?:a|hasta) que hora (?:abren|cierran|atienden|estan)|abren|abris|cierran|cerras|atienden"
-    r"|abiertos?|opening hours|hours|open|close|closed)\b"
+    r"|abiertos?|feriados?|opening hours|hours|open|close|closed)\b"
 )
 # Words that ask, and say nothing of what about. They would count against a passage that lacks them.
 ASKING = re.compile(
@@ -44,7 +47,7 @@ def answer(ctx: TurnContext) -> None:
         handoffs.hand_off(ctx, Reason.CLIENT_REQUESTED)
     elif call := _agreed_call(ctx) or _tickets_call(ctx) or registry.call_without_model(ctx):
         router.run_directly(ctx, call)
-    elif HOURS.search(plain(ctx.text)) and any(ctx.business.schedule.week) and not asks_for_more_than(ctx, HOURS, []):
+    elif HOURS.search(plain(ctx.text)) and _has_hours(ctx.business) and not asks_for_more_than(ctx, HOURS, []):
         ctx.stage(Staged(_opening_hours(ctx.business)))
     else:
         _answer_from_documents(ctx)
@@ -80,13 +83,33 @@ def _opening_hours(business: Business) -> str:
     locale = business.reply_language
     schedule = business.schedule
     names = get_day_names("wide", locale=locale)
+    closed = business.say("hours_closed")
     lines = [business.say("hours")]
-    for day, shifts in enumerate(schedule.week):
-        lines.append(f"• {capfirst(names[day])}: {', '.join(map(str, shifts)) or business.say('hours_closed')}")
+    for weekday, shifts in enumerate(schedule.week if any(schedule.week) else []):
+        lines.append(f"• {capfirst(names[weekday])}: {hours.shown(shifts) or closed}")
+    for days, shifts in _unusual_days(business):
+        when = " – ".join(format_skeleton("MMMMd", day, locale=locale) for day in dict.fromkeys([days[0], days[-1]]))
+        lines.append(f"• {when}: {hours.shown(shifts) or closed}")
     if opening := schedule.next_opening(business.now()):
         day_name = f"{names[opening.weekday()]} {opening.day}"
         lines.append(business.say("hours_next", day=day_name, time=f"{opening:%H:%M}"))
     return "\n".join(lines)
+
+
+def _unusual_days(business: Business) -> list[tuple[list[date], list[hours.Shift]]]:
+    """The runs of coming days that are closed dates or have special hours, each with its hours."""
+    schedule = business.schedule
+
+    def unusual_hours(day: date) -> list[hours.Shift] | None:
+        return schedule.shifts_on(day) if schedule.is_closed_date(day) or schedule.special_hours_on(day) else None
+
+    days = [business.now().date() + timedelta(days=ahead) for ahead in range(hours.DAYS_SEARCHED)]
+    runs = [(list(run), shifts) for shifts, run in itertools.groupby(days, unusual_hours) if shifts is not None]
+    return [(run, shifts) for run, shifts in runs if run[0] <= days[DAYS_TOLD_AHEAD]]
+
+
+def _has_hours(business: Business) -> bool:
+    return any(business.schedule.week) or bool(_unusual_days(business))
 
 
 def _query(ctx: TurnContext) -> str:

@@ -183,7 +183,9 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
         "address": text_parameter("Where to deliver, if that option needs it.", 300, nullable=True),
         "payment": PAYMENT,
         "date": text_parameter("The day that they want it, as YYYY-MM-DD. Null is the soonest.", 10, nullable=True),
-        "slot": text_parameter("One of that delivery option's slots.", 60, nullable=True),
+        "slot": text_parameter(
+            "One of that delivery option's slots, or for a pickup with none a time such as 16:00.", 60, nullable=True
+        ),
         "note": text_parameter("Anything else that they ask of staff, in their words.", 500, nullable=True),
         "amends": {
             **AN_ORDER,
@@ -270,6 +272,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         return confirming.leave_to_staff(ctx, conversation, quote, quote.amends)
     if not quote.user_id and (excess := credit.excess(ctx.client, quote, in_place_of=quote.amends)):
         return confirming.leave_credit_to_staff(ctx, conversation, quote, excess)
+    quotes.date_if_closed(quote, business)
     try:
         place = changes.amend if quote.amends else orders.create
         order = place(conversation, quote, business)
