@@ -260,6 +260,27 @@ cart_no_date:
   es: "Esa entrega no tiene fechas disponibles."
   en: "That delivery has no dates available."
   pt: "Essa entrega não tem datas disponíveis."
+cart_pickup: {es: "Paso a retirar", en: "I'll pick it up", pt: "Vou retirar"}
+cart_photo: {es: "Ver foto", en: "See the photo", pt: "Ver foto"}
+cart_worth: {es: "Con {total} llevas {quantity}.", en: "{total} buys {quantity}.", pt: "Com {total} você leva {quantity}."}
+cart_which_payment: {es: "¿Cómo vas a pagar?", en: "How will you pay?", pt: "Como vai pagar?"}
+cart_other_payment: {es: "Otra forma", en: "Another way", pt: "Outra forma"}
+browse_offers: {es: "Ofertas", en: "Offers", pt: "Ofertas"}
+offers_listed: {es: "Estas son las ofertas:", en: "These are the offers:", pt: "Estas são as ofertas:"}
+offers_none: {es: "Hoy no hay ofertas.", en: "There are no offers today.", pt: "Hoje não há ofertas."}
+offer_on: {es: "{saving} en {goods}", en: "{saving} on {goods}", pt: "{saving} em {goods}"}
+offer_bundle: {es: "{goods} por {total}", en: "{goods} for {total}", pt: "{goods} por {total}"}
+offer_whole_order: {es: "todo el pedido", en: "the whole order", pt: "todo o pedido"}
+offer_from: {es: "llevando {quantity} o más", en: "from {quantity}", pt: "a partir de {quantity}"}
+offer_until: {es: "hasta el {day}", en: "until {day}", pt: "até {day}"}
+order_cancel: {es: "Cancelar #{ref}", en: "Cancel #{ref}", pt: "Cancelar #{ref}"}
+order_cancel_question: {es: "¿Cancelo tu pedido #{ref}?", en: "Shall I cancel your order #{ref}?", pt: "Cancelo o seu pedido #{ref}?"}
+order_cancel_yes: {es: "Sí, cancelarlo", en: "Yes, cancel it", pt: "Sim, cancelar"}
+order_cancel_no: {es: "No, dejarlo", en: "No, keep it", pt: "Não, manter"}
+order_cancel_too_late:
+  es: "El equipo ya empezó con tu pedido #{ref}, así que solo una persona puede cancelarlo."
+  en: "Our team has already started on your order #{ref}, so only a person can cancel it."
+  pt: "A equipe já começou a preparar o seu pedido #{ref}, por isso só uma pessoa pode cancelá-lo."
 cart_needs_a_person:
   es: "Para terminar el pedido hace falta una persona."
   en: "A person is needed to finish the order."

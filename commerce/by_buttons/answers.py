@@ -1,12 +1,12 @@
-"""Answers about delivery and ways of paying, from the settings and with no model."""
+"""Answers about delivery, ways of paying and offers, from the settings and with no model."""
 
 import re
 
-from commerce import delivery
+from commerce import delivery, quantities
 from commerce.for_model import terms
-from commerce.models import DeliveryOption, PaymentMethod
+from commerce.models import DeliveryOption, PaymentMethod, Promotion
 from commerce.orders import summaries
-from common.text import plain
+from common.text import join_filled, plain
 from conversations.context import TurnContext
 from conversations.models import Business
 from conversations.turns import menu_backend
@@ -47,6 +47,25 @@ def text(ctx: TurnContext, topic: str) -> str:
 
 def deliveries(offered: list[DeliveryOption], business: Business) -> list[str]:
     return [_delivery(option, business) for option in offered]
+
+
+def offer(promotion: Promotion, business: Business) -> str:
+    """Such as "• Cervezas por 24: 15% de descuento en Cervezas; llevando 24 o más"."""
+    items = [item for item in terms.items_named(promotion) if item.product]
+    if promotion.price:
+        parts = " + ".join(f"{quantities.show(item.quantity, business.locale)} × {item}" for item in items)
+        deal = [business.say("offer_bundle", goods=parts, total=business.money(promotion.price))]
+    else:
+        goods = join_filled(", ", [promotion.section, *map(str, items)]) or business.say("offer_whole_order")
+        saving = f"{promotion.buy}x{promotion.pay}"
+        if promotion.percent:
+            saving = business.say("about_discount", percent=summaries.percent(promotion.percent, business))
+        deal = [business.say("offer_on", saving=saving, goods=goods)]
+    if promotion.from_quantity:
+        deal.append(business.say("offer_from", quantity=quantities.show(promotion.from_quantity, business.locale)))
+    if promotion.ends:
+        deal.append(business.say("offer_until", day=summaries.day_in_words(promotion.ends, business.reply_language)))
+    return f"• *{promotion.name}*: {'; '.join(deal)}"
 
 
 def _delivery(option: DeliveryOption, business: Business) -> str:

@@ -1,15 +1,18 @@
 """The messages that show sections and products."""
 
+from django.db.models import QuerySet
+
 from commerce import catalogue
-from commerce.by_buttons import state
+from commerce.by_buttons import answers, state
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.catalogue import sections, tags
-from commerce.for_model import seen
-from commerce.models import Product
+from commerce.for_model import seen, terms
+from commerce.models import Product, Promotion
 from conversations.context import TurnContext
 from skills_app.tools import Staged
 
 PER_PAGE = 7  # a list has ten rows, and three are for moving on
+MOST_OFFERS = 20
 MANY = 50  # with more than these left, typing a name is quicker than paging
 
 
@@ -43,6 +46,21 @@ def found(ctx: TurnContext, step: Step) -> Staged:
     return _products(ctx, step, ctx.business.say("products_found"), result.products, result.total)
 
 
+def offers(ctx: TurnContext, step: Step) -> Staged:
+    """Those that are running for this customer, and then the products that have a sale price."""
+    business = ctx.business
+    lines = [answers.offer(promotion, business) for promotion in terms.open_to(ctx).promotions]
+    on_sale = list(_sale_prices(ctx).values_list("sale_of", flat=True)[: MOST_OFFERS + 1])
+    lines += [f"• {tags.line(product, ctx.client.category_id, business)}" for product in catalogue.load(on_sale)]
+    heading = business.say("offers_listed" if lines else "offers_none")
+    more = business.say("products_more") if len(lines) > MOST_OFFERS else ""
+    return state.message([heading, *lines[:MOST_OFFERS], more], _ways_on(ctx, step, 0))
+
+
+def _sale_prices(ctx: TurnContext) -> QuerySet[Promotion]:
+    return Promotion.objects.running_on(ctx.business.now().date()).filter(sale_of__active=True)
+
+
 def _groups(ctx: TurnContext, step: Step, question: str, groups: list[tuple[str, Step]]) -> Staged:
     shown = groups[step.page * PER_PAGE :][:PER_PAGE]
     choices = [(_name(ctx, name), chosen) for name, chosen in shown]
@@ -70,8 +88,11 @@ def _ways_on(ctx: TurnContext, step: Step, total: int) -> list[tuple[str, Step]]
     choices = []
     if total > (step.page + 1) * PER_PAGE:
         choices.append((say("browse_more"), step.but(page=step.page + 1)))
-    if step.action != Action.BROWSE:
+    is_the_whole_catalogue = step.action == Action.BROWSE or (step.action == Action.FIND and not step.query)
+    if not is_the_whole_catalogue:
         choices.append((say("browse_all"), step.then(Action.BROWSE)))
+    elif terms.open_to(ctx).promotions or _sale_prices(ctx).exists():
+        choices.append((say("browse_offers"), step.then(Action.OFFERS)))
     if step.cart or step.wanted:
         choices.append((say("cart_show"), step.then(Action.TAKE_NEXT)))
     return choices

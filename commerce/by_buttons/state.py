@@ -9,6 +9,7 @@ from typing import Any, Self
 from commerce import quantities
 from commerce.models import Quote
 from commerce.orders.items import Wanted
+from common.text import join_filled
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
@@ -28,6 +29,8 @@ class Action(StrEnum):
     FIND = "find"  # the products that `query` finds
     TAKE_NEXT = "take_next"  # the first of `wanted`
     PICK = "pick"
+    PHOTO = "photo"
+    OFFERS = "offers"
     ADD = "add"
     CART = "cart"
     ASK_REMOVAL = "ask_removal"
@@ -38,7 +41,16 @@ class Action(StrEnum):
 
 
 # Any other step changes what they are ordering, and so ends a summary that they have been sent.
-ONLY_LOOKING = (Action.BROWSE, Action.OPEN, Action.LIST, Action.FIND, Action.CART, Action.ASK_REMOVAL)
+ONLY_LOOKING = (
+    Action.BROWSE,
+    Action.OPEN,
+    Action.LIST,
+    Action.FIND,
+    Action.OFFERS,
+    Action.PHOTO,
+    Action.CART,
+    Action.ASK_REMOVAL,
+)
 
 
 class Awaited(StrEnum):
@@ -63,6 +75,7 @@ class Step:
     quantity: str = ""
     delivery: str = ""
     address: str = ""
+    payment: str | None = None  # a method's code, or empty for none of them. None until they have been asked.
 
     def then(self, action: Action, **details: Any) -> "Step":
         """The cart and what is still wanted go on to the next step."""
@@ -94,6 +107,10 @@ def message(lines: list[str], choices: list[tuple[str, Step]], awaited: Awaited 
         for number, (title, step) in enumerate(choices, start=1)
     ]
     return Staged("\n".join(line for line in lines if line), buttons, topic=Topic(TOPIC, awaited))
+
+
+def after(notice: str, message: Staged) -> Staged:
+    return dataclasses.replace(message, text=join_filled("\n", [notice, message.text]))
 
 
 def step_of(option: Option) -> Step:

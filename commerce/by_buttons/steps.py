@@ -1,21 +1,21 @@
-"""Takes one step: find or browse, quantity, more or done, delivery, address, and then the usual summary."""
+"""Takes one step: find or browse, quantity, and more or done. checkout.py has the steps after those."""
 
-import dataclasses
+import functools
 import math
 from collections.abc import Callable
 from decimal import Decimal
 
 from commerce import catalogue, quantities
-from commerce.by_buttons import answers, browsing, state
+from commerce.by_buttons import browsing, checkout, state
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.catalogue import tags, wording
 from commerce.for_model import seen
-from commerce.models import DeliveryOption, Product
-from commerce.orders import errors, estimates, quotes, summaries
+from commerce.models import Product
+from commerce.orders import errors, estimates, summaries
 from commerce.orders.estimates import Request
-from common.text import join_filled
+from commerce.pricing import prices
+from commerce.quantities import Quantity
 from conversations.context import TurnContext
-from conversations.turns import menu
 from conversations.turns.review.reading.quantities import Quantity as Said
 from skills_app.tools import Staged
 
@@ -28,7 +28,7 @@ def take(ctx: TurnContext, step: Step) -> Staged:
     try:
         return HANDLERS[step.action](ctx, step)
     except errors.UnknownProduct as error:
-        return _after(ctx.business.say("cart_product_gone"), take(ctx, step.without(error.sku).then(Action.CART)))
+        return state.after(ctx.business.say("cart_product_gone"), take(ctx, step.without(error.sku).then(Action.CART)))
     except (errors.QuantityNotSold, errors.NotAStep) as error:
         sku = error.sku if isinstance(error, errors.NotAStep) else error.product.sku
         was_being_added = step.action == Action.ADD and step.sku == sku
@@ -42,7 +42,7 @@ def _take_next(ctx: TurnContext, step: Step) -> Staged:
     query, step = step.wanted[0], step.but(wanted=step.wanted[1:])
     result = catalogue.search(query, limit=1, client=ctx.client)
     if result.match == "none":
-        return _after(ctx.business.say("cart_not_found", product=query), take(ctx, step.then(Action.TAKE_NEXT)))
+        return state.after(ctx.business.say("cart_not_found", product=query), take(ctx, step.then(Action.TAKE_NEXT)))
     if result.total == 1 and result.match == "all_terms":
         return take(ctx, step.then(Action.PICK, sku=result.products[0].sku, query=query))
     return browsing.found(ctx, step.then(Action.FIND, query=query))
@@ -50,6 +50,8 @@ def _take_next(ctx: TurnContext, step: Step) -> Staged:
 
 def _pick(ctx: TurnContext, step: Step) -> Staged:
     product = _product(step.sku)
+    if money := wording.sum_of_money(step.query):
+        return _offer_its_worth(ctx, step, product, money)
     query = wording.of_query(step.query)
     number = query.count or query.measure
     said = Said(number, query.measure, 0).of(is_measured=product.is_fractional) if number else None
@@ -58,15 +60,40 @@ def _pick(ctx: TurnContext, step: Step) -> Staged:
     return _ask_quantity(ctx, step, product)
 
 
-def _ask_quantity(ctx: TurnContext, step: Step, product: Product, *, again: bool = False) -> Staged:
+def _offer_its_worth(ctx: TurnContext, step: Step, product: Product, money: wording.Sum) -> Staged:
+    """A sum of money is never taken for a quantity. They are shown what it buys, and tap that or type another."""
+    business = ctx.business
+    quantity = prices.quantity_for(
+        money.amount, product, category_id=ctx.client.category_id, currency=business.currency
+    )
+    offered = [quantity] if quantity else []
+    if not money.is_certain and not product.is_fractional:
+        offered.append(quantities.exact(money.amount))
+    if not offered:
+        return _ask_quantity(ctx, step, product, again=True)
+    worth = business.say("cart_worth", total=business.money(money.amount), quantity=_shown(ctx, product, quantity))
+    lines = [
+        tags.line(product, ctx.client.category_id, business),
+        worth if quantity else "",
+        business.say("cart_how_much"),
+    ]
+    return state.message(lines, _ways_to_add(ctx, step, product, offered), Awaited.QUANTITY)
+
+
+def _photo(ctx: TurnContext, step: Step) -> Staged:
+    product = _product(step.sku)
+    if product.has_photo:
+        ctx.stage(tags.photo(product, ctx.client.category_id, ctx.business))
+    return _ask_quantity(ctx, step, product, offer_photo=False)
+
+
+def _ask_quantity(
+    ctx: TurnContext, step: Step, product: Product, *, again: bool = False, offer_photo: bool = True
+) -> Staged:
     business = ctx.business
     if product.stock is not None and product.stock < product.minimum:
-        return _after(business.say("cart_sold_out", product=product.label), take(ctx, step.then(Action.TAKE_NEXT)))
-    measure = quantities.measure_of(product.unit)
-
-    def shown(quantity: Decimal | int) -> str:
-        return f"{quantities.show(quantity, business.locale)} {measure}".strip()
-
+        return state.after(business.say("cart_sold_out", product=product.label), take(ctx, step.then(Action.TAKE_NEXT)))
+    shown = functools.partial(_shown, ctx, product)
     lines = [business.say("cart_bad_quantity") if again else "", tags.line(product, ctx.client.category_id, business)]
     if product.minimum != product.step:
         lines.append(business.say("cart_minimum", quantity=shown(product.minimum)))
@@ -75,8 +102,18 @@ def _ask_quantity(ctx: TurnContext, step: Step, product: Product, *, again: bool
     if again and product.stock is not None:
         lines.append(business.say("cart_stock", quantity=shown(product.stock)))
     lines.append(business.say("cart_how_much"))
-    choices = [(shown(one), step.then(Action.ADD, sku=product.sku, quantity=str(one))) for one in _suggested(product)]
+    choices = _ways_to_add(ctx, step, product, _suggested(product))
+    if product.has_photo and offer_photo:
+        choices.append((business.say("cart_photo"), step.then(Action.PHOTO, sku=product.sku)))
     return state.message(lines, choices, Awaited.QUANTITY)
+
+
+def _ways_to_add(ctx: TurnContext, step: Step, product: Product, offered: list[Quantity]) -> list[tuple[str, Step]]:
+    return [(_shown(ctx, product, one), step.then(Action.ADD, sku=product.sku, quantity=str(one))) for one in offered]
+
+
+def _shown(ctx: TurnContext, product: Product, quantity: Quantity) -> str:
+    return f"{quantities.show(quantity, ctx.business.locale)} {quantities.measure_of(product.unit)}".strip()
 
 
 def _suggested(product: Product) -> list[Decimal | int]:
@@ -90,7 +127,7 @@ def _suggested(product: Product) -> list[Decimal | int]:
 def _add(ctx: TurnContext, step: Step) -> Staged:
     cart = dict(step.cart)
     if step.sku not in cart and len(cart) >= MOST_LINES:
-        return _after(ctx.business.say("cart_full"), _cart(ctx, step))
+        return state.after(ctx.business.say("cart_full"), _cart(ctx, step.but(wanted=())))
     cart[step.sku] = str(Decimal(cart.get(step.sku, 0)) + Decimal(step.quantity))
     added = step.then(Action.TAKE_NEXT, cart=tuple(cart.items()))
     estimates.estimate(ctx.client, Request(items=added.items), ctx.business)  # raises if that much is not sold
@@ -123,47 +160,7 @@ def _ask_removal(ctx: TurnContext, step: Step) -> Staged:
 
 def _remove(ctx: TurnContext, step: Step) -> Staged:
     left = step.without(step.sku).then(Action.CART)
-    return take(ctx, left) if left.cart else _after(ctx.business.say("cart_empty"), take(ctx, left))
-
-
-def _ask_delivery(ctx: TurnContext, step: Step) -> Staged:
-    offered = list(DeliveryOption.objects.all())
-    if not offered:
-        return Staged(ctx.business.say("cart_needs_a_person"), [menu.person_option(ctx)])
-    lines = [ctx.business.say("cart_which_delivery"), *answers.deliveries(offered, ctx.business)]
-    choices = [(option.name, step.then(Action.DELIVER, delivery=option.code)) for option in offered]
-    return state.message(lines, [*choices, (ctx.business.say("cart_show"), step.then(Action.CART))])
-
-
-def _deliver(ctx: TurnContext, step: Step) -> Staged:
-    """The minimum is checked now, so that nobody types an address for nothing."""
-    say = ctx.business.say
-    try:
-        estimate = estimates.estimate(ctx.client, Request(items=step.items, delivery=step.delivery), ctx.business)
-    except (errors.UnknownDelivery, errors.NoDeliveryOptions):
-        return _ask_delivery(ctx, step)
-    another = (say("cart_other_delivery"), step.then(Action.ASK_DELIVERY, delivery=step.delivery))
-    if estimate.priced.shortfall:
-        short = say("cart_under_minimum", total=ctx.business.money(estimate.priced.shortfall))
-        return state.message([short], [(say("cart_more"), step.then(Action.BROWSE)), another])
-    if not (estimate.option and estimate.option.needs_address):
-        return _quote(ctx, step)
-    if known := ctx.client.delivery_address:
-        same = (say("cart_that_address"), step.then(Action.QUOTE, delivery=step.delivery, address=known))
-        return state.message([say("cart_known_address", address=known)], [same, another], Awaited.ADDRESS)
-    return state.message([say("cart_which_address")], [another], Awaited.ADDRESS)
-
-
-def _quote(ctx: TurnContext, step: Step) -> Staged:
-    request = Request(items=step.items, delivery=step.delivery, address=step.address)
-    try:
-        return summaries.summary(quotes.create(ctx.lock(), request, ctx.business), ctx.business)
-    except (errors.UnderMinimum, errors.AddressNeeded, errors.UnknownDelivery, errors.NoDeliveryOptions):
-        return _deliver(ctx, step)
-    except errors.AnotherZone:
-        return _after(ctx.business.say("cart_another_zone"), _ask_delivery(ctx, step))
-    except errors.DateNotOffered:
-        return _after(ctx.business.say("cart_no_date"), _ask_delivery(ctx, step))
+    return take(ctx, left) if left.cart else state.after(ctx.business.say("cart_empty"), take(ctx, left))
 
 
 def _product(sku: str) -> Product:
@@ -173,10 +170,6 @@ def _product(sku: str) -> Product:
     return product
 
 
-def _after(notice: str, message: Staged) -> Staged:
-    return dataclasses.replace(message, text=join_filled("\n", [notice, message.text]))
-
-
 HANDLERS: dict[str, Callable[[TurnContext, Step], Staged]] = {
     Action.BROWSE: browsing.start,
     Action.OPEN: browsing.section,
@@ -184,11 +177,13 @@ HANDLERS: dict[str, Callable[[TurnContext, Step], Staged]] = {
     Action.FIND: browsing.found,
     Action.TAKE_NEXT: _take_next,
     Action.PICK: _pick,
+    Action.PHOTO: _photo,
+    Action.OFFERS: browsing.offers,
     Action.ADD: _add,
     Action.CART: _cart,
     Action.ASK_REMOVAL: _ask_removal,
     Action.REMOVE: _remove,
-    Action.ASK_DELIVERY: _ask_delivery,
-    Action.DELIVER: _deliver,
-    Action.QUOTE: _quote,
+    Action.ASK_DELIVERY: checkout.ask_delivery,
+    Action.DELIVER: checkout.deliver,
+    Action.QUOTE: checkout.quote,
 }

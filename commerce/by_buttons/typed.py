@@ -3,7 +3,7 @@
 import re
 
 from commerce import catalogue
-from commerce.by_buttons import answers, state
+from commerce.by_buttons import answers, state, steps
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.catalogue import wording
 from commerce.models import Product, Quote
@@ -18,12 +18,13 @@ from skills_app.tools import Call, Topic
 
 LONGEST_ADDRESS = 300
 SHORTEST_ADDRESS = 5
-MOST_THINGS = 30
+MOST_THINGS = steps.MOST_LINES + 1  # so that they are told when the rest do not fit
 DONE = re.compile(
     r"(?:no |listo |ok )*(?:listo|no|nada mas|(?:eso )?es todo|eso nomas"
     r"|terminar|finalizar|done|that s (?:all|it))(?: gracias)?"
 )
 ONE = re.compile(r"^un[oa]?\b(?! (?:cuarto|kilo y|docena))")  # "una caja" is 1, and "un cuarto" is not
+OFFERS = ("ofertas", "promos", "promociones", "offers", "deals", "promocoes")
 GIVES_UP = re.compile(r"cancela(?:r|lo)?(?: (?:el|mi) pedido)?|vaciar|cancel(?: it| the order)?|start over")
 
 
@@ -39,6 +40,13 @@ def number_for_last_step(ctx: TurnContext) -> Call | None:
     return None
 
 
+def giving_up(ctx: TurnContext) -> Call | None:
+    """For a bare "cancel": it empties their cart, or with none shows the orders that they could cancel."""
+    if not GIVES_UP.fullmatch(plain(ctx.text)):
+        return None
+    return Step(Action.REMOVE).call if state.so_far(ctx).cart else Call("list_orders")
+
+
 def call_for(ctx: TurnContext, quote: Quote | None) -> Call | None:
     """None if it is about neither an order nor the settings."""
     so_far = state.so_far(ctx)
@@ -50,10 +58,8 @@ def call_for(ctx: TurnContext, quote: Quote | None) -> Call | None:
 
 
 def _answer_to_last_step(ctx: TurnContext, so_far: Step) -> Step | None:
-    """Giving up, an address, "that's all" or a yes."""
+    """An address, "that's all" or a yes."""
     said = plain(ctx.text)
-    if so_far.cart and GIVES_UP.fullmatch(said) and state.latest_message(ctx):
-        return Step(Action.REMOVE)
     awaited, sent = _awaited(ctx)
     if sent is None:
         return None
@@ -73,6 +79,8 @@ def _new_request(ctx: TurnContext, so_far: Step) -> Call | None:
     is_ordering = requests.asks_for_goods(ctx.text) or (sent is not None and bool(so_far.cart) and "?" not in ctx.text)
     if is_ordering and any(ranking.match == "all_terms" for ranking in catalogue.rank(things, most=1)):
         return so_far.then(Action.TAKE_NEXT, wanted=tuple(things)).call
+    if requests.without_talk(plain(ctx.text)) in OFFERS:
+        return so_far.then(Action.OFFERS).call
     if topic := answers.topic_of(ctx):
         return Call(answers.TOOL, {"topic": topic})
     if requests.wants_to_order(ctx.text):
@@ -93,6 +101,8 @@ def _awaited(ctx: TurnContext) -> tuple[str, Message | None]:
 
 def _with_quantity(step: Step, text: str) -> Call | None:
     """For a message that is a quantity and nothing more, such as "3", "tres cajas" or "medio kilo"."""
+    if wording.sum_of_money(text) and not wording.of_query(requests.without_talk(fold(text))).words:
+        return step.then(Action.PICK, sku=step.sku, query=text[: requests.LONGEST_PRODUCT]).call
     said = quantities.fractions_in_digits(numerals.in_digits(ONE.sub("1", fold(text))))
     found = quantities.find(said)
     other_words = wording.of_product(requests.without_talk(quantities.QUANTITY.sub("1", said))).words
@@ -113,4 +123,4 @@ def _with_address(ctx: TurnContext, sent: Message) -> Step | None:
         return None
     if len(address) < SHORTEST_ADDRESS:
         return offered.then(Action.DELIVER, delivery=offered.delivery)
-    return offered.then(Action.QUOTE, delivery=offered.delivery, address=address)
+    return offered.then(Action.DELIVER, delivery=offered.delivery, address=address)

@@ -8,6 +8,7 @@ from commerce.models import Product, Promotion
 from commerce.quantities import Quantity
 from conversations import money
 from conversations.models import Business
+from skills_app.tools import Staged, StagedFile
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,10 @@ def line(product: Product, category_id: int | None, business: Business) -> str:
         notes.append(business.say("product_sold_out"))
     priced = f"{product.label}: {business.money(tag.price)}"
     return f"{priced} ({'; '.join(notes)})" if notes else priced
+
+
+def photo(product: Product, category_id: int | None, business: Business) -> Staged:
+    """With its line under it."""
+    content_type = "image/png" if (product.photo.name or "").endswith(".png") else "image/jpeg"
+    file = StagedFile(path=product.photo.name or "", url=product.photo_url, content_type=content_type, name="")
+    return Staged(line(product, category_id, business), file=file)

@@ -5,6 +5,7 @@ import itertools
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import NamedTuple
 
 from common.text import fold, sound
 from conversations.turns.review.reading import numerals, quantities
@@ -25,6 +26,11 @@ UNITS = {
 UNITS_SAID_ALONE = ("kilo", "litro", "metro")  # "yerba de kilo"
 PIECES = ("u", "un", "unid", "unidad", "unidades", "units")
 PACKAGING = "caja cajon fardo bulto pack paquete bolsa bolson botella lata frasco sachet pote box bag bottle"
+CURRENCY = r"[$€£]|(?:pesos?|dolar(?:es)?|dollars?|euros?|soles|reais)\b"
+SUM_OF_MONEY = re.compile(
+    rf"[$€£] ?(?P<after_a_sign>{numerals.DIGITS})|(?P<digits>{numerals.DIGITS}) ?(?:{CURRENCY}|(?P<thousands>lucas?)\b)"
+)
+MAY_BE_MONEY_FROM = 1000  # with no unit: "5 mil de queso"
 # Spellings that are heard alike, mostly in words from English and Italian. `sound` has the Spanish ones.
 BY_EAR = [
     (re.compile(spelling), heard)
@@ -54,6 +60,11 @@ class Query(Wording):
     measure: Decimal | None = None  # or how much, in kilos, litres or metres. It may be a size too: "un kilo de yerba".
     packaging: list[str] = field(default_factory=list)
     count_as_name: str = ""  # "7up", in case the count and the word after it are a name
+
+
+class Sum(NamedTuple):
+    amount: Decimal
+    is_certain: bool  # it has a currency. Otherwise it could be a count.
 
 
 @functools.lru_cache(maxsize=200_000)  # a catalogue repeats its words
@@ -89,7 +100,7 @@ def of_product(text: str) -> Wording:
 
 def of_query(text: str) -> Query:
     folded = fold(text)
-    said = tokens(quantities.fractions_in_digits(numerals.in_digits(folded)))
+    said = tokens(quantities.fractions_in_digits(SUM_OF_MONEY.sub(" ", numerals.in_digits(folded))))
     query = Query()
     first = next((place for place, token in enumerate(said) if token not in IGNORED), len(said))
     opening = said[first] if first < len(said) else ""  # the first token that is no stop word
@@ -108,6 +119,17 @@ def of_query(text: str) -> Query:
         query.words = [word for word in query.words if word not in PACKAGING_WORDS]
     query.words = list(dict.fromkeys(query.words))
     return query
+
+
+def sum_of_money(text: str) -> Sum | None:
+    """For somebody who asks for so much money's worth of a product."""
+    in_digits = numerals.in_digits(fold(text))
+    if match := SUM_OF_MONEY.search(in_digits):
+        amount = numerals.value(match["after_a_sign"] or match["digits"])
+        return Sum(amount * (1000 if match["thousands"] else 1), is_certain=True) if amount else None
+    first, second, *_rest = [*(token for token in tokens(in_digits) if token not in IGNORED), "", ""]
+    amount = None if second in UNITS or second in PIECES else numerals.value(first)
+    return Sum(amount, is_certain=False) if amount and amount >= MAY_BE_MONEY_FROM else None
 
 
 def _take_quantity(said: list[str], query: Query) -> int:

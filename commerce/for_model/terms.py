@@ -54,8 +54,14 @@ def items_named(promotion: Promotion) -> list[PromotionItem]:
 def _open_to(category_id: int | None, business: Business) -> Terms:
     terms = _terms()
     today = business.now().date()
-    promotions = [one for one in terms.promotions if one.is_for(category_id) and one.runs_on(today)]
+    promotions = [one for one in terms.promotions if one.is_for(category_id) and one.runs_on(today) and _has_goods(one)]
     return Terms(terms.deliveries, [one for one in terms.methods if one.is_for(category_id)], promotions)
+
+
+def _has_goods(promotion: Promotion) -> bool:
+    """One whose products have been deleted applies to nothing, so it must not be announced."""
+    offer = promotion.as_offer()
+    return bool(offer.skus or offer.section or offer.whole_order)
 
 
 def _text(terms: Terms, business: Business) -> str:

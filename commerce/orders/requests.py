@@ -9,7 +9,9 @@ from conversations.receiving import intents
 
 LONGEST_PRODUCT = 100
 # "mis pedidos", "estado de la compra", or just "orders".
-ORDERS = re.compile(r"\b(mis?|my|estado|status)\b.*\b(pedidos?|compras?|orden(es)?|orders?)\b|^(pedidos|orders)$")
+ORDERS = re.compile(
+    r"\b(mis?|my|estado|status|cancel\w*)\b.*\b(pedidos?|compras?|orden(es)?|orders?)\b|^(pedidos|orders)$"
+)
 # The whole message, because "lo mismo de siempre pero sin la coca" is not the same.
 SAME_AGAIN = re.compile(
     r"(?:(?:hola|buenas|buen dia|hi|hello|quiero|mandame|enviame|dame|preparame|send me|i want|i d like) )*"
@@ -29,7 +31,7 @@ BETWEEN_THINGS = re.compile(r"(?i)[\n;?!+]|[.,](?!\d)| (?:y|e|and) (?!medi[oa]\b
 # The words around the product in "hola, ¿tienen yerba?".
 FILLER = re.compile(
     r"\b(hola|buenas|buenos|buen dia|tardes|noches|che|lista|ver|venden|vendes|trabajan|saber|gracias|quedan?|stock"
-    r"|hi|hello|what|is|are|list|do|does|you|have|sell|cost|please|some|any|thanks)\b"
+    r"|fotos?|hi|hello|what|is|are|list|do|does|you|have|sell|cost|please|some|any|thanks|photos?)\b"
 )
 WANTING = re.compile(
     r"\b(quiero|queria|quisiera|necesito|dame|deme|me das|mandame|mandan?me|enviame|traeme|te pido|pedir|comprar|llevo"

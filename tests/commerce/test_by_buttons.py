@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from commerce.models import Order, Product, Quote
+from commerce.models import Order, PaymentMethod, Product, Quote
 from conversations.models import Client
 from knowledge import documents
 
@@ -33,7 +33,7 @@ def lines(sale):
 
 def test_a_whole_order_by_browsing(buyer):
     buyer.ask("quiero hacer un pedido")
-    assert titles(buyer) == ["Almacén", "Bebidas", "Cervezas", "Fiambres", "Lácteos", "Vinos"]
+    assert titles(buyer) == ["Almacén", "Bebidas", "Cervezas", "Fiambres", "Lácteos", "Vinos", "Ofertas"]
     assert "2. Mortadela · Doña Rita · Kilo: $ 8.900,00" in tap(buyer, "Fiambres")
     tap(buyer, "Jamón")
     assert titles(buyer) == ["0,25 kg", "0,5 kg", "1 kg"]
@@ -42,7 +42,8 @@ def test_a_whole_order_by_browsing(buyer):
     buyer.ask("1")
     buyer.ask("dos botellas")
     assert "Escribe la dirección" in tap(buyer, "Terminar", "zona 1")
-    assert "📍 Medrano 820, Almagro" in buyer.ask("Medrano 820, Almagro")
+    assert "¿Lo enviamos a Medrano 820, Almagro?" in buyer.ask("Medrano 820, Almagro")
+    assert "📍 Medrano 820, Almagro" in tap(buyer, "A esa dirección", "Otra forma")
     assert "está confirmado" in tap(buyer, "Confirmar")
     order = Order.objects.get()
     assert (lines(order), order.total) == ({"JAMON": Decimal("0.3"), "FERNET": 2}, 4440 + 29000 + 3500)
@@ -54,7 +55,7 @@ def test_a_typed_list_asks_only_what_it_must(buyer):
     heard = buyer.ask("2")
     assert "No encontré «un unicornio»" in heard
     buyer.ask("nada más")
-    tap(buyer, "Retiro")
+    tap(buyer, "Retiro", "Otra forma")
     assert lines(Quote.objects.get()) == {"FERNET": 3, "VINO-2": 2, "MORTADELA": Decimal("0.5")}
 
 
@@ -72,7 +73,7 @@ def test_what_ran_out_or_was_withdrawn_meanwhile_is_left_out(buyer):
     Product.objects.filter(sku="COCA").update(active=False)
     heard = tap(buyer, "Terminar", "Retiro")
     assert ("No hay stock de Pan dulce" in heard, "ya no está a la venta" in heard) == (True, True)
-    tap(buyer, "Terminar", "Retiro")
+    tap(buyer, "Terminar", "Retiro", "Otra forma")
     assert lines(Quote.objects.get()) == {"FERNET": 1}
 
 
@@ -83,12 +84,23 @@ def test_a_minimum_a_saved_address_and_another_zone(buyer):
     buyer.ask("1 fernet")
     assert "Rivadavia 7200" in tap(buyer, "Terminar", "zona 1")
     assert "otra zona" in buyer.ask("sí")
-    assert "Total: $ 35.000,00" in tap(buyer, "zona 2", "A esa dirección")
+    assert "Total: $ 35.000,00" in tap(buyer, "zona 2", "A esa dirección", "Otra forma")
 
 
 def test_change_reopens_the_order_and_a_line_can_be_removed(buyer):
     buyer.ask("quiero 1 fernet y 1 pan dulce")
-    tap(buyer, "Terminar", "Retiro", "Modificar", "Quitar algo", "Fernet", "Terminar", "Retiro")
+    tap(
+        buyer,
+        "Terminar",
+        "Retiro",
+        "Otra forma",
+        "Modificar",
+        "Quitar algo",
+        "Fernet",
+        "Terminar",
+        "Retiro",
+        "Otra forma",
+    )
     buyer.ask("dale")
     assert lines(Order.objects.get()) == {"PAN": 1}
 
@@ -134,7 +146,7 @@ def test_the_price_list_is_sent_when_asked_for(buyer):
 @pytest.mark.parametrize("change", ["removing", "adding", "another delivery"])
 def test_a_changed_cart_never_orders_the_old_summary(buyer, change):
     buyer.ask("quiero 2 fernet y 1 pan dulce")
-    tap(buyer, "Terminar", "Retiro")
+    tap(buyer, "Terminar", "Retiro", "Otra forma")
     summary = buyer.received[-1]
     if change == "removing":
         tap(buyer, "Modificar", "Quitar algo", "Fernet")
@@ -150,7 +162,86 @@ def test_a_changed_cart_never_orders_the_old_summary(buyer, change):
 
 def test_looking_at_prices_after_a_summary_keeps_its_goods(buyer):
     buyer.ask("quiero 1 fernet")
-    tap(buyer, "Terminar", "Retiro")
+    tap(buyer, "Terminar", "Retiro", "Otra forma")
     buyer.ask("hola")
     heard = tap(buyer, "Ver precios", "Almacén", "Pan dulce", "1")
     assert ("1 × Fernet" in heard, "1 × Pan dulce" in heard) == (True, True)
+
+
+@pytest.mark.parametrize("money", ["5 mil", "5000", "$5.000", "cinco mil pesos", "5 lucas"])
+@pytest.mark.parametrize("as_an_answer", [False, True])
+def test_a_sum_of_money_is_never_a_quantity(buyer, money, as_an_answer):
+    if as_an_answer:
+        buyer.ask("quiero mortadela")
+    assert "Con $ 5.000,00 llevas 0,561 kg" in buyer.ask(money if as_an_answer else f"quiero {money} de mortadela")
+    assert "0,561 kg × Mortadela" in tap(buyer, "0,561")
+
+
+@pytest.mark.parametrize(
+    ("asked", "offered"),
+    [("$5 de mortadela", ["0,25 kg", "0,5 kg", "1 kg"]), ("5 mil de rubia", ["3", "5000"]), ("$5000 de rubia", ["3"])],
+)
+def test_a_sum_that_buys_nothing_or_could_be_a_count_is_asked_about(buyer, asked, offered):
+    buyer.ask(f"quiero {asked}")
+    assert titles(buyer) == offered
+
+
+def test_what_is_typed_for_an_address_is_shown_back_with_a_button_for_pickup(buyer):
+    buyer.ask("quiero 2 fernet")
+    tap(buyer, "Terminar", "zona 1")
+    buyer.ask("mejor lo paso a retirar")
+    assert not Quote.objects.exists()
+    tap(buyer, "Paso a retirar", "Otra forma")
+    assert Quote.objects.values_list("delivery_code", "address").get() == ("retiro", "")
+
+
+def test_the_payment_method_is_asked_only_where_it_changes_the_price(buyer):
+    buyer.ask("quiero 2 fernet")
+    assert tap(buyer, "Terminar", "Retiro").splitlines()[1:] == [
+        "• Efectivo: $ 26.100,00",
+        "• Crédito: $ 31.320,00",
+        "• Otra forma: $ 29.000,00",
+    ]
+    assert "Total: $ 26.100,00" in tap(buyer, "Efectivo", "Confirmar")
+    PaymentMethod.objects.update(percent=0)
+    buyer.ask("quiero 1 fernet")
+    assert "Cotización" in tap(buyer, "Terminar", "Retiro")
+
+
+@pytest.mark.parametrize("started_meanwhile", [False, True])
+def test_an_order_is_cancelled_from_its_list_after_a_second_tap(buyer, started_meanwhile):
+    buyer.ask("quiero 2 fernet")
+    tap(buyer, "Terminar", "Retiro", "Efectivo", "Confirmar")
+    order = Order.objects.get()
+    buyer.ask("quiero cancelar mi pedido")
+    assert titles(buyer) == [f"Cancelar {order}", "Hablar con alguien"]
+    assert ("2 × Fernet" in tap(buyer, "Cancelar"), Order.objects.get().status) == (True, "new")
+    if started_meanwhile:
+        Order.objects.update(status="preparing")
+    heard = tap(buyer, "Sí")
+    assert ("solo una persona" if started_meanwhile else "fue cancelado") in heard
+    assert Order.objects.live().exists() is started_meanwhile
+
+
+def test_cancel_ends_a_summary(buyer):
+    buyer.ask("quiero 2 fernet")
+    tap(buyer, "Terminar", "Retiro", "Efectivo")
+    buyer.ask("cancelar")
+    assert Quote.objects.get().status == "void"
+
+
+def test_the_offers_and_a_photo_are_reached_by_buttons(buyer):
+    Product.objects.filter(sku="PAN").update(photo_url="https://fiambreria.example/pan.jpg")
+    buyer.ask("hola")
+    listed = tap(buyer, "Ver precios", "Ofertas")
+    assert listed.splitlines()[1:] == [
+        "• *Pan dulce 2x1*: 2x1 en Pan dulce · Don Bruno · unidad; hasta el domingo, 7 de marzo",
+        "• *Cervezas por 24*: 15% de descuento en cervezas; llevando 24 o más",
+        "• *Combo fernet*: 1 × Fernet 750 ml · Serrano · unidad"
+        " + 2 × Gaseosa cola 2,25 L · Burbuja · unidad por $ 19.900,00",
+    ]
+    assert listed in buyer.ask("ofertas")
+    buyer.ask("foto del pan dulce")
+    tap(buyer, "Pan dulce", "Ver foto")
+    assert buyer.received[-2].form["MediaUrl"].endswith("/pan.jpg")
+    assert "1 × Pan dulce" in tap(buyer, "1")

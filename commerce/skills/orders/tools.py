@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from commerce import catalogue, orders, quantities
-from commerce.by_buttons import answers, state, steps, typed
+from commerce.by_buttons import answers, state, steps, their_orders, typed
 from commerce.by_buttons.state import Action
 from commerce.catalogue import price_list, tags
 from commerce.for_model import confirming, facts, products, results, searches, seen, terms
@@ -121,9 +121,7 @@ def send_product_photo(ctx: TurnContext, sku: str) -> Json:
     if not product.has_photo:
         raise ToolError(ErrorType.NOT_FOUND, "This product has no photo. Say so, and describe it instead.")
     seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk])
-    content_type = "image/png" if (product.photo.name or "").endswith(".png") else "image/jpeg"
-    file = StagedFile(path=product.photo.name or "", url=product.photo_url, content_type=content_type, name="")
-    ctx.stage(Staged(tags.line(product, ctx.client.category_id, ctx.business), file=file))
+    ctx.stage(tags.photo(product, ctx.client.category_id, ctx.business))
     return {"sent": True}
 
 
@@ -292,8 +290,7 @@ def list_orders(ctx: TurnContext) -> Json:
     recent = ctx.conversation.orders.filter(created_at__gte=timezone.now() - LISTED_FOR)
     found = list(recent.prefetch_related("lines")[: MOST_ORDERS + 1])
     if ctx.direct:
-        heading = ctx.business.say("orders_listed" if found else "orders_none")
-        ctx.stage(Staged("\n".join([heading, *(_order_line(ctx, order) for order in found)])))
+        ctx.stage(their_orders.listed(ctx, found))
     result = {"orders": [results.order(ctx, one) for one in found[:MOST_ORDERS]], "more": len(found) > MOST_ORDERS}
     if not found and (last := ctx.conversation.orders.live().first()):
         result["last_order"] = results.past_order(ctx, last)
@@ -308,8 +305,19 @@ def cancel_order(ctx: TurnContext, order_ref: int) -> Json:
     try:
         orders.cancel_for_customer(conversation, order, ctx.business)
     except orders.NotAllowed:
+        if ctx.direct:
+            ctx.stage(their_orders.too_late_to_cancel(ctx, order))
         raise ToolError(ErrorType.NOT_ALLOWED, "Staff have started on it. Only a person can cancel it now.") from None
+    if ctx.direct:
+        ctx.stage(Staged(ctx.business.say("order_cancelled", ref=order.ref), durable=True))
     return results.order(ctx, order)
+
+
+@skill_tool({"order_ref": {"type": "integer"}}, for_buttons=True)
+def ask_before_cancelling(ctx: TurnContext, order_ref: int) -> Json:
+    """Shows the order whose Cancel was tapped, with a button that does cancel it."""
+    ctx.stage(their_orders.ask_before_cancelling(ctx, _order(ctx.conversation, order_ref)))
+    return {"sent": True}
 
 
 def shared_context() -> str:
@@ -349,6 +357,8 @@ def without_model(ctx: TurnContext) -> Call | None:
     quote = quotes.current(ctx.conversation)
     if quote and state.latest_message(ctx) is None and consent.is_yes(ctx.text, quote):
         return Call("create_order", {"quote_ref": quote.ref})
+    if call := typed.giving_up(ctx):
+        return call
     if requests.asks_for_the_same_again(ctx.text):
         return Call("repeat_order")
     if requests.asks_for_their_orders(ctx.text) and not requests.wants_to_order(ctx.text):
@@ -415,10 +425,3 @@ def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolErro
         ctx.say("repeat_impossible", ref=order.ref)
     error.result["order"] = results.past_order(ctx, order) | {"date": str(order.created_at.date())}
     return error
-
-
-def _order_line(ctx: TurnContext, order: Order) -> str:
-    parts = [str(order), ctx.business.say(f"status_{order.status}"), order.money(order.total, ctx.business)]
-    if order.is_paid:
-        parts.append(ctx.business.say("order_paid"))
-    return " · ".join(parts)

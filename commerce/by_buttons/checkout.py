@@ -1,0 +1,82 @@
+"""The steps from a full cart to the usual summary: delivery, address and payment method."""
+
+from commerce.by_buttons import answers, state
+from commerce.by_buttons.state import Action, Awaited, Step
+from commerce.models import DeliveryOption, PaymentMethod, Quote
+from commerce.orders import errors, estimates, quotes, summaries
+from commerce.orders.estimates import Request
+from conversations.context import TurnContext
+from conversations.turns import menu
+from skills_app.tools import Staged
+
+
+def ask_delivery(ctx: TurnContext, step: Step) -> Staged:
+    offered = list(DeliveryOption.objects.all())
+    if not offered:
+        return Staged(ctx.business.say("cart_needs_a_person"), [menu.person_option(ctx)])
+    lines = [ctx.business.say("cart_which_delivery"), *answers.deliveries(offered, ctx.business)]
+    choices = [(option.name, step.then(Action.DELIVER, delivery=option.code)) for option in offered]
+    return state.message(lines, [*choices, (ctx.business.say("cart_show"), step.then(Action.CART))])
+
+
+def deliver(ctx: TurnContext, step: Step) -> Staged:
+    """Checks the minimum, so that nobody types an address for nothing, and then asks for the address.
+
+    Whatever they type is shown back before it is used, because it may be no address at all.
+    """
+    say = ctx.business.say
+    try:
+        estimate = estimates.estimate(ctx.client, Request(items=step.items, delivery=step.delivery), ctx.business)
+    except (errors.UnknownDelivery, errors.NoDeliveryOptions):
+        return ask_delivery(ctx, step)
+    other_ways = [(say("cart_other_delivery"), step.then(Action.ASK_DELIVERY, delivery=step.delivery))]
+    if estimate.priced.shortfall:
+        short = say("cart_under_minimum", total=ctx.business.money(estimate.priced.shortfall))
+        return state.message([short], [(say("cart_more"), step.then(Action.BROWSE)), *other_ways])
+    if not (estimate.option and estimate.option.needs_address):
+        return quote(ctx, step)
+    pickups = [option for option in DeliveryOption.objects.all() if option.is_pickup]
+    if len(pickups) == 1:  # with several, "another delivery" lists them
+        other_ways.append((say("cart_pickup"), step.then(Action.DELIVER, delivery=pickups[0].code)))
+    if address := step.address or ctx.client.delivery_address:
+        there = (say("cart_that_address"), step.then(Action.QUOTE, delivery=step.delivery, address=address))
+        return state.message([say("cart_known_address", address=address)], [there, *other_ways], Awaited.ADDRESS)
+    return state.message([say("cart_which_address")], other_ways, Awaited.ADDRESS)
+
+
+def quote(ctx: TurnContext, step: Step) -> Staged:
+    """Sends the summary, once they have chosen how to pay where that changes the price."""
+    conversation = ctx.lock()
+    request = Request(items=step.items, delivery=step.delivery, address=step.address, payment=step.payment or "")
+    try:
+        if step.payment is None:
+            plain = quotes.checked(conversation, request, ctx.business).quote
+            if question := _ask_payment(ctx, step, request, plain):
+                return question
+        return summaries.summary(quotes.create(conversation, request, ctx.business), ctx.business)
+    except errors.UnknownPaymentMethod:
+        return quote(ctx, step.but(payment=None))
+    except (errors.UnderMinimum, errors.AddressNeeded, errors.UnknownDelivery, errors.NoDeliveryOptions):
+        return deliver(ctx, step)
+    except errors.AnotherZone:
+        return state.after(ctx.business.say("cart_another_zone"), ask_delivery(ctx, step))
+    except errors.DateNotOffered:
+        return state.after(ctx.business.say("cart_no_date"), ask_delivery(ctx, step))
+
+
+def _ask_payment(ctx: TurnContext, step: Step, request: Request, plain: Quote) -> Staged | None:
+    """Each way that they may pay, with its total. None if all cost the same."""
+    business = ctx.business
+    category_id = ctx.client.category_id
+    methods = [one for one in PaymentMethod.objects.all() if one.suits(category_id, is_delivered=not plain.is_pickup)]
+    if not any(method.percent for method in methods):
+        return None
+    names = {method.code: method.name for method in methods}
+    if all(method.percent or method.timing == PaymentMethod.Timing.ON_ACCOUNT for method in methods):
+        names[""] = business.say("cart_other_payment")
+    lines = [business.say("cart_which_payment")]
+    for code, name in names.items():
+        total = estimates.estimate(ctx.client, request.but(payment=code), business).quote.total
+        lines.append(f"• {name}: {business.money(total)}")
+    choices = [(name, step.but(action=Action.QUOTE, payment=code)) for code, name in names.items()]
+    return state.message(lines, choices)
