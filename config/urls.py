@@ -9,7 +9,7 @@ import conversations.api
 import escalations.api
 import knowledge.api
 import outreach.api
-from commerce.desk import money, prices, selling
+from commerce.desk import money, price_batches, prices, selling
 from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
 from config.access import pages as access_pages
@@ -64,6 +64,8 @@ staff_pages = [
     path("import/<slug:kind>/<int:pk>/", staff(importing_views.import_page), name="import"),
     path("export/clients/", staff(importing_views.export_clients), name="export_clients"),
     path("sales/prices/", staff(prices.raise_prices), name="raise_prices"),
+    path("sales/price-changes/", staff(price_batches.batches), name="price_batches"),
+    path("sales/price-changes/<int:pk>/", staff(price_batches.batch), name="price_batch"),
     path("sales/products/", staff(selling.products), name="sale_products"),
     path("sales/quote/<int:client>/", staff(selling.new_quote), name="new_quote"),
     path("sales/order/", staff(selling.choose_client), name="new_order"),

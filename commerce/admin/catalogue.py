@@ -15,11 +15,13 @@ from unfold.decorators import action
 from unfold.widgets import UnfoldBooleanWidget
 
 from commerce import exporting, quantities
-from commerce.desk import prices
-from commerce.models import Price, Product
+from commerce.catalogue import price_history
+from commerce.desk import price_batches, prices
+from commerce.models import Price, PriceBatch, PriceChange, Product
 from common import csv_files
 from common.editing.base import SampleAdmin
 from common.editing.mixins import PlainFileInput
+from common.numbers import row_id
 from common.permissions import require_user
 from common.reading.files import PHOTO_TYPES, UnreadableFile, sendable_type
 from conversations.admin.numbers import LocalNumbers
@@ -106,7 +108,8 @@ class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     ordering = ["name"]
     inlines = [PriceInline]
     actions = ["raise_selected"]
-    actions_list = ["import_file", "export", "raise_prices"]
+    actions_list = ["import_file", "export", "raise_prices", "price_changes"]
+    object_history_template = "commerce/product_history.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
         selling = [("sku", "barcode"), "name", ("brand", "unit"), ("price", "step"), ("minimum", "stock"), "active"]
@@ -117,6 +120,20 @@ class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
             photo += ["current_photo", "remove_photo"] if may_edit else ["current_photo"]
         photo += ["photo", "photo_url"] if may_edit else ["photo_url"]
         return [(None, {"fields": selling}), (_("Finding and showing it"), {"fields": finding + photo})]
+
+    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+        form.prices_before = price_history.snapshot([obj.pk] if change else [])
+        super().save_model(request, obj, form, change)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if change:
+            after = price_history.snapshot([form.instance.pk])
+            price_history.record(form.prices_before, after, PriceBatch.Source.EDIT, user=require_user(request))
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        changes = PriceChange.objects.filter(product=row_id(object_id) or 0).order_by("-pk")
+        return super().history_view(request, object_id, {"price_changes": price_batches.described(changes)})
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -139,6 +156,10 @@ class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     @action(description=_("Raise prices"), permissions=["change"])
     def raise_prices(self, request: HttpRequest) -> HttpResponse:
         return redirect("raise_prices")
+
+    @action(description=_("Price changes"), permissions=["view"])
+    def price_changes(self, request: HttpRequest) -> HttpResponse:
+        return redirect("price_batches")
 
     @admin.display(description=_("stock"), ordering="stock")
     def in_stock(self, product: Product) -> Any:

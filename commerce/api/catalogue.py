@@ -6,8 +6,10 @@ from rest_framework import serializers, viewsets
 from rest_framework.validators import UniqueValidator
 
 from commerce.api.fields import QuantityField, with_values
-from commerce.models import Price, Product
+from commerce.catalogue import price_history
+from commerce.models import Price, PriceBatch, Product
 from common.filters import Filters
+from common.permissions import require_user
 from common.serializers import Record
 from conversations.api import CategoryField
 
@@ -55,12 +57,17 @@ class ProductSerializer(Record[Product]):
         values = {**self.validated_data, "sample": False}
         prices = values.pop("prices", None)
         product = self.instance or Product()
+        known = [product.pk] if product.pk else []
+        list(Product.objects.filter(pk__in=known).select_for_update(no_key=True))
+        before = price_history.snapshot(known)
         for field, value in values.items():
             setattr(product, field, value)
         product.save(update_fields=[*values, "updated_at"] if product.pk else None)
         if prices is not None:
             product.prices.all().delete()
             Price.objects.bulk_create(Price(product=product, **price) for price in prices)
+        user = require_user(self.context["request"])
+        price_history.record(before, price_history.snapshot(known), PriceBatch.Source.API, user=user)
         self.instance = product
         return product
 

@@ -4,11 +4,13 @@ import hashlib
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from commerce.models import Price, Product
+from commerce.catalogue import price_history
+from commerce.models import Price, PriceBatch, Product
 
 BATCH = 2000
 CEILING = 10**10
@@ -47,11 +49,13 @@ def plan(products: QuerySet[Product], percent: Decimal, multiple: Decimal) -> Pl
 
 
 @transaction.atomic
-def apply(products: QuerySet[Product], percent: Decimal, multiple: Decimal, *, previewed: str) -> int:
+def apply(products: QuerySet[Product], percent: Decimal, multiple: Decimal, *, previewed: str, user: User) -> int:
     """Returns how many products it changed. `previewed` is the fingerprint of the plan that staff saw."""
     now = plan(products.select_for_update(no_key=True), percent, multiple)
     if now.fingerprint != previewed:
         raise PricesChanged
+    ids = [product.pk for product in now.products]
+    before = price_history.snapshot(ids)
     special = [price for product in now.products for price in product.prices.all()]
     for product in now.products:
         product.price = now.new(product.price)
@@ -63,4 +67,5 @@ def apply(products: QuerySet[Product], percent: Decimal, multiple: Decimal, *, p
     changed = ["price", "sample", "updated_at"]
     Product.objects.bulk_create(now.products, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=changed)
     Price.objects.bulk_create(special, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=["amount"])
+    price_history.record(before, price_history.snapshot(ids), PriceBatch.Source.RAISE, user=user, note=f"{percent:+}%")
     return len(now.products)

@@ -86,7 +86,7 @@ def raise_prices(request: HttpRequest, selection: QuerySet[Product] | None = Non
         if previewed := request.POST.get("apply"):
             old_prices = set(form.products.values_list("price", flat=True))
             try:
-                count = raising.apply(form.products, percent, multiple, previewed=previewed)
+                count = raising.apply(form.products, percent, multiple, previewed=previewed, user=user)
             except raising.PricesChanged:
                 context["is_stale"] = True
             else:

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from commerce.catalogue import price_history
 from commerce.importing import amounts, categories
 from commerce.importing.layouts import Layout
 from commerce.importing.price_lists import product_changes, product_columns, product_shapes, product_writing
@@ -51,11 +52,13 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layou
     layout.check_chosen()
     with transaction.atomic():
         if apply:
-            product_writing.wait_for_other_imports()
-        return _import(table, layout, apply=apply, mark=mark, progress=progress)
+            price_history.wait_for_imports()
+        return _import(table, layout, apply=apply, mark=mark, progress=progress, user=user)
 
 
-def _import(table: tables.Table, layout: Layout, *, apply: bool, mark: str | None, progress: Progress) -> Report:
+def _import(
+    table: tables.Table, layout: Layout, *, apply: bool, mark: str | None, progress: Progress, user: User | None
+) -> Report:
     report = Report()
     report.mention_ignored(table)
     known = product_changes.catalogue()
@@ -82,7 +85,8 @@ def _import(table: tables.Table, layout: Layout, *, apply: bool, mark: str | Non
     )
     if apply and not report.errors:
         to_write = new + [entry for entry, _product, _changes in changed]
-        product_writing.write(to_write, known, lambda done: progress(READ + (1 - READ) * done))
+        batch = product_writing.write(to_write, known, lambda done: progress(READ + (1 - READ) * done), user=user)
+        report.price_batch = batch.pk if batch else None
     return report
 
 

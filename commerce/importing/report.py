@@ -23,6 +23,7 @@ class Report:
     changes: list[list[str]] = field(default_factory=list)  # whose it is, what changes, the old value and the new
     warnings: list[str] = field(default_factory=list)  # of what may be a mistake, and stops nothing
     columns: list[tuple[str, str]] = field(default_factory=list)  # each header, and what it was taken to mean
+    price_batch: int | None = None  # the id of the record of the prices that it changed
 
     @staticmethod
     def listed(row_numbers: list[int]) -> str:

@@ -1,6 +1,7 @@
 from commerce.models.catalogue import ColumnChoices, Price, Product, ProductChange
 from commerce.models.fields import CENT
 from commerce.models.payments import Account, Payment
+from commerce.models.price_history import PriceBatch, PriceChange
 from commerce.models.sales import Line, Order, OrderChange, OrderLine, Quote, Sale, SoldLine
 from commerce.models.terms import DeliveryOption, PaymentMethod, Promotion, PromotionItem, Provider, Shop
 from commerce.quantities import MOST_UNITS
@@ -18,6 +19,8 @@ __all__ = [
     "Payment",
     "PaymentMethod",
     "Price",
+    "PriceBatch",
+    "PriceChange",
     "Product",
     "ProductChange",
     "Promotion",

@@ -7,12 +7,14 @@ and volume prices, offers, and a copy of the changes in temporary tables. The kn
 from collections import defaultdict
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import connection
 
+from commerce.catalogue import price_history
+from commerce.catalogue.price_history import Value, Which
 from commerce.importing import categories
 from commerce.importing.price_lists.product_rows import Entry, Known
-from commerce.models import CENT, Price, Product, ProductChange, Promotion, PromotionItem
-from conversations.models import Business
+from commerce.models import CENT, Price, PriceBatch, Product, ProductChange, Promotion
 from conversations.workers.jobs import Progress
 
 BATCH = 2000
@@ -22,13 +24,10 @@ STOCK = """CASE WHEN staged.stock IS NOT NULL
 Imported = list[tuple[Product, Entry]]  # each product as it will be
 
 
-def wait_for_other_imports() -> None:
-    """Call it in the transaction that will write, before reading the catalogue."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('import_products'))")
-
-
-def write(entries: list[Entry], known: dict[str, Known], progress: Progress) -> None:
+def write(entries: list[Entry], known: dict[str, Known], progress: Progress, *, user: User | None) -> PriceBatch | None:
+    """Returns the record of the prices that it changed, if there were any."""
+    changing = {known[entry.key].pk: entry for entry in entries if entry.key in known}
+    before = price_history.snapshot(changing.keys())
     named = {tier.category for entry in entries for tier, price in entry.tiers.items() if price}
     category_ids = categories.ids_of(named, if_they_exist={tier.category for entry in entries for tier in entry.tiers})
     by_columns: dict[Any, list[Entry]] = defaultdict(list)  # a workbook's sheets may differ
@@ -50,7 +49,11 @@ def write(entries: list[Entry], known: dict[str, Known], progress: Progress) -> 
             _write_sales([(product, entry) for product, entry in batch if entry.says_if_on_sale])
             done += len(batch)
         updates.append((table, fields))
-    _change_known_products(updates, [known[entry.key].pk for entry in entries if entry.key in known])
+    after = price_history.snapshot(changing.keys())  # with every price but the base one, which is written last
+    after |= {Which(pk): Value(entry.fields["price"]) for pk, entry in changing.items() if "price" in entry.fields}
+    recorded = price_history.record(before, after, PriceBatch.Source.IMPORT, user=user)
+    _change_known_products(updates, list(changing))
+    return recorded
 
 
 def _product(entry: Entry, known: Known | None) -> Product:
@@ -105,19 +108,14 @@ def _write_sales(batch: Imported) -> None:
     """A sale price is a bundle of one. A bundle takes whole units, so for what is sold by weight it is a percentage."""
     if not batch:
         return
-    Promotion.objects.filter(sale_of__in=[product.pk for product, _entry in batch]).delete()
-    business = Business.current().with_replies_read()
     offers = []
     for product, entry in batch:
         if entry.sale is None:
             continue
-        name = business.say("sale_name", product=product.name)[:100]
-        offer = Promotion(name=name, sale_of=product, starts=entry.sale.starts, ends=entry.sale.ends)
+        offer = Promotion(sale_of=product, starts=entry.sale.starts, ends=entry.sale.ends)
         if product.is_fractional:
             offer.percent = max(CENT, round(100 - entry.sale.price / product.price * 100, 2))
         else:
-            offer.kind = Promotion.Kind.BUNDLE
             offer.price = entry.sale.price
         offers.append(offer)
-    Promotion.objects.bulk_create(offers)
-    PromotionItem.objects.bulk_create(PromotionItem(promotion=offer, product=offer.sale_of) for offer in offers)
+    price_history.replace_sales([product.pk for product, _entry in batch], offers)
