@@ -5,21 +5,15 @@ that was answering a third died between its handoff and its reply. An alert, an 
 queued. The owner has taken `delete_ticket` from Agents. Never make the dump again: add one for each later format.
 """
 
-import contextlib
 import functools
-import gzip
 import json
 import pydoc
 from datetime import UTC, datetime
 from decimal import Decimal
-from pathlib import Path
 from types import SimpleNamespace
 
-import psycopg
 import pytest
-import time_machine
 from django.contrib.auth.models import Group, Permission
-from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
 from django_q.conf import Conf
@@ -30,82 +24,46 @@ from commerce import orders
 from commerce.models import Account, Order, Product
 from commerce.payments import accounts
 from config.operations import groups
-from config.runtime.db.base import close_pools
 from conversations.models import Job, Message, OptionsTemplate
 from knowledge.search import search
-from skills_app import guides
 from tests.customers import Customer, start_and_wait, work
 from tests.fakes.claude import says
+from tests.promises import dumps
+from tests.promises.dumps import in_a_new_database
 
-DUMP = Path(__file__).with_name("format_1.sql.gz")
+DUMP = "format_1.sql.gz"
 SOON_AFTER = datetime(2026, 12, 1, 15, 5, tzinfo=UTC)
 SIGNING_KEY = "format-1"  # of its queued tasks
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 
-def use_database(name):
-    close_pools()
-    connection.settings_dict["NAME"] = name
-    # These are kept by id, and the same ids mean other rows here.
-    ContentType.objects.clear_cache()
-    guides._version.cache_clear()
-
-
-@contextlib.contextmanager
-def in_a_new_database(name, copy_of="template1"):
-    usual = connection.settings_dict["NAME"]
-    with connection.cursor() as cursor:
-        cursor.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
-        cursor.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of}")
-    use_database(name)
-    try:
-        with time_machine.travel(SOON_AFTER):
-            yield
-    finally:
-        use_database(usual)
-
-
-def load_the_dump():
-    with psycopg.connect(**connection.get_connection_params()) as loading:
-        loading.execute(gzip.decompress(DUMP.read_bytes()))
-
-
 @pytest.fixture
 def released(shop):
     """The dump, in a database of its own and not yet migrated."""
-    with in_a_new_database("released"):
-        load_the_dump()
+    with in_a_new_database("released", SOON_AFTER):
+        dumps.load(DUMP)
         yield
 
 
 @pytest.fixture(scope="module")
 def migrated_once(database, django_db_blocker):
-    with django_db_blocker.unblock(), in_a_new_database("migrated"):
-        load_the_dump()
+    with django_db_blocker.unblock(), in_a_new_database("migrated", SOON_AFTER):
+        dumps.load(DUMP)
         call_command("migrate", verbosity=0)
     return "migrated"
 
 
 @pytest.fixture
 def upgraded(migrated_once, shop):
-    with in_a_new_database("upgraded", copy_of=migrated_once):
+    with in_a_new_database("upgraded", SOON_AFTER, copy_of=migrated_once):
         yield
 
 
-def rows_by_table():
-    found = {}
-    with connection.cursor() as cursor:
-        for table in connection.introspection.table_names():
-            cursor.execute(f"SELECT to_jsonb(row)::text FROM {table} AS row")
-            found[table] = [json.loads(text) for (text,) in cursor.fetchall()]
-    return found
-
-
 def test_every_stored_value_is_there_after_migrating(migrated_once, released):
-    before = rows_by_table()
-    with in_a_new_database("upgraded", copy_of=migrated_once):
-        after = rows_by_table()
+    before = dumps.rows_by_table()
+    with in_a_new_database("upgraded", SOON_AFTER, copy_of=migrated_once):
+        after = dumps.rows_by_table()
     assert len(before["conversations_message"]) == 14
     for table, rows in before.items():
         lost = [row for row in rows if not any(row.items() <= now.items() for now in after[table])]
