@@ -65,11 +65,11 @@ class Shop(RuleBasedStateMachine):
         handoff.hand_back(person.buyer.conversation.pk, note="", user=self.agent)
         work()
 
-    @initialize(basket=BASKET, method=METHOD)
-    def both_have_ordered(self, basket, method):
+    @initialize(basket=BASKET)
+    def both_have_ordered(self, basket):
         for who, person in enumerate(self.people):
             person.buyer.ask("Hola")
-            self.ask_for_a_quote(who, basket, method, is_delivered=bool(who), amends=None, confirms=True)
+            self.ask_for_a_quote(who, basket, [CARD, CASH][who], is_delivered=bool(who), amends=None, confirms=True)
 
     @rule(
         who=ANY,
@@ -166,8 +166,8 @@ class Shop(RuleBasedStateMachine):
         made = by_staff.record(person.account, Decimal(amount), order=order, method=method, user=self.agent)
         person.page.money.append(Money(made.pk, amount, method))
 
-    @rule(who=ANY, which=ANY)
-    def pay_by_link(self, who, which):
+    @rule(who=ANY, which=ANY, is_refunded=st.booleans())
+    def pay_by_link(self, who, which, is_refunded):
         person = pick(self.people, who)
         refs = [entry.ref for entry in person.page.live_orders]
         unpaid = Order.objects.filter(ref__in=refs, payment_code=CARD)
@@ -178,6 +178,8 @@ class Shop(RuleBasedStateMachine):
             money = Money(payment.pk, self.gateway.amount, CARD, by_staff=False)
             person.page.money.append(money)
             person.link = (money, self.gateway.latest)
+            if is_refunded:
+                self.refund_at_the_provider(who, 900)
 
     @rule(who=ANY, amount=AMOUNT)
     def refund_at_the_provider(self, who, amount):
