@@ -6,6 +6,8 @@ conversation's lock, just before the message is sent and when a draft that holds
 
 from collections.abc import Callable
 
+from django.core.exceptions import ObjectDoesNotExist
+
 from conversations.models import Conversation, Message
 
 Check = Callable[[Conversation, Message], bool]
@@ -24,4 +26,7 @@ def check_of(topic_prefix: str) -> Callable[[Check], Check]:
 
 def still_holds(conversation: Conversation, message: Message) -> bool:
     checks = (check for prefix, check in _CHECKS.items() if message.topic.startswith(prefix))
-    return all(check(conversation, message) for check in checks)
+    try:
+        return all(check(conversation, message) for check in checks)
+    except (ObjectDoesNotExist, ValueError):
+        return True  # an installed skill uses the same topic, such as "order:W-17", for a record of its own

@@ -114,3 +114,11 @@ def test_nothing_unprompted_reaches_a_client_who_opted_out(customer):
     customer.ask("STOP")
     outbox.notify(customer.conversation.pk, "Novedad", topic="x")
     assert customer.ask("Una consulta") == "Con gusto."
+
+
+@pytest.mark.parametrize("topic", ["order:W-17", "quote:9", "payment:9", "reminder:cita"])
+def test_a_skills_own_topic_that_is_like_one_of_ours_is_sent(customer, topic):
+    customer.ask("Una consulta")
+    outbox.notify(customer.conversation.pk, "Novedad", topic=topic)
+    work()
+    assert customer.texts[-1] == "Novedad"
