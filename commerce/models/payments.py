@@ -59,7 +59,8 @@ class Account(models.Model):
 
     @classmethod
     def of(cls, client_id: int, currency: str) -> "Account":
-        return cls.objects.get_or_create(client_id=client_id, currency=currency)[0]
+        defaults = {"opening_date": lambda: Business.current().now().date()}
+        return cls.objects.get_or_create(client_id=client_id, currency=currency, defaults=defaults)[0]
 
 
 class Payment(models.Model):

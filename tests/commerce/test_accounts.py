@@ -1,8 +1,10 @@
 """What a client owes, payments that staff record, and claims to have paid."""
 
 import uuid
+from datetime import UTC, date, datetime
 
 import pytest
+import time_machine
 
 from commerce import orders, payments
 from commerce.models import Account, DeliveryOption, Order, Payment
@@ -262,3 +264,9 @@ def test_a_surcharge_that_was_paid_cannot_be_amended_away(buyer):
     payments.confirm_transfer(order)
     wanted = {"items": items({"VINO-1": 10}), "delivery": "retiro", "payment": "efectivo", "amends": order.ref}
     assert buyer.refused("quote_order", **wanted)["error_type"] == "not_allowed"
+
+
+def test_a_new_accounts_opening_date_is_the_day_where_the_business_is(customer):
+    with time_machine.travel(datetime(2027, 3, 6, 1, tzinfo=UTC)):
+        customer.ask("Una consulta")
+        assert Account.of(customer.conversation.client_id, "ARS").opening_date == date(2027, 3, 5)
