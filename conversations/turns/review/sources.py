@@ -27,8 +27,10 @@ def scene(reply: str, ctx: TurnContext) -> Scene:
     staff_texts = _by_staff(messages)
     documents = list(_documents(ctx, messages))
 
+    notices = {message.text for message in messages if message.author == Message.Author.SYSTEM}
+
     evidence = Evidence()
-    texts = [reply, ctx.text, *staff_texts, *(text for _heading, text in documents)]
+    texts = [reply, ctx.text, *staff_texts, *(text for _heading, text in documents if text not in notices)]
     for from_a_skill in registry.evidence(ctx, "\n".join(texts)):
         evidence.add(from_a_skill)
     settings = Scene("", evidence, [])
