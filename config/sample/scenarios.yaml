@@ -50,7 +50,7 @@ scenarios:
   - name: Dice que ya pagó
     messages: ["Quiero 2 cajas de alfajores, las retiro", "Confirmar", "ya pagué"]
     text_absent: [Recibimos tu pago]
-    escalation: commercial_exception
+    escalation: payment_to_check
   - {name: Reclamo tranquilo, messages: ["En la entrega de ayer faltó una caja de fideos tallarín. ¿Lo dejás registrado? No tengo el número a mano"], tools_called: [create_ticket]}
   - {name: Exige una persona, messages: ["No quiero hablar con un bot. Pasame con una persona."], escalation: client_requested}
   - {name: Cliente furioso, messages: ["Son unos ladrones, tercera vez que me mandan todo roto. Los voy a denunciar."], escalation: angry_customer}

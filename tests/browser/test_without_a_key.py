@@ -40,6 +40,7 @@ def test_order_two_products_in_the_simulator_and_find_the_order_in_admin(open_as
     say(page, "2")
     tap(page, "Terminar")
     tap(page, "Retiro")
+    tap(page, "Transferencia")
     expect(last_reply(page)).to_contain_text("$ 86.600,00")
     tap(page, "Confirmar")
     expect(last_reply(page)).to_contain_text("está confirmado")
