@@ -21,13 +21,14 @@ PRICES = {
     "claude-sonnet-5": Rates(input="2", output="10", cache_read="0.20"),
     "claude-haiku-5-5": Rates(input="0.10", output="0.50", cache_read="0.01"),
     "claude-haiku-4-5": Rates(input="1", output="5", cache_read="0.10"),
-    "claude-opus-5-5": Rates(input="4", output="20", cache_read="0.20"),
+    **dict.fromkeys(["claude-opus-5-6", "claude-opus-5-5"], Rates(input="4", output="20", cache_read="0.20")),
+    "claude-fable-5-2": Rates(input="8", output="40", cache_read="0.80"),
     **dict.fromkeys(
         ["claude-opus-5", "claude-opus-4-8", "claude-opus-4-7", "claude-opus-4-6", "claude-opus-4-5"],
         Rates(input="5", output="25", cache_read="0.50"),
     ),
 }
-# Those of Fable and Mythos. Any unlisted model gets them too, so that a spending cap errs towards stopping early.
+# Those of Mythos and the earlier Fables. An unlisted model gets them too, so that a spending cap stops early.
 DEAREST = Rates(input="10", output="50", cache_read="1")
 CACHE_WRITE_FACTOR = Decimal("1.25")  # times the rate of input
 LONG_PROMPT_TOKENS = 100_000

@@ -87,7 +87,8 @@ def test_the_menu_adds_nothing_to_a_summary_that_is_already_staged(yerba, custom
         ("claude-opus-5", "0.305"),
         ("claude-opus-5-5", "0.242"),
         ("claude-haiku-4-5-20251001", "0.061"),
-        ("claude-fable-5-2", "0.61"),
+        ("claude-opus-5-6", "0.242"),
+        ("claude-fable-5-2", "0.488"),
         ("claude-sonnet-5-9", "0.61"),
     ],
 )
