@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from babel.numbers import format_decimal
 
+from common import units
 from common.text import words
 
 # A whole quantity is always an int, so that it is written as one in JSON, exports and messages.
@@ -13,12 +14,6 @@ FINEST_STEP = Decimal("0.001")
 MOST_UNITS = 1_000_000
 FLOAT_PLACES = 9  # past these, a float holds only noise, as in 0.30000000000000004
 
-SPELLINGS = {
-    "kg": "kg kgs kgr kgrs k kl kilo kilos kilogramo kilogramos kilogram kilograms",
-    "l": "l lt lts ltr ltrs litro litros liter liters litre litres",
-    "m": "m mt mts mtr mtrs metro metros meter meters metre metres",
-}
-MEASURES = {spelling: measure for measure, spellings in SPELLINGS.items() for spelling in spellings.split()}
 AROUND_A_MEASURE = {"x", "por", "el", "al", "per", "by", "the", "lineal", "lineales", "linear"}
 
 
@@ -42,7 +37,8 @@ def show(quantity: Quantity, locale: str) -> str:
 
 def measure_of(unit: str) -> str:
     """It is "kg" for "Kilos" or "x kg", and likewise "l" or "m". A pack, such as "bolsa 25 kg", has none."""
-    return MEASURES.get(" ".join(word for word in words(unit) if word not in AROUND_A_MEASURE), "")
+    found = units.UNITS.get(" ".join(word for word in words(unit) if word not in AROUND_A_MEASURE), "")
+    return found if found in units.MEASURES else ""
 
 
 def usual_step(unit: str) -> Quantity:

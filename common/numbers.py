@@ -8,6 +8,8 @@ WELL_FORMED = {
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:([.' ])\d{3})(?:\1\d{3})*|\d*)(?:,\d+)?"),
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:([,' ])\d{3})(?:\1\d{3})*|\d*)(?:\.\d+)?"),
 }
+DIGITS = r"[0-9]+(?:[.,][0-9]+)*"  # a number in a sentence
+MOST_DIGITS = 24
 LONGEST_ID = 18  # digits; more might not fit a column
 
 
@@ -25,3 +27,8 @@ def readings(digits: str) -> dict[str, Decimal]:
             value = Decimal(re.sub(rf"[^\d{mark}]", "", unsigned).replace(",", "."))
             found[mark] = -value if digits.startswith("-") else value
     return found
+
+
+def value(digits: str) -> Decimal | None:
+    """What they are worth in a chat, where "1.500" means thousands, because money has only two decimals."""
+    return max(readings(digits).values(), default=None) if len(digits) <= MOST_DIGITS else None

@@ -130,13 +130,6 @@ MOVED = {
         cancel_bot_replies="config.retired:cancel_bot_replies",
     ),
     "conversations.privacy": Moved("conversations.clients.privacy", expired="config.retired:expired"),
-    "conversations.review": Moved("conversations.turns.review"),
-    "conversations.review.figures": Moved("conversations.turns.review.reading.figures"),
-    "conversations.review.grounding": Moved("conversations.turns.review.sources", unfounded="config.retired:unfounded"),
-    "conversations.review.numerals": Moved("conversations.turns.review.reading.numerals"),
-    "conversations.review.promises": Moved(
-        "conversations.turns.review.promises", without="config.retired:without_promises"
-    ),
     "conversations.router": Moved(
         "conversations.turns.router", needs_a_reply="conversations.receiving.intents:needs_a_reply"
     ),

@@ -18,16 +18,12 @@ from commerce.orders import errors, quotes
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from common.events import receives
-from common.text import sentences, words
 from conversations import options
 from conversations.channels.base import Failure
-from conversations.context import TurnContext
 from conversations.events import RetentionApplied
 from conversations.models import Business, Conversation, Job, Message, Ticket
 from conversations.outbound import delivery, outbox
-from conversations.turns.review import promises, verdict
 from conversations.workers import jobs, wakeups
-from skills_app.backends.base import Prompt
 from skills_app.tools import ErrorType, ToolError
 
 Row = TypeVar("Row", bound=Model)
@@ -37,14 +33,6 @@ expired = Signal()  # with `before`
 @receives(RetentionApplied)
 def _send_expired(event: RetentionApplied) -> None:
     expired.send(sender=Business, before=event.before)
-
-
-def unfounded(reply: str, ctx: TurnContext, prompt: Prompt) -> list[str]:
-    return verdict.on(reply, ctx, prompt).figures
-
-
-def without_promises(text: str, *, ref: str) -> str:
-    return " ".join(one for one in sentences(text) if not promises.a_person(one) and str(ref) not in words(one))
 
 
 def open_tickets(conversation: Conversation) -> QuerySet[Ticket]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from conversations.models import Business, Client, Conversation, Message, Turn
+from conversations.models.turns import RecordedCheck
 from skills_app.models import Write
 from skills_app.notes import Note
 from skills_app.shared_reads import shared
@@ -37,6 +38,7 @@ class TurnContext(ToolContext):
     with_staff: bool = False  # it answers a tap that holds whoever has the chat, and what it stages is sent regardless
     called_by_model: bool = False  # and not by a tap, a hook or the router
     handoff_about: str = ""  # see handoffs.hand_off
+    checks: list[RecordedCheck] = field(default_factory=list)  # this turn's calls to the checker
     served: list[int] = field(default_factory=list)  # the ids of pending taps that need nothing more from anybody
 
     @property

@@ -1,5 +1,6 @@
 """What a skill's `evidence` hook returns: the facts against which a model's reply is reviewed. See docs/skills.md."""
 
+import json
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
@@ -23,8 +24,13 @@ class Subject:
     sort: Sort
     name: str = ""  # every word by which a reply may refer to it, with the one that says what it is first
     key: str = ""  # tells apart two that have the same name
-    only_with: str = ""  # words, one of which the sentence must have for it to be meant
+    only_with: str = ""  # words, one of which a sentence must have to be about it
     is_measured: bool = False  # it is sold by the kilo, litre or metre
+
+    def __str__(self) -> str:
+        condition = f" (only where one of these is said: {self.only_with})" if self.only_with else ""
+        measured = " (sold by weight or measure)" if self.is_measured else ""
+        return f"the {self.sort} {json.dumps(self.name, ensure_ascii=False)}{measured}{condition}"
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,16 @@ class Amount:
     least: Decimal | None = None
     below: Decimal | None = None
     is_of_an_order: bool = False  # what was agreed then, so it is true only in a reply about that order
+
+    def __str__(self) -> str:
+        parts = [f"An amount for {self.subject or 'anything'}: {self.value}"]
+        if self.least is not None:
+            parts.append(f"for each unit, from a quantity of {self.least}")
+        if self.below is not None:
+            parts.append(f"for fewer than {self.below}")
+        if self.is_of_an_order:
+            parts.append("as agreed for an order, and not today's price")
+        return ", ".join(parts)
 
     def is_charged_for(self, quantity: Decimal) -> bool:
         return (self.least or 0) <= quantity and (self.below is None or quantity < self.below)
@@ -50,6 +66,11 @@ class Discount:
     pay: int = 0
     is_surcharge: bool = False
     least: Decimal = Decimal(0)  # the quantity from which it applies
+
+    def __str__(self) -> str:
+        deal = f"{self.buy}x{self.pay}" if self.percent is None else f"{self.percent}%"
+        least = f", from a quantity of {self.least}" if self.least else ""
+        return f"A {'surcharge' if self.is_surcharge else 'discount'} on {self.subject or 'anything'}: {deal}{least}"
 
 
 class Event(StrEnum):
@@ -73,6 +94,9 @@ class Happened:
     event: Event
     ref: int | None = None  # None if it is true of "your order", said with no number
 
+    def __str__(self) -> str:
+        return f"It is true{f' of #{self.ref}' if self.ref else ''} that {self.event}."
+
 
 @dataclass
 class Evidence:
@@ -81,7 +105,9 @@ class Evidence:
     happened: set[Happened] = field(default_factory=set)
     subjects: list[Subject] = field(default_factory=list)  # that can be named although nothing above is about them
     free_delivery_from: list[Decimal] = field(default_factory=list)
-    awaits_confirmation: bool = False  # they have an open quote, so "your order" is surely ours
+    awaits_confirmation: bool = False  # they have an open quote
+    # Facts in words, for the checker. If there are any, it is shown these in place of all the above.
+    records: list[str] = field(default_factory=list)
 
     def add(self, other: "Evidence") -> None:
         self.amounts += other.amounts
@@ -90,7 +116,13 @@ class Evidence:
         self.subjects += other.subjects
         self.free_delivery_from += other.free_delivery_from
         self.awaits_confirmation |= other.awaits_confirmation
+        self.records += other.records
 
-    def all_subjects(self) -> list[Subject]:
-        facts: list[Amount | Discount] = [*self.amounts, *self.discounts]
-        return list(dict.fromkeys([*self.subjects, *(fact.subject for fact in facts if fact.subject)]))
+    def described(self) -> list[str]:
+        """A line for each fact, as the checker reads it."""
+        if self.records:
+            return self.records
+        lines = [*map(str, self.amounts), *map(str, self.discounts), *sorted(map(str, self.happened))]
+        lines += [f"There is {subject}." for subject in self.subjects]
+        lines += [f"Delivery is free from {total}." for total in self.free_delivery_from]
+        return lines + (["They have not yet confirmed what was quoted."] if self.awaits_confirmation else [])

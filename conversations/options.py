@@ -27,6 +27,7 @@ __all__ = [
 
 LIFETIME = timedelta(hours=24)
 MESSAGES_SEARCHED = 6  # an offer further back than this no longer awaits an answer
+BY_THE_MODEL = "options"  # the topic of a message whose words and options the model wrote
 COURTESY = "courtesy"  # the topic of a reply that leaves earlier questions as open as they were
 # "2", "la 2", "opción 2", "number 2", once it is folded.
 TYPED_NUMBER = re.compile(r"(?:la |el )?(?P<named>opcion |option |opcao |numero |number )?(?P<number>[0-9]{1,3})")

@@ -20,18 +20,29 @@ from skills_app.tools import Staged
 Status = Draft.Status
 
 
-@transaction.atomic
 def approve(draft: Draft, *, user: User, text: str | None = None) -> None:
     """`text` takes the place of the model's own words, and goes as the user's. Raises Refused."""
-    conversation = _lock_while_pending(draft)
+    _refuse_unless_pending(draft)
     is_edited = text is not None and clean(text).strip() != draft.text.strip()
-    if untrue := draft_review.untrue_in(draft, edited=text if is_edited else None):
+    try:
+        untrue = draft_review.untrue_in(draft, edited=text if is_edited else None)
+    except draft_review.CannotCheck:
+        problem = _("Nothing was sent, because Claude could not check the draft again. Try again, or edit it.")
+        raise Refused("not_checked", problem) from None
+    if untrue:
         problem = _("Nothing was sent, because this is no longer true: %(what)s. Edit the draft, or discard it.")
         raise Refused("out_of_date", problem % {"what": "; ".join(untrue)})
+    _send(draft, user=user, edited_text=text if is_edited else None)
+
+
+@transaction.atomic
+def _send(draft: Draft, *, user: User, edited_text: str | None) -> None:
+    conversation = _lock_while_pending(draft)
+    is_edited = edited_text is not None
     messages = draft.messages
     edited = None
     if is_edited:
-        edited, messages = _with_text(messages, text or "")
+        edited, messages = _with_text(messages, edited_text or "")
         draft.edited_text = edited.text if edited else ""
 
     business = Business.current().speaking(conversation.language)
@@ -84,9 +95,14 @@ def what_was_done(draft: Draft) -> list[str]:
 
 def _lock_while_pending(draft: Draft) -> Conversation:
     conversation = Conversation.lock(draft.conversation_id)
+    _refuse_unless_pending(draft)
+    return conversation
+
+
+def _refuse_unless_pending(draft: Draft) -> None:
     draft.refresh_from_db()
     if draft.status == Status.PENDING:
-        return conversation
+        return
     if draft.status == Status.REPLACED:
         raise Refused("not_current", _("The customer has written again, so that draft was replaced."))
     outcome = {"what": draft.get_status_display(), "who": draft.user or "—"}

@@ -244,6 +244,8 @@ def _check_limits(tool: Tool, ctx: ToolContext) -> None:
 
 def _run_under_breaker(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
     try:
+        if tool.before:
+            tool.before(ctx, **arguments)
         result = execution.run(tool, arguments, ctx)
     except ToolError as error:
         if error.error_type in FAULTS:

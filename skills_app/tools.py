@@ -210,6 +210,7 @@ class Tool:
     with_staff: bool = False
     last_word: bool = False
     for_buttons: bool = False
+    before: Callable[..., None] | None = None
 
 
 def skill_tool(
@@ -222,6 +223,7 @@ def skill_tool(
     with_staff: bool = False,
     last_word: bool = False,
     for_buttons: bool = False,
+    before: Callable[..., None] | None = None,
     timeout: float = 10,
     per_minute: int = 20,
     global_per_minute: int | None = None,
@@ -236,6 +238,7 @@ def skill_tool(
     with_staff: a tap on its button runs it even while a person has the chat.
     last_word: when it stages a message, the turn may end without the model reading its result.
     for_buttons: only a button or a hook can call it, and the model is not told of it.
+    before: called first with the same arguments, outside the transaction and the timeout. It may wait on a network.
     """
 
     def decorate(function: Callable[..., Json]) -> Tool:
@@ -263,6 +266,7 @@ def skill_tool(
             with_staff=with_staff,
             last_word=last_word,
             for_buttons=for_buttons,
+            before=before,
             timeout=timeout,
             per_minute=per_minute,
             global_per_minute=global_per_minute,

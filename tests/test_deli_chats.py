@@ -26,7 +26,7 @@ from commerce.payments import by_staff as payments
 from config.demo import sample_data
 from conversations.models import Client
 from tests.customers import Customer, work
-from tests.fakes.claude import both, calls, says
+from tests.fakes.claude import agrees, both, calls, says
 from tests.files import picture
 from tests.repository import ROOT
 
@@ -97,6 +97,7 @@ def test_a_chat_ends_as_it_should(chat, shop, twilio, claude, agent, time_machin
     for turn in chat["turns"]:
         steps = turn.get("model", [])
         asked_before, sent_before = len(claude.seen), len(customer.received)
+        claude.checker = agrees
         claude.will(*(model_step(step, customer) for step in steps), says("One call too many."))
         heard = play(turn, customer, agent)
         requests = claude.seen[asked_before:]

@@ -15,8 +15,8 @@ from commerce.orders import errors, estimates, summaries
 from commerce.orders.estimates import Request
 from commerce.pricing import prices
 from commerce.quantities import Quantity
+from common.units import WrittenQuantity
 from conversations.context import TurnContext
-from conversations.turns.review.reading.quantities import Quantity as Said
 from skills_app.tools import Staged
 
 MOST_LINES = 50
@@ -54,7 +54,7 @@ def _pick(ctx: TurnContext, step: Step) -> Staged:
         return _offer_its_worth(ctx, step, product, money)
     query = wording.of_query(step.query)
     number = query.count or query.measure
-    said = Said(number, query.measure, 0).of(is_measured=product.is_fractional) if number else None
+    said = WrittenQuantity(number, query.measure).of(is_measured=product.is_fractional) if number else None
     if said:
         return take(ctx, step.then(Action.ADD, sku=product.sku, quantity=str(said)))
     return _ask_quantity(ctx, step, product)

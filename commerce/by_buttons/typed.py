@@ -8,12 +8,12 @@ from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.catalogue import wording
 from commerce.models import Product, Quote
 from commerce.orders import requests, summaries
+from common import number_words, units
 from common.text import fold, join_filled, one_line, plain
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
 from conversations.receiving import intents
-from conversations.turns.review.reading import numerals, quantities
 from skills_app.tools import Call, Topic
 
 LONGEST_ADDRESS = 300
@@ -103,9 +103,9 @@ def _with_quantity(step: Step, text: str) -> Call | None:
     """For a message that is a quantity and nothing more, such as "3", "tres cajas" or "medio kilo"."""
     if wording.sum_of_money(text) and not wording.of_query(requests.without_talk(fold(text))).words:
         return step.then(Action.PICK, sku=step.sku, query=text[: requests.LONGEST_PRODUCT]).call
-    said = quantities.fractions_in_digits(numerals.in_digits(ONE.sub("1", fold(text))))
-    found = quantities.find(said)
-    other_words = wording.of_product(requests.without_talk(quantities.QUANTITY.sub("1", said))).words
+    said = units.fractions_in_digits(number_words.in_digits(ONE.sub("1", fold(text))))
+    found = units.quantities_in(said)
+    other_words = wording.of_product(requests.without_talk(units.QUANTITY.sub("1", said))).words
     if len(found) != 1 or "?" in text or {word.lstrip("1") for word in other_words} - wording.PACKAGING_WORDS:
         return None
     product = Product.objects.filter(sku=step.sku).first()

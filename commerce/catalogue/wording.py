@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from common import number_words, numbers, units
 from common.text import fold, sound
-from conversations.turns.review.reading import numerals, quantities
 from knowledge.language import STOP_WORDS
 
 TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?")
@@ -16,19 +16,12 @@ TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)?")
 IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with", "x"}) - {"te", "sin"}
 WITHOUT = ("sin", "without")
 ABSENT = "-"  # before a word, as in "-gas" for "sin gas"
-# In grams, millilitres or millimetres. The three share one scale, because people say "un kilo" of what is sold in cc.
-UNITS = {
-    **dict.fromkeys(["kg", "kgs", "k", "kilo", "kilos", "l", "lt", "lts", "litro", "litros", "liter", "liters"], 1000),
-    **dict.fromkeys(["m", "mt", "mts", "metro", "metros"], 1000),
-    **dict.fromkeys(["g", "gr", "grs", "gramo", "gramos", "ml", "cc", "mm"], 1),
-    "cm": 10,
-}
 UNITS_SAID_ALONE = ("kilo", "litro", "metro")  # "yerba de kilo"
 PIECES = ("u", "un", "unid", "unidad", "unidades", "units")
 PACKAGING = "caja cajon fardo bulto pack paquete bolsa bolson botella lata frasco sachet pote box bag bottle"
 CURRENCY = r"[$€£]|(?:pesos?|dolar(?:es)?|dollars?|euros?|soles|reais)\b"
 SUM_OF_MONEY = re.compile(
-    rf"[$€£] ?(?P<after_a_sign>{numerals.DIGITS})|(?P<digits>{numerals.DIGITS}) ?(?:{CURRENCY}|(?P<thousands>lucas?)\b)"
+    rf"[$€£] ?(?P<after_a_sign>{numbers.DIGITS})|(?P<digits>{numbers.DIGITS}) ?(?:{CURRENCY}|(?P<thousands>lucas?)\b)"
 )
 MAY_BE_MONEY_FROM = 1000  # with no unit: "5 mil de queso"
 # Spellings that are heard alike, mostly in words from English and Italian. `sound` has the Spanish ones.
@@ -100,7 +93,7 @@ def of_product(text: str) -> Wording:
 
 def of_query(text: str) -> Query:
     folded = fold(text)
-    said = tokens(quantities.fractions_in_digits(SUM_OF_MONEY.sub(" ", numerals.in_digits(folded))))
+    said = tokens(units.fractions_in_digits(SUM_OF_MONEY.sub(" ", number_words.in_digits(folded))))
     query = Query()
     first = next((place for place, token in enumerate(said) if token not in IGNORED), len(said))
     opening = said[first] if first < len(said) else ""  # the first token that is no stop word
@@ -123,21 +116,21 @@ def of_query(text: str) -> Query:
 
 def sum_of_money(text: str) -> Sum | None:
     """For somebody who asks for so much money's worth of a product."""
-    in_digits = numerals.in_digits(fold(text))
+    in_digits = number_words.in_digits(fold(text))
     if match := SUM_OF_MONEY.search(in_digits):
-        amount = numerals.value(match["after_a_sign"] or match["digits"])
+        amount = numbers.value(match["after_a_sign"] or match["digits"])
         return Sum(amount * (1000 if match["thousands"] else 1), is_certain=True) if amount else None
     first, second, *_rest = [*(token for token in tokens(in_digits) if token not in IGNORED), "", ""]
-    amount = None if second in UNITS or second in PIECES else numerals.value(first)
+    amount = None if second in units.UNITS or second in PIECES else numbers.value(first)
     return Sum(amount, is_certain=False) if amount and amount >= MAY_BE_MONEY_FROM else None
 
 
 def _take_quantity(said: list[str], query: Query) -> int:
     """Returns how many tokens it is. A number that stands alone is what they are looking for."""
-    number = numerals.value(said[0])
+    number = numbers.value(said[0])
     if len(said) == 1 or not number:
         return 0
-    if said[1] in UNITS:
+    if said[1] in units.UNITS:
         query.measure = _size(said[0], said[1]) / 1000
         return 2
     query.count = number
@@ -148,11 +141,11 @@ def _take_quantity(said: list[str], query: Query) -> int:
 def _read(said: list[str], wording: Wording) -> None:
     for before, token, after in zip(["", *said], said, [*said[1:], ""], strict=False):
         if token[0].isdigit():
-            if after in UNITS:
+            if after in units.UNITS:
                 wording.sizes.append(_size(token, after))
             else:
                 wording.numbers.append(token.replace(",", "."))
-        elif token in UNITS_SAID_ALONE or (before[:1].isdigit() and (token in UNITS or token in PIECES)):
+        elif token in UNITS_SAID_ALONE or (before[:1].isdigit() and (token in units.UNITS or token in PIECES)):
             continue
         elif token not in IGNORED and token not in WITHOUT:
             wording.words.append(ABSENT + ear(token) if before in WITHOUT else ear(token))
@@ -160,12 +153,12 @@ def _read(said: list[str], wording: Wording) -> None:
 
 def _size(digits: str, unit: str) -> Decimal:
     number = Decimal(digits.replace(",", "."))
-    is_thousands = UNITS[unit] == 1 and re.fullmatch(r"[1-9]\d?[.,]\d{3}", digits)  # "1.500 ml"
-    return number * (1000 if is_thousands else UNITS[unit])
+    is_thousands = units.THOUSANDTHS[unit] == 1 and re.fullmatch(r"[1-9]\d?[.,]\d{3}", digits)  # "1.500 ml"
+    return number * (1000 if is_thousands else units.THOUSANDTHS[unit])
 
 
 def _is_a_name(token: str) -> bool:
-    return token.isalpha() and token not in UNITS and token not in PIECES and token not in IGNORED
+    return token.isalpha() and token not in units.UNITS and token not in PIECES and token not in IGNORED
 
 
 def _joined(number: str, word: str) -> str:

@@ -14,6 +14,12 @@ from conversations.models import Business, Conversation, Reason
 from skills_app.tools import ErrorType, Json, Staged, ToolError
 
 
+def read_their_answer(ctx: TurnContext, quote_ref: int) -> None:
+    """It may call the checker, so it comes before the tool's transaction. A tap or a bare yes costs no query."""
+    if consent.may_need_reading(ctx) and (quote := quotes.current(ctx.conversation)) and quote.ref == quote_ref:
+        consent.have_it_read(ctx, quote)
+
+
 def require_consent(ctx: TurnContext, quote: Quote) -> None:
     if not (quote.is_current and quotes.still_holds(quote, ctx.business)):
         if ctx.direct:

@@ -31,11 +31,11 @@ def text(ctx: TurnContext) -> str:
     lines: dict[int, str] = {}
     room = BUDGET
     for product in catalogue.load(found + carried):
-        line = _line(ctx, product)
-        room -= len(line) + 1
+        described = line(ctx, product)
+        room -= len(described) + 1
         if room < 0:
             break
-        lines[product.pk] = line
+        lines[product.pk] = described
     parts = []
     for heading, ids in ((FOR_THE_MESSAGE, found), (FROM_EARLIER, carried)):
         if listed := [lines[pk] for pk in ids if pk in lines]:
@@ -56,7 +56,7 @@ def _for_the_message(ctx: TurnContext) -> list[int]:
     return list(dict.fromkeys(ids))[:MOST_FOR_A_MESSAGE]
 
 
-def _line(ctx: TurnContext, product: Product) -> str:
+def line(ctx: TurnContext, product: Product) -> str:
     """Such as `YER-01 | "Yerba 1 kg · Del Monte" | $ 1.200; $ 1.100 from 10; 3 in stock`."""
     business = ctx.business
     tag = tags.of(product, ctx.client.category_id, business)

@@ -54,7 +54,12 @@ def quote(ctx: TurnContext, quote: Quote) -> Json:
 
 
 def order(ctx: TurnContext, order: Order) -> Json:
-    seen.ORDERS.keep(ctx, [order.ref])
+    """For an order that the model is being shown."""
+    seen.keep_order(ctx, order)
+    return order_as_it_is(ctx, order)
+
+
+def order_as_it_is(ctx: TurnContext, order: Order) -> Json:
     return {
         "order_ref": order.ref,
         "status": order.status,
@@ -79,7 +84,7 @@ def estimate(ctx: TurnContext, estimate: Estimate) -> Json:
     """A sale's figures, and those that a customer asks about while deciding."""
     result = _sale(ctx, estimate.quote, estimate.lines)
     for item, line in zip(result["items"], estimate.lines, strict=True):
-        if pieces := _pieces(line):
+        if pieces := pieces_in(line.name):
             item["pieces"] = pieces
         item |= {name: amount(ctx, value) for name, value in line_figures(ctx, line).items()}
     return result | {name: amount(ctx, value) for name, value in basket_figures(ctx, estimate).items()}
@@ -87,7 +92,7 @@ def estimate(ctx: TurnContext, estimate: Estimate) -> Json:
 
 def line_figures(ctx: TurnContext, line: SoldLine) -> dict[str, Decimal]:
     figures = {}
-    if pieces := _pieces(line):
+    if pieces := pieces_in(line.name):
         figures["price_of_a_piece"] = money.rounded(line.unit_price / pieces, ctx.business.currency)
     if by_volume := _saved_by_volume(ctx, line):
         figures["saved_by_volume"] = by_volume
@@ -202,8 +207,9 @@ def _how_it_is_sold(product: Product, stock: quantities.Quantity | None) -> Json
     }
 
 
-def _pieces(line: SoldLine) -> int:
-    pack = PIECES.search(line.name)
+def pieces_in(name: str) -> int:
+    """How many a pack holds, or 0 if the name is not that of a pack."""
+    pack = PIECES.search(name)
     pieces = int(pack[1] or pack[2]) if pack else 0
     return pieces if pieces > 1 else 0
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import TypedDict
 
 from commerce import quantities
+from commerce.models import Order
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from conversations.context import TurnContext
@@ -21,7 +22,14 @@ class _Basket(TypedDict):
 SEARCHED_PRODUCTS = Memory[int]("searched_products")  # that the model looked for
 OFFERED_PRODUCTS = Memory[int]("offered_products")  # that were found for a message of the customer's
 ORDERS = Memory[int]("orders")
+CANCELLED_ORDERS = Memory[int]("cancelled_orders")  # that were already cancelled when they were shown
 _BASKETS = Memory[_Basket]("baskets")
+
+
+def keep_order(ctx: TurnContext, order: Order) -> None:
+    ORDERS.keep(ctx, [order.ref])
+    if order.status == Order.Status.CANCELLED:
+        CANCELLED_ORDERS.keep(ctx, [order.ref])
 
 
 def keep_basket(ctx: TurnContext, request: Request) -> None:

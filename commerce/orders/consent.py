@@ -1,18 +1,25 @@
-"""Whether a customer said yes to a quote. Code decides this, never the model."""
+"""Whether a customer said yes to a quote. Code decides which quote they can be answering, and reads a bare yes.
+
+Any other answer is read by the checker. The agent never decides.
+"""
 
 import re
+from collections.abc import Callable
 
 from commerce import catalogue
 from commerce.models import Quote
 from commerce.orders import summaries
+from common import number_words
 from common.text import fold, sentences, words
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
-from conversations.receiving import agreement, intents
-from conversations.turns.review.reading import numerals
+from conversations.receiving import intents
+from conversations.turns.review import checker, facts
+from skills_app.notes import Note
 
 Kind = Message.Kind
+_READ_AS_A_YES = Note[int]("read_as_a_yes")  # the ref of the quote that the checker found them to accept
 # These two are matched against one folded sentence of ours. An offer needs no question mark: "te puedo sumar hielo".
 OFFERS_SOMETHING = re.compile(
     r"(?<!no )(?<!no te )\b(?:puedo|podemos|te recomiendo|te ofrezco|i can|we can|i recommend)\b(?!'t)"
@@ -22,11 +29,36 @@ ASKS_TO_CONFIRM = re.compile(
 )
 
 
-def given(ctx: TurnContext, quote: Quote) -> bool:
-    """True for a tap on its own Confirm or a clear typed yes, after it was sent and with nothing newer unread.
+def may_need_reading(ctx: TurnContext) -> bool:
+    return any(_has_words(one) and not _is_a_bare_yes(one) and not _is_courtesy(one) for one in ctx.pending)
 
-    The caller holds the conversation's lock, so nothing can arrive between this check and the order.
+
+def have_it_read(ctx: TurnContext, quote: Quote) -> None:
+    """Asks the checker, if all that `given` lacks is the meaning of their words. No lock may be held."""
+    if _READ_AS_A_YES.read(ctx) == quote.ref or given(ctx, quote) or not _is_an_answer(ctx, quote, _has_words):
+        return
+    sent = _sent_messages(ctx, quote)
+    chat = [*sent, *(message for message in ctx.earlier if message.pk > sent[-1].pk)]
+    answer = "\n".join(message.said for message in ctx.pending if message.kind != Kind.REACTION)
+    if checker.agrees(ctx, answer, chat=facts.lines_of(ctx, chat)):
+        _READ_AS_A_YES.leave(ctx, quote.ref)
+
+
+def given(ctx: TurnContext, quote: Quote) -> bool:
+    """True for a tap on its own Confirm or a yes, after it was sent and with nothing newer unread.
+
+    For an order, the caller holds the conversation's lock, so that nothing can arrive after this check.
     """
+    return _is_an_answer(ctx, quote, _has_words if _READ_AS_A_YES.read(ctx) == quote.ref else _is_a_bare_yes)
+
+
+def was_shown(ctx: TurnContext, quote: Quote) -> bool:
+    """Whether its summary has gone to the customer, down to its buttons."""
+    return any(message.options for message in _sent_messages(ctx, quote))
+
+
+def _is_an_answer(ctx: TurnContext, quote: Quote, says_yes: Callable[[Message], bool]) -> bool:
+    """Whether their messages are a tap on its Confirm, or say yes where that can only mean this quote."""
     if _something_newer_is_unread(ctx, quote):
         return False
     answers = [message for message in ctx.pending if not _is_courtesy(message)]
@@ -35,7 +67,7 @@ def given(ctx: TurnContext, quote: Quote) -> bool:
     if not answers or not offers:
         return False
     # A "dale" typed after tapping Confirm adds nothing to the tap.
-    last = next((message for message in reversed(answers) if not _is_typed_yes(message, quote)), None)
+    last = next((message for message in reversed(answers) if not says_yes(message)), None)
     if last:
         if not (_chose_confirm(last, quote, offers) and _follows(last, offers[0])):
             return False
@@ -49,21 +81,11 @@ def given(ctx: TurnContext, quote: Quote) -> bool:
     )
 
 
-def was_shown(ctx: TurnContext, quote: Quote) -> bool:
-    """Whether its summary has gone to the customer, down to its buttons."""
-    return any(message.options for message in _sent_messages(ctx, quote))
-
-
-def is_yes(text: str, quote: Quote) -> bool:
-    they_collect = quote.is_pickup and quote.delivery_date is None
-    return agreement.is_clear_yes(text, they_collect=they_collect, they_transfer=quote.is_paid_upfront)
-
-
 def _something_newer_is_unread(ctx: TurnContext, quote: Quote) -> bool:
     """It might be "no, wait". Another yes, or thanks, changes nothing."""
     unread = ctx.conversation.messages.filter(pending=True, pk__gt=ctx.last_message_id)
     confirm = summaries.confirm_id(quote)
-    return not all(_is_courtesy(one) or _is_typed_yes(one, quote) or one.info.tapped == confirm for one in unread)
+    return not all(_is_courtesy(one) or _is_a_bare_yes(one) or one.info.tapped == confirm for one in unread)
 
 
 def _sent_messages(ctx: TurnContext, quote: Quote) -> list[Message]:
@@ -80,7 +102,7 @@ def _asked_for_something_since(offer: Message, answer: Message) -> bool:
 
 def _is_a_side_question(message: Message) -> bool:
     """A question with no number and no product in it, such as when we close, for which no tool was called."""
-    has_a_number = any(word.isdigit() or word in numerals.VALUES for word in words(message.said))
+    has_a_number = any(word.isdigit() or word in number_words.VALUES for word in words(message.said))
     if has_a_number or not intents.is_a_question(message.said) or (message.turn and message.turn.calls):
         return False
     return not catalogue.named_in(message.said)
@@ -91,7 +113,7 @@ def _could_answer_something_else(answers: list[Message], quote: Quote, offer: Me
     thread = offer.conversation.messages.filter(pk__lt=answers[0].pk).exclude(status__in=Message.NOT_SEEN)
     ours = thread.filter(direction=Message.Direction.OUT).exclude(topic__in=[quote.topic, options.COURTESY])
     others = list(ours.filter(pk__gt=offer.pk))
-    is_explicit = any(agreement.says_confirm(answer.text) or answer.info.quote for answer in answers)
+    is_explicit = any("confirm" in fold(answer.said) or answer.info.quote for answer in answers)
     if not is_explicit:
         their_last = thread.inbound().filter(pk__lt=offer.pk).order_by("pk").last()
         others += ours.filter(pk__gt=their_last.pk if their_last else 0, pk__lt=offer.pk)
@@ -117,8 +139,14 @@ def _chose_confirm(message: Message, quote: Quote, offers: list[Message]) -> boo
     return choice.offer_id in {offer.pk for offer in offers}
 
 
-def _is_typed_yes(message: Message, quote: Quote) -> bool:
-    return message.kind == Kind.TEXT and message.info.choice is None and is_yes(message.text, quote)
+def _is_a_bare_yes(message: Message) -> bool:
+    return message.kind == Kind.TEXT and message.info.choice is None and intents.is_a_bare_yes(message.text)
+
+
+def _has_words(message: Message) -> bool:
+    """Typed or spoken. Choosing an option is not among them: it means what we made it mean."""
+    is_theirs = message.kind == Kind.TEXT or bool(message.info.transcript)
+    return is_theirs and message.info.choice is None and bool(message.said.strip())
 
 
 def _is_courtesy(message: Message) -> bool:

@@ -8,10 +8,10 @@ from commerce.models import Order
 from common import numbers
 from common.text import plain
 from conversations.receiving import intents
-from conversations.turns.review.reading import figures
+from conversations.turns.review import figures
 
 LARGEST_AMOUNT = 10**12
-NOT_DENIED = r"(?<!no )(?<!no te )(?<!no lo )(?<!not )(?<!haven t )"
+NOT_DENIED = r"(?<!no )(?<!no te )(?<!no lo )(?<!nunca )(?<!nunca te )(?<!jamas )(?<!not )(?<!haven t )"
 WAYS_TO_SAY_IT = (
     # "ya te pagué", "listo, está pagado"
     r"(?:ya|recien|listo|ahi) (?:te |les |le |lo )?(?:pague|pagamos|abone|he pagado|esta pag(?:ad)?o)",
@@ -26,6 +26,8 @@ WAYS_TO_SAY_IT = (
 )
 SAYS_PAID = re.compile(rf"\b{NOT_DENIED}(?:{'|'.join(WAYS_TO_SAY_IT)})\b")
 WHOLE_MESSAGES = ("pague", "pagado", "paid")
+WHAT_AND_WHEN = r"el|los|pedido|the|order|\d+|mil|lucas|pesos|listo|ya|te|les|recien|hoy"
+ONLY_THAT = intents.Wording([*WAYS_TO_SAY_IT, *WHOLE_MESSAGES], allowed=[WHAT_AND_WHEN, intents.HELLO, intents.THANKS])
 RECEIPT_WORDS = re.compile(
     r"\b(?:comprobante|recibo|pag\w+|transfer\w+|listo|ahi|aca|aqui|receipt|pay\w*|paid|here|pdf)\b"
 )
@@ -52,9 +54,8 @@ def says_paid(text: str) -> bool:
 
 
 def says_only_that(text: str) -> bool:
-    """Whether it says that they have paid, and has no other clause but a greeting or thanks."""
-    others = [clause for clause in CLAUSE.findall(PAUSE_AFTER_DONE.sub("", text)) if not says_paid(clause)]
-    return says_paid(text) and all(not plain(one) or intents.of(one) != intents.Intent.OTHER for one in others)
+    """Whether the whole message is that claim, with at most a sum, an order's number, a greeting or thanks."""
+    return len(text) <= intents.LONGEST_FORMULA and not _is_a_question(text) and ONLY_THAT.matches(plain(text))
 
 
 def amount_meant(text: str) -> Decimal | None:

@@ -17,6 +17,8 @@ from common.diagnosis import Doubt, Problem
 from config.operations import health
 from conversations import channels
 from conversations.monitoring import alerts, incidents
+from conversations.turns.review import checker as review_checker
+from conversations.turns.review import corpus
 from conversations.workers import heartbeat
 from skills_app import loader, registry
 from skills_app.backends import messages_api, model_calls
@@ -96,6 +98,21 @@ def _small_request() -> Json:
     tools = definitions([registry.load_skill_guide, *installed], defer=settings.DEFER_TOOLS)
     question = Prompt("This is a connection test.", "Use no tool.", [{"role": "user", "content": "Say OK."}])
     return messages_api.build_request(question, tools) | {"max_tokens": 16}
+
+
+def checker() -> str:
+    """Four small requests, which are billed."""
+    if not review_checker.is_on():
+        raise Doubt(f"The {settings.AGENT_BACKEND} backend has no checker.")
+    name = settings.CHECKER_MODEL
+    results = []
+    for case in (case for case in corpus.cases() if case.in_doctor):
+        results.append(judged := corpus.judge(case, name))
+        if judged.error:
+            raise Problem(f"{name} gave no usable answer ({judged.check['failure']}). Check CHECKER_MODEL.")
+    if wrong := sum(not judged.is_right for judged in results):
+        raise Doubt(f"{name} misjudged {wrong} of {len(results)} replies. Run `measure_checker`.")
+    return f"{name} stopped the false replies and passed the true ones, {len(results)} in all."
 
 
 def transcription() -> str:

@@ -112,7 +112,8 @@ class Details:
     location: Location | None = None
     forwarded: bool = False
     ad: Ad | None = None
-    consent: str = ""  # "opt_out" or "opt_in", when the provider has itself taken it as one
+    # "opt_out" or "opt_in", when the provider has itself taken it as one. "other" for a word that only looks like one.
+    consent: str = ""
     form: dict[str, str] = field(default_factory=dict)  # the provider's own fields; only its channel reads them
 
     # What we worked out about it.

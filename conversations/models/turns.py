@@ -1,4 +1,5 @@
 import uuid
+from decimal import Decimal
 from typing import Any, NotRequired, TypedDict
 
 from django.db import models
@@ -20,11 +21,23 @@ class RecordedCall(TypedDict):
     had_last_word: NotRequired[bool]  # a turn of the first release has none
 
 
+class RecordedCheck(TypedDict):
+    """One call to the checker, about a reply or about a customer's answer to a summary."""
+
+    model: str
+    answer: dict[str, Any]  # `problems` or `agrees`. It is empty after a failure.
+    failure: str
+    cost: str  # USD
+    ms: int
+
+
 class StoppedReply(TypedDict):
-    """One that the review stopped, and why. A turn of the first release has only the first two."""
+    """One that the review stopped, and why."""
 
     draft: str
-    figures: list[str]
+    figures: list[str]  # that had no source
+    problems: NotRequired[list[dict[str, str]]]  # the checker's, each with its `kind`, `quote` and `why`
+    # Turns from before the checker may have these instead.
     claims: NotRequired[list[str]]
     promise: NotRequired[bool]
 
@@ -54,6 +67,7 @@ class Turn(models.Model):
     figures = models.JSONField(default=list)  # what its tools vouched for
     memory = models.JSONField(default=dict)  # see conversations.memory
     blocks: "models.JSONField[list[StoppedReply], list[StoppedReply]]" = models.JSONField(default=list)
+    checks: "models.JSONField[list[RecordedCheck], list[RecordedCheck]]" = models.JSONField(default=list)
     unanswered_question = models.TextField(blank=True)
     repeated_question = models.TextField(blank=True)  # the customer had asked it before, and had been answered
     model_calls = models.PositiveIntegerField(default=0)
@@ -61,7 +75,7 @@ class Turn(models.Model):
     output_tokens = models.PositiveIntegerField(default=0)
     cache_read_tokens = models.PositiveIntegerField(default=0)
     cache_write_tokens = models.PositiveIntegerField(default=0)
-    cost = models.DecimalField(max_digits=10, decimal_places=6, default=0)  # USD
+    cost = models.DecimalField(max_digits=10, decimal_places=6, default=0)  # USD, with that of its checks
     agent_ms = models.PositiveIntegerField(default=0)
     total_ms = models.PositiveBigIntegerField(default=0)  # from the customer's first unanswered message
 
@@ -88,3 +102,7 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return str(self.uuid)
+
+    def add_checks(self, checks: list[RecordedCheck]) -> None:
+        self.checks = [*self.checks, *checks]
+        self.cost += sum(Decimal(check["cost"]) for check in checks)

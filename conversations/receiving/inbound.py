@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -89,12 +90,25 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
     )
     for file in inbound.media:
         message.attachments.create(url=file.url, content_type=file.content_type, name=file.name)
-    # An option may be called "Baja" or "Stop". It is settled here, because an opt-out takes effect before any turn.
-    reads_as_consent = intents.of(message.text) in (Intent.OPT_OUT, Intent.OPT_IN)
-    if reads_as_consent and message.kind == Kind.TEXT and (choice := options.choice_just_offered(message)):
-        message.record_choice(choice)
+    if message.kind == Kind.TEXT and intents.of(message.text) in (Intent.OPT_OUT, Intent.OPT_IN):
+        _mark_if_it_is_an_answer(message)
     transitions.customer_wrote(conversation, message)
     return message
+
+
+def _mark_if_it_is_an_answer(message: Message) -> None:
+    """A "baja" may name an option or answer our question. That is settled here, since an opt-out holds at once."""
+    if choice := options.choice_just_offered(message):
+        message.record_choice(choice)
+        return
+    earlier = message.conversation.messages.without_notes().filter(pk__lt=message.pk)
+    last = earlier.exclude(status__in=Message.NOT_SEEN).order_by("pk").last()
+    if last is None or last.inbound or last.kind == Kind.TEMPLATE or message.info.consent:
+        return
+    somebody_will_read_it = settings.AGENT_BACKEND != "menu" or last.author == Message.Author.STAFF
+    if somebody_will_read_it and intents.answers_a_question(message.text, after=last.text):
+        message.details = dataclasses.replace(message.info, consent=Intent.OTHER.value).stored()
+        message.save(update_fields=["details"])
 
 
 def _with_quote(conversation: Conversation, details: Details) -> Details:

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from common.text import fold, plain
+from common.text import fold, plain, sentences
 from conversations.models import Message
 
 
@@ -71,6 +71,7 @@ OPT_OUT = (
     "|nao quero (?:receber )?mais mensagens|nao me (?:mande|mandem|envie|enviem) mais mensagens|descadastrar"
 )
 OPT_IN = "alta|start|unstop|subscribe|opt in|suscribirme|quiero recibir mensajes"
+ALSO_ORDINARY = frozenset({"alta", "baja"})  # commands that are everyday words too
 # The first that matches wins.
 WORDINGS = {
     Intent.OPT_OUT: Wording([OPT_OUT], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE]),
@@ -81,6 +82,8 @@ WORDINGS = {
     Intent.ACKNOWLEDGEMENT: Wording([AGREED, NOTED], allowed=[THANKS]),
 }
 AFFIRMATIVE = Wording([YES, AGREED], allowed=[PLEASE, THANKS])  # "dale" agrees, and "entendido" does not
+# With thanks beside it, only a plain yes counts: "bueno, gracias" may be a polite no.
+BARE_YES = (Wording([YES, AGREED], allowed=[PLEASE]), Wording([YES], allowed=[AGREED, PLEASE, THANKS]))
 NODS = "👍👌✅✔🆗🤝"
 REFUSALS = re.compile("[👎❌🚫⛔✋🤔❓😡😠🤬🙄]")
 # "holaaa" and "siii", but not the double letters of "cool" or "hello".
@@ -93,8 +96,9 @@ ASKS = re.compile(
 HOW_TO = re.compile(r"\b(como|puedo|how|can)\b(?! (va|viene|esta|is)\b)")
 # A verb of asking and then a person ("quiero hablar con alguien"), or the person alone ("un asesor por favor").
 PERSON = re.compile(
-    r"\b(?:hablar|comunicar\w*|pasa\w*|atienda|contactar\w*|quiero|necesito|talk|speak|want|need)\b.{0,25}"
-    r"\b(?:persona|humano|alguien|asesora?|operadora?|agente|vendedora?|encargad[oa]|person|human|someone|agent)\b"
+    r"\b(?:hablar|comunicar\w*|pasa\w*|atienda|contactar\w*|quiero|necesito|talk|speak|want|need)"
+    r"(?: (?:con|a|al|una?|el|la|algun|alguna|otra|ya|que|me|to|with|an?|the|real))*"
+    r" (?:persona|humano|alguien|asesora?|operadora?|agente|vendedora?|encargad[oa]|person|human|someone|agent)\b"
     r"|^(?:una? )?(?:persona|humano|asesor|operador|agente|human|agent|person|representative)(?: por favor| please)?$"
 )
 
@@ -110,10 +114,6 @@ def of(text: str) -> Intent:
     doubts = intent != Intent.GREETING and _has_a_question(text)
     takes_it_back = intent != Intent.OPT_OUT and REFUSALS.search(text)  # "dale 👎"
     return Intent.OTHER if doubts or takes_it_back else intent
-
-
-def has_doubts(text: str) -> bool:
-    return _has_a_question(text) or bool(REFUSALS.search(text))
 
 
 def of_message(message: Message) -> Intent:
@@ -137,6 +137,16 @@ def needs_a_reply(messages: list[Message]) -> bool:
 
 def is_affirmative(text: str) -> bool:
     return of(text) in (Intent.YES, Intent.ACKNOWLEDGEMENT) and AFFIRMATIVE.matches(_words(text))
+
+
+def is_a_bare_yes(text: str) -> bool:
+    return is_affirmative(text) and any(wording.matches(_words(text)) for wording in BARE_YES)
+
+
+def answers_a_question(text: str, *, after: str) -> bool:
+    """Whether a bare "baja" or "alta" answers a question of ours that has one of them: "¿planta alta o baja?"."""
+    questions = [sentence for sentence in sentences(after) if "?" in sentence]
+    return _words(text) in ALSO_ORDINARY and any(ALSO_ORDINARY.intersection(plain(one).split()) for one in questions)
 
 
 def asks(text: str) -> bool:

@@ -12,29 +12,27 @@ from conversations.models import Reason
 from conversations.models.turns import StoppedReply
 from conversations.outbound import formatting
 from conversations.turns import availability, episode, handoffs, menu_backend
-from conversations.turns.review import verdict
+from conversations.turns.review import facts, verdict
 from conversations.turns.review.verdict import Verdict
 from conversations.workers import pools
-from skills_app.backends.base import Backend, Budget, Failure, Prompt, Result
+from skills_app.backends.base import Backend, Budget, CallFailed, Failure, Prompt, Result, seconds_for_checks
 from skills_app.tools import Json
 
 LONGEST_QUOTE = 500
 MOST_TURNS_WITH_TYPING = 20  # in one worker. In a larger burst, showing "typing…" would delay the answers themselves.
 CORRECTION = (
-    "[Automatic check, not from the customer. Your last message was NOT sent, nor were its options. {problems} Write "
-    "the whole message again, and do not mention this check. Your calls so far, which stand: {calls}]"
+    "[Automatic check, not from the customer. Your last message was NOT sent, nor were any options that you gave it. "
+    "{problems} Write the whole message again, and do not mention this check. If it had options, call show_options "
+    "again. Repeat no other call: these were made, and they stand: {calls}{still_going}]"
 )
+STILL_GOING = " The tools' own messages will still be sent, so write only what goes with them, or nothing: {texts}"
 UNFOUNDED = (
-    "These are not what the catalogue, the settings, a tool, a passage or staff now give for the thing that you said "
-    "them of, or are worked out wrong: {figures}. Look them up, use price_items for any sum, and name each product "
-    "as the catalogue does. A figure of the customer's may only be refused."
+    "These figures are not among those that the catalogue, the settings, a tool, a passage or staff now give, and do "
+    "not follow from the other figures in your message: {figures}. Look them up, and use price_items for any sum."
 )
-UNTRUE = (
-    "Our records do not show that {claims}. Say only what has happened, with the order's number if they have several, "
-    "or make it happen with a tool."
-)
+UNTRUE = "The facts do not support {quote}: {why} Look it up, make it happen with a tool, or leave it out."
 PROMISED = (
-    "You promised a person, or to find out and come back, and nobody was called. Call escalate_to_human, or answer "
+    "{quote} promises that a person will answer or find out, and nobody was called. Call escalate_to_human, or answer "
     "without that promise."
 )
 
@@ -117,11 +115,13 @@ def reviewed(ctx: TurnContext, reply: Reply, given: Prompt, *, has_files: bool =
         given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
         result = model.run(given, ctx, reply.budget)
 
-    found = _review(ctx, given, result)
+    found = _review(ctx, reply, given, result)
     if found.needs_correcting:
         result, found = _second_try(ctx, reply, model, given, result, found)
     if found.is_false:
         _hold_back(ctx, reply, result, found)
+    elif found.unchecked:
+        return _as_an_outage(found.unchecked), found
     return result, found
 
 
@@ -131,8 +131,16 @@ def _without_model(ctx: TurnContext, reply: Reply) -> Reply:
     return reply
 
 
-def _review(ctx: TurnContext, given: Prompt, result: Result) -> Verdict:
-    return Verdict() if result.failure else verdict.on(_models_words(ctx, result), ctx, given)
+def _review(ctx: TurnContext, reply: Reply, given: Prompt, result: Result) -> Verdict:
+    if result.failure:
+        return Verdict()
+    return verdict.on(_models_words(ctx, result), ctx, given, deadline=reply.budget.deadline + seconds_for_checks())
+
+
+def _as_an_outage(error: CallFailed) -> Result:
+    """For a reply that no model could check, and that is therefore not sent."""
+    failure = Failure.RATE_LIMITED if error.failure == Failure.RATE_LIMITED else Failure.OUTAGE
+    return Result(failure=failure, cause=join_filled(": ", ["the checker", error.cause or error.failure]))
 
 
 def _second_try(
@@ -141,8 +149,9 @@ def _second_try(
     _hold_back(ctx, reply, first, found)
     result = model.run(_with_correction(ctx, given, first, found), ctx, reply.budget)
     if first.text and not found.is_false and not _models_words(ctx, result):
-        result = first  # only its promise was wanting, and a handoff makes that true without losing what else it said
-    return result, _review(ctx, given, result)
+        # Only its promise was wanting, and a handoff makes that true without losing what else it said.
+        return first, Verdict() if facts.a_person_was_called(ctx) else found
+    return result, _review(ctx, reply, given, result)
 
 
 def _models_words(ctx: TurnContext, result: Result) -> str:
@@ -155,13 +164,8 @@ def _models_words(ctx: TurnContext, result: Result) -> str:
 
 def _hold_back(ctx: TurnContext, reply: Reply, result: Result, found: Verdict) -> None:
     """Keeps the reply for "Why?", and drops the messages that the model staged with it."""
-    stopped = StoppedReply(
-        draft=_models_words(ctx, result),
-        figures=found.figures,
-        claims=list(found.claims),
-        promise=found.promises_a_person,
-    )
-    reply.blocks.append(stopped)
+    problems = [problem.model_dump() for problem in found.problems]
+    reply.blocks.append(StoppedReply(draft=_models_words(ctx, result), figures=found.figures, problems=problems))
     _drop_models_messages(ctx)
 
 
@@ -169,12 +173,13 @@ def _with_correction(ctx: TurnContext, given: Prompt, result: Result, found: Ver
     problems = []
     if found.figures:
         problems.append(UNFOUNDED.format(figures=prompt.quoted(found.figures)))
-    if found.claims:
-        problems.append(UNTRUE.format(claims=", or that ".join(found.claims)))
-    if found.promises_a_person:
-        problems.append(PROMISED)
+    for problem in found.problems:
+        wording = UNTRUE if problem.kind == "untrue" else PROMISED
+        problems.append(wording.format(quote=prompt.quoted(problem.quote), why=prompt.quoted(problem.why)))
     calls = [{"tool": call.tool, "arguments": call.arguments, "result": call.result} for call in ctx.calls]
-    correction = CORRECTION.format(problems=" ".join(problems), calls=prompt.quoted(calls))
+    texts = [message.text for message in ctx.effects.staged]
+    still_going = STILL_GOING.format(texts=prompt.quoted(texts)) if texts else ""
+    correction = CORRECTION.format(problems=" ".join(problems), calls=prompt.quoted(calls), still_going=still_going)
     more = [
         {"role": "assistant", "content": [{"type": "text", "text": result.text or "[options]"}]},
         {"role": "user", "content": [{"type": "text", "text": correction}]},

@@ -45,6 +45,8 @@ def answer(ctx: TurnContext) -> None:
     """Stages the reply, under a line that says that no model wrote it."""
     if intents.wants_a_person(ctx.text):
         handoffs.hand_off(ctx, Reason.CLIENT_REQUESTED)
+    elif intents.of(ctx.text) == intents.Intent.OPT_OUT:  # it may answer a question, but now no model can tell
+        router.run_directly(ctx, Call("opt_out"))
     elif call := _agreed_call(ctx) or _tickets_call(ctx) or registry.call_without_model(ctx):
         router.run_directly(ctx, call)
     elif HOURS.search(plain(ctx.text)) and _has_hours(ctx.business) and not asks_for_more_than(ctx, HOURS, []):

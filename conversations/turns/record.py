@@ -12,7 +12,7 @@ from conversations.models import Message, Turn
 from conversations.models.turns import RecordedCall
 from conversations.receiving import intents
 from conversations.turns.agent import Reply
-from conversations.turns.review import sources
+from conversations.turns.review import facts
 from knowledge import findings
 from skills_app import registry
 from skills_app.tools import Outcome
@@ -33,7 +33,7 @@ def fill(turn: Turn, ctx: TurnContext, reply: Reply) -> None:
     turn.blocks = reply.blocks
     turn.guides = {name: guide.label for name, guide in ctx.guides.items()}
     turn.passages = findings.passages_shown(ctx)
-    turn.figures = sources.stored(ctx.effects.sources)
+    turn.figures = facts.keep_what_was_vouched_for(ctx)
     turn.memory = memory.of_this_turn(ctx)
 
     usage = reply.budget.usage
@@ -41,6 +41,7 @@ def fill(turn: Turn, ctx: TurnContext, reply: Reply) -> None:
         setattr(turn, name, count)
     turn.model = settings.ANTHROPIC_MODEL if usage.model_calls else ""
     turn.cost = usage.cost(turn.model)
+    turn.add_checks(ctx.checks)
 
     turn.calls = [_recorded(call) for call in ctx.calls]
     turn.tool_errors = sum(call.is_error for call in ctx.calls)

@@ -15,7 +15,7 @@ from commerce import catalogue
 from commerce.orders import requests
 from common.text import words
 from conversations.models import Business, Conversation, Turn
-from conversations.receiving import agreement, intents
+from conversations.receiving import intents
 from escalations.models import Escalation, HandledGap
 from escalations.reports.alikes import Alikes
 from knowledge import language, vocabulary
@@ -113,7 +113,7 @@ def _asks_nothing(text: str, stems: frozenset[str]) -> bool:
     has_letters = any(character.isalpha() for character in text)
     if not has_letters or not stems:
         return True
-    if intents.of(text) != intents.Intent.OTHER or agreement.is_clear_yes(text):
+    if intents.of(text) != intents.Intent.OTHER:
         return True
     return len(stems) <= MOST_STEMS_OF_A_BARE_REQUEST and intents.wants_a_person(text)
 

@@ -29,6 +29,7 @@ class Item(NamedTuple):
     at: datetime
     text: str
     turn_id: int | None = None  # for "Why?"
+    reason: str = ""
 
 
 class Section(NamedTuple):
@@ -48,7 +49,7 @@ def sections(activity: Activity, business: Business) -> list[Section]:
         Section(
             _("Replies that were stopped"),
             stopped.count(),
-            [Item(turn.conversation, turn.started_at, turn.blocks[0]["draft"], turn.pk) for turn in _latest(stopped)],
+            [_stopped(turn) for turn in _latest(stopped)],
         ),
         Section(
             _("Bad ratings"),
@@ -81,6 +82,14 @@ def page(request: HttpRequest) -> HttpResponse:
 
 def _latest(rows: QuerySet[Any]) -> list[Any]:
     return list(rows.select_related("conversation__client")[:MOST_SHOWN])
+
+
+def _stopped(turn: Turn) -> Item:
+    block = turn.blocks[0]
+    reasons = [problem["why"] for problem in block.get("problems", [])]
+    if block["figures"]:
+        reasons.append(f"{_('Not sent, for lack of a source:')} {', '.join(block['figures'])}")
+    return Item(turn.conversation, turn.started_at, block["draft"], turn.pk, " ".join(reasons))
 
 
 def _rated(rating: Rating) -> str:

@@ -3,13 +3,17 @@
 import time
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
+
+from django.conf import settings
+from pydantic import BaseModel
 
 from skills_app.costs import Usage
 from skills_app.tools import Json, ToolContext
 
 MAX_ITERATIONS = 8
-DEADLINE_SECONDS = 30.0
+SHARE_FOR_CHECKS = 0.25  # of a turn's time, which the agent may not use
+AnyAnswer = TypeVar("AnyAnswer", bound=BaseModel)
 Context = TypeVar("Context", bound=ToolContext, contravariant=True)
 
 
@@ -20,11 +24,25 @@ class Prompt:
     messages: list[Json]  # in the Messages API's shape, ending with the user's
 
 
+@dataclass(frozen=True)
+class Question(Generic[AnyAnswer]):
+    """For a model with no tools."""
+
+    answer: type[AnyAnswer]
+    instructions: str  # cached
+    facts: str
+    subject: str  # the text to be judged, which goes last and by itself
+
+
+def seconds_for_checks() -> float:
+    return float(settings.TURN_SECONDS * SHARE_FOR_CHECKS)
+
+
 @dataclass
 class Budget:
     """One turn's allowance, shared by every run of a backend in it."""
 
-    deadline: float = field(default_factory=lambda: time.monotonic() + DEADLINE_SECONDS)
+    deadline: float = field(default_factory=lambda: time.monotonic() + settings.TURN_SECONDS - seconds_for_checks())
     usage: Usage = field(default_factory=Usage)
     rate_limit_waits: int = 0
 
@@ -45,6 +63,13 @@ class Failure(StrEnum):
     CAP = "iteration_cap"
     DEADLINE = "deadline"
     INCOMPLETE = "incomplete"
+
+
+class CallFailed(Exception):
+    def __init__(self, failure: Failure, cause: str = "", status: int | None = None) -> None:
+        self.failure = failure
+        self.cause = cause
+        self.status = status  # of the API's answer, if that was final
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from django.conf import settings
 
 from common import old_names
 from skills_app import registry
-from skills_app.backends.base import Budget, Failure, Prompt, Result
+from skills_app.backends.base import Budget, CallFailed, Failure, Prompt, Result
 from skills_app.backends.definitions import definitions
-from skills_app.backends.model_calls import CallFailed, create
+from skills_app.backends.model_calls import create
 from skills_app.tools import Call, Json, Outcome, ToolContext
 
 MAX_TOKENS = 4096  # thinking is spent from it too

@@ -13,7 +13,7 @@ from anthropic.types import Message
 from django.conf import settings
 
 from skills_app import breakers
-from skills_app.backends.base import Budget, Failure
+from skills_app.backends.base import Budget, CallFailed, Failure
 from skills_app.tools import Json
 from skills_app.waiting import release_connection
 
@@ -22,25 +22,20 @@ REQUEST_FAULTS = (400, 413, 422)
 RETRIED = (408, 409)  # besides every 5xx
 SECONDS_FOR_A_RETRY = 2  # with less of the turn left after the pause, another attempt is pointless
 LONGEST_CAUSE = 300
-# After a 429, all workers keep one pause.
-PAUSE = "model:pause"
+# After a 429, all workers keep one pause. Each model has limits of its own.
+PAUSE = "pause:{model}"
 LONGEST_PAUSE_SECONDS = 60
 SECONDS_FOR_AN_ANSWER = 6  # a turn stops waiting while it still has these
 WIDEST_SPREAD_SECONDS = 3
 log = structlog.get_logger()
 
 
-class CallFailed(Exception):
-    def __init__(self, failure: Failure, cause: str = "") -> None:
-        self.failure = failure
-        self.cause = cause
-
-
-def create(request: Json, budget: Budget) -> Message:
-    """Waits out any rate limit, and tries up to three times. Raises CallFailed."""
+def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Message:
+    """Waits out any rate limit, and tries again after a passing fault. Raises CallFailed."""
+    shared_pause = PAUSE.format(model=request["model"])
     failed_attempts = 0
     while True:
-        _wait_for_the_rate_limit(budget)
+        _wait_for_the_rate_limit(shared_pause, budget)
         if budget.seconds < 1:
             raise _out_of_time(budget, CallFailed(Failure.DEADLINE))
         asked_for = 0.0
@@ -56,7 +51,7 @@ def create(request: Json, budget: Budget) -> Message:
             asked_for = _seconds_asked_for(error)
             _raise_if_final(error)
             if error.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                breakers.pause(PAUSE, timedelta(seconds=min(max(asked_for, 1), LONGEST_PAUSE_SECONDS)))
+                breakers.pause(shared_pause, timedelta(seconds=min(max(asked_for, 1), LONGEST_PAUSE_SECONDS)))
                 budget.rate_limit_waits += 1
                 continue
         except (anthropic.APIError, ValueError) as error:
@@ -64,7 +59,7 @@ def create(request: Json, budget: Budget) -> Message:
             log.warning("model_error", error=cause)
 
         failed_attempts += 1
-        if failed_attempts == ATTEMPTS:
+        if failed_attempts == attempts:
             raise CallFailed(Failure.OUTAGE, cause)
         # About half a second, then one. It is uneven so that turns spread out.
         pause = max(asked_for, 0.25 * 2**failed_attempts * random.uniform(1, 1.3))
@@ -98,8 +93,8 @@ def _client(key: str, base_url: str) -> anthropic.Anthropic:
     return anthropic.Anthropic(api_key=key, base_url=base_url, max_retries=0, timeout=30)
 
 
-def _wait_for_the_rate_limit(budget: Budget) -> None:
-    seconds = breakers.seconds_paused(PAUSE, afresh=budget.rate_limit_waits > 0)
+def _wait_for_the_rate_limit(shared_pause: str, budget: Budget) -> None:
+    seconds = breakers.seconds_paused(shared_pause, afresh=budget.rate_limit_waits > 0)
     release_connection()
     if not seconds:
         return
@@ -120,10 +115,10 @@ def _raise_if_final(error: anthropic.APIStatusError) -> None:
     status = error.status_code
     over_spending_limit = "spend_limit" in (error.error_code or "")
     if status in REQUEST_FAULTS and not over_spending_limit:
-        raise CallFailed(Failure.REJECTED, cause_of(error)) from error
+        raise CallFailed(Failure.REJECTED, cause_of(error), status) from error
     may_pass = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in (*RETRIED, HTTPStatus.TOO_MANY_REQUESTS)
     if over_spending_limit or not may_pass:
-        raise CallFailed(Failure.OUTAGE, cause_of(error)) from error
+        raise CallFailed(Failure.OUTAGE, cause_of(error), status) from error
 
 
 def _seconds_asked_for(error: anthropic.APIStatusError) -> float:

@@ -32,12 +32,25 @@ NOT_CLAIMS = [
     "Mañana hago la transferencia",
     "I haven't paid",
     "No pagué",
+    "nunca transferí nada",
 ]
 
 
 @pytest.mark.parametrize("text", CLAIMS + NOT_CLAIMS)
 def test_what_counts_as_saying_that_they_paid(text):
     assert claims_to_have_paid.says_paid(text) is (text in CLAIMS)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_all"),
+    [
+        ("Hola, ya te transferí los $ 7.400, gracias", True),
+        ("mi socio dice que transferí mal", False),
+        ("¿Ya pagué?", False),
+    ],
+)
+def test_only_a_message_that_says_nothing_else_goes_past_the_model(text, is_all):
+    assert claims_to_have_paid.says_only_that(text) is is_all
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import pytest
 from commerce.models import Order, Quote
 from tests.buyers import items
 from tests.customers import later
-from tests.fakes.claude import both, calls, says
+from tests.fakes.claude import agrees, both, calls, fails, says
+from tests.model_steps import meanwhile
 
 DELIVERED = {"delivery": "zona1", "address": "Medrano 820, Almagro"}
 
@@ -19,11 +20,51 @@ def quote_under(buyer, claude, text):
     buyer.ask("Dos fernet, retiro")
 
 
-@pytest.mark.parametrize("backend", ["messages_api", "menu"])
-def test_a_yes_with_small_talk_orders(buyer, claude, settings, backend):
+@pytest.mark.parametrize("text", ["sí", "Dale!", "ok", "👍", "Sí, confirmo. Gracias"])
+def test_a_bare_yes_orders_with_no_check(buyer, claude, text):
     buyer.quote({"FERNET": 2})
-    settings.AGENT_BACKEND = backend
-    assert "está confirmado" in answer(buyer, claude, "dale mandale, en un rato paso")
+    assert ("está confirmado" in answer(buyer, claude, text), claude.checks) == (True, [])
+
+
+@pytest.mark.parametrize("text", ["Sí!! mil gracias, feliz año", "bueno, chau", "bueno, gracias"])
+@pytest.mark.parametrize("verdict", [{"agrees": True}, {"agrees": False}, says('{"agrees": "yes"}'), fails(400)])
+def test_any_other_answer_orders_only_if_the_checker_reads_it_as_a_yes(buyer, claude, text, verdict):
+    buyer.quote({"FERNET": 2})
+    claude.checker = lambda _check: verdict
+    answer(buyer, claude, text)
+    assert Order.objects.exists() is (verdict == {"agrees": True})
+    assert (claude.checks[0].subject, "2 × Fernet" in claude.checks[0].facts) == (text, True)
+
+
+def test_with_no_model_only_a_bare_yes_orders(buyer, claude, settings):
+    buyer.quote({"FERNET": 2})
+    settings.AGENT_BACKEND, claude.checker = "menu", agrees
+    assert ("¿Confirmas" in buyer.ask("bueno, chau"), Order.objects.exists()) == (True, False)
+    assert "está confirmado" in buyer.ask("sí")
+
+
+def test_small_talk_after_a_tap_on_confirm_is_read_by_the_checker(buyer, claude):
+    buyer.send(**buyer.tap_fields(buyer.quote({"FERNET": 2})))
+    claude.checker = agrees
+    assert "está confirmado" in buyer.ask("feliz año!")
+
+
+def test_no_lock_is_held_while_the_checker_reads_and_a_change_of_mind_meanwhile_counts(buyer, claude):
+    buyer.quote({"FERNET": 2})
+    ref = Quote.objects.get().ref
+    claude.checker = meanwhile(lambda: buyer.send("no, esperá"), {"agrees": True})
+    claude.will(calls("create_order", quote_ref=ref), says(""))
+    buyer.ask("dale, mandalo nomás")
+    assert (len(claude.checks), Order.objects.exists()) == (1, False)
+
+
+def test_the_checker_is_not_asked_about_a_quote_that_cannot_be_confirmed(buyer, claude):
+    buyer.quote({"FERNET": 2})
+    buyer.ask("mejor 1 solo")
+    claude.checker = agrees
+    claude.checks.clear()
+    answer(buyer, claude, "dale, mandalo nomás")
+    assert (claude.checks, Order.objects.exists()) == ([], False)
 
 
 def test_an_unclear_answer_is_asked_again_with_the_lines_and_a_button_that_works(buyer, claude):

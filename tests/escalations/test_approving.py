@@ -2,16 +2,19 @@ from datetime import UTC, datetime
 
 import pytest
 import time_machine
+from django.contrib.auth.models import User
 
 from commerce import orders
 from commerce.models import Order, Product, Quote
 from conversations.clients import privacy
 from conversations.models import Draft, Message, Scenario, Ticket
+from conversations.outbound.from_staff import Refused
+from escalations import approving
 from knowledge.models import Document
 from skills_app.models import Write
 from tests.customers import close_window, work
 from tests.escalations.inbox import is_waiting, leave_alone
-from tests.fakes.claude import both, calls, fails, says
+from tests.fakes.claude import both, calls, fails, objects_to, says
 from tests.model_steps import ESCALATE, TICKET, meanwhile
 
 pytestmark = pytest.mark.usefixtures("shop", "approve_first")
@@ -259,7 +262,7 @@ def test_a_draft_whose_price_has_since_changed_is_not_sent_until_that_is_edited_
 
 
 @pytest.mark.parametrize("written_by", ["the model", "code"])
-def test_a_draft_does_not_confirm_an_order_that_was_since_cancelled(drafted, yerba, customer, act, written_by):
+def test_a_draft_does_not_confirm_an_order_that_was_since_cancelled(drafted, yerba, customer, claude, act, written_by):
     act("approve", draft=drafted(QUOTE).pk)
     if written_by == "code":
         draft = drafted(calls("create_order", quote_ref=Quote.objects.get().ref), text="dale")
@@ -267,5 +270,22 @@ def test_a_draft_does_not_confirm_an_order_that_was_since_cancelled(drafted, yer
         customer.tap(customer.received[-1])
         draft = drafted(says("Sí, tu pedido quedó confirmado."), text="¿Entró mi pedido?")
     orders.move(Order.objects.get(), "cancelled")
+    claude.checker = lambda check: objects_to("confirmado")(check) if '"cancelled"' in check.facts else {}
     assert act("approve", draft=draft.pk).status_code == 409
     assert customer.texts[-1].endswith("fue cancelado.")
+
+
+def test_a_draft_that_cannot_be_checked_again_goes_only_as_staffs_own_words(drafted, customer, claude, act):
+    draft = drafted(says("Sí, llegamos a Rosario."))
+    claude.checker = lambda _check: fails(400)
+    assert ("could not check" in act("approve", draft=draft.pk).text, customer.texts) == (True, [])
+    act("edit", draft=draft.pk, text="Llegamos a Rosario.")
+    assert (customer.texts, len(Draft.objects.get().turn.checks)) == (["Llegamos a Rosario."], 5)
+
+
+def test_a_message_that_comes_while_a_draft_is_checked_again_replaces_it(drafted, customer, claude, act):
+    draft = drafted(says("Sí, llegamos a Rosario."))
+    claude.checker = meanwhile(lambda: customer.send("Perdón, a Rafaela"), {})
+    with pytest.raises(Refused, match="written again"):
+        approving.approve(draft, user=User.objects.first())
+    assert customer.texts == []

@@ -21,7 +21,7 @@ from knowledge.models import Document
 from tests.customers import Customer, close_window, work, work_through_backoffs
 from tests.escalations.inbox import later
 from tests.fakes import twilio as fake
-from tests.fakes.claude import calls, fails, says
+from tests.fakes.claude import calls, fails, objects_to, says
 from tests.fakes.http import Response
 from tests.files import picture
 from tests.model_steps import ESCALATE, meanwhile
@@ -63,12 +63,14 @@ PROMISE = "Abrimos a las 9 y un asesor te va a escribir."
 @pytest.mark.parametrize("second", [says(PROMISE), ESCALATE, says(""), fails(400)])
 def test_a_promise_of_a_person_is_made_true_and_keeps_its_facts(customer, claude, second):
     claude.will(says(PROMISE), second)
+    claude.checker = objects_to("te va a escribir", kind="promise")
     assert customer.ask("Una consulta").startswith(f"{PROMISE}\n\nYa avisé")
     assert (customer.conversation.state, len(claude.seen)) == ("waiting", 2)
 
 
 def test_the_model_may_take_a_promise_back(customer, claude):
     claude.will(says(PROMISE), says("Abrimos a las 9."))
+    claude.checker = objects_to("te va a escribir", kind="promise")
     assert (customer.ask("Una consulta"), customer.conversation.state) == ("Abrimos a las 9.", "bot")
 
 

@@ -27,6 +27,31 @@ def fails(status, code=None, message="Refused by the stand-in", **headers):
     return Response({"type": "error", "error": error}, status, headers)
 
 
+def objects_to(*phrases, kind="untrue"):
+    """A checker that finds a problem wherever the reply has one of these."""
+
+    def checker(check):
+        found = [phrase for phrase in phrases if phrase in check.subject]
+        return {"problems": [{"kind": kind, "quote": phrase, "why": "Nada lo respalda."} for phrase in found]}
+
+    return checker
+
+
+def agrees(_check):
+    return {"agrees": True}
+
+
+class Check:
+    """A request to the checker."""
+
+    def __init__(self, body):
+        self.body = body
+        self.model = body["model"]
+        self.schema = body["output_config"]["format"]["schema"]
+        (self.instructions,) = (block["text"] for block in body["system"])
+        ((self.facts, self.subject),) = ([block["text"] for block in one["content"]] for one in body["messages"])
+
+
 class Seen:
     """One request, as a test wants to look at it."""
 
@@ -53,6 +78,8 @@ class Seen:
 class Claude(StandIn):
     def reset(self):
         self.steps, self.seen, self.refused = [says("Con gusto.")], [], []
+        # It returns an answer, a step or a Response. By itself it finds no problem, and no agreement.
+        self.checker, self.checks = lambda _check: {}, []
 
     def will(self, *steps):
         """The last step repeats. A step may be a function of the request."""
@@ -73,6 +100,8 @@ class Claude(StandIn):
         if request.path.startswith("/v1/models/"):
             name = request.path.rpartition("/")[2]
             return Response({"id": name, "type": "model", "lifecycle": "active"}) if "-5-" in name else fails(404)
+        if "format" in request.json.get("output_config", {}):
+            return self.check(Check(request.json))
         seen = Seen(request.json)
         self.seen.append(seen)
         if problem := next(_problems(seen), None):
@@ -87,6 +116,33 @@ class Claude(StandIn):
         usage = {"input_tokens": 100, "output_tokens": 20, "cache_read_input_tokens": 1000, **step.get("usage", {})}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": seen.body["model"], "usage": usage}
         return Response({**message, "content": [thinking, *blocks], "stop_reason": step["stop_reason"]})
+
+    def check(self, check):
+        self.checks.append(check)
+        is_blank = not all(text.strip() for text in (check.instructions, check.facts, check.subject))
+        problems = (
+            ["tools, or a blank block"] if "tools" in check.body or is_blank else [*_schema_problems(check.schema)]
+        )
+        if problems:
+            self.refused += problems
+            return fails(400)
+        step = self.checker(check)
+        if isinstance(step, Response):
+            return step
+        if "stop_reason" not in step:
+            answer = {"problems": [], "agrees": False} | step
+            step = says(json.dumps({name: answer[name] for name in check.schema["properties"]}))
+        message = {"id": "msg_1", "type": "message", "role": "assistant", "model": check.model}
+        return Response({**message, "usage": {"input_tokens": 2000, "output_tokens": 100}, **step})
+
+
+def _schema_problems(schema):
+    if any(keyword in schema for keyword in BANNED_IN_STRICT):
+        yield "a keyword that structured output does not take"
+    if schema.get("type") == "object" and schema.get("additionalProperties") is not False:
+        yield "an object of a structured output must be closed"
+    for part in [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]:
+        yield from _schema_problems(part)
 
 
 def _problems(seen):

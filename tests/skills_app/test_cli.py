@@ -88,3 +88,9 @@ def test_a_call_with_the_last_word_ends_the_turn_there_too(cli, customer):
     cli(calls=[["show_options", options]], beside="Hay dos.", reply="De más.")
     assert customer.ask("Una consulta") == "Hay dos.\n¿Cuál?"
     assert customer.conversation.turns.get().model_calls == 1
+
+
+@pytest.mark.parametrize(("reply", "is_sent"), [("No puedo a $ 3.800.", False), ("No puedo bajar el precio.", True)])
+def test_with_no_checker_a_figure_of_the_customers_is_stopped(cli, claude, customer, reply, is_sent):
+    cli(reply=reply)
+    assert (customer.ask("¿Me lo dejás a 3800?") == reply, claude.checks) == (is_sent, [])

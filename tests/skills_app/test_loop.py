@@ -70,7 +70,7 @@ def test_a_turn_records_its_calls_tokens_and_cost(claude, customer):
         ["find_client"],
     )
     assert (turn.model_calls, turn.input_tokens, turn.output_tokens, turn.cache_read_tokens) == (2, 200, 40, 2000)
-    assert turn.cost == Decimal("0.001")  # 200 × 2 + 40 × 10 + 2000 × 0.10, per million
+    assert turn.cost == Decimal("0.00125")  # 200 × 2 + 40 × 10 + 2000 × 0.10 per million, and 0.00025 for its check
 
 
 @pytest.mark.parametrize(

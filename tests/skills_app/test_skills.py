@@ -165,15 +165,27 @@ def test_a_refusal_undoes_a_tools_writes_but_keeps_what_it_staged(add_skill, con
 
 
 LOOK_UP = '''
+from decimal import Decimal
+from conversations.evidence import Amount, Discount, Event, Evidence, Happened, Sort, Subject
+
 @skill_tool()
 def look_up(ctx):
     """Reads the other system."""
+    ctx.vouch("La seña es de $ 700")
     return {"status": "shipped"}
+
+def evidence(ctx, text):
+    repair = Subject(Sort.PRODUCT, "brake repair")
+    return Evidence([Amount(Decimal(150), repair)], [Discount(repair, Decimal(5))], {Happened(Event.READY, 77)})
 '''
 
 
-def test_an_installed_skill_may_speak_of_orders_that_it_looked_up_elsewhere(add_skill, claude, customer, other):
+def test_an_installed_skills_evidence_and_what_it_vouches_for_feed_both_steps(add_skill, claude, customer, other):
     add_skill(tools=LOOK_UP)
-    claude.will(calls("look_up"), says("Tu pedido ya salió."))
-    assert customer.ask("¿Y lo mío?") == "Tu pedido ya salió."
+    reply = "Sale $ 150, con 5% menos, y la seña es de $ 700."
+    claude.will(calls("look_up"), says(reply))
+    assert [customer.ask("¿Y lo mío?"), customer.ask("¿Cuánto era?")] == [reply, reply]
+    assert '{"status": "shipped"}' in claude.checks[0].facts
+    for fact in ('"brake repair": 150', '"brake repair": 5%', "#77 that the order is ready", "La seña es de $ 700"):
+        assert fact in claude.checks[1].facts
     assert other.ask("¿Y lo mío?").startswith("Disculpa")

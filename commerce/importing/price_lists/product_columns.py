@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from commerce.importing.layouts import Fields
+from common import units
 from common.text import fold, one_line, plain
 
 # Two columns for one of these are an error. For any other field, the first is used.
@@ -25,7 +26,10 @@ NOT_FOR_CUSTOMERS = re.compile(
 )
 FOR_EVERYBODY = re.compile(r"(?:al |a )?(?:minorista|menudeo|por menor|menor|publico|consumidor|retail|regular|normal)")
 ON_SALE = re.compile(r"\b(?:oferta|promo|promocion|promocional|rebajado|descuento|sale|offer|special)\b")
-FOR_A_PACK = re.compile(r"(?:x )?(?:bulto|caja|pack|fardo|docena|kilo|kg|litro|case|box)(?: cerrad[oa])?")
+# Not a measure of one letter: "precio L" is the price of a size.
+FOR_A_PACK = re.compile(
+    rf"(?:x )?(?:bulto|caja|pack|fardo|docena|case|box|(?=\w\w){units.ANY_MEASURE})(?: cerrad[oa])?"
+)
 ANOTHER_CURRENCY = re.compile(r"\b(?:usd|eur|dolares|euros|u s)\b")
 AS_EXPORTED = re.compile(r'price(?: "(?P<category>.{1,60})")?(?: from (?P<quantity>\d{1,7}))?')
 YEAR = re.compile(r"20\d\d")

@@ -15,7 +15,6 @@ from commerce.for_model.catalogue_tools import search_products, send_price_list,
 from commerce.models import MOST_UNITS, Order, Quote
 from commerce.orders import (
     changes,
-    consent,
     credit,
     estimates,
     quotes,
@@ -26,12 +25,13 @@ from commerce.orders import (
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
-from common.text import join_filled
+from common.text import join_filled, plain
 from conversations import options
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
 from conversations.models import Conversation
 from conversations.prompt import quoted
+from conversations.receiving import intents
 from conversations.turns import episode, menu
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 
@@ -172,7 +172,13 @@ def repeat_order(ctx: TurnContext, order_ref: int | None = None) -> Json:
     return results.quote(ctx, quote) | {"left_out": left_out} | SUMMARY_GOES_OUT
 
 
-@skill_tool({"quote_ref": {"type": "integer"}}, writes=True, with_staff=True, last_word=True)
+@skill_tool(
+    {"quote_ref": {"type": "integer"}},
+    writes=True,
+    with_staff=True,
+    last_word=True,
+    before=confirming.read_their_answer,
+)
 def create_order(ctx: TurnContext, quote_ref: int) -> Json:
     """Turns a quote into an order, or applies the change that it holds, and sends the confirmation. It works only when
     the customer's latest message is a clear yes to that quote, with no change or condition."""
@@ -277,8 +283,9 @@ def intercept(ctx: TurnContext) -> Call | None:
 
 def without_model(ctx: TurnContext) -> Call | None:
     quote = quotes.current(ctx.conversation)
-    if quote and state.latest_message(ctx) is None and consent.is_yes(ctx.text, quote):
-        return Call("create_order", {"quote_ref": quote.ref})
+    confirm = Call("create_order", {"quote_ref": quote.ref}) if quote and state.latest_message(ctx) is None else None
+    if confirm and intents.is_affirmative(ctx.text):
+        return confirm
     if call := typed.giving_up(ctx):
         return call
     if requests.asks_for_the_same_again(ctx.text):
@@ -287,7 +294,9 @@ def without_model(ctx: TurnContext) -> Call | None:
         return Call("list_orders")
     if requests.asks_for_the_list(ctx.text):
         return Call("send_price_list")
-    return typed.call_for(ctx, quote)
+    # After "sí, pero…" or "bueno, chau", trying to confirm shows them the summary again, with its buttons.
+    begins_with_a_yes = intents.is_affirmative(plain(ctx.text).partition(" ")[0])
+    return typed.call_for(ctx, quote) or (confirm if begins_with_a_yes else None)
 
 
 def unfinished(ctx: TurnContext) -> bool:

@@ -265,7 +265,7 @@ def _order(ctx: TurnContext, ref: int | None) -> Order:
 
 
 def _state(ctx: TurnContext, order: Order) -> Json:
-    seen.ORDERS.keep(ctx, [order.ref])
+    seen.keep_order(ctx, order)
     return {
         "order_ref": order.ref,
         "order_status": order.status,

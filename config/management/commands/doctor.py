@@ -32,6 +32,7 @@ class Command(BaseCommand):
                 "Workers": diagnosis.workers,
                 "Signatures": diagnosis.signatures,
                 "Incidents": diagnosis.ongoing_incidents,
+                "Checker": diagnosis.checker,
                 "Payments": diagnosis.payments,
             }
         passed = [has_database, *(self._run(name, check) for name, check in checks.items())]

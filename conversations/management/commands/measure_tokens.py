@@ -10,7 +10,7 @@ from conversations import prompt
 from conversations.models import Business
 from skills_app import costs, guides, registry
 from skills_app.backends import messages_api, model_calls
-from skills_app.backends.base import Budget, Prompt
+from skills_app.backends.base import Budget, CallFailed, Prompt
 from skills_app.backends.definitions import definitions
 from skills_app.tools import ActiveGuide, Json, ToolContext
 
@@ -44,7 +44,7 @@ class Command(BaseCommand):
         try:
             # From a real call's usage, because the counting endpoint may refuse the tool search tool.
             model_calls.create({**request, "max_tokens": 1}, budget)
-        except model_calls.CallFailed as error:
+        except CallFailed as error:
             raise CommandError(f"The API did not answer ({error.failure}). Run `doctor`.") from error
         usage = budget.usage
         cacheable = usage.cache_read_tokens + usage.cache_write_tokens

@@ -1,4 +1,5 @@
 from conversations.context import TurnContext
+from conversations.options import BY_THE_MODEL
 from conversations.outbound import formatting
 from skills_app.tools import ErrorType, Json, Option, Staged, ToolError, skill_tool, text_parameter
 
@@ -24,5 +25,5 @@ def show_options(ctx: TurnContext, text: str, options: list[Option]) -> Json:
     """Sends a question with options to tap: buttons for up to 3, a list for up to 10, numbered text otherwise."""
     if len({option["id"] for option in options}) < len(options):
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Each option needs an id of its own.")
-    ctx.stage(Staged(formatting.to_whatsapp(text), options, topic="options", by_model=True))
+    ctx.stage(Staged(formatting.to_whatsapp(text), options, topic=BY_THE_MODEL, by_model=True))
     return {"sent": True, "note": "The question and its options go out with this turn. Do not repeat them."}

@@ -1,293 +1,196 @@
-"""Whether an amount follows from others in its reply and the quantities in play.
+"""Whether a figure follows from the others in its reply and the quantities in play.
 
-Each operation takes only the operands that the reply's own words point to. With every known price as an operand, some
-mix of them would reach almost any number.
+Each amount is tried against a fixed number of its neighbours, so the time grows only with the reply's length. The
+operands are few on purpose: some mix of every known price would reach almost any number.
 """
 
-import functools
+import bisect
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 
-from conversations.evidence import Amount, Discount, Sort, Subject
-from conversations.turns.review import roles
-from conversations.turns.review.reading import figures, mentions, naming, quantities
-from conversations.turns.review.reading.mentions import Mention, Phrase
-from conversations.turns.review.scene import About, Scene, quantities_of
+from common import units
+from conversations.evidence import Amount, Evidence, Sort
+from conversations.turns.review import figures
+from conversations.turns.review.figures import Figure, Kind
 
-CENT = Decimal("0.01")
-ZERO = Decimal(0)
-MOST_OPTIONAL_TERMS = 10
-MOST_PRICES_FOR_A_NAME = 3  # with more, "dos vinos" is too vague to be added up
-MOST_TOTALS = 5000
-ROUGH_MARGIN = Decimal("0.01")  # of "unos $ 4.300"
+NEIGHBOURS = 4  # the amounts before or after one that it may be worked out from
+# One with cents is unlikely to match by chance, so it may be a sum or a difference of amounts that are further away.
+NEIGHBOURS_WITH_CENTS = 30
+MOST_QUANTITIES = 4  # of those that are written beside one amount
+MOST_OF_THEIRS = 12  # of the customer's quantities
+MOST_RATES = 6
+HALF_A_CENT = Decimal("0.005")
+ROUGH_MARGIN = Decimal("0.01")
+# The parts of a total begin after one of these: a full stop, a blank line or the heading of a list.
+BREAK = re.compile(r"(?<!\d)[.!?]\s|^[.!?] |\n\n|:\n")
 
-Term = set[Decimal]  # the values that one part of a sum may have
-Candidate = tuple[Decimal, Subject | None]  # a right result, and the product that it is for, if one
 
+@dataclass(eq=False)
+class Stated:
+    """An amount of the reply."""
 
-@dataclass(frozen=True)
-class Checked:
-    """An amount of the reply that was found right."""
-
-    mention: Mention
-    subject: Subject | None = None
-    is_unit_price: bool = False
-    is_theirs: bool = False  # the customer's own figure, repeated
-    is_worked_out: bool = False
+    figure: Figure
+    quantities: set[Decimal]  # those that are written on either side of it
+    count: Decimal  # the one that its line gives before it, as "2 vinos a $ 4.900" does, or 1
+    follows_a_break: bool
+    is_right: bool = False
 
     @property
     def value(self) -> Decimal:
-        return self.mention.figure.value
+        return self.figure.value
 
-    @property
-    def is_of_a_product(self) -> bool:
-        return self.subject is not None and self.subject.sort in (Sort.PRODUCT, Sort.BUNDLE)
-
-
-def may_combine(mention: Mention, about: About, scene: Scene) -> bool:
-    """False for what is plainly said to be the price of one thing, which no total or difference can back."""
-    clause = f"{mention.wording} {about.source.text if about.source and about.is_explicit else ''}"
-    if not about.subjects or roles.TOTAL.search(clause) or roles.DIFFERENCE.search(clause):
-        return True
-    source = about.source if about.source and not about.is_explicit else mention.phrase
-    return len(_items(source.parts(), scene)) > 1 or (not about.is_explicit and not roles.EACH.search(clause))
+    def is_written_for(self, result: Decimal) -> bool:
+        """To the cent, with its cents dropped or rounded, or within a hundredth if it is called rough."""
+        gap = abs(self.value - result)
+        if self.figure.is_rough:
+            return gap <= result * ROUGH_MARGIN
+        return gap <= HALF_A_CENT or (gap < 1 and result >= 100 and self.value == int(self.value))
 
 
 @dataclass
-class Sum:
-    """One amount that no evidence backs, and the ways in which it may have been worked out."""
+class Parts:
+    """The right amounts so far, as the parts of a total. Each counts once, or else as many times as its line says."""
 
-    mention: Mention
-    about: About
-    right: list[Checked]
-    scene: Scene
+    once: list[Decimal] = field(default_factory=lambda: [Decimal(0)])  # running sums
+    by_count: list[Decimal] = field(default_factory=lambda: [Decimal(0)])
+    starts: deque[int] = field(default_factory=lambda: deque(maxlen=NEIGHBOURS))  # where a total may begin
 
-    def check(self) -> Checked | None:
-        operations = (self._multiples, self._unit_prices, self._totals, self._differences, self._percentages)
-        for value, subject in itertools.chain.from_iterable(operation() for operation in operations):
-            if value > 0 and self._is_written_as(value):
-                return Checked(self.mention, subject, is_worked_out=True)
-        return None
+    def add(self, amount: Stated, *, is_a_start: bool, is_a_line_total: bool) -> None:
+        """A line's total takes the place of its unit price."""
+        if is_a_line_total:
+            self.once.pop()
+            self.by_count.pop()
+        elif is_a_start:
+            self.starts.append(len(self.once) - 1)
+        self.once.append(self.once[-1] + amount.value)
+        self.by_count.append(self.by_count[-1] + amount.value * (1 if is_a_line_total else amount.count))
 
-    # The operations
-
-    def _multiples(self) -> Iterator[Candidate]:
-        """Three bottles, or a quarter of a kilo."""
-        if roles.EACH.search(self._clause) and not self.mention.clause.quantities:
-            return
-        if (
-            roles.ALL_OF_THEM.search(self._clause)
-            and len({one.subject for one in self._stated if one.is_of_a_product}) > 1
-        ):
-            return
-        for price in self._prices():
-            for quantity in self._quantities(price.subject):
-                if price.is_charged_for(quantity):
-                    yield price.value * quantity, price.subject
-                    for offer in self._offers_on(price.subject):
-                        if offer.buy:
-                            free = quantity // offer.buy * (offer.buy - offer.pay)
-                            yield price.value * (quantity - free), price.subject
-
-    def _unit_prices(self) -> Iterator[Candidate]:
-        """A box divided by what it holds, or a total by its quantity."""
-        if not roles.EACH.search(self.mention.phrase.text):
-            return
-        for price in self._prices():
-            if price.subject:
-                for held in quantities.find(figures.simplified(price.subject.name)):
-                    yield price.value / (held.measure or held.number), price.subject
-                for offer in self._offers_on(price.subject):
-                    if offer.buy:
-                        yield price.value * offer.pay / offer.buy, price.subject
-        for total in self._stated:
-            if not total.is_unit_price:
-                in_play = self._quantities(total.subject) | quantities_of(total.mention.phrase, total.subject)
-                yield from ((total.value / quantity, total.subject) for quantity in in_play)
-
-    def _totals(self) -> Iterator[Candidate]:
-        """All the products that are being spoken of, and any of the reply's other amounts."""
-        others = [one for one in self._stated if not one.is_of_a_product]
-        if not may_combine(self.mention, self.about, self.scene):
-            yield from ((total, None) for total in _sums([], [_signed(one) for one in others if not one.subject]))
-            return
-        optional = [_signed(one) for one in others if not (one.subject and one.subject.sort == Sort.THRESHOLD)]
-        if fees := {amount.value for amount in self._named_in_sentence(Sort.DELIVERY)}:
-            optional.append(fees)
-        for products in [*self._baskets(), []]:
-            yield from ((total, None) for total in _sums(products, optional))
-
-    def _differences(self) -> Iterator[Candidate]:
-        is_said_to_be_one = roles.DIFFERENCE.search(self._clause) and not roles.GRANTED.search(self._clause)
-        if is_said_to_be_one:
-            operands = {value for one in self.right for value in self._values(one)}
-            operands |= {amount.value for amount in self._named_in_sentence(Sort.PRODUCT, Sort.THRESHOLD)}
-            operands |= {amount.value for amount in self.scene.amounts_about(Sort.SALE) if amount.value}
-            if len(operands) == 1:  # "es $ 300 más caro" than another of its kind
-                kinds = {naming.terms(product.name).naming[:1] for product in self.about.products}
-                prices = self.scene.amounts_about(Sort.PRODUCT)
-                alike = {
-                    one.value for one in prices if one.subject and naming.terms(one.subject.name).naming[:1] in kinds
-                }
-                yield from ((abs(min(operands) - value), None) for value in alike)
-        else:
-            operands = {one.value for one in self._stated if not one.is_unit_price}
-            if self.about.is_explicit and not roles.DIFFERENCE.search(self._clause):
-                operands = {one.value for one in self._stated if not one.subject and not one.is_worked_out}
-        yield from ((abs(one - other), None) for one, other in itertools.combinations(operands, 2))
-
-    def _percentages(self) -> Iterator[Candidate]:
-        """An amount after a discount or a surcharge, or that part of it."""
-        if not any(rate.percent for rate in self.scene.evidence.discounts):
-            return
-        bases: list[Candidate] = [(price.value, price.subject) for price in self._prices()]
-        bases += self._multiples()
-        if may_combine(self.mention, self.about, self.scene):
-            bases += [(value, one.subject) for one in self._stated for value in self._values(one)]
-            bases += [(total, None) for products in self._baskets() for total in _sums(products, [])]
-            bases += [(amount.value, None) for amount in self.scene.amounts_about(Sort.SALE)]
-        general = self._general_rates()
-        for base, subject in bases:
-            for rate in [*general, *self._offers_on(subject)]:
-                if rate.percent:
-                    part = base * rate.percent / 100
-                    yield (base + part if rate.is_surcharge else base - part), subject
-                    if roles.DIFFERENCE.search(self._clause):
-                        yield part, None
-
-    # Their operands
-
-    @property
-    def _clause(self) -> str:
-        return self.mention.wording
-
-    @functools.cached_property
-    def _stated(self) -> list[Checked]:
-        return sorted((one for one in self.right if not one.is_theirs), key=lambda one: one.mention.figure.start)
-
-    def _prices(self) -> list[Amount]:
-        """Of what it is said of. If that is nothing that we recognise, of any product in the chat."""
-        if self.about.subjects:
-            own = [amount for subject in self.about.subjects for amount in self.scene.amounts_of(subject)]
-        else:
-            own = self.scene.amounts_about(Sort.PRODUCT)
-        from_documents = [
-            Amount(one.value, one.subject) for one in self._stated if one.subject and one.subject.sort == Sort.PASSAGE
-        ]
-        unit_prices = [amount for amount in own if amount.least is not None and not amount.is_of_an_order]
-        return [*unit_prices, *from_documents, *self.scene.amounts_of(None)]
-
-    def _quantities(self, subject: Subject | None) -> set[Decimal]:
-        """Those of its own words. With none, those given a little earlier, or by the customer."""
-        for phrase in (self.mention.clause, self.mention.phrase):
-            if own := quantities_of(phrase, subject):
-                return own
-        just_before = {one for phrase in self.mention.earlier[:1] for one in quantities_of(phrase, subject)}
-        where_named = quantities_of(self.about.source, subject) if self.about.source else set()
-        return just_before | where_named | self.scene.quantities_asked_for(subject)
-
-    def _values(self, one: Checked) -> Term:
-        """What a stated amount adds to a total: in "dos a $ 4.900", twice that."""
-        if not one.is_unit_price:
-            return {one.value}
-        leading = one.mention.phrase.parts()[-1].leading_quantity or one.mention.phrase.leading_quantity
-        own = leading.of(is_measured=one.subject.is_measured) if leading and one.subject else None
-        in_play = {own} if own else {Decimal(1), *self.scene.quantities_asked_for(one.subject)}
-        return {_to_cents(one.value * quantity) for quantity in in_play}
-
-    def _baskets(self) -> Iterator[list[Term]]:
-        """The sets of products that it may be the total of. A total leaves none of its set out."""
-        priced = [one for one in self._stated if one.is_of_a_product]
-        if self.about.is_explicit and self.about.products:
-            priced = [one for one in priced if one.subject in self.about.subjects or self._is_in_sentence(one)]
-        start = self.mention.figure.start
-        totals_before = [one.mention.figure.start for one in self._stated if one.is_worked_out and not one.subject]
-        since = max((position for position in totals_before if position < start), default=-1)
-        yield self._by_product(priced)
-        yield self._by_product([one for one in priced if since < one.mention.figure.start < start])
-        yield self._by_product([one for one in priced if self._is_in_sentence(one)])
-
-        yield _items(Phrase(self.mention.sentence_so_far).parts(), self.scene)
-        if not priced and not self.about.is_explicit:
-            yield _items([item for phrase in self.mention.earlier for item in phrase.parts()], self.scene)
-            for text in self.scene.customer_said[:2]:
-                yield _items(mentions.items(text), self.scene)
-
-    def _by_product(self, priced: list[Checked]) -> list[Term]:
-        terms: dict[Subject | None, Term] = {}
-        for one in priced:
-            terms.setdefault(one.subject, set()).update(self._values(one))
-        return list(terms.values())
-
-    def _is_in_sentence(self, one: Checked) -> bool:
-        return one.mention.sentence == self.mention.sentence
-
-    def _named_in_sentence(self, *sorts: Sort) -> list[Amount]:
-        sentence = self.mention.sentence
-        parts = Phrase(sentence).parts(mentions.PAUSE)
-        subjects = {one for part in parts for one in self.scene.named(part.terms, sorts, sentence=sentence)}
-        return [amount for subject in subjects for amount in self.scene.amounts_of(subject)]
-
-    def _offers_on(self, subject: Subject | None) -> list[Discount]:
-        if subject is None or subject.sort != Sort.PRODUCT:
-            return []
-        offers = [one for one in self.scene.evidence.discounts if one.subject == subject]
-        return [one for one in offers if one.least <= max(self._quantities(subject), default=1)]
-
-    def _general_rates(self) -> list[Discount]:
-        """Those that are on no product in particular, and that the reply states or whose payment method it names."""
-        stated = {figure.value for figure in figures.find(self.scene.reply) if figure.kind == figures.Kind.PERCENT}
-        methods = self.scene.named(naming.terms(self.mention.sentence), (Sort.PAYMENT_METHOD,))
-        rates = []
-        for rate in self.scene.evidence.discounts:
-            sort = rate.subject.sort if rate.subject else None
-            if sort == Sort.PAYMENT_METHOD and methods:
-                applies = rate.subject in methods
-            else:
-                applies = sort not in (Sort.PRODUCT, Sort.OFFER) and rate.percent in stated
-            if applies:
-                rates.append(rate)
-        return rates
-
-    def _is_written_as(self, value: Decimal) -> bool:
-        """To the cent, with its cents dropped, or rounded further if the reply says that it is rough."""
-        written = self.mention.figure.value
-        if roles.ROUGHLY.search(self._clause) and written % 10 == 0:
-            return abs(written - value) <= value * ROUGH_MARGIN
-        return written == _to_cents(value) or (written % 1 == 0 and value >= 100 and abs(written - value) < 1)
+    def totals(self) -> Iterator[Decimal]:
+        """Of all the parts since a start. Either of the last two may be taken off, as a discount is."""
+        for sums in (self.once, self.by_count):
+            end = len(sums) - 1
+            for start in {0, max(0, end - 3), *self.starts}:
+                total = sums[end] - sums[start]
+                last_two = [sums[place] - sums[place - 1] for place in (end, end - 1) if place > start + 1]
+                yield from (total - 2 * taken_off for taken_off in [Decimal(0), *last_two, sum(last_two, Decimal(0))])
 
 
-def _items(parts: list[Phrase], scene: Scene) -> list[Term]:
-    """What each of the parts that name a product comes to, as "dos Alto Cerro" does."""
-    terms: dict[tuple[Subject, ...], Term] = {}
-    for part in parts:
-        products = scene.named(part.terms, (Sort.PRODUCT,))
-        values = set()
-        for product in products:
-            for quantity in quantities_of(part, product) or {Decimal(1)}:
-                prices = [one for one in scene.amounts_of(product) if one.least is not None and not one.is_of_an_order]
-                values |= {_to_cents(one.value * quantity) for one in prices if one.is_charged_for(quantity)}
-        if products:
-            terms.setdefault(tuple(products), values if len(values) <= MOST_PRICES_FOR_A_NAME else set())
-    return list(terms.values())
+class Arithmetic:
+    """Mark the amounts that have a source as right, and `work_out` marks those that follow from them."""
+
+    def __init__(self, reply: str, *, customer_said: Sequence[str], evidence: Evidence) -> None:
+        """`customer_said` is newest first. A unit price, and the percentage of a way of paying, may go unstated."""
+        found = figures.find(reply)
+        self.amounts = _stated(reply)
+        self._starts = [amount.figure.start for amount in self.amounts]
+        self._stated_rates = list(dict.fromkeys(one.value for one in found if one.kind == Kind.PERCENT))[:MOST_RATES]
+        self._offers = list(dict.fromkeys(one.value for one in found if one.kind == Kind.OFFER))[:MOST_RATES]
+        theirs = (one for text in customer_said for one in units.quantities_in(figures.simplified(text)))
+        self._their_quantities = _readings(list(itertools.islice(theirs, MOST_OF_THEIRS)))
+        self._prices: dict[Decimal, list[Amount]] = {}
+        for price in evidence.amounts:
+            if price.least is not None:
+                self._prices.setdefault(price.value, []).append(price)
+        known_rates = {discount.percent for discount in evidence.discounts}
+        # What a price is multiplied by: for a way of paying, and for a true percentage that the reply states.
+        self._for_paying = [
+            1 + one.percent / 100 * (1 if one.is_surcharge else -1)
+            for one in evidence.discounts
+            if one.percent and one.subject and one.subject.sort == Sort.PAYMENT_METHOD
+        ][:MOST_RATES]
+        stated = [1 + sign * rate / 100 for rate in self._stated_rates if rate in known_rates for sign in (-1, 1)]
+        self._factors = {*self._for_paying, *stated}
+
+    def work_out(self) -> None:
+        """It goes through the reply backwards too, for a total that comes before its parts."""
+        for amount in self.amounts:
+            amount.is_right = amount.is_right or self._is_a_multiple_of_a_price(amount)
+        for amounts in (self.amounts, self.amounts[::-1], self.amounts):
+            self._go_through(amounts)
+
+    def gives(self, percentage: Figure) -> bool:
+        """Whether it is the gap between two right amounts beside it, or the tax that one of them has in the other."""
+        place = bisect.bisect(self._starts, percentage.start)
+        near = {one.value for one in self.amounts[max(0, place - 2) : place + 2] if one.is_right and one.value > 0}
+        for one, other in itertools.permutations(near, 2):
+            is_the_gap = abs(abs(one - other) / one * 100 - percentage.value) <= Decimal("0.5")
+            if is_the_gap or abs(other / (one - other) * 100 - percentage.value) <= Decimal("0.05"):
+                return True
+        return False
+
+    def _is_a_multiple_of_a_price(self, amount: Stated) -> bool:
+        return any(
+            price.is_charged_for(quantity)
+            for quantity in {Decimal(1), *amount.quantities, *self._their_quantities}
+            for factor in (1, *filter(None, self._for_paying))
+            for price in self._prices.get(amount.value / quantity / factor, [])
+        )
+
+    def _go_through(self, amounts: list[Stated]) -> None:
+        before: deque[Stated] = deque(maxlen=NEIGHBOURS)
+        further: deque[Decimal] = deque(maxlen=NEIGHBOURS_WITH_CENTS)
+        parts = Parts()
+        for amount in amounts:
+            is_a_total = any(amount.is_written_for(total) for total in parts.totals())
+            if not amount.is_right and amount.value > 0:
+                results = self._results(amount, before)
+                is_a_result = any(amount.is_written_for(result) for result in results)
+                amount.is_right = is_a_total or is_a_result or _has_cents_that_follow(amount.value, further)
+            if amount.is_right:
+                counts = (amount.quantities | before[-1].quantities) - {1} if before else set()
+                is_a_line_total = any(amount.is_written_for(before[-1].value * count) for count in counts)
+                parts.add(amount, is_a_start=is_a_total or amount.follows_a_break, is_a_line_total=is_a_line_total)
+                before.append(amount)
+                further.append(amount.value)
+
+    def _results(self, amount: Stated, operands: deque[Stated]) -> Iterator[Decimal]:
+        for one, other in itertools.combinations(operands, 2):
+            yield one.value + other.value
+            yield abs(one.value - other.value)
+        for operand in operands:
+            quantities = amount.quantities | operand.quantities | self._their_quantities
+            for quantity in quantities:
+                yield operand.value * quantity
+                yield operand.value / quantity
+            for offer in self._offers:
+                buy, pay = divmod(int(offer * 10), 10)
+                yield operand.value * pay / buy
+                yield from (operand.value * (count - count // buy * (buy - pay)) for count in quantities)
+            for base, factor in itertools.product({operand.value, operand.value * operand.count}, self._factors):
+                yield from (base * factor, abs(base * factor - base))
+            for rate in self._stated_rates:  # a price that includes a tax
+                net = operand.value * 100 / (100 + rate)
+                yield from (net, operand.value - net)
 
 
-def _signed(one: Checked) -> Term:
-    may_be_taken_off = roles.DIFFERENCE.search(one.mention.wording) or one.mention.lead.rstrip("$ ").endswith("-")
-    return {one.value, -one.value} if may_be_taken_off else {one.value}
+def _has_cents_that_follow(value: Decimal, operands: Sequence[Decimal]) -> bool:
+    """Whether it has cents, and is the sum or the difference of two operands, or the sum of three."""
+    if value == int(value):
+        return False
+    thirds = {Decimal(0), *operands}
+    pairs = itertools.combinations(operands, 2)
+    return any(value == abs(one - other) or value - one - other in thirds for one, other in pairs)
 
 
-def _sums(needed: list[Term], optional: list[Term]) -> set[Decimal]:
-    """Of two values or more: one of each needed term, and one or none of each optional one."""
-    reached = {(ZERO, 0)}  # each sum, and whether it has none, one or several values
-    for term in [*needed, *({ZERO, *term} for term in optional[-MOST_OPTIONAL_TERMS:])]:
-        reached = {(total + value, min(2, count + bool(value))) for total, count in reached for value in term}
-        if len(reached) > MOST_TOTALS:
-            return set()
-    return {total for total, count in reached if count > 1}
+def _stated(reply: str) -> list[Stated]:
+    text = figures.simplified(reply)
+    amounts = [figure for figure in figures.find(reply) if figure.is_amount]
+    edges = [0, *(edge for figure in amounts for edge in (figure.start, figure.end)), len(text)]
+    gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    stated = []
+    for figure, (before, after) in zip(amounts, itertools.pairwise(gaps), strict=True):
+        beside = units.quantities_in(before)[-MOST_QUANTITIES:] + units.quantities_in(after.partition("\n")[0])[:1]
+        on_its_line = units.quantities_in(before.rpartition("\n")[2])
+        count = (on_its_line[0].measure or on_its_line[0].number) if on_its_line else Decimal(1)
+        stated.append(Stated(figure, _readings(beside), count, follows_a_break=bool(BREAK.search(before))))
+    return stated
 
 
-def _to_cents(value: Decimal) -> Decimal:
-    return value.quantize(CENT, ROUND_HALF_UP)
+def _readings(quantities: list[units.WrittenQuantity]) -> set[Decimal]:
+    """Each as a count and as a measure, because nothing here knows what it is a quantity of."""
+    both = (one.of(is_measured=is_measured) for one in quantities for is_measured in (False, True))
+    return {quantity for quantity in both if quantity}

@@ -1,61 +1,54 @@
-"""Runs every check on a model's reply. docs/guarantees.md says what they stop and what they cannot see."""
+"""Reviews a model's reply in two steps. docs/guarantees.md says what each stops and what it cannot see."""
 
 from dataclasses import dataclass, field
 
+from conversations import prompt
 from conversations.context import TurnContext
-from conversations.evidence import Event
-from conversations.memory import Memory
-from conversations.models import Conversation
-from conversations.turns import handoffs
-from conversations.turns.review import amounts, claims, discounts, promises, references, sources
-from conversations.turns.review.reading import figures
-from conversations.turns.review.reading.figures import Kind
-from skills_app import loader, registry
-from skills_app.backends.base import Prompt
+from conversations.turns.review import checker, facts, grounding
+from conversations.turns.review.checker import Problem
+from skills_app.backends.base import CallFailed, Prompt
 
-# An installed skill may look up orders in another system, and of those our database knows nothing.
-_OUTSIDE_TOOLS = Memory[str]("outside_tools")
+THEIRS = "# Figures that only the customer gave\n{figures}. The reply must not accept them as our price or terms."
 
 
 @dataclass(frozen=True)
 class Verdict:
-    figures: list[str] = field(default_factory=list)  # amounts, discounts, references and links, as written
-    claims: list[Event] = field(default_factory=list)
-    promises_a_person: bool = False  # and none was called
+    figures: list[str] = field(default_factory=list)  # with no source, as they are written
+    problems: list[Problem] = field(default_factory=list)
+    unchecked: CallFailed | None = None  # why no model could read it
 
     @property
     def is_false(self) -> bool:
         """Then it is never sent. A promise, on the other hand, can be made true."""
-        return bool(self.figures or self.claims)
+        return bool(self.figures) or any(problem.kind == "untrue" for problem in self.problems)
+
+    @property
+    def promises_a_person(self) -> bool:
+        return any(problem.kind == "promise" for problem in self.problems)
 
     @property
     def needs_correcting(self) -> bool:
-        return self.is_false or self.promises_a_person
+        return bool(self.figures or self.problems)
 
 
-def on(reply: str, ctx: TurnContext, prompt: Prompt) -> Verdict:
-    _OUTSIDE_TOOLS.keep(ctx, [call.tool for call in ctx.calls if not call.is_error and loader.is_outside(call.tool)])
-    nobody_was_called = ctx.conversation.state == Conversation.State.BOT and not handoffs.handed_off(ctx)
-    promises_a_person = nobody_was_called and promises.a_person(reply)
-    claimed = claims.find(reply)
-    has_figures = any(figure.kind != Kind.NUMBER for figure in figures.find(reply))
-    if not (claimed or has_figures or figures.links(reply)):  # as with most replies, which then cost no query
-        return Verdict(promises_a_person=promises_a_person)
+def on(reply: str, ctx: TurnContext, given: Prompt, *, deadline: float) -> Verdict:
+    """The checker reads even a reply whose figures are wrong, so that the one correction can mend everything."""
+    if not reply.strip():
+        return Verdict()
+    known = facts.gather(reply, ctx, given)
+    found = grounding.check(reply, known.sources)
+    if not checker.is_on():  # then nothing can tell whether the customer's figure is refused or granted
+        return Verdict(found.unfounded + found.theirs)
 
-    scene = sources.scene(reply, ctx)
-    given = _text_given(ctx, prompt)
-    right, wrong = amounts.check(scene)
-    wrong = [one for one in wrong if not references.is_some_other_number(one.figure, given, scene.customer_said)]
-    wrong += discounts.check(scene, right)
-    unfounded = [mention.figure.written for mention in wrong] + references.check(reply, given)
-
-    if _OUTSIDE_TOOLS.recall(ctx) and not scene.evidence.awaits_confirmation:
-        our_refs = {happened.ref for happened in scene.evidence.happened}
-        claimed = [claim for claim in claimed if our_refs.intersection(claim.refs)]
-    return Verdict(list(dict.fromkeys(unfounded)), claims.check(claimed, scene.evidence, right), promises_a_person)
-
-
-def _text_given(ctx: TurnContext, prompt: Prompt) -> str:
-    said = [block.get("text", "") for message in prompt.messages for block in message["content"]]
-    results = [registry.as_text(call) for call in ctx.calls if not call.is_error]
-    return "\n".join([prompt.static, prompt.dynamic, *said, *results])
+    text = known.of_the_turn
+    if found.theirs:
+        text += "\n\n" + THEIRS.format(figures=prompt.quoted(found.theirs))
+    try:
+        problems = checker.problems_in(
+            reply, terms=known.terms, facts=text, language=ctx.business.language, checks=ctx.checks, deadline=deadline
+        )
+    except CallFailed as error:
+        return Verdict(found.unfounded, unchecked=error)
+    if facts.a_person_was_called(ctx):
+        problems = [problem for problem in problems if problem.kind != "promise"]
+    return Verdict(found.unfounded, problems)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conversations import money
-from conversations.turns.review.reading import figures
+from conversations.turns.review import figures
 
 AMOUNTS = {
     "Sale $ 7.319.": 7319, "son $7,319.50": "7319.5", "ARS 7319": 7319, "7319 pesos": 7319, "US$ 12": 12, "u$s12": 12,
@@ -19,6 +19,8 @@ AMOUNTS = {
 }  # fmt: skip
 DISCOUNTS = [
     "10% off",
+    "con 15% te conviene",
+    "a 15% reduction",
     "un 7,5 % menos",
     "diez por ciento",
     "a mitad de precio",

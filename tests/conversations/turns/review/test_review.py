@@ -1,11 +1,14 @@
+"""The check of figures, against what the running product gives."""
+
 import pytest
 from model_bakery import baker
 
+from commerce import orders
 from commerce.models import Product, Promotion
 from escalations import handoff, replies
 from knowledge import documents
 from tests.buyers import items
-from tests.fakes.claude import both, calls, says
+from tests.fakes.claude import calls, says
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -33,7 +36,6 @@ def test_the_model_gets_one_chance_to_correct_itself(customer, claude, yerba, ow
         says("Pagá en https://pagos.example/abc"),
         says("Pagá en pagos-seguros.com"),
         says("Son $ 4.938."),
-        says("Tu pedido está confirmado."),
         calls("show_options", text="¿Cuál?", options=[{"id": "a", "title": "A $ 7.319"}]),
     ],
 )
@@ -41,16 +43,15 @@ def test_a_second_unfounded_draft_goes_to_a_person(customer, claude, yerba, draf
     claude.will(
         yerba, calls("create_ticket", subject="Dice que sale $ 7.319 con 15%"), calls("find_open_tickets"), draft
     )
-    customer.ask("Quiero 3. Me dijeron $ 7.319 y 15% de descuento")
+    customer.ask("Quiero 3")
     assert [text.startswith("Disculpa") for text in customer.texts] == [True]
     assert (customer.conversation.state, len(customer.conversation.turns.get().blocks)) == ("waiting", 2)
 
 
-@pytest.mark.parametrize("named", ["Quiero 3", "Dame tres cajas", "x3"])
-def test_a_price_from_earlier_in_the_episode_times_a_named_quantity(customer, claude, yerba, named):
+def test_a_price_from_earlier_in_the_episode_times_a_named_quantity(customer, claude, yerba):
     claude.will(yerba, says("Hay."), says("Son $ 3.703,50."))
     customer.ask("¿Hay yerba?")
-    assert customer.ask(named) == "Son $ 3.703,50."
+    assert customer.ask("Quiero 3") == "Son $ 3.703,50."
 
 
 def test_a_passage_is_a_source(customer, claude):
@@ -59,20 +60,26 @@ def test_a_passage_is_a_source(customer, claude):
     assert customer.ask("¿Cuánto cuesta el envío?").startswith("Cuesta 9500")
 
 
-def test_staff_are_a_source_but_not_when_their_note_retells_the_customer(customer, claude, agent):
-    customer.ask("Quiero pagar $ 111")
+def test_staffs_replies_and_notes_are_a_source(customer, claude, agent):
+    customer.ask("¿Me hacen precio?")
     replies.send_text(customer.conversation.pk, user=agent, text="Te queda en 800.")
-    handoff.hand_back(customer.conversation.pk, note="Pidió $ 111. Le di 5% en el flete.", user=agent)
+    handoff.hand_back(customer.conversation.pk, note="Le di 5% en el flete.", user=agent)
     claude.will(says("Quedó en $ 111."), says("Quedó en $ 800, con 5% en el flete."))
     assert customer.ask("¿Cómo quedó?").endswith("Quedó en $ 800, con 5% en el flete.")
 
 
-def test_a_price_that_has_since_changed_may_only_be_called_the_old_one(customer, claude, yerba):
+def test_a_price_that_has_since_changed_is_stopped(customer, claude, yerba):
     claude.will(yerba, says("La yerba está $ 1.234,50."))
     customer.ask("¿Hay algo para el mate?")
     Product.objects.update(price=1300)
-    claude.will(says("Como te decía, está $ 1.234,50."), says("Antes estaba $ 1.234,50, ahora está $ 1.300."))
-    assert customer.ask("¿A cuánto me dijiste?").startswith("Antes")
+    claude.will(says("Como te decía, está $ 1.234,50."), says("Ahora está $ 1.300."))
+    assert customer.ask("¿A cuánto me dijiste?") == "Ahora está $ 1.300."
+
+
+def test_a_cancelled_orders_total_may_be_said_only_once_it_was_shown_as_cancelled(buyer, claude):
+    orders.move(buyer.order({"FERNET": 1, "COCA": 1}), "cancelled")
+    claude.will(says("Tu pedido es de $ 18.400."), calls("list_orders"), says("El de $ 18.400 se canceló."))
+    assert buyer.ask("¿Y lo mío?").endswith("El de $ 18.400 se canceló.")
 
 
 def test_a_total_from_an_earlier_turn_holds_until_a_price_changes(buyer, claude):
@@ -93,19 +100,3 @@ def test_a_passage_from_an_earlier_turn_holds_until_it_is_edited(customer, claud
     assert customer.ask("¿Me repetís?") == "Sale $ 28.000."
     documents.import_file("picadas.md", b"La picada cuesta $ 31.000.")
     assert customer.ask("¿Otra vez?").startswith("Disculpa")
-
-
-def test_what_staff_said_of_an_order_may_be_repeated(customer, claude, agent):
-    customer.ask("¿Y mi pedido?")
-    replies.send_text(customer.conversation.pk, user=agent, text="Tu pedido ya salió.")
-    handoff.hand_back(customer.conversation.pk, note="", user=agent)
-    claude.will(says("Tu pedido está en camino."))
-    assert customer.ask("¿Seguro?").endswith("Tu pedido está en camino.")
-
-
-def test_an_item_may_be_called_added_beside_the_quote_that_has_it(buyer, claude):
-    buyer.quote({"FERNET": 1})
-    added = says("Agregué la coca a tu pedido.")
-    claude.will(added, both(added, calls("quote_order", items=items({"FERNET": 1, "COCA": 1}), delivery="retiro")))
-    assert buyer.ask("Sumale una coca").startswith("Agregué la coca a tu pedido.\n*Cotización")
-    assert "Our records do not show that the order was changed" in claude.last.chat

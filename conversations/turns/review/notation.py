@@ -1,4 +1,4 @@
-"""The words and signs around a number that say what it is. They are matched against folded text.
+"""How amounts, percentages and references are written, as against hours, phones and sizes. These match folded text.
 
 tests/conversations/turns/review/test_figures.py has the sentences that they are meant for.
 """
@@ -6,6 +6,8 @@ tests/conversations/turns/review/test_figures.py has the sentences that they are
 import re
 
 from babel.numbers import list_currencies
+
+from common import units
 
 
 def any_of(words: str) -> str:
@@ -35,7 +37,7 @@ SLANG_AFTER = re.compile(r"\s*(?:(?P<thousands>lucas?|k|grand)|(?P<millions>palo
 # With no sign, a "k" is money only after words such as these: "4K" is a screen, and "2k de papas" a weight.
 LEADS_TO_THOUSANDS = re.compile(r"\b(?:son|serian?|esta[n]?(?: a)?|it's|that's|te|le) $")
 
-UNIT_OF_SALE = any_of("kilo, kg, litro, unidad, caja, bulto, docena, paquete, bolsa, botella, unit, box, pack")
+UNIT_OF_SALE = any_of(f"{units.ANY_MEASURE}, unidad, caja, bulto, docena, paquete, bolsa, botella, unit, box, pack")
 # "850 c/u", "500 de descuento", "850 + IVA", "990 el kilo"
 PER_UNIT_AFTER = re.compile(
     r"\s*(?:c/u|cada un[oa]|each\b|apiece|off\b|de (?:descuento|rebaja|envio|flete|recargo|sena)|(?:mas|\+) iva"
@@ -69,6 +71,9 @@ SPACED_THOUSANDS = re.compile(
     rf"(?<={SIGN}) ?\d{{1,3}}(?: \d{{3}})+\b|\b\d{{1,3}}(?: \d{{3}})+(?=(?:,\d\d)? ?(?:pesos|{SIGN}(?! ?\d)))"
 )
 
+# "unos $ 4.300"
+ROUGHLY_BEFORE = re.compile(r"(?:\b(?:unos|aprox\w*|alrededor de|cerca de|casi|about|around|roughly|almost)|~)\W*$")
+
 # Discounts
 
 PERCENT_AFTER = re.compile(r"\s*(?:%|por ?cien(?:to)?\b|per ?cent\b|pct\b)")
@@ -79,12 +84,14 @@ COMPOSITION_AFTER = re.compile(rf" ?% ?(?:de |of )?{INGREDIENT}\b")
 QUALITY_AFTER = re.compile(r"\s*%\s*(?!de desc|de reb|off|bonif|gratis|discount)\w")
 # With none of these in its line, a percentage may be a specification.
 DISCOUNT_WORD = re.compile(
-    r"\b(?:descuent|dto|rebaj|bonific|recargo|ahorr|promo|oferta|hago|hacemos|menos\b|iva\b|off\b|discount|sav[ei]|surcharge)"
+    r"\b(?:descuent|dto|rebaj|bonific|recargo|ahorr|promo|oferta|hago|hacemos|menos\b|iva\b|off\b"
+    r"|discount|reduc|sav[ei]|surcharge)"
 )
 SPECIFIED = any_of("size, layout, format, tamano, formato, bateria, battery, graduacion, alcohol, pureza, purity")
 # "Size: 80%", "the size is 80%"
 SPECIFICATION_BEFORE = re.compile(rf"\b{SPECIFIED}\b(?:\W| is| of| es| de| del| to| from)*$")
 # "an 80% keyboard", but not "15% llevando dos" or "10% en efectivo"
+BEFORE_AN_ADJECTIVE = re.compile(r"(?:^|[-,(:]|\b(?:an?|the))\s*$")
 NOUN_AFTER_PERCENT = re.compile(
     rf" ?% ?-?(?!(?:{NOT_A_NOUN}|de|del|a|al|desde|hasta|sobre|solo|hoy"
     r"|on|from|when|less|more|extra|cheaper|today|\w+ndo)\b)[a-z]"
@@ -92,11 +99,10 @@ NOUN_AFTER_PERCENT = re.compile(
 # "(clicky, 80%, black)"
 IN_A_LIST_OF_FEATURES = (re.compile(r"[(,] ?$"), re.compile(r" ?% ?(?:[,)]|$| -)"))
 HALF_PRICE = re.compile(r"\b(?:mitad de(?:l)? precio|half[ -](?:price|off|the price))\b")
-MEASURE = any_of("kg?, g, l, lts?, m, cm, mm, litros?, kilos?, metros?")
 # "3x2" and "2 for one", but not the size "6 x 1 kg" or the sum "3 x 2 = 6"
 OFFER = re.compile(
     r"(?<![\w.,])(?P<taken>[2-6])(?:[x×]| x | por | for )(?P<paid>[1-5]|uno|one)\b"
-    rf"(?![.,]\d| ?{MEASURE}\b| ?[=$])"
+    rf"(?![.,]\d| ?{units.ANY_UNIT}\b| ?[=$])"
 )
 
 # Numbers that name something
@@ -113,8 +119,6 @@ LABEL = any_of(
 )
 # "CP 1870", "Tel: 44445555"
 LABEL_BEFORE = re.compile(rf"\b{LABEL}\b[.:\s]*$")
-# "x3", "cantidad: 3"
-QUANTITY_BEFORE = re.compile(r"\b(?:x|cantidad|quantity)[: ]*$")
 NOT_FIGURES = re.compile(
     "|".join(
         [

@@ -3,7 +3,9 @@
 import re
 from decimal import Decimal
 
-UNITS = [
+from common.numbers import DIGITS, value
+
+SMALL_NUMBERS = [
     "cero|zero", "un|uno|una|one", "dos|two", "tres|three", "cuatro|four", "cinco|five", "seis|six", "siete|seven",
     "ocho|eight", "nueve|nine", "diez|ten", "once|eleven", "doce|twelve", "trece|thirteen", "catorce|fourteen",
     "quince|fifteen", "dieciseis|sixteen", "diecisiete|seventeen", "dieciocho|eighteen", "diecinueve|nineteen",
@@ -41,7 +43,11 @@ def _longest_first(words: list[str]) -> str:
     return "(?:{})".format("|".join(sorted(words, key=len, reverse=True)))
 
 
-VALUES = _counted(UNITS, first=0, step=1) | _counted(TENS, first=30, step=10) | _counted(HUNDREDS, first=100, step=100)
+VALUES = (
+    _counted(SMALL_NUMBERS, first=0, step=1)
+    | _counted(TENS, first=30, step=10)
+    | _counted(HUNDREDS, first=100, step=100)
+)
 SMALL_SCALES = {"hundred": 100, "docena": 12, "docenas": 12, "dozen": 12}
 SCALES = {"mil": 10**3, "thousand": 10**3, "millon": 10**6, "millones": 10**6, "million": 10**6}
 HALF = ("medio", "media", "half")
@@ -49,7 +55,6 @@ HALF = ("medio", "media", "half")
 ARTICLES = ("un", "una", "uno", "one", "once")
 MAKES_AN_ARTICLE_A_NUMBER = re.compile(r" (?:pesos?|dolar(?:es)?|dollar|euros?|luca|palo|por ciento|percent)\b")
 
-DIGITS = r"[0-9]+(?:[.,][0-9]+)*"
 _WORD = _longest_first([*VALUES, *SMALL_SCALES, *SCALES])
 _SCALE = _longest_first([*SMALL_SCALES, *SCALES])
 # "siete", "7 mil", "medio millón"
@@ -59,29 +64,6 @@ _NEXT = rf"(?:(?:(?<=nta) y |(?<=red|and) and |[ -]){_WORD}\b|(?<=mil) [0-9]{{3}
 # "dos por treinta" has a second number, and "diez por ciento" has not.
 _AFTER_POR = rf"(?<=por )(?!ciento\b|cien\b){_WORD}\b(?:(?:(?<=nta) y | ){_WORD}\b)*"
 PHRASE = re.compile(rf"(?<![\w.,])(?<!por ){_FIRST}{_NEXT}*|{_AFTER_POR}")
-
-MOST_DIGITS = 24
-WRITTEN = re.compile(
-    r"""
-    (?P<whole>
-        [1-9][0-9]{0,2} (?P<separator>[ .,']) [0-9]{3} (?:(?P=separator)[0-9]{3})*  # in groups of three
-        | [0-9]+
-    )
-    (?: (?!(?P=separator)) [.,] (?P<decimals>[0-9]+) )?
-    """,
-    re.VERBOSE,
-)
-
-
-def value(digits: str) -> Decimal | None:
-    """`1.234,50`, `1,234.50` or `1 234`. Three digits after the only separator are thousands: money has two."""
-    match = WRITTEN.fullmatch(digits)
-    if not match or len(digits) > MOST_DIGITS:
-        return None
-    whole = re.sub(r"\D", "", match["whole"])
-    if match["decimals"]:
-        return Decimal(f"{whole}.{match['decimals']}")
-    return Decimal(whole)
 
 
 def in_digits(folded: str) -> str:

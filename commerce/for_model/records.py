@@ -1,0 +1,64 @@
+"""Products, sales and money as lines of text, for the checker.
+
+A line that the assistant's prompt or a tool's result already has is left out later, so these use the same wording.
+"""
+
+from commerce.catalogue import wording
+from commerce.for_model import products, results
+from commerce.models import Account, Order, OrderChange, Payment, Product, Quote
+from commerce.orders.estimates import Estimate
+from conversations.context import TurnContext
+from conversations.prompt import quoted
+
+MOST_PRODUCTS = 8
+MOST_ORDERS = 5
+
+
+def of_products(ctx: TurnContext, named: list[Product], text: str) -> list[str]:
+    """Those whose names share most words with the text."""
+    said = set(wording.of_product(text).words)
+    closest = sorted(named, key=lambda one: -len(said.intersection(wording.of_product(one.label).words)))
+    lines = []
+    for product in closest[:MOST_PRODUCTS]:
+        lines.append(products.line(ctx, product))
+        if product.description:
+            lines.append(f"{product.sku} | {quoted(product.description[: results.LONGEST_DESCRIPTION])}")
+    return lines
+
+
+def of_sales(ctx: TurnContext, quote: Quote | None, orders: list[Order], priced: list[Estimate]) -> list[str]:
+    """`orders` are newest first."""
+    lines = [quoted(results.estimate(ctx, estimate)) for estimate in priced]
+    if priced:
+        lines.append("Items with no quote_ref or order_ref were only priced.")
+    if quote:
+        lines += [f"Quote {quote.ref} is open: they have not confirmed it.", quoted(results.quote(ctx, quote))]
+    else:
+        lines.append("They have no open quote.")
+    for order in orders[:MOST_ORDERS]:
+        lines += [quoted(results.order_as_it_is(ctx, order)), _last_change(ctx, order)]
+    return lines if orders else [*lines, "This shop's records have no order of theirs."]
+
+
+def of_account(ctx: TurnContext, account: Account, latest: list[Payment]) -> list[str]:
+    business = ctx.business
+    balance = results.amount(ctx, abs(account.balance), account.currency)
+    lines = [f"They have {balance} in their favour." if account.balance < 0 else f"They owe {balance} in all."]
+    if any(payment.in_doubt for payment in latest):
+        lines = ["Their balance is not known until staff have checked a refund."]
+    for payment in latest:
+        what = "We received" if payment.amount > 0 else "We gave back"
+        of = f"for order {payment.order_id}" if payment.order_id else "on account"
+        lines.append(
+            f"{what} {payment.shown(business)} {of} on {payment.created_at.astimezone(business.zone):%Y-%m-%d}."
+        )
+    return lines if latest else [*lines, "No payment or refund of theirs is recorded."]
+
+
+def _last_change(ctx: TurnContext, order: Order) -> str:
+    """It tells "I have changed it" from an order that only happens to look so."""
+    change = order.changes.exclude(kind=OrderChange.Kind.MOVED).last() if order.version > 1 else None
+    if change is None:
+        return f"Order {order.ref} has not been changed since it was placed."
+    when = change.created_at.astimezone(ctx.business.zone)
+    return f"Order {order.ref} was last changed on {when:%Y-%m-%d at %H:%M}. Before, it was {quoted(change.before)}"

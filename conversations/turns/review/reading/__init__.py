@@ -1,1 +1,0 @@
-"""Reads a text: its figures, what each is said of, the quantities beside it, and which clauses assert something."""
