@@ -289,3 +289,11 @@ def test_a_message_that_comes_while_a_draft_is_checked_again_replaces_it(drafted
     with pytest.raises(Refused, match="written again"):
         approving.approve(draft, user=User.objects.first())
     assert customer.texts == []
+
+
+def test_an_edit_that_keeps_a_statement_which_is_no_longer_true_is_refused(drafted, customer, claude, act):
+    draft = drafted(says("3 cajas quedan reservadas."))
+    claude.checker = objects_to("3 cajas quedan reservadas")
+    assert act("edit", draft=draft.pk, text="¡Hola! 3 cajas quedan reservadas.").status_code == 409
+    act("edit", draft=draft.pk, text="Ya no nos quedan.")
+    assert customer.texts == ["Ya no nos quedan."]

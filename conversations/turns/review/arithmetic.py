@@ -126,7 +126,7 @@ class Arithmetic:
         return any(
             price.is_charged_for(quantity)
             for quantity in {Decimal(1), *amount.quantities, *self._their_quantities}
-            for factor in (1, *filter(None, self._for_paying))
+            for factor in {Decimal(1), *self._for_paying} - {0}
             for price in self._prices.get(amount.value / quantity / factor, [])
         )
 

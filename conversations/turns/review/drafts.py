@@ -33,14 +33,14 @@ def untrue_in(draft: Draft, *, edited: str | None) -> list[str]:
     deadline = time.monotonic() + 2 * seconds_for_checks()
     found = verdict.on("\n".join(lines), ctx, prompt.build(ctx, media={}), deadline=deadline)
     _record(draft, ctx.checks)
-    untrue = found.figures + [problem.quote for problem in found.problems if problem.kind == "untrue"]
+    statements = [problem.quote for problem in found.problems if problem.kind == "untrue"]
     if edited is not None:
         kept = "\n".join(edited if line == draft.text else line for line in lines)
-        kept_figures = [figure.written for figure in figures.find(kept)]
-        return [one for one in untrue if one in kept_figures or (one in kept and not one[:1].isdigit())]
-    if found.unchecked and not untrue:
+        kept_figures = [*(figure.written for figure in figures.find(kept)), *figures.links(kept)]
+        return [one for one in found.figures if one in kept_figures] + [one for one in statements if one in kept]
+    if found.unchecked and not found.figures:
         raise CannotCheck
-    return untrue
+    return found.figures + statements
 
 
 @transaction.atomic
