@@ -59,6 +59,7 @@ def main(options):
         stage = Stage(options.seed, first, second, twilio)
         stage.model = Model(stage)
         claude.will(stage.model)
+        claude.checker = stage.model.check
         stage.receiver = writing_first.Receiver(stage)
         stage.receiver.secret = add_webhook(first, stage.receiver.url)
         with connect(first) as database:

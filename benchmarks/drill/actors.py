@@ -60,6 +60,13 @@ class Model:
         is_done = request.results and all("error_type" not in result for result in request.results)
         return both(answer, *work) if work and not is_done else answer
 
+    def check(self, check):
+        """Only the checker's own model fails, so the agent's must step in."""
+        if self.misbehaves and "haiku" in check.model and self.dice.random() < 0.04:
+            self.stage.faults["failures of the checker"] += 1
+            return self.dice.choice([fails(529), says("not JSON")])
+        return {}
+
 
 class Customer:
     def __init__(self, stage):
