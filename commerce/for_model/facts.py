@@ -7,14 +7,14 @@ from decimal import Decimal
 from commerce import catalogue, pricing
 from commerce.catalogue import tags
 from commerce.for_model import records, results, seen, terms
-from commerce.models import Order, Payment, Product, Quote, SoldLine
+from commerce.models import Account, Order, Payment, Product, Quote, SoldLine
 from commerce.orders import estimates, quotes
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Estimate
 from commerce.pricing.offers import Kind, Offer
 from conversations.context import TurnContext
 from conversations.evidence import Amount, Discount, Evidence, Sort, Subject
-from conversations.turns.review import grounding
+from conversations.turns.review import figures, grounding
 
 MOST_PRODUCTS_SEEN = 200
 MOST_ORDERS = 40
@@ -25,7 +25,8 @@ MAY_BE_A_REF = re.compile(r"(?<![\d.,])[0-9]{3,9}(?![.,]?\d)")
 def about_selling(ctx: TurnContext, text: str) -> Evidence:
     """`text` is the reply and what it answers. It may name products and orders that the model was never shown."""
     quote = quotes.current(ctx.conversation)
-    orders = _orders(ctx, text)
+    accounts = list(ctx.client.accounts.all())
+    orders = _orders(ctx, text) if accounts else []  # whoever has ordered has an account
     priced = list(_estimates(ctx))
     # What a cancelled order came to is no longer given, unless the model was shown it as cancelled.
     shown_as_cancelled = seen.CANCELLED_ORDERS.recall(ctx)
@@ -38,7 +39,8 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
     ids = [*seen.SEARCHED_PRODUCTS.recall(ctx), *seen.OFFERED_PRODUCTS.recall(ctx)][:MOST_PRODUCTS_SEEN]
     ids += [line.product_id for _sale, lines in sales for line in lines if line.product_id]
     ids += [item.product_id for one in offered.promotions for item in terms.items_named(one) if item.product_id]
-    products = catalogue.load([*ids, *named])
+    has_figures = any(figure.is_amount or figure.is_discount for figure in figures.find(text))
+    products = catalogue.load([*ids, *named] if has_figures else named)  # the others matter only for their prices
 
     evidence = Evidence()
     for product in products:
@@ -58,7 +60,8 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
 
     evidence.records += records.of_products(ctx, [product for product in products if product.pk in named], text)
     evidence.records += records.of_sales(ctx, quote, orders, priced)
-    _add_accounts(evidence, ctx)
+    for account in accounts:
+        _add_account(evidence, account, ctx)
     return evidence
 
 
@@ -125,9 +128,8 @@ def _add_sale(evidence: Evidence, sale: Quote | Order, lines: list[SoldLine]) ->
         evidence.discounts.append(Discount(percent=abs(sale.payment_percent)))
 
 
-def _add_accounts(evidence: Evidence, ctx: TurnContext) -> None:
-    for account in ctx.client.accounts.all():
-        on_orders = sum(order.due for order in ctx.conversation.orders.payable().filter(currency=account.currency))
-        paid = list(account.payments.filter(status=Payment.Status.PAID).order_by("-pk")[:MOST_PAYMENTS])
-        _add_amounts(evidence, [account.balance, account.balance - on_orders, *(payment.amount for payment in paid)])
-        evidence.records += records.of_account(ctx, account, paid)
+def _add_account(evidence: Evidence, account: Account, ctx: TurnContext) -> None:
+    on_orders = sum(order.due for order in ctx.conversation.orders.payable().filter(currency=account.currency))
+    paid = list(account.payments.filter(status=Payment.Status.PAID).order_by("-pk")[:MOST_PAYMENTS])
+    _add_amounts(evidence, [account.balance, account.balance - on_orders, *(payment.amount for payment in paid)])
+    evidence.records += records.of_account(ctx, account, paid)

@@ -1,7 +1,9 @@
 """One question to a model with no tools, whose answer must fit a schema."""
 
+import functools
+
 from django.conf import settings
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from skills_app import registry
 from skills_app.backends import model_calls
@@ -25,7 +27,7 @@ def ask(model: str, question: Question[AnyAnswer], budget: Budget, *, retry: boo
 
 
 def _request(model: str, question: Question[AnyAnswer]) -> Json:
-    output: Json = {"format": {"type": "json_schema", "schema": question.answer.model_json_schema()}}
+    output: Json = {"format": {"type": "json_schema", "schema": _schema(question.answer)}}
     if model == settings.ANTHROPIC_MODEL and settings.ANTHROPIC_EFFORT != "none":  # another may take no effort
         output["effort"] = settings.ANTHROPIC_EFFORT
     blocks = [{"type": "text", "text": text} for text in (question.facts, question.subject)]
@@ -36,3 +38,8 @@ def _request(model: str, question: Question[AnyAnswer]) -> Json:
         "messages": [{"role": "user", "content": blocks}],
         "output_config": output,
     }
+
+
+@functools.cache
+def _schema(answer: type[BaseModel]) -> Json:
+    return answer.model_json_schema()
