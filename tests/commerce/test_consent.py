@@ -173,6 +173,7 @@ def test_the_chat_stays_in_view_after_an_order_until_an_hour_of_silence(buyer, c
 
 def test_a_second_summary_can_be_confirmed_after_the_silence(buyer, claude):
     buyer.order({"FERNET": 1})
+    claude.will(says("Anotado."))
     buyer.ask("El segundo va a Acoyte")
     buyer.quote({"PAN": 1})
     with later(hours=2):
