@@ -69,12 +69,6 @@ def installed() -> Installed:
     return found
 
 
-def is_outside(tool_name: str) -> bool:
-    """Whether that tool is one of a skill in SKILLS_DIRS, and not the product's own."""
-    outside = [skill for skill in installed().skills.values() if skill.folder.parent in settings.SKILLS_DIRS]
-    return any(tool.name == tool_name for skill in outside for tool in skill.tools)
-
-
 def _skill_folders() -> list[Path]:
     roots = [Path(app.path, "skills") for app in apps.get_app_configs()] + settings.SKILLS_DIRS
     entries = [entry for root in roots if root.is_dir() for entry in sorted(root.iterdir())]
