@@ -44,7 +44,7 @@ def of_account(ctx: TurnContext, account: Account, latest: list[Payment]) -> lis
     business = ctx.business
     balance = results.amount(ctx, abs(account.balance), account.currency)
     lines = [f"They have {balance} in their favour." if account.balance < 0 else f"They owe {balance} in all."]
-    if any(payment.in_doubt for payment in latest):
+    if account.refunds_in_doubt().exists():
         lines = ["Their balance is not known until staff have checked a refund."]
     for payment in latest:
         what = "We received" if payment.amount > 0 else "We gave back"
