@@ -45,7 +45,6 @@ LARGEST = 10**6
 class WrittenQuantity:
     number: Decimal
     measure: Decimal | None  # in kilos, litres or metres, if it is written with a unit
-    start: int = 0
 
     def of(self, *, is_measured: bool) -> Decimal | None:
         """In the unit that a product is sold by. For one that is sold in pieces, "750 ml" is a size and no quantity."""
@@ -70,7 +69,7 @@ def quantities_in(folded: str) -> list[WrittenQuantity]:
         number = numbers.value(match["number"])
         if number and number <= LARGEST:
             measure = number * THOUSANDTHS[match["unit"]] / 1000 if match["unit"] else None
-            found.append(WrittenQuantity(number, measure, match.start()))
+            found.append(WrittenQuantity(number, measure))
     return found
 
 

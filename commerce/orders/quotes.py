@@ -82,14 +82,12 @@ def still_holds(quote: Quote, business: Business) -> bool:
     """
     if quote.amends and _drops_a_paid_surcharge(quote, quote.amends):
         return False
-    if quote.discount_lost not in (
-        None,
-        accounts.discount_lost(quote.conversation.client, quote, in_place_of=quote.amends),
-    ):
+    lost_now = accounts.discount_lost(quote.conversation.client, quote, in_place_of=quote.amends)
+    if quote.discount_lost is not None and quote.discount_lost != lost_now:
         return False
-    return (
-        not quote.delivery_date or bool(quote.user_id or quote.amends_id) or _can_schedule(copy.copy(quote), business)
-    )
+    if not quote.delivery_date or quote.user_id or quote.amends_id:  # only a customer's own new date is checked again
+        return True
+    return _can_schedule(copy.copy(quote), business)
 
 
 def date_if_closed(quote: Quote, business: Business) -> None:

@@ -256,6 +256,9 @@ class Message(models.Model):
     def record_choice(self, choice: Choice) -> None:
         self._add_details(Details(choice=choice))
 
+    def record_consent(self, consent: str) -> None:
+        self._add_details(Details(consent=consent))
+
     def add_transcript(self, text: str) -> None:
         self._add_details(Details(transcript=join_filled("\n", [self.info.transcript, text])))
 

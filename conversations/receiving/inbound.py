@@ -107,8 +107,7 @@ def _mark_if_it_is_an_answer(message: Message) -> None:
         return
     somebody_will_read_it = settings.AGENT_BACKEND != "menu" or last.author == Message.Author.STAFF
     if somebody_will_read_it and intents.answers_a_question(message.text, after=last.text):
-        message.details = dataclasses.replace(message.info, consent=Intent.OTHER.value).stored()
-        message.save(update_fields=["details"])
+        message.record_consent(Intent.OTHER.value)
 
 
 def _with_quote(conversation: Conversation, details: Details) -> Details:

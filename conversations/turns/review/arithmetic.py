@@ -157,7 +157,7 @@ class Arithmetic:
                 yield operand.value * quantity
                 yield operand.value / quantity
             for offer in self._offers:
-                buy, pay = divmod(int(offer * 10), 10)
+                buy, pay = figures.buy_and_pay(offer)
                 yield operand.value * pay / buy
                 yield from (operand.value * (count - count // buy * (buy - pay)) for count in quantities)
             for base, factor in itertools.product({operand.value, operand.value * operand.count}, self._factors):

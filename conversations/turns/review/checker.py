@@ -3,7 +3,7 @@
 import time
 from datetime import timedelta
 from http import HTTPStatus
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -16,7 +16,7 @@ from conversations.models.turns import RecordedCheck
 from conversations.monitoring import alerts
 from conversations.turns import availability
 from skills_app import breakers
-from skills_app.backends.base import Budget, CallFailed, Failure, Question, seconds_for_checks
+from skills_app.backends.base import AnyAnswer, Budget, CallFailed, Failure, Question, seconds_for_checks
 
 UNKNOWN_MODEL = "checker:unknown:{model}"  # a pause, so that each turn does not ask for it in vain
 TRIED_AGAIN_AFTER = timedelta(hours=1)
@@ -64,7 +64,6 @@ class Agreement(Answer):
     agrees: bool
 
 
-AnyAnswer = TypeVar("AnyAnswer", bound=Answer)
 Checks = list[RecordedCheck]
 
 

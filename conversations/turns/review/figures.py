@@ -39,6 +39,11 @@ class Figure:
         return self.kind in (Kind.PERCENT, Kind.OFFER)
 
 
+def buy_and_pay(offer: Decimal) -> tuple[int, int]:
+    """From the value of an OFFER figure: 3.2 is three for the price of two."""
+    return divmod(int(offer * 10), 10)
+
+
 NOT_IN_A_LINK = r"\s<>()\[\]\"“”«»*`\\"
 # With https:// or www., or else a name that ends like a domain: "pagos-seguros.com", "mpago.la/abc".
 LINK = re.compile(

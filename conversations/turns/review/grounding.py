@@ -68,7 +68,7 @@ def as_evidence(trusted: Iterable[Figure]) -> Evidence:
         elif figure.kind == Kind.PERCENT:
             evidence.discounts.append(Discount(percent=figure.value))
         else:
-            buy, pay = divmod(int(figure.value * 10), 10)
+            buy, pay = figures.buy_and_pay(figure.value)
             evidence.discounts.append(Discount(buy=buy, pay=pay))
     return evidence
 
@@ -92,9 +92,8 @@ def _amounts_and_discounts_not_ours(reply: str, sources: Sources, their_numbers:
 
     wrong = [amount.figure for amount in arithmetic.amounts if not amount.is_right]
     if any(figure.kind == Kind.MAYBE_MONEY for figure in wrong):  # it may be a stock level or a postcode
-        other_numbers = _numbers(sources.shown) - {
-            one.value for one in figures.find(sources.shown) if one.kind == Kind.MONEY
-        }
+        prices = {one.value for one in figures.find(sources.shown) if one.kind == Kind.MONEY}
+        other_numbers = _numbers(sources.shown) - prices
         wrong = [figure for figure in wrong if figure.kind == Kind.MONEY or figure.value not in other_numbers]
     unknown = [figure for figure in discounts if (figure.kind, figure.value) not in known]
     wrong += [figure for figure in unknown if figure.kind == Kind.OFFER or not arithmetic.gives(figure)]
