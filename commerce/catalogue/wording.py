@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from common import number_words, numbers, units
+from common import currencies, number_words, numbers, units
 from common.text import fold, sound
 from knowledge.language import STOP_WORDS
 
@@ -19,9 +19,9 @@ ABSENT = "-"  # before a word, as in "-gas" for "sin gas"
 UNITS_SAID_ALONE = ("kilo", "litro", "metro")  # "yerba de kilo"
 PIECES = ("u", "un", "unid", "unidad", "unidades", "units")
 PACKAGING = "caja cajon fardo bulto pack paquete bolsa bolson botella lata frasco sachet pote box bag bottle"
-CURRENCY = r"[$€£]|(?:pesos?|dolar(?:es)?|dollars?|euros?|soles|reais)\b"
 SUM_OF_MONEY = re.compile(
-    rf"[$€£] ?(?P<after_a_sign>{numbers.DIGITS})|(?P<digits>{numbers.DIGITS}) ?(?:{CURRENCY}|(?P<thousands>lucas?)\b)"
+    rf"{currencies.SIGN} ?(?P<after_a_sign>{numbers.DIGITS})"
+    rf"|(?P<digits>{numbers.DIGITS}) ?(?:{currencies.SIGN}|{currencies.NAME}\b|(?P<thousands>{currencies.THOUSANDS})\b)"
 )
 MAY_BE_MONEY_FROM = 1000  # with no unit: "5 mil de queso"
 # Spellings that are heard alike, mostly in words from English and Italian. `sound` has the Spanish ones.

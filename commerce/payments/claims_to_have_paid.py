@@ -44,6 +44,7 @@ NOT_YET = re.compile(
 LATER = re.compile(r"\bcomprobante (?:despues|luego|manana|mas tarde|en un rato|cuando|apenas)\b")
 # After them, these ask only whether it arrived: "ya transferí te llegó?".
 DID_IT_ARRIVE = re.compile(r"\b(?:llego|entro|ves|ven|viste|vieron|recibiste|recibieron|figura|confirm\w+|did you)\b")
+VERB_BEFORE_A_SUM = re.compile(r"(?i)\b(?:transfer|deposit|pag|abon|paid)\w* (?=\d)")  # "transferí 5000"
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -60,7 +61,7 @@ def says_only_that(text: str) -> bool:
 
 def amount_meant(text: str) -> Decimal | None:
     """The only sum of money in the clause that says that they have paid."""
-    claims = [clause for clause in CLAUSE.findall(text) if _claims(clause)]
+    claims = [VERB_BEFORE_A_SUM.sub("$ ", clause) for clause in CLAUSE.findall(text) if _claims(clause)]
     sums = {figure.value for clause in claims for figure in figures.find(clause) if figure.is_amount}
     return sums.pop() if len(sums) == 1 and 0 < min(sums) <= LARGEST_AMOUNT else None
 

@@ -58,3 +58,10 @@ def test_only_a_message_that_says_nothing_else_goes_past_the_model(text, is_all)
 )
 def test_what_may_be_written_under_a_receipt(caption, may):
     assert claims_to_have_paid.may_caption_a_receipt(caption) is may
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"), [("ya transferí 5000", 5000), ("Ya te pagué 5 lucas", 5000), ("ya pagué el 1015", None)]
+)
+def test_the_sum_that_they_say_they_paid_needs_no_currency(text, amount):
+    assert claims_to_have_paid.amount_meant(text) == amount

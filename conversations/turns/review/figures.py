@@ -1,4 +1,4 @@
-"""Finds the amounts, discounts, references and links in a text, and tells them from its other numbers."""
+"""Finds the amounts, discounts, references and links in a text, by how each one is written."""
 
 import dataclasses
 import functools
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from common import number_words, numbers, units
+from common import currencies, number_words, numbers, units
 from common.text import fold
-from conversations.turns.review import notation
+from knowledge.language import STOP_WORDS
 
 
 class Kind(StrEnum):
     MONEY = "money"
-    MAYBE_MONEY = "maybe"  # written like an amount, with nothing to say that it is one
+    MAYBE_MONEY = "maybe"  # with no currency, so it may be another number that we gave
     PERCENT = "percent"
     OFFER = "offer"  # 3x2, as 3.2
     REF = "ref"
@@ -55,10 +55,59 @@ LINK = re.compile(
 EMAIL = re.compile(r"(?<!\S)[^\s@]+@\S+")
 NUMBER = re.compile(r"(?<![\d.,])[0-9]+(?:[.,'][0-9]+)*|(?<=[^\d][.,])[0-9]+(?:[.,'][0-9]+)*")
 UNREADABLE = Decimal(-1)  # the value of an amount such as "$ 1.2.3", which no source can match
-# With nothing to say that it is money, a smaller number is more likely an hour or a count.
-LEAST_WITH_SEPARATOR = 25
-LEAST_WITHOUT_SEPARATOR = 100
-LAST_DAY_OF_A_MONTH = 31
+
+# The patterns below match folded text, just before or just after a number.
+
+# "$ 850", "u$s 12", "S/. 20", "Bs 35", "ARS 850"
+SIGN_BEFORE = re.compile(rf"(?:{currencies.SIGN}|\bu\$[sd]|\bs/\.?|\b[bg]s|\b{currencies.CODE})\s*-?\s*$")
+# "850 €", "850.-", "2 millones de pesos". A sign that a number follows belongs to that number.
+CURRENCY_AFTER = re.compile(
+    rf"\s*(?:de )?(?:{currencies.SIGN}(?!\s*\d)|\.-|(?:{currencies.NAME}|{currencies.CODE})\b(?!\s*\d))"
+)
+# "7 lucas", "2 palos", "$7k"
+SCALE_AFTER = re.compile(rf"\s*(?:(?P<thousands>{currencies.THOUSANDS}|k)|{currencies.MILLIONS})\b")
+# "850 c/u", "990 el kilo", "500 de descuento"
+RATE_AFTER = re.compile(rf"\s*(?:c/u|each|off|de descuento|(?:mas|\+) iva|(?:el|por|per|/) ?{units.ANY_MEASURE})\b")
+# "cuesta 85", "total: 4500", "te lo dejo en 850". The checker reads a bare number that is written any other way.
+PRICE_BEFORE = re.compile(
+    r"\b(?:salen?|cuestan?|valen?|costs?|(?:precio|price|total)(?:\b.* (?:es|is))?|(?:dejo|queda) (?:en|a)):? $"
+)
+# "$ 7 319,50", "7 319 pesos"
+SPACED_THOUSANDS = re.compile(
+    rf"(?<={currencies.SIGN}) ?\d{{1,3}}(?: \d{{3}})+\b"
+    rf"|\b\d{{1,3}}(?: \d{{3}})+(?=(?:,\d\d)? ?(?:pesos|{currencies.SIGN}(?! ?\d)))"
+)
+ROUGHLY_BEFORE = re.compile(r"(?:\b(?:unos|aprox\w*|alrededor de|cerca de|casi|about|around|roughly|almost)|~)\W*$")
+LEAST_WITH_SEPARATOR = 25  # with no currency, "12.30" is more likely an hour
+NOT_NOUNS = frozenset().union(*STOP_WORDS.values())
+
+PERCENT_AFTER = re.compile(r"\s*(?:%|por ?cien(?:to)?\b|per ?cent\b|pct\b)")
+FEATURE = r"\b(?:size|layout|tamano|formato|graduacion|alcohol|vol|algodon|cotton|cacao|cocoa|natural)\b"
+# With its number as N: "Size: N%", "N% de cacao", "a N% keyboard", "(clicky, N%, black)"
+OF_THE_GOODS = re.compile(
+    rf"{FEATURE}(?:\W|is|of|es|de|to|from)*N|N ?% ?(?:de |of )?{FEATURE}|\ban? N%[ -][a-z]|[(,] ?N%(?:[,)]|$| -)"
+)
+DISCOUNT_WORD = re.compile(r"\b(?:descuent|rebaj|recargo|promo|oferta|iva\b|off\b|discount|reduc|sav[ei]|surcharge)")
+HALF_PRICE = re.compile(r"\b(?:mitad de(?:l)? precio|half[ -](?:price|off|the price))\b")
+# "3x2" and "2 for one", but not the size "6 x 1 kg" or the sum "3 x 2 = 6"
+OFFER = re.compile(
+    r"(?<![\w.,])(?P<taken>[2-6])(?:[x×]| x | por | for )(?P<paid>[1-5]|uno|one)\b"
+    rf"(?![.,]\d| ?{units.ANY_UNIT}\b| ?[=$])"
+)
+
+# "tu pedido es el 1015", "ticket nro. 1015"
+REF_BEFORE = re.compile(
+    r"\b(?:pedido|orden|ticket|reclamo|cotizacion|presupuesto|seguimiento|referencia|ref|caso|order|quote|tracking"
+    r"|reference|case)\b\.?(?: (?:n[°o]|nro|num|numero|number|es|is|el)\.?)*:?\s*$"
+)
+DATES_AND_PHONES = re.compile(
+    r"\+\d[\d ()-]{7,}\d"  # +54 9 11 5555-0101
+    r"|\(\d{2,5}\) ?\d[\d -]{5,}\d"  # (011) 4555-0101
+    r"|\b\d{2,4} \d{3,4}-\d{4}\b"  # 11 4555-0101
+    r"|\b\d{1,2}:\d\d\b"  # 14:00
+    r"|\b\d+(?:[/-]\d+)+\b(?![.,]\d|\s*%)"  # 25/12/2026, 30-71234567-8
+    r"|\b\d{1,2}\.\d{1,2}\.\d{2,4}\b"  # 25.12.2026
+)
 
 
 def links(text: str) -> list[str]:
@@ -72,7 +121,7 @@ def find(text: str) -> tuple[Figure, ...]:
     for number in NUMBER.finditer(text):
         before = _sentence_before(number)
         if figure := _classify(number[0], before, _line_after(number)):
-            is_rough = bool(notation.ROUGHLY_BEFORE.search(before))
+            is_rough = bool(ROUGHLY_BEFORE.search(before))
             found.append(dataclasses.replace(figure, start=number.start(), end=number.end(), is_rough=is_rough))
     return tuple(sorted(found, key=lambda figure: figure.start))
 
@@ -84,13 +133,13 @@ def simplified(text: str) -> str:
     text = re.sub(r"[*_~`]", "", text)
     text = re.sub(r"[^\S\n]+|(?<=\b[bg]s)\. ?", " ", text)  # the full stop of "Bs. 35" ends no sentence
     text = units.fractions_in_digits(number_words.in_digits(text))
-    text = notation.SPACED_THOUSANDS.sub(lambda amount: amount[0].replace(" ", ""), text)
-    return notation.NOT_FIGURES.sub(_masked, text)
+    text = SPACED_THOUSANDS.sub(lambda amount: amount[0].replace(" ", ""), text)
+    return DATES_AND_PHONES.sub(_masked, text)
 
 
 def _discounts_without_a_percentage(text: str) -> list[Figure]:
-    found = [Figure(Kind.PERCENT, Decimal(50), half[0], *half.span()) for half in notation.HALF_PRICE.finditer(text)]
-    for offer in notation.OFFER.finditer(text):
+    found = [Figure(Kind.PERCENT, Decimal(50), half[0], *half.span()) for half in HALF_PRICE.finditer(text)]
+    for offer in OFFER.finditer(text):
         taken = int(offer["taken"])
         paid = int(offer["paid"]) if offer["paid"].isdigit() else 1
         if paid < taken:
@@ -101,7 +150,7 @@ def _discounts_without_a_percentage(text: str) -> list[Figure]:
 def _masked(match: re.Match[str]) -> str:
     """Hides a date or a phone. "$ 100-200" only looks like one, and becomes two amounts."""
     just_before = match.string[max(0, match.start() - 6) : match.start()]
-    if notation.SIGN_BEFORE.search(just_before):
+    if SIGN_BEFORE.search(just_before):
         return re.sub("[-/]", " $", match[0])
     return "\0"
 
@@ -119,64 +168,34 @@ def _line_after(number: re.Match[str]) -> str:
 def _classify(digits: str, before: str, after: str) -> Figure | None:
     """Goes from the surest sign to the weakest. None is for a number that is not even a quantity."""
     value = numbers.value(digits)
-    has_sign = bool(notation.SIGN_BEFORE.search(before[-12:]))
+    has_sign = bool(SIGN_BEFORE.search(before[-12:]))
     if value is None:
         return Figure(Kind.MONEY, UNREADABLE, digits) if has_sign else None
 
-    if notation.PERCENT_AFTER.match(after) or before.endswith("%"):
-        return None if _describes_the_goods(value, before, after) else Figure(Kind.PERCENT, value, f"{digits}%")
+    if PERCENT_AFTER.match(after) or before.endswith("%"):
+        line = f"{before}N{after}"
+        is_of_the_goods = OF_THE_GOODS.search(line) and not DISCOUNT_WORD.search(line)
+        return None if is_of_the_goods else Figure(Kind.PERCENT, value, f"{digits}%")
 
-    slang = notation.SLANG_AFTER.match(after)
-    if slang and (has_sign or slang["thousands"] != "k" or _is_said_as_a_price(before, after[slang.end() :])):
-        scale = 1000 if slang["thousands"] else 1_000_000
-        return Figure(Kind.MONEY, value * scale, digits + slang[0])
-    has_letter = notation.LETTER_BEFORE.search(before) and re.search(r"[.,]\d\d", digits)
-    if has_sign or has_letter or notation.CURRENCY_AFTER.match(after):
+    scale = SCALE_AFTER.match(after)
+    if scale and (scale["thousands"] != "k" or has_sign or PRICE_BEFORE.search(before)):  # "4K" is a screen
+        return Figure(Kind.MONEY, value * (1000 if scale["thousands"] else 1_000_000), digits + scale[0])
+    has_a_letter = re.search(r"\b[lq] ?$", before) and re.search(r"[.,]\d\d", digits)  # lempiras and quetzales
+    if has_sign or has_a_letter or CURRENCY_AFTER.match(after) or RATE_AFTER.match(after):
         return Figure(Kind.MONEY, value, digits)
 
-    part_of_a_code = before[-1:].isalpha() or re.search(r"\w-$", before)  # "B12", "ALM-101"
-    if part_of_a_code or notation.LABEL_BEFORE.search(before):
+    if before[-1:].isalpha() or re.search(r"\w-$", before):  # part of a code, as in "B12" or "ALM-101"
         return None
-    if _is_reference(digits, before):
+    if digits.isdigit() and (before.endswith("#") or (len(digits) > 2 and REF_BEFORE.search(before))):
         return Figure(Kind.REF, value, f"#{digits}")
-    return Figure(_kind_by_wording(digits, value, before, after), value, digits)
+    return Figure(_kind_without_a_currency(digits, value, before, after), value, digits)
 
 
-def _describes_the_goods(percent: Decimal, before: str, after: str) -> bool:
-    if notation.COMPOSITION_AFTER.match(after) or (percent == 100 and notation.QUALITY_AFTER.match(after)):
-        return True
-    if notation.DISCOUNT_WORD.search(f"{before} {after}"):
-        return False
-    opens, closes = notation.IN_A_LIST_OF_FEATURES
-    is_listed = opens.search(before) and closes.match(after)
-    is_an_adjective = notation.BEFORE_AN_ADJECTIVE.search(before) and notation.NOUN_AFTER_PERCENT.match(after)
-    return bool(is_listed or is_an_adjective or notation.SPECIFICATION_BEFORE.search(before))
-
-
-def _is_said_as_a_price(before: str, after: str) -> bool:
-    follows_a_price_word = notation.PRICE_WORD.search(before) and notation.LEADS_TO_AMOUNT.search(before)
-    return bool(
-        (follows_a_price_word or notation.LEADS_TO_THOUSANDS.search(before)) and notation.NO_NOUN_AFTER.match(after)
-    )
-
-
-def _is_reference(digits: str, before: str) -> bool:
-    if not digits.isdigit():
-        return False
-    return before.endswith("#") or (len(digits) > 2 and bool(notation.REF_BEFORE.search(before)))
-
-
-def _kind_by_wording(digits: str, value: Decimal, before: str, after: str) -> Kind:
-    """For a number with no currency."""
-    if notation.PER_UNIT_AFTER.match(after):
-        return Kind.MONEY
-    if not notation.NO_NOUN_AFTER.match(after):
+def _kind_without_a_currency(digits: str, value: Decimal, before: str, after: str) -> Kind:
+    next_word = re.match(r"\s*([^\W\d]+)", after)
+    if next_word and next_word[1] not in NOT_NOUNS:  # it counts that noun, as in "1.500 unidades"
         return Kind.NUMBER
-    if notation.PRICE_WORD.search(before) and notation.LEADS_TO_AMOUNT.search(before):
-        is_priced = notation.SURELY_A_PRICE_WORD.search(before) or notation.PRICE_WORD_JUST_BEFORE.search(before)
-        return Kind.MONEY if is_priced or value > LAST_DAY_OF_A_MONTH else Kind.NUMBER
-    if value >= LEAST_WITH_SEPARATOR and re.search(r"[.,']\d\d", digits):
-        return Kind.MAYBE_MONEY
-    if value >= LEAST_WITHOUT_SEPARATOR and notation.MAY_LEAD_TO_AMOUNT.search(before):
-        return Kind.MAYBE_MONEY
-    return Kind.NUMBER
+    if PRICE_BEFORE.search(before):
+        return Kind.MONEY
+    has_a_separator = value >= LEAST_WITH_SEPARATOR and re.search(r"[.,']\d\d", digits)
+    return Kind.MAYBE_MONEY if has_a_separator else Kind.NUMBER

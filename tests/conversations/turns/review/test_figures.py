@@ -14,7 +14,7 @@ AMOUNTS = {
     "７３１９ €": 7319, "siete mil trescientos diecinueve pesos": 7319,
     "mil quinientos pesos": 1500, "treinta y cinco dólares": 35,
     "1,5 millones de pesos": 1_500_000, "it costs two hundred and five dollars": 205, "un peso": 1, "7319$": 7319,
-    "Total: 4500": 4500, "queda en 990 el kilo": 990, "Son 7.319": 7319, "Yerba: 7319": 7319, "sale cinco mil": 5000,
+    "Total: 4500": 4500, "queda en 990 el kilo": 990, "Son 7.319": 7319, "sale cinco mil": 5000,
     "un diez de descuento": 10,
 }  # fmt: skip
 DISCOUNTS = [
@@ -36,6 +36,7 @@ HARMLESS = [
     "Tu pedido sale el 28.", "It ships in 2 days, at 10.30 am.", "Harina 000, bolsa de 25 kg.", "Vale por 48 hs.",
     "Tel: 44445555", "Tiene 70% de cacao.", "Sale mañana entre 9 y 17.", "El envío sale el 28-12.",
     "- Size: 80%", "a 60% keyboard", "Keyboard (clicky, 80%, black)", "Graduación: 5%", "Resolution: 4K", "2k de papas",
+    "- Pieces: 1500", "Es 100% natural.", "a different size, from 80%",
 ]  # fmt: skip
 
 

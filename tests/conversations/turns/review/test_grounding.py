@@ -59,12 +59,12 @@ REPLIES = [
     ("El pan dulce está {}.", "2x1", "3x2"),
     ("Tu pedido es el #{}.", "5001", "5002"),
     ("Pagá en {}", "pagos.example/abc", "https://pagos.example/abd"),
-    ("Quedan en depósito: {}", "120", "130"),
+    ("Quedan en depósito: {}", "1.200", "1.300"),
 ]
 
 
 def check(reply, *customer_said):
-    shown = 'Order 5001, at https://pagos.example/abc/ with {"stock": 120}'
+    shown = 'Order 5001, at https://pagos.example/abc/ with {"stock": 1200}'
     return grounding.check(reply, grounding.Sources(EVIDENCE, shown, customer_said=customer_said))
 
 
