@@ -8,8 +8,9 @@ class CommerceConfig(AppConfig):
 
     def ready(self) -> None:
         """Imports the modules that declare chores, jobs and event receivers."""
-        from commerce import payments, receivers  # noqa: F401
+        from commerce import receivers  # noqa: F401
         from commerce.catalogue import index, price_list  # noqa: F401
         from commerce.importing import running  # noqa: F401
         from commerce.notices import reminders, replies  # noqa: F401
         from commerce.orders import changes  # noqa: F401
+        from commerce.payments import settlement  # noqa: F401

@@ -1,3 +1,0 @@
-from common import old_names
-
-old_names.install()

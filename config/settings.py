@@ -109,9 +109,6 @@ Q_CLUSTER = {
     "guard_cycle": 1,
     "log_level": "WARNING",
 }
-# For a settings module built on this one: more chores, as a function's dotted path and the seconds between its runs.
-# The product declares its own with conversations.workers.chores.chore.
-CHORES: dict[str, int] = {}
 
 INSTALLED_APPS = [
     "config",

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils import timezone
 
-from common import old_names
 from common.text import plain
 from conversations.models import Message
 from conversations.models.details import Choice, Layout
@@ -152,6 +151,3 @@ def _repeats(offer: Message, lines: list[str]) -> bool:
         return True
     beginnings = [plain(line)[:30] for line in lines]
     return any(len(beginning) > 8 and beginning in plain(offer.text) for beginning in beginnings)
-
-
-old_names.keep_for(__name__)

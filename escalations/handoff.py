@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from common import audit, old_names
+from common import audit
 from common.text import clean, join_filled, one_line
 from conversations import transitions
 from conversations.models import Conversation, Message, Ticket
@@ -154,6 +154,3 @@ def hand_back(conversation_id: int, *, note: str, user: User | None) -> Conversa
     if changed_hands and user:
         audit.record(user, conversation, _("Handed back to the bot"))
     return conversation
-
-
-old_names.keep_for(__name__)

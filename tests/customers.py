@@ -15,10 +15,11 @@ from django.test import Client
 from django.utils import timezone
 from twilio.request_validator import RequestValidator
 
+from conversations import tasks
 from conversations.models import Conversation, Message
 from conversations.monitoring import alerts
 from conversations.receiving import identity
-from conversations.workers import pools, tasks
+from conversations.workers import pools
 from tests.fakes import twilio as fake
 from tests.fakes.http import Response
 from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid

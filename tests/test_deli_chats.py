@@ -17,9 +17,8 @@ import time_machine
 import yaml
 from django.utils import timezone
 
-from commerce import orders
 from commerce.models import Product
-from commerce.orders import by_staff
+from commerce.orders import by_staff, lifecycle
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from commerce.payments import by_staff as payments
@@ -66,7 +65,7 @@ def enter_an_old_order(chat, agent):
         order = by_staff.enter_order(
             client, request_of(chat["bought"] | {"unit_price": min(prices.values()) / 2}), user=agent
         )
-        orders.move(order, "delivered")
+        lifecycle.move(order, "delivered")
         payments.confirm_transfer(order, user=agent)
 
 

@@ -18,13 +18,14 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldBooleanSwitchWidget
 
-from commerce import exporting, orders, payments
+from commerce import exporting
 from commerce.admin.order_filters import DayFilter, DeliveryFilter, ProgressFilter
 from commerce.desk import money as desk_money
 from commerce.desk import printing
 from commerce.models import Account, Order, Quote
 from commerce.notices import outcomes
-from commerce.orders import lifecycle, summaries
+from commerce.orders import errors, lifecycle, summaries
+from commerce.payments import by_staff
 from common import csv_files
 from common.editing.diffs import changed_lines
 from common.permissions import require_user
@@ -160,10 +161,10 @@ class OrderAdmin(SaleAdmin):
         for order in chosen.exclude(status=status).order_by("ref"):
             try:
                 if status not in lifecycle.suitable_statuses(order):
-                    raise orders.NotAllowed
-                orders.move(order, status, user=user)
+                    raise errors.NotAllowed
+                lifecycle.move(order, status, user=user)
                 moved.append(str(order))
-            except orders.NotAllowed:
+            except errors.NotAllowed:
                 left.append(str(order))
         if moved:
             messages.success(request, f"{status.label}: {', '.join(moved)}.")
@@ -241,11 +242,11 @@ class OrderAdmin(SaleAdmin):
         user = require_user(request)
         try:
             if "status" in form.changed_data:
-                orders.move(obj, form.cleaned_data["status"], user=user)
-        except orders.NotAllowed as refusal:
+                lifecycle.move(obj, form.cleaned_data["status"], user=user)
+        except errors.NotAllowed as refusal:
             messages.error(request, str(refusal))
         if form.cleaned_data.get("transfer_received"):
-            payments.confirm_transfer(obj, user=user)
+            by_staff.confirm_transfer(obj, user=user)
 
 
 def _two_lines(first: str, second: str | None) -> str:

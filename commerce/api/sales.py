@@ -10,12 +10,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request as HttpRequest
 from rest_framework.response import Response
 
-from commerce import orders, payments
 from commerce.api.fields import QuantityField, amount
 from commerce.models import Order, OrderChange, Quote
-from commerce.orders import by_staff, changes, errors
+from commerce.orders import by_staff, changes, errors, lifecycle
 from commerce.orders.estimates import MOST_LINES, Request
 from commerce.orders.items import Wanted
+from commerce.payments.by_staff import confirm_transfer
 from common.permissions import require_user
 from common.serializers import Body
 from conversations.api import AddressAndStatusFilters, Conflict, Refusal
@@ -204,7 +204,7 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
                 wanted = Request.like(order, by_staff=True).but(**values)
                 changes.correct(wanted, user=user, seen_version=order.version if version is None else version)
             if status:
-                orders.move(order, status, user=user)
+                lifecycle.move(order, status, user=user)
         return Response(OrderSerializer(self.get_object()).data)
 
     @extend_schema(request=OrderUpdateSerializer(partial=True), responses={200: OrderSerializer, 409: Refusal})
@@ -218,5 +218,5 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
     def paid(self, request: HttpRequest, pk: str) -> Response:
         """Records that a transfer of all that was left to pay arrived. The customer is thanked, once."""
         order = self.get_object()
-        payments.confirm_transfer(order, user=require_user(request))
+        confirm_transfer(order, user=require_user(request))
         return Response(OrderSerializer(order).data)

@@ -6,8 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from commerce import payments
-from commerce.payments import providers
+from commerce.payments import providers, settlement
 from commerce.payments.providers.base import Forged
 
 log = structlog.get_logger()
@@ -23,7 +22,7 @@ def notification(request: HttpRequest, provider: str) -> HttpResponse:
     except Forged:
         log.warning("bad_payment_signature", provider=provider)
         return HttpResponseForbidden("The signature does not match.")
-    payments.notified(provider, external_id)
+    settlement.notified(provider, external_id)
     return HttpResponse()
 
 

@@ -21,7 +21,7 @@ from django_q.models import Failure, OrmQ, Schedule, Success
 from django_q.signing import SignedPackage
 
 CHANNEL = "mostrador_tasks"
-TICK = "conversations.workers.tasks.tick"
+TICK = "conversations.tasks.tick"
 TICK_SECONDS = 1.0
 log = structlog.get_logger()
 

@@ -5,7 +5,6 @@ from typing import cast
 
 from django.utils.module_loading import import_string
 
-from common import old_names
 from conversations.channels.base import Channel, LiveChannel
 from conversations.channels.sandbox import Sandbox
 from conversations.models import Conversation
@@ -22,6 +21,3 @@ def of(conversation: Conversation) -> Channel:
 def live() -> LiveChannel:
     """The channel of real customers. An installation has one."""
     return cast(LiveChannel, import_string(LIVE_CHANNEL)())
-
-
-old_names.keep_for(__name__)

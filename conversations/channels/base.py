@@ -10,7 +10,6 @@ from typing import NamedTuple
 from django.core.checks import CheckMessage
 from django.urls import URLPattern
 
-from common import old_names
 from common.diagnosis import Check
 from conversations.models import Attachment, Message, Template
 
@@ -183,6 +182,3 @@ class LiveChannel(Channel):
     def recover_missed(self) -> timedelta | None:
         """Receives the messages that never reached the webhook. Returns how soon to look again, if that is early."""
         return None
-
-
-old_names.keep_for(__name__)

@@ -1,6 +1,5 @@
 import uuid
-import warnings
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -165,13 +164,6 @@ class Conversation(models.Model):
     @staticmethod
     def simulator_address(user: User) -> str:
         return f"simulator:{user.pk}"
-
-    def set(self, **values: Any) -> None:
-        """Kept for programs written against the first release."""
-        warnings.warn("Conversation.set is now conversations.transitions.", DeprecationWarning, stacklevel=2)
-        for name, value in values.items():
-            setattr(self, name, value)
-        self.save(update_fields=list(values))
 
     @property
     def requested_handoff(self) -> HandoffRequest | None:

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.conf import settings
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
-from common import old_names
 from conversations.models import Marker
 from conversations.workers import wakeups
 from conversations.workers.claims import Queue
@@ -58,17 +55,8 @@ def chore(key: str, *, every: timedelta) -> Callable[[Callable[[], None]], Chore
     return declare
 
 
-def registered() -> dict[str, Chore]:
-    """The declared chores, and those that a settings module adds to CHORES by dotted path."""
-    chores = dict(_declared)
-    for path, seconds in settings.CHORES.items():
-        key = old_names.current_key(path)
-        chores[key] = Chore(key, timedelta(seconds=seconds), import_string(path))
-    return chores
-
-
 def named(key: str) -> Chore:
-    return registered()[old_names.current_key(key)]
+    return _declared[key]
 
 
 def claim_due() -> list[Chore]:
@@ -76,7 +64,7 @@ def claim_due() -> list[Chore]:
     now = timezone.now()
     next_runs = dict(Marker.objects.filter(name__startswith=MARKER_PREFIX).values_list("name", "at"))
     claimed = []
-    for one in registered().values():
+    for one in _declared.values():
         if one.marker not in next_runs:
             Marker.objects.get_or_create(name=one.marker, defaults={"at": now})
         is_due = next_runs.get(one.marker, now) <= now

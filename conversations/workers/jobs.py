@@ -10,10 +10,8 @@ import structlog
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from common import old_names
 from conversations.models import Job
 from conversations.workers import leases, wakeups
 from conversations.workers.chores import chore
@@ -99,10 +97,8 @@ def _claim(lane: str) -> Job | None:
 def _run(job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     try:
-        if kind := _declared.get(old_names.current_key(job.function)):
-            result = kind.function(kind.parameters_of(job), job, _progress_of(job))
-        else:  # somebody's own function, started through the first release's jobs.start
-            result = import_string(job.function)(job, _progress_of(job))
+        kind = _declared[job.function]
+        result = kind.function(kind.parameters_of(job), job, _progress_of(job))
         row.update(result=result, status=Job.Status.DONE, percent=100)
     except Exception:
         log.exception("job_failed", job=job.pk)

@@ -1,5 +1,1 @@
 """The page where staff answer customers."""
-
-from common import old_names
-
-old_names.keep_for(__name__)

@@ -4,7 +4,6 @@ import structlog
 from anthropic.types import Message, ToolUseBlock
 from django.conf import settings
 
-from common import old_names
 from skills_app import registry
 from skills_app.backends.base import Budget, CallFailed, Failure, Prompt, Result
 from skills_app.backends.definitions import definitions
@@ -85,6 +84,3 @@ def _text_of(response: Message) -> str:
         elif block.type.endswith(("tool_use", "tool_result")):
             parts.clear()
     return str(registry.storable("".join(parts))).strip()
-
-
-old_names.keep_for(__name__)

@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime
 import pytest
 import time_machine
 
-from commerce import orders, payments
 from commerce.models import Account, DeliveryOption, Order, Payment
+from commerce.orders import lifecycle
+from commerce.payments import by_staff, settlement
 from conversations import money
 from escalations import handoff
 from tests.buyers import Buyer, items
@@ -30,7 +31,7 @@ def balance(buyer):
 
 def test_the_balance_is_the_opening_figure_and_the_orders_less_the_payments(marta, staff, settings):
     order = marta.order({"FERNET": 1}, payment="cuenta")
-    orders.move(marta.order({"PAN": 1}), "cancelled")
+    lifecycle.move(marta.order({"PAN": 1}), "cancelled")
     staff("post", "payments/", {"order": order.ref, "amount": "4500"})
     assert "Recibimos tu pago de $ 4.500,00" in marta.texts[-1]
     assert "Quedan $ 10.000,00" in marta.texts[-1]
@@ -60,7 +61,7 @@ def test_a_payment_on_account_pays_the_oldest_first_and_undoing_it_brings_the_de
 
 def test_a_change_to_a_paid_order_leaves_a_balance_either_way(buyer, staff):
     order = buyer.order({"JAMON": 0.5})
-    payments.confirm_transfer(order)
+    by_staff.confirm_transfer(order)
     staff("patch", f"orders/{order.ref}/", {"items": items({"JAMON": 0.52})})
     assert (balance(buyer), Order.objects.get().paid_at) == (296, None)
     assert "Quedan $ 296,00" in buyer.texts[-1]
@@ -75,8 +76,8 @@ def test_a_change_to_a_paid_order_leaves_a_balance_either_way(buyer, staff):
 
 def test_a_refund_takes_back_the_credit_of_a_cancelled_order_and_no_more(buyer, staff):
     order = buyer.order({"VINO-1": 1})
-    payments.confirm_transfer(order)
-    orders.move(order, "cancelled")
+    by_staff.confirm_transfer(order)
+    lifecycle.move(order, "cancelled")
     assert balance(buyer) == -4900
     refund = {"client": buyer.conversation.client_id, "amount": "-4900"}
     assert [staff("post", "payments/", refund).status_code for _ in range(2)] == [201, 409]
@@ -94,12 +95,12 @@ def test_what_a_provider_confirmed_cannot_be_undone(buyer, gateway, staff):
     buyer.order({"VINO-1": 1})
     buyer.tap(buyer.received[-1])
     gateway.pay()
-    payments.refresh(payment := Payment.objects.get())
+    settlement.refresh(payment := Payment.objects.get())
     assert staff("post", f"payments/{payment.pk}/undo/").status_code == 409
 
 
 def test_staff_list_who_owes_and_since_when(marta, buyer, staff, owner):
-    payments.confirm_transfer(buyer.order({"PAN": 1}))
+    by_staff.confirm_transfer(buyer.order({"PAN": 1}))
     client = Account.objects.get(opening__gt=0).client_id
     staff("post", "accounts/", {"client": client, "opening_date": "2026-11-30"})
     [owing] = staff("get", "accounts/?owes=true").json()["results"]
@@ -109,7 +110,7 @@ def test_staff_list_who_owes_and_since_when(marta, buyer, staff, owner):
 
 def test_two_records_of_one_person_keep_both_balances(marta, twilio, claude):
     hidden = Buyer(twilio, claude, "whatsapp:AR.12345")
-    payments.confirm_transfer(hidden.order({"PAN": 1}))
+    by_staff.confirm_transfer(hidden.order({"PAN": 1}))
     hidden.order({"VINO-1": 1})
     marta.ask("Soy yo", ExternalUserId="AR.12345")
     assert (balance(marta), Account.objects.get().payments.count()) == (189200, 1)
@@ -136,7 +137,7 @@ def test_a_claim_that_names_none_lists_the_unpaid_ones(buyer, two_orders):
     buyer.ask("Ya transferí")
     tried = buyer.conversation.escalations.get().tried
     assert all(str(order) in tried for order in two_orders)
-    payments.confirm_transfer(two_orders[0])
+    by_staff.confirm_transfer(two_orders[0])
     assert buyer.conversation.state == "bot"
 
 
@@ -162,9 +163,9 @@ def test_marking_the_order_paid_ends_the_handoff_that_its_claim_opened(buyer, tw
     older, newer = two_orders
     for _ in range(2):
         buyer.ask(f"Ya pagué el {older.ref}")
-    payments.confirm_transfer(newer)
+    by_staff.confirm_transfer(newer)
     assert buyer.conversation.state == "waiting"
-    payments.confirm_transfer(older)
+    by_staff.confirm_transfer(older)
     work()
     assert (buyer.conversation.state, buyer.conversation.tickets.get().status) == ("bot", "closed")
     assert buyer.texts[-1].startswith("Recibimos tu pago")
@@ -174,7 +175,7 @@ def test_whoever_took_the_chat_keeps_it_when_the_claim_is_settled(buyer, agent):
     order = buyer.order({"PAN": 1})
     buyer.ask("Ya pagué")
     handoff.take(buyer.conversation.pk, agent)
-    payments.confirm_transfer(order)
+    by_staff.confirm_transfer(order)
     conversation = buyer.conversation
     assert (conversation.state, conversation.waiting_since, handoff.open_escalation(conversation)) == (
         "human",
@@ -189,7 +190,7 @@ def test_a_handoff_that_is_also_about_something_else_stays(buyer, claude, claim_
     claude.will(ESCALATE, says("Bien."))
     for text in ["Ya pagué", "Además llegó roto"] if claim_first else ["Llegó roto", "Ya pagué"]:
         buyer.ask(text)
-    payments.confirm_transfer(order)
+    by_staff.confirm_transfer(order)
     assert buyer.conversation.state == "waiting"
 
 
@@ -202,9 +203,9 @@ def test_somebody_with_no_account_owes_nothing(buyer):
 def test_a_refund_is_of_one_payment_and_its_cancelled_order_is_no_longer_paid(buyer, owner, settings, staff):
     order, other = buyer.order({"VINO-1": 1}), buyer.order({"PAN": 1})
     for each in (order, other):
-        payments.confirm_transfer(each)
+        by_staff.confirm_transfer(each)
     for each in (order, other):
-        orders.move(each, "cancelled")
+        lifecycle.move(each, "cancelled")
     paid = order.payments.get()
     page = f"/admin/sales/pay/account/{paid.account_id}/?refund"
     form = {"amount": "4900", "key": uuid.uuid4()}
@@ -220,13 +221,13 @@ def test_a_refund_is_of_one_payment_and_its_cancelled_order_is_no_longer_paid(bu
 @pytest.mark.parametrize("way", ["amending", "cancelling and ordering again", "ordering again and cancelling"])
 def test_money_paid_by_card_never_gets_the_cash_discount(buyer, way):
     paid = buyer.order({"VINO-1": 10})
-    payments.confirm_transfer(paid)
+    by_staff.confirm_transfer(paid)
     if way == "cancelling and ordering again":
-        orders.move(paid, "cancelled")
+        lifecycle.move(paid, "cancelled")
         work()
     order = buyer.order({"VINO-1": 10}, payment="efectivo", amends=paid.ref if way == "amending" else None)
     if way == "ordering again and cancelling":
-        orders.move(paid, "cancelled")
+        lifecycle.move(paid, "cancelled")
         work()
     order.refresh_from_db()
     assert (order.total, order.due, balance(buyer)) == (49000, 0, 0)
@@ -235,7 +236,7 @@ def test_money_paid_by_card_never_gets_the_cash_discount(buyer, way):
 
 def test_what_is_added_to_a_paid_order_gets_the_discount(buyer, staff):
     order = buyer.order({"VINO-1": 10})
-    payments.confirm_transfer(order)
+    by_staff.confirm_transfer(order)
     buyer.order({"VINO-1": 12}, payment="efectivo", amends=order.ref)
     assert balance(buyer) == 8820
     staff("post", f"orders/{order.ref}/paid/")
@@ -245,7 +246,7 @@ def test_what_is_added_to_a_paid_order_gets_the_discount(buyer, staff):
 def test_a_summary_whose_discount_a_payment_has_since_taken_cannot_be_confirmed(buyer):
     order = buyer.order({"VINO-1": 10})
     change = buyer.quote({"VINO-1": 10}, payment="efectivo", amends=order.ref)
-    payments.confirm_transfer(order)
+    by_staff.confirm_transfer(order)
     assert ("no lo hice" in buyer.tap(change), Order.objects.get().payment_code) == (True, "")
 
 
@@ -261,7 +262,7 @@ def test_staff_say_that_a_cash_order_was_paid_otherwise_and_undoing_it_brings_th
 
 def test_a_surcharge_that_was_paid_cannot_be_amended_away(buyer):
     order = buyer.order({"VINO-1": 10}, payment="credito")
-    payments.confirm_transfer(order)
+    by_staff.confirm_transfer(order)
     wanted = {"items": items({"VINO-1": 10}), "delivery": "retiro", "payment": "efectivo", "amends": order.ref}
     assert buyer.refused("quote_order", **wanted)["error_type"] == "not_allowed"
 

@@ -12,9 +12,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from commerce import orders
 from commerce.models import Account, DeliveryOption, Order, Payment, PaymentMethod, Product, Promotion
-from commerce.orders import changes, errors
+from commerce.orders import changes, errors, lifecycle
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from commerce.payments import accounts, by_staff, settlement
@@ -141,7 +140,7 @@ class Shop(RuleBasedStateMachine):
     def move(self, who, which, status):
         entry = pick(pick(self.people, who).page.orders, which)
         if entry and entry.status in ("new", "preparing"):
-            orders.move(Order.objects.get(ref=entry.ref), status, user=self.agent)
+            lifecycle.move(Order.objects.get(ref=entry.ref), status, user=self.agent)
             entry.status = status
 
     @rule(sku=st.sampled_from(list(books.PRICES)))

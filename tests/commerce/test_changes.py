@@ -7,8 +7,8 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from commerce import orders
 from commerce.models import Order, Product, Quote
+from commerce.orders import lifecycle
 from conversations.clients import privacy
 from escalations import handoff, replies
 from tests.buyers import items, stock
@@ -36,7 +36,7 @@ def test_an_amendment_leaves_one_order_one_delivery_charge_and_the_right_stock(b
     assert (lines(order.quote), order.quote.total) == ({"LECHE": 4, "PAN": 1}, 88680)
     assert list(order.changes.values_list("kind", "author")) == [("amended", "")]
     assert "modificó" in alerts.requests[-1].json["title"]
-    orders.move(order, "cancelled")
+    lifecycle.move(order, "cancelled")
     assert [stock(sku) for sku in ("LECHE", "PAN", "VINO-1")] == [5, 30, 20]
 
 
@@ -63,7 +63,7 @@ def test_a_started_order_or_somebody_elses_cannot_be_amended(buyer, twilio, clau
     order = buyer.order({"VINO-1": 1})
     wanted = {"items": items({"PAN": 1}), "delivery": "retiro", "amends": order.ref}
     assert type(buyer)(twilio, claude).refused("quote_order", **wanted)["error_type"] == "not_found"
-    orders.move(order, "preparing")
+    lifecycle.move(order, "preparing")
     assert buyer.refused("quote_order", **wanted)["error_type"] == "not_allowed"
 
 
@@ -77,8 +77,8 @@ def test_an_amendment_that_runs_out_of_stock_leaves_the_order_whole(buyer):
 
 @pytest.mark.parametrize("backend", ["messages_api", "menu"])
 def test_the_same_as_last_time_is_at_todays_prices_however_old(buyer, settings, backend):
-    orders.move(buyer.order({"JAMON": 0.5, "VINO-1": 2, "PAN": 1}), "delivered")
-    orders.move(buyer.order({"LECHE": 1}), "cancelled")
+    lifecycle.move(buyer.order({"JAMON": 0.5, "VINO-1": 2, "PAN": 1}), "delivered")
+    lifecycle.move(buyer.order({"LECHE": 1}), "cancelled")
     Product.objects.update(price=1000)
     Product.objects.filter(sku="PAN").update(active=False)
     settings.AGENT_BACKEND = backend
@@ -136,7 +136,7 @@ def test_a_line_whose_product_is_gone_can_still_be_weighed(buyer, staff):
 )
 def test_a_refused_correction_changes_nothing(buyer, staff, body, status):
     order = buyer.order({"VINO-1": 1})
-    orders.move(order, "preparing")
+    lifecycle.move(order, "preparing")
     assert staff("patch", f"orders/{order.ref}/", body).status_code == status
     assert (Order.objects.get().total, stock("VINO-1")) == (4900, 19)
 
@@ -214,8 +214,8 @@ def test_an_order_by_hand_leaves_the_chat_and_its_open_quote_alone(buyer, staff)
 
 
 def test_erasing_a_client_returns_the_stock_of_open_orders_only(buyer):
-    orders.move(buyer.order({"VINO-1": 3}), "delivered")
-    orders.move(buyer.order({"VINO-1": 4}), "cancelled")
+    lifecycle.move(buyer.order({"VINO-1": 3}), "delivered")
+    lifecycle.move(buyer.order({"VINO-1": 4}), "cancelled")
     order = buyer.order({"VINO-1": 2, "JAMON": 0.25})
     buyer.tap(buyer.quote({"VINO-1": 5, "JAMON": 0.25}, amends=order.ref))
     privacy.erase(buyer.conversation.client)

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from commerce import orders
 from commerce.models import DeliveryOption, Order, PaymentMethod, Price, Product, Promotion, Quote
+from commerce.orders import lifecycle
 from conversations.models import Client
 from tests.buyers import items, stock
 from tests.customers import later
@@ -182,7 +182,7 @@ def test_a_line_ordered_before_its_stock_was_tracked_takes_what_it_grows_by(buye
     for count, left in [(1, 5), (7, 0), (4, 3)]:
         correct({"FERNET": count})
         assert stock("FERNET") == left
-    orders.move(order, "cancelled")
+    lifecycle.move(order, "cancelled")
     assert stock("FERNET") == 5
 
 

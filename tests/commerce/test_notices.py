@@ -4,10 +4,9 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
-from commerce import orders, payments
 from commerce.models import Account, Order, Shop
 from commerce.notices import reminders
-from commerce.orders import changes
+from commerce.orders import changes, lifecycle
 from commerce.orders.estimates import Request
 from commerce.payments import accounts, by_staff
 from conversations.models import Message
@@ -50,7 +49,7 @@ def remind(owner, order):
 
 
 def test_news_outside_the_window_goes_once_as_a_template(ready_templates, old_order, news, customer, owner):
-    orders.move(old_order, "ready")
+    lifecycle.move(old_order, "ready")
     (text,) = news()
     assert ("listo para retirar" in text, "ContentSid" in customer.received[-1].form) == (True, True)
     assert "Sent as a template." in page(owner, old_order)
@@ -58,7 +57,7 @@ def test_news_outside_the_window_goes_once_as_a_template(ready_templates, old_or
 
 
 def test_with_no_template_it_waits_and_the_page_says_so(old_order, news, customer, owner):
-    orders.move(old_order, "ready")
+    lifecycle.move(old_order, "ready")
     assert (news(), "no template for order news is approved" in page(owner, old_order)) == ([], True)
     assert "listo para retirar" in customer.ask("Una consulta")
     assert "Sent in the chat." in page(owner, old_order)
@@ -69,7 +68,7 @@ def test_news_waits_for_the_quiet_hours_to_end_and_only_the_latest_goes(
 ):
     quiet_hours()
     for status in ("preparing", "ready"):
-        orders.move(old_order, status)
+        lifecycle.move(old_order, status)
         assert news() == []
     assert "until the quiet hours end" in page(owner, old_order)
     quiet_hours(None)
@@ -77,7 +76,7 @@ def test_news_waits_for_the_quiet_hours_to_end_and_only_the_latest_goes(
 
 
 def test_news_whose_template_fails_waits_again_and_calls_nobody(ready_templates, old_order, news, customer):
-    orders.move(old_order, "ready")
+    lifecycle.move(old_order, "ready")
     news()
     customer.report(customer.received[-1], "failed", ErrorCode="63041")
     assert (news(), customer.conversation.escalations.exists()) == ([], False)
@@ -157,7 +156,7 @@ def test_an_unpaid_order_is_chased_at_each_step_until_it_is_paid(ready_templates
         with later(days=day, minutes=1):
             chased += [day for text in news() if "pendiente un pago de $ 3.703,50" in text]
     assert chased == [3, 8]
-    payments.confirm_transfer(old_order, user=agent)
+    by_staff.confirm_transfer(old_order, user=agent)
     news()
     with later(days=16):
         assert news() == []
@@ -196,7 +195,7 @@ def test_a_reminder_that_an_outage_delays_is_dropped_if(order, customer, twilio,
     reminders.remind_to_pay(order)
     work()
     if meanwhile == "it is paid":
-        payments.confirm_transfer(order, user=agent)
+        by_staff.confirm_transfer(order, user=agent)
     elif meanwhile == "a person takes the chat":
         handoff.take(customer.conversation.pk, user=agent)
     with later(minutes=40 if meanwhile == "the quiet hours begin" else 1):
@@ -222,9 +221,9 @@ def test_held_thanks_give_the_balance_as_it_is_when_they_leave(old_order, custom
 def test_weeks_later_only_how_the_order_ended_is_sent(old_order, customer, agent):
     four = [dataclasses.replace(Request.like(old_order).items[0], quantity=4)]
     changes.correct(Request.like(old_order, by_staff=True).but(items=four), user=agent, seen_version=1)
-    payments.confirm_transfer(old_order, user=agent)
+    by_staff.confirm_transfer(old_order, user=agent)
     for status in ("preparing", "ready", "delivered"):
-        orders.move(old_order, status)
+        lifecycle.move(old_order, status)
     work()
     with later(days=38):
         assert customer.ask("Una consulta").splitlines() == [
@@ -234,10 +233,10 @@ def test_weeks_later_only_how_the_order_ended_is_sent(old_order, customer, agent
 
 
 def test_a_template_that_an_outage_delays_does_not_carry_an_old_status(ready_templates, old_order, news, twilio):
-    orders.move(old_order, "ready")
+    lifecycle.move(old_order, "ready")
     twilio.faults = [fake.error(20429, 429)]
     assert news() == []
-    orders.move(old_order, "delivered")
+    lifecycle.move(old_order, "delivered")
     before = len(twilio.records)
     work_through_backoffs()
     news()
@@ -248,7 +247,7 @@ def test_a_confirmation_that_an_outage_delays_is_not_sent_for_a_cancelled_order(
     summary = quote()
     twilio.faults = [fake.error(20429, 429)]
     assert customer.tap(summary) == ""
-    orders.move(Order.objects.get(), "cancelled")
+    lifecycle.move(Order.objects.get(), "cancelled")
     work_through_backoffs()
     assert customer.texts[1:] == [f"Tu pedido {Order.objects.get()} fue cancelado."]
 
@@ -257,7 +256,7 @@ def test_bank_details_for_an_old_total_are_not_sent(order, customer, twilio, age
     Shop(pk=1, bank_details="Alias: la.tienda").save()
     twilio.faults = [fake.error(20429, 429)]
     assert customer.tap(customer.received[-1]) == ""
-    payments.confirm_transfer(order, user=agent)
+    by_staff.confirm_transfer(order, user=agent)
     work_through_backoffs()
     assert ("la.tienda" in str(customer.texts), "Recibimos tu pago" in customer.texts[-1]) == (False, True)
 

@@ -13,6 +13,7 @@ from commerce import orders
 from commerce.importing import running
 from commerce.importing.price_lists import product_writing
 from commerce.models import Order, Price, Product
+from commerce.orders import lifecycle
 from conversations.turns import turn
 from conversations.workers.claims import Backoff
 from skills_app import breakers, execution
@@ -66,7 +67,7 @@ def test_a_lock_that_is_held_through_six_waits(quote, customer, monkeypatch):
 
 def test_one_timeout(quote, customer, monkeypatch):
     offer = quote()
-    create = orders.create
+    create = lifecycle.create
 
     def too_slow_once(*arguments):
         monkeypatch.setattr(orders, "create", create)

@@ -7,11 +7,11 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from commerce import orders, payments
 from commerce.models import Order, Payment, Product, Shop
-from commerce.orders import changes
+from commerce.orders import changes, lifecycle
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
+from commerce.payments import settlement
 from common.diagnosis import Problem
 from config.operations import diagnosis
 from conversations.clients import privacy
@@ -30,7 +30,7 @@ def link(gateway, order, customer):
 
 
 def settle():
-    payments.poll_pending()
+    settlement.poll_pending()
     work()
 
 
@@ -86,7 +86,7 @@ def test_a_mismatch_escalates(link, gateway, client, customer, wrong):
 
 
 def test_money_for_a_cancelled_order_escalates(link, gateway, client, customer, order):
-    orders.move(order, "cancelled")
+    lifecycle.move(order, "cancelled")
     gateway.pay()
     gateway.notify(client)
     settle()
@@ -245,7 +245,7 @@ def test_a_link_for_an_old_total_is_closed_and_the_new_one_has_the_new_total(lin
 
 def test_a_cancelled_orders_link_is_closed_although_the_provider_was_down(link, gateway, order):
     gateway.down = True
-    orders.move(order, "cancelled")
+    lifecycle.move(order, "cancelled")
     settle()
     assert Payment.objects.get().status == "closing"
     gateway.down = False

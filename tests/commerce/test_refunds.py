@@ -5,9 +5,9 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from commerce import orders, payments
 from commerce.models import Account, Order, Payment
-from commerce.payments import by_staff
+from commerce.orders import lifecycle
+from commerce.payments import by_staff, settlement
 from tests.customers import later, work
 from tests.fakes.claude import calls, says
 from tests.fakes.payments import MercadoPago, Stripe
@@ -26,7 +26,7 @@ def link(gateway, order, customer):
 def hear(gateway, client):
     def notify(event):
         gateway.notify(client, event=event)
-        payments.poll_pending()
+        settlement.poll_pending()
         work()
 
     return notify
@@ -58,14 +58,14 @@ def cancelled(gateway, hear, order):
     """It was paid by its link first."""
     gateway.pay()
     hear("completed")
-    orders.move(order, "cancelled")
+    lifecycle.move(order, "cancelled")
     return order
 
 
 def test_a_cancelled_orders_refund_leaves_no_credit_with_no_webhook(gateway, cancelled):
     gateway.refund(cancelled.total)
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
-        payments.poll_pending()
+        settlement.poll_pending()
     assert standing() == (0, 0)
 
 
@@ -78,7 +78,7 @@ def test_cash_given_back_on_one_order_does_not_swallow_the_providers_refund_of_a
     other = Order.objects.first()
     cash = by_staff.record(Account.objects.get(), other.total, order=other, user=agent)
     for each in (order, other):
-        orders.move(each, "cancelled")
+        lifecycle.move(each, "cancelled")
     by_staff.record(Account.objects.get(), -other.total, refund_of=cash, user=agent)
     gateway.refund(order.total)
     hear("refunded")
@@ -127,7 +127,7 @@ def test_a_dispute_counts_once_it_is_lost(gateway, hear, order, alerts, outcome,
         assert standing() == (order.total, 0)
     with later(days=62):
         gateway.dispute(order.total, outcome)
-        payments.poll_pending()
+        settlement.poll_pending()
         for _ in range(2 * last_webhook):
             hear("dispute.closed")
         work()
@@ -157,5 +157,5 @@ def test_a_second_card_after_a_failed_one_is_found_with_no_webhook(gateway, hear
     hear("failed")
     gateway.pay()
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):
-        payments.poll_pending()
+        settlement.poll_pending()
     assert standing() == (order.total, 0)

@@ -4,8 +4,8 @@ import pytest
 import time_machine
 from django.contrib.auth.models import User
 
-from commerce import orders
 from commerce.models import Order, Product, Quote
+from commerce.orders import lifecycle
 from conversations.clients import privacy
 from conversations.models import Draft, Message, Scenario, Ticket
 from conversations.outbound.from_staff import Refused
@@ -269,7 +269,7 @@ def test_a_draft_does_not_confirm_an_order_that_was_since_cancelled(drafted, yer
     else:
         customer.tap(customer.received[-1])
         draft = drafted(says("Sí, tu pedido quedó confirmado."), text="¿Entró mi pedido?")
-    orders.move(Order.objects.get(), "cancelled")
+    lifecycle.move(Order.objects.get(), "cancelled")
     claude.checker = lambda check: objects_to("confirmado")(check) if '"cancelled"' in check.facts else {}
     assert act("approve", draft=draft.pk).status_code == 409
     assert customer.texts[-1].endswith("fue cancelado.")

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from commerce import orders
+from commerce.orders import lifecycle
 from conversations.models import Attachment, Client, Ticket
 from tests.fakes.claude import calls, says
 from tests.files import picture
@@ -24,7 +24,7 @@ def test_a_poll_has_no_body_until_something_that_it_shows_has_changed(
         "a file": lambda: Attachment.objects.update(status="failed"),
         "a ticket": lambda: Ticket.objects.update(subject="Faltan dos"),
         "a ticket's note": lambda: Ticket.objects.get().notes.create(text="Llamé"),
-        "an order": lambda: orders.move(order, "preparing"),
+        "an order": lambda: lifecycle.move(order, "preparing"),
         "a colleague who comes": lambda: signed_in(agent).get(path),
         "a colleague who goes": lambda: time_machine.shift(10),
         "the minute": lambda: time_machine.shift(60),

@@ -1,6 +1,6 @@
 import pytest
 
-from commerce import orders
+from commerce.orders import lifecycle
 from conversations.models import Ticket
 from escalations import ratings
 from escalations.models import Escalation, Rating
@@ -56,7 +56,7 @@ def test_a_bad_one_calls_a_person_once(resolved, customer, act, is_taken):
 
 def test_it_is_asked_after_a_delivery_but_not_while_a_quote_is_open(order, quote, customer):
     summary = quote()
-    orders.move(order, "delivered")
+    lifecycle.move(order, "delivered")
     assert questions(customer) == []
     customer.tap(summary)
     assert str(order) in questions(customer)[0].text

@@ -4,7 +4,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from model_bakery import baker
 
-from commerce import orders, payments
+from commerce.orders import lifecycle
+from commerce.payments import by_staff
 from conversations.clients import privacy
 from conversations.models import Conversation
 from escalations import handoff, ratings
@@ -35,7 +36,7 @@ def test_an_event_is_signed_and_has_the_record_as_the_api_shows_it(api, request)
     secret = call("post", "webhooks/", {"url": sink.url, "events": ["order.placed"]}).json()["secret"]
     order = request.getfixturevalue("order")
     shown = call("get", f"orders/{order.ref}/").json()
-    orders.move(order, "ready")
+    lifecycle.move(order, "ready")
     deliver()
     (got,) = sink.requests
     event = standardwebhooks.Webhook(secret).verify(got.body, dict(got.headers))
@@ -44,8 +45,8 @@ def test_an_event_is_signed_and_has_the_record_as_the_api_shows_it(api, request)
 
 
 def test_every_kind_of_event(receiver, order, customer, claude, agent):
-    orders.move(order, "ready")
-    payments.confirm_transfer(order, user=agent)
+    lifecycle.move(order, "ready")
+    by_staff.confirm_transfer(order, user=agent)
     claude.will(TICKET, ESCALATE)
     customer.ask("Falta una caja")
     handoff.hand_back(customer.conversation.pk, note="", user=agent)
@@ -62,7 +63,7 @@ def test_every_kind_of_event(receiver, order, customer, claude, agent):
 
 def test_an_event_that_is_rolled_back_or_from_the_simulator_is_not_sent(order, receiver, owner, claude):
     with transaction.atomic():
-        orders.move(order, "ready")
+        lifecycle.move(order, "ready")
         assert Delivery.objects.count() == 1
         transaction.set_rollback(True)
     claude.will(TICKET, ESCALATE)
@@ -97,7 +98,7 @@ def test_it_gives_up_with_an_alert_and_staff_can_resend(receiver, order, owner, 
 def test_a_410_switches_it_off(receiver, order):
     receiver.responses = [Response(status=410)]
     deliver()
-    orders.move(order, "ready")
+    lifecycle.move(order, "ready")
     assert (Webhook.objects.get().active, Delivery.objects.count()) == (False, 1)
 
 

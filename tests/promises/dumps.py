@@ -1,17 +1,22 @@
 """Opens a dump that a release made, in a database of its own."""
 
 import contextlib
+import functools
 import gzip
 import json
+import pydoc
 from pathlib import Path
 
 import psycopg
 import time_machine
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection
+from django_q.models import OrmQ
+from django_q.signing import SignedPackage
 
 from config.runtime.db.base import close_pools
 from skills_app import guides
+from tests.customers import start_and_wait
 
 
 def use_database(name):
@@ -48,3 +53,11 @@ def rows_by_table():
             cursor.execute(f"SELECT to_jsonb(row)::text FROM {table} AS row")
             found[table] = [json.loads(text) for (text,) in cursor.fetchall()]
     return found
+
+
+def run_queued_tasks():
+    """Finds each function as django-q2 does. Returns their names."""
+    tasks = [SignedPackage.loads(payload) for payload in OrmQ.objects.order_by("pk").values_list("payload", flat=True)]
+    for task in tasks:
+        start_and_wait(functools.partial(pydoc.locate(task["func"]), *task["args"]))
+    return [task["func"].rpartition(".")[2] for task in tasks]

@@ -5,9 +5,7 @@ that was answering a third died between its handoff and its reply. An alert, an 
 queued. The owner has taken `delete_ticket` from Agents. Never make the dump again: add one for each later format.
 """
 
-import functools
 import json
-import pydoc
 from datetime import UTC, datetime
 from decimal import Decimal
 from types import SimpleNamespace
@@ -17,16 +15,14 @@ from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 from django.db import connection
 from django_q.conf import Conf
-from django_q.models import OrmQ
-from django_q.signing import SignedPackage
 
-from commerce import orders
 from commerce.models import Account, Order, Product
+from commerce.orders import lifecycle
 from commerce.payments import accounts
 from config.operations import groups
 from conversations.models import Job, Message, OptionsTemplate
 from knowledge.search import search
-from tests.customers import Customer, start_and_wait, work
+from tests.customers import Customer, work
 from tests.fakes.claude import says
 from tests.promises import dumps
 from tests.promises.dumps import in_a_new_database
@@ -34,8 +30,6 @@ from tests.promises.dumps import in_a_new_database
 DUMP = "format_1.sql.gz"
 SOON_AFTER = datetime(2026, 12, 1, 15, 5, tzinfo=UTC)
 SIGNING_KEY = "format-1"  # of its queued tasks
-
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 
 @pytest.fixture
@@ -65,6 +59,7 @@ def test_every_stored_value_is_there_after_migrating(migrated_once, released):
     with in_a_new_database("upgraded", SOON_AFTER, copy_of=migrated_once):
         after = dumps.rows_by_table()
     assert len(before["conversations_message"]) == 14
+    before["conversations_job"][0]["function"] = "import_file"
     for table, rows in before.items():
         lost = [row for row in rows if not any(row.items() <= now.items() for now in after[table])]
         assert lost == [], table
@@ -95,16 +90,10 @@ def test_a_turn_that_was_cut_off_sends_the_notice_that_its_write_staged(upgraded
     assert "already made" in claude.last.dynamic
 
 
-def test_queued_tasks_and_jobs_run(upgraded, monkeypatch, alerts):
+def test_queued_tasks_and_jobs_run(released, monkeypatch, alerts):
     monkeypatch.setattr(Conf, "SECRET_KEY", SIGNING_KEY)
-    tasks = [SignedPackage.loads(payload) for payload in OrmQ.objects.order_by("pk").values_list("payload", flat=True)]
-    assert [task["func"] for task in tasks] == [
-        "conversations.tasks.wake",
-        "conversations.tasks.chore",
-        "conversations.jobs.work",
-    ]
-    for task in tasks:
-        start_and_wait(functools.partial(pydoc.locate(task["func"]), *task["args"]))  # as django-q2 finds it
+    call_command("migrate", verbosity=0)
+    assert dumps.run_queued_tasks() == ["wake", "chore", "job"]
     assert [request.json["title"].endswith("#1002") for request in alerts.requests] == [True]
     job = Job.objects.get()
     assert (job.status, job.result["errors"]) == ("done", [])
@@ -140,7 +129,7 @@ def test_an_order_takes_its_lines_and_totals_from_its_quote_and_still_holds_its_
         ("3 × Yerba Ñandú 1 kg · Del Monte", Decimal("3703.50"))
     ]
     assert (order.due, order.is_pickup, Account.objects.get().balance) == (Decimal("3703.50"), True, Decimal("3703.50"))
-    orders.move(order, "cancelled")
+    lifecycle.move(order, "cancelled")
     assert Product.objects.values_list("step", "stock").get() == (1, 20)
 
 

@@ -11,6 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.management import call_command
+from django_q.models import OrmQ
+from django_q.tasks import async_task
 
 from commerce.models import Account, Order, Payment
 from commerce.notices import reminders
@@ -26,14 +28,14 @@ from tests.promises.dumps import in_a_new_database
 DUMP = "format_2.sql.gz"
 SOON_AFTER = datetime(2027, 3, 5, 13, 5, tzinfo=UTC)
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
-
 
 @pytest.fixture(scope="module")
 def migrated_once(database, django_db_blocker):
     with django_db_blocker.unblock(), in_a_new_database("migrated_2", SOON_AFTER):
         dumps.load(DUMP)
         before = dumps.rows_by_table()
+        for name, *arguments in [("wake",), ("chore", "deliver_alerts"), ("job", "import")]:
+            async_task(f"conversations.workers.tasks.{name}", *arguments)  # as that release queued them
         call_command("migrate", verbosity=0)
     return SimpleNamespace(name="migrated_2", rows_before=before)
 
@@ -65,6 +67,12 @@ def test_every_stored_value_is_there_after_migrating(migrated_once):
     del before[OptionsTemplate._meta.db_table]
     for table, rows in before.items():
         assert [row for row in rows if not any(row.items() <= now.items() for now in after[table])] == [], table
+
+
+def test_queued_tasks_run(migrated_once):
+    signed_with_another_key = [row["id"] for row in migrated_once.rows_before["django_q_ormq"]]
+    OrmQ.objects.filter(pk__in=signed_with_another_key).delete()
+    assert dumps.run_queued_tasks() == ["wake", "chore", "job"]
 
 
 def test_no_balance_changes_when_it_is_worked_out_again():

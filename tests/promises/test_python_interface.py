@@ -12,8 +12,6 @@ from tests.repository import ROOT
 LINES = Path(__file__).with_name("python_interface.txt").read_text().splitlines()
 PINNED = [line for line in LINES if line and not line.startswith("#")]
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
-
 
 def calls_allowed_by(signature):
     """The shortest call, the fullest by position and the fullest by keyword. Each value is its parameter's name."""

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from commerce import orders, quantities
+from commerce import quantities
 from commerce.by_buttons import answers, state, steps, their_orders, typed
 from commerce.for_model import confirming, facts, products, results, seen, terms
 from commerce.for_model.catalogue_tools import search_products, send_price_list, send_product_photo  # noqa: F401
@@ -16,7 +16,9 @@ from commerce.models import MOST_UNITS, Order, Quote
 from commerce.orders import (
     changes,
     credit,
+    errors,
     estimates,
+    lifecycle,
     quotes,
     repeats,
     requests,
@@ -200,9 +202,9 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         return confirming.leave_credit_to_staff(ctx, conversation, quote, excess)
     quotes.date_if_closed(quote, business)
     try:
-        place = changes.amend if quote.amends else orders.create
+        place = changes.amend if quote.amends else lifecycle.create
         order = place(conversation, quote, business)
-    except orders.OutOfStock as product:
+    except errors.OutOfStock as product:
         if ctx.direct:
             ctx.say("quote_amends_sold_out" if quote.amends else "quote_sold_out", product=product)
         raise ToolError(ErrorType.NOT_ALLOWED, f"{product} ran out. Offer another quantity or product.") from None
@@ -231,8 +233,8 @@ def cancel_order(ctx: TurnContext, order_ref: int) -> Json:
     conversation = ctx.lock()
     order = _order(conversation, order_ref)
     try:
-        orders.cancel_for_customer(conversation, order, ctx.business)
-    except orders.NotAllowed:
+        lifecycle.cancel_for_customer(conversation, order, ctx.business)
+    except errors.NotAllowed:
         if ctx.direct:
             ctx.stage(their_orders.too_late_to_cancel(ctx, order))
         raise ToolError(ErrorType.NOT_ALLOWED, "Staff have started on it. Only a person can cancel it now.") from None

@@ -4,11 +4,10 @@ from decimal import Decimal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from commerce import payments
 from commerce.for_model import facts, results, seen
 from commerce.models import Account, Order, Payment, Shop
 from commerce.orders import requests
-from commerce.payments import claims_to_have_paid, topics
+from commerce.payments import claims_to_have_paid, settlement, topics
 from commerce.payments.providers.base import ProviderError, Refused
 from common.text import join_filled
 from conversations.context import TurnContext
@@ -39,7 +38,7 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         advice = "Its discount is for paying on delivery. To pay in another way, quote it again with `amends`."
         raise ToolError(ErrorType.NOT_ALLOWED, advice, **_state(ctx, order))
     try:
-        payment = payments.request(order, business)
+        payment = settlement.request(order, business)
     except Refused as refusal:
         tried = _("%(provider)s refused to make a link for order %(order)s. %(reason)s")
         facts = {"provider": Shop.current().get_provider_display(), "order": order, "reason": refusal}
@@ -194,7 +193,7 @@ def _found_paid(orders: list[Order]) -> Order | None:
     """Asks the provider about their newest links. The customer is thanked for the first that it says is paid."""
     open_links = Payment.objects.filter(order__in=orders, status__in=[Payment.Status.PENDING, Payment.Status.CLOSING])
     newest = open_links.exclude(external_id="").order_by("-pk")[:MOST_LINKS_CHECKED]
-    return next((payment.order for payment in list(newest) if payments.refresh(payment)), None)
+    return next((payment.order for payment in list(newest) if settlement.refresh(payment)), None)
 
 
 def _thanked(ctx: TurnContext, order: Order) -> Json:

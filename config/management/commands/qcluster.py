@@ -7,7 +7,6 @@ from django.utils.module_loading import import_string
 
 from config.runtime import broker
 from conversations import channels
-from conversations.workers import chores
 from skills_app import loader
 from skills_app.backends import messages_api, model_calls  # noqa: F401 (the first is only to be loaded)
 
@@ -23,7 +22,6 @@ class Command(broker.ClusterCommand):
 def _load_before_forking() -> None:
     """So that the workers share this memory, and their first turn is not slow."""
     import_string(broker.TICK)
-    chores.registered()
     loader.installed()
     get_resolver().reverse_dict  # noqa: B018 (reading it builds it)
     model_calls.warm_up()

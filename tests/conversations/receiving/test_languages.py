@@ -1,6 +1,6 @@
 import pytest
 
-from commerce import orders
+from commerce.orders import lifecycle
 from conversations.models import Alert, FixedReply
 from conversations.receiving import languages
 from tests.customers import work
@@ -42,7 +42,7 @@ def test_a_sale_and_its_news_are_in_the_customers_language_and_staff_read_theirs
         "Alterar",
     )
     buyer.tap(summary)
-    orders.move(buyer.conversation.orders.get(), "ready")
+    lifecycle.move(buyer.conversation.orders.get(), "ready")
     work()
     assert buyer.texts[-1].endswith("está pronto para retirada.")
     assert "sin cargo" in Alert.objects.get().body

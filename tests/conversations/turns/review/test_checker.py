@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 from django.core.management import CommandError, call_command
 
-from commerce import orders
 from commerce.models import Product
+from commerce.orders import lifecycle
 from commerce.payments import by_staff
 from common.diagnosis import Doubt, Problem
 from config.operations import diagnosis
@@ -65,7 +65,7 @@ def test_it_gets_a_product_that_only_the_reply_names_as_it_is_now(buyer, claude)
 def test_it_gets_an_order_and_its_money_as_they_are_now(buyer, claude, agent):
     order = buyer.order({"FERNET": 1})
     by_staff.confirm_transfer(order, user=agent)
-    claude.will(meanwhile(lambda: orders.move(order, "cancelled"), says("Ya lo preparamos.")))
+    claude.will(meanwhile(lambda: lifecycle.move(order, "cancelled"), says("Ya lo preparamos.")))
     buyer.ask("¿Y lo mío?")
     now = claude.checks[0].facts.partition("# The records now")[2]
     for fact in ('"status": "cancelled"', "We received $ 14.500,00", "$ 14.500,00 in their favour"):

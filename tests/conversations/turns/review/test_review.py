@@ -3,8 +3,8 @@
 import pytest
 from model_bakery import baker
 
-from commerce import orders
 from commerce.models import Product, Promotion
+from commerce.orders import lifecycle
 from escalations import handoff, replies
 from knowledge import documents
 from tests.buyers import items
@@ -77,7 +77,7 @@ def test_a_price_that_has_since_changed_is_stopped(customer, claude, yerba):
 
 
 def test_a_cancelled_orders_total_may_be_said_only_once_it_was_shown_as_cancelled(buyer, claude):
-    orders.move(buyer.order({"FERNET": 1, "COCA": 1}), "cancelled")
+    lifecycle.move(buyer.order({"FERNET": 1, "COCA": 1}), "cancelled")
     claude.will(says("Tu pedido es de $ 18.400."), calls("list_orders"), says("El de $ 18.400 se canceló."))
     assert buyer.ask("¿Y lo mío?").endswith("El de $ 18.400 se canceló.")
 
