@@ -16,7 +16,7 @@ FAULTS = {
         "return False",
     ),
     "a turn does not check its lease": ("conversations/turns/commit.py", "conversation.lease != ctx.lease", "False"),
-    "a send does not check its lease": ("conversations/outbound/sending.py", "raise MustNotGo", "pass"),
+    "a send does not check its lease": ("conversations/sending/sender.py", "raise MustNotGo", "pass"),
     "writes are not replayed": (
         "skills_app/execution.py",
         "    return hashlib.sha256(json.dumps([tool.name, given], sort_keys=True).encode()).hexdigest()",

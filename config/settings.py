@@ -112,6 +112,7 @@ Q_CLUSTER = {
 
 INSTALLED_APPS = [
     "config",
+    "whatsapp",
     "outreach",
     "escalations",
     "commerce",

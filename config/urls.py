@@ -17,7 +17,7 @@ from config.backoffice import home
 from config.operations import health
 from conversations import channels, views
 from conversations.admin import consents, merging
-from conversations.outbound import files
+from conversations.sending import files
 from conversations.simulation import simulator
 from escalations.inbox import actions, pages
 from escalations.reports import chats, gap_pages, lessons, worth_a_look

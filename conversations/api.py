@@ -10,9 +10,8 @@ from common import audit
 from common.filters import Filters
 from common.permissions import require_user
 from common.serializers import Record
-from conversations.clients import blocking
+from conversations.clients import blocking, identity
 from conversations.models import Business, Client, ClientCategory, Ticket
-from conversations.receiving import identity
 from conversations.transitions import ticket_status
 
 

@@ -6,7 +6,6 @@ from common.text import join_filled
 from conversations import hours
 from conversations.context import TurnContext
 from conversations.models import Business
-from conversations.turns import episode
 from skills_app import guides, registry
 from skills_app.backends.base import Prompt
 from skills_app.tools import ActiveGuide, Json, ToolContext
@@ -54,12 +53,10 @@ def terms(business: Business, active: dict[str, ActiveGuide]) -> str:
     return join_filled("\n\n", [_hours(business), *registry.shared_blocks(for_nobody)])
 
 
-def build(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Prompt:
+def build(ctx: TurnContext, transcript: list[Json]) -> Prompt:
     parts = [_now(ctx.business), _client(ctx), *registry.context_blocks(ctx), _already_done(ctx)]
     return Prompt(
-        static=static_block(ctx.business, ctx.guides),
-        dynamic=join_filled("\n\n", parts),
-        messages=episode.transcript(ctx.earlier, ctx.pending, media),
+        static=static_block(ctx.business, ctx.guides), dynamic=join_filled("\n\n", parts), messages=transcript
     )
 
 

@@ -9,7 +9,7 @@ from django.db import Error, connection
 from django.utils import translation
 
 from conversations.models import Business, Job
-from conversations.outbound import sending
+from conversations.sending import sender
 from conversations.turns import turn
 from conversations.workers import chores, heartbeat, jobs, leases, pools, wakeups
 
@@ -27,8 +27,8 @@ def wake() -> None:
         for lease in claimed:
             pools.TURNS.start(lease, functools.partial(turn.run, lease))
         if pools.SENDS.room > 0:
-            for conversation_id in sending.due(SENDS_AT_ONCE):
-                pools.SENDS.start(conversation_id, functools.partial(sending.flush, conversation_id))
+            for conversation_id in sender.due(SENDS_AT_ONCE):
+                pools.SENDS.start(conversation_id, functools.partial(sender.flush, conversation_id))
     finally:
         connection.close()
 

@@ -12,8 +12,8 @@ from common.filters import Filters
 from common.permissions import require_user
 from common.serializers import Body
 from conversations.api import AddressFilter, Conflict, Refusal
+from conversations.channels import window
 from conversations.models import Conversation, Draft, Message
-from conversations.outbound import window
 from escalations import approving, handoff, replies
 from escalations.models import Escalation, Rating
 

@@ -11,9 +11,10 @@ from commerce.models import Order
 from commerce.orders import quotes
 from common.events import receives
 from conversations import options, transitions
+from conversations.channels import window
 from conversations.events import TicketClosed
 from conversations.models import Business, Conversation, Message, Reason, Ticket
-from conversations.outbound import outbox, window
+from conversations.outbound import outbox
 from conversations.workers.chores import chore
 from escalations.events import EscalationResolved, RatingGiven
 from escalations.models import Escalation, Rating

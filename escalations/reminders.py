@@ -9,8 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from conversations import options, transitions
+from conversations.channels import window
 from conversations.models import Business, Conversation, Draft
-from conversations.outbound import outbox, window
+from conversations.outbound import outbox
 from conversations.workers.chores import chore
 from escalations import handoff
 

@@ -9,9 +9,10 @@ from common import audit
 from common.reading.files import UnreadableFile, sendable_type
 from common.text import clean
 from conversations import media, transitions
+from conversations.channels import window
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details
-from conversations.outbound import from_staff, outbox, window
+from conversations.outbound import from_staff, outbox
 from conversations.outbound.from_staff import Refused as Refused
 from conversations.templating import approved_templates, stand_ins
 

@@ -16,9 +16,9 @@ from django.utils import timezone
 from twilio.request_validator import RequestValidator
 
 from conversations import tasks
+from conversations.clients import identity
 from conversations.models import Conversation, Message
 from conversations.monitoring import alerts
-from conversations.receiving import identity
 from conversations.workers import pools
 from tests.fakes import twilio as fake
 from tests.fakes.http import Response

@@ -13,7 +13,7 @@ from common.text import fold, join_filled, one_line, plain
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
-from conversations.receiving import intents
+from conversations.wording import intents
 from skills_app.tools import Call, Topic
 
 LONGEST_ADDRESS = 300

@@ -6,7 +6,7 @@ from commerce.importing.layouts import WORDS
 from commerce.importing.report import Report
 from common.reading.tables import Row
 from common.text import plain
-from conversations.clients import consents
+from conversations.transitions import consents
 
 FIELD = "consent"
 Values = dict[str, str]  # of one client, by field

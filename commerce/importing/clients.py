@@ -25,9 +25,9 @@ from common.reading import tables
 from common.reading.tables import Row
 from common.text import join_filled, one_line, plain
 from conversations import money
-from conversations.clients import consents
+from conversations.clients import identity
 from conversations.models import Alias, Business, Client, ClientCategory
-from conversations.receiving import identity
+from conversations.transitions import consents
 from conversations.workers.jobs import Progress
 
 PHONE_FROM = ("whatsapp", "mobile", "phone")  # the first that a row fills is used

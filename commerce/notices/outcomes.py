@@ -9,8 +9,8 @@ from commerce.models import Order
 from commerce.notices.news import CONTENTS, ORDER_NEWS, STATUS
 from commerce.payments import topics
 from conversations import channels
+from conversations.channels import window
 from conversations.models import Business, Conversation, Message
-from conversations.outbound import window
 from conversations.templating import approved_templates, stand_ins
 from skills_app.tools import Topic
 

@@ -13,12 +13,13 @@ from commerce.models import Account, Order, PaymentMethod, Quote, Shop
 from commerce.orders import summaries
 from commerce.payments import topics
 from conversations import money
-from conversations.clients import consents
+from conversations.channels import window
+from conversations.clients import identity
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details
-from conversations.outbound import outbox, truth, window, writing_first
-from conversations.receiving import identity
+from conversations.outbound import outbox, truth, writing_first
 from conversations.templating import approved_templates
+from conversations.transitions import consents
 from conversations.workers.chores import chore
 from skills_app import guides
 from skills_app.tools import Staged, Topic

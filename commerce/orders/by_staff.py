@@ -9,9 +9,9 @@ from commerce.models import Order, Quote
 from commerce.orders import lifecycle, quotes, summaries
 from commerce.orders.estimates import Request
 from common import audit
+from conversations.clients import identity
 from conversations.models import Business, Client, Conversation, Message
 from conversations.outbound import from_staff, outbox
-from conversations.receiving import identity
 
 
 @transaction.atomic

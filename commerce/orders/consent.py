@@ -14,8 +14,8 @@ from common.text import fold, sentences, words
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
-from conversations.receiving import intents
 from conversations.turns.review import checker, facts
+from conversations.wording import intents
 from skills_app.notes import Note
 
 Kind = Message.Kind

@@ -5,7 +5,7 @@ import re
 from commerce import catalogue
 from commerce.catalogue import wording
 from common.text import fold, one_line, plain
-from conversations.receiving import intents
+from conversations.wording import intents
 
 LONGEST_PRODUCT = 100
 # "mis pedidos", "estado de la compra", or just "orders".

@@ -7,8 +7,8 @@ from decimal import Decimal
 from commerce.models import Order
 from common import numbers
 from common.text import plain
-from conversations.receiving import intents
 from conversations.turns.review import figures
+from conversations.wording import intents
 
 LARGEST_AMOUNT = 10**12
 NOT_DENIED = r"(?<!no )(?<!no te )(?<!no lo )(?<!nunca )(?<!nunca te )(?<!jamas )(?<!not )(?<!haven t )"

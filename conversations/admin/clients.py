@@ -18,9 +18,9 @@ from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.base import SandboxFilter, chat_link, document_link
 from conversations.admin.numbers import LocalNumbers
-from conversations.clients import blocking, consents, privacy, search, traces
+from conversations.clients import blocking, identity, privacy, search, traces
 from conversations.models import Business, Client, ClientCategory, Conversation, Label
-from conversations.receiving import identity
+from conversations.transitions import consents
 
 
 class ClientForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 from common import audit
 from common.permissions import require_user
 from common.text import clean, one_line
-from conversations.clients import consents
 from conversations.models import Client, Consent, Conversation
+from conversations.transitions import consents
 
 LONGEST_EVIDENCE = 300
 

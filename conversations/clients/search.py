@@ -9,10 +9,10 @@ from django.db.models import Func, Q, QuerySet, TextField
 from django.db.models.lookups import Contains
 
 from common.text import clean, fold, words
+from conversations.clients import identity
 from conversations.models import Alias, Business, Client, Ticket, TicketNote
 from conversations.models.tickets import NOTE_WORDS, TICKET_WORDS
 from conversations.models.words import having
-from conversations.receiving import identity
 
 LONGEST = 200
 MOST_TERMS = 8

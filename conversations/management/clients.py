@@ -1,7 +1,7 @@
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from conversations.clients import identity
 from conversations.models import Client
-from conversations.receiving import identity
 
 
 class ClientCommand(BaseCommand):

@@ -1,0 +1,1 @@
+"""Prepares messages and puts them in the outbox. `conversations.sending` takes them out."""

@@ -3,8 +3,8 @@
 from datetime import datetime
 from enum import StrEnum
 
+from conversations.channels import window
 from conversations.models import Conversation, Message
-from conversations.outbound import window
 
 Author = Message.Author
 

@@ -11,10 +11,11 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from conversations import options, transitions
+from conversations.clients import identity
 from conversations.models import Conversation, ErasedMessage, Message
 from conversations.models.details import Details, Quoted
-from conversations.receiving import identity, intents
-from conversations.receiving.intents import Intent
+from conversations.wording import intents
+from conversations.wording.intents import Intent
 
 MOST_TRIES = 3
 LONGEST_QUOTE = 500

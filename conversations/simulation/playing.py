@@ -10,7 +10,7 @@ from common.text import plain
 from conversations.clients import privacy
 from conversations.models import Conversation, Message, Scenario, Turn
 from conversations.models.turns import RecordedCall
-from conversations.outbound import sending
+from conversations.sending import sender
 from conversations.simulation import expectations, judging, sandbox
 from conversations.simulation.expectations import Miss
 from conversations.turns import turn
@@ -67,7 +67,7 @@ def _act(conversation: Conversation, lines: list[str]) -> list[Miss]:
             sandbox.write(conversation, line)
         for lease in leases.claim_conversations(1, only=conversation.pk):
             turn.run(lease)
-        sending.flush(conversation.pk)
+        sender.flush(conversation.pk)
     return []
 
 

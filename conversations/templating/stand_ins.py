@@ -7,9 +7,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from conversations.channels import window
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
-from conversations.outbound import outbox, truth, window, writing_first
+from conversations.outbound import outbox, truth, writing_first
 from conversations.templating import approved_templates
 from conversations.workers import wakeups
 from conversations.workers.chores import chore

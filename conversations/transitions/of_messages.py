@@ -2,14 +2,13 @@
 
 from django.utils import timezone
 
-from conversations.clients import consents
 from conversations.events import StaffReplied
 from conversations.models import Consent, Conversation, Message
-from conversations.receiving import intents, languages
-from conversations.receiving.intents import Intent
-from conversations.transitions import drafts
+from conversations.transitions import consents, drafts
 from conversations.transitions.of_staff import take
 from conversations.transitions.steps import end_snooze, make_ready, saving, show_as_latest
+from conversations.wording import intents, languages
+from conversations.wording.intents import Intent
 from conversations.workers import wakeups
 
 State = Conversation.State

@@ -6,10 +6,9 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from conversations import options
+from conversations.channels import window
 from conversations.events import ChatHandedBack, StaffReplied
 from conversations.models import Conversation, Draft, Message
-from conversations.outbound import window
-from conversations.receiving import intents
 from conversations.transitions import drafts, unanswered
 from conversations.transitions.steps import (
     defer_waiting,
@@ -20,6 +19,7 @@ from conversations.transitions.steps import (
     start_waiting,
     stop_waiting,
 )
+from conversations.wording import intents
 from conversations.workers import wakeups
 
 State = Conversation.State

@@ -1,8 +1,8 @@
 """What a customer has written and has had no answer to."""
 
 from conversations.models import Conversation, Message
-from conversations.receiving import intents
-from conversations.receiving.intents import Intent
+from conversations.wording import intents
+from conversations.wording.intents import Intent
 from skills_app import registry
 
 MOST_READ = 80

@@ -79,7 +79,7 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Reply:
         return _without_model(ctx, reply)
     if pools.TURNS.busy <= MOST_TURNS_WITH_TYPING and not ctx.business.wants_approval():
         channels.of(ctx.conversation).show_typing(ctx.pending[-1])
-    given = prompt.build(ctx, media=media)
+    given = prompt.build(ctx, episode.transcript(ctx.earlier, ctx.pending, media))
     staged_before = len(ctx.effects.staged)
     result, found = reviewed(dataclasses.replace(ctx, called_by_model=True), reply, given, has_files=bool(media))
     if found.is_false:

@@ -47,7 +47,7 @@ def suggest_reply(conversation: Conversation) -> Written:
     reply = Reply(backend=availability.backend_name(ctx.business))
     if reply.backend == "menu":
         return _no_model()
-    given = prompt.build(ctx, media={})
+    given = prompt.build(ctx, episode.transcript(ctx.earlier, ctx.pending, {}))
     given = dataclasses.replace(given, messages=[*given.messages, _from_user(SUGGEST)])
     result, found = agent.reviewed(ctx, reply, given)
     turn = _record(ctx, reply, result)

@@ -7,11 +7,12 @@ from django.db import transaction
 from conversations import transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
-from conversations.outbound import outbox, sending
-from conversations.receiving import intents
+from conversations.outbound import outbox
+from conversations.sending import sender
 from conversations.transitions import drafts
 from conversations.turns.agent import Reply
 from conversations.turns.router import Route
+from conversations.wording import intents
 from skills_app import registry
 from skills_app.tools import Staged
 
@@ -19,7 +20,7 @@ Author = Message.Author
 Outcome = Turn.Outcome
 
 
-def commit(ctx: TurnContext, turn: Turn, reply: Reply, *, insist: bool) -> sending.Claim | None:
+def commit(ctx: TurnContext, turn: Turn, reply: Reply, *, insist: bool) -> sender.Claim | None:
     """Sets the turn's outcome, which stays empty if its lease was lost. Returns the first message to send.
 
     With `insist`, a newer message from the customer does not hold the reply back, unless it would be a draft.
@@ -47,7 +48,7 @@ def commit(ctx: TurnContext, turn: Turn, reply: Reply, *, insist: bool) -> sendi
         if turn.outcome == Outcome.DRAFTED:
             drafts.create(ctx, turn, to_approve)
         _finish(ctx, conversation, turn, replies, more_pending=any(message.pending for message in newer))
-        return sending.claim(conversation) if replies else None
+        return sender.claim(conversation) if replies else None
 
 
 def _outcome(conversation: Conversation, turn: Turn, newer: list[Message], *, has_replies: bool, insist: bool) -> str:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.models import Reason
-from conversations.receiving import intents
-from conversations.receiving.intents import Intent
+from conversations.wording import intents
+from conversations.wording.intents import Intent
 from skills_app import registry
 from skills_app.tools import ErrorType, Json
 

@@ -17,8 +17,8 @@ from conversations import hours, options
 from conversations.context import TurnContext
 from conversations.models import Business, Reason
 from conversations.outbound import formatting
-from conversations.receiving import intents
 from conversations.turns import handoffs, menu, router
+from conversations.wording import intents
 from knowledge import findings, language, passages
 from knowledge.search import search
 from skills_app import registry

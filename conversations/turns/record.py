@@ -10,9 +10,9 @@ from conversations import memory
 from conversations.context import TurnContext
 from conversations.models import Message, Turn
 from conversations.models.turns import RecordedCall
-from conversations.receiving import intents
 from conversations.turns.agent import Reply
 from conversations.turns.review import facts
+from conversations.wording import intents
 from knowledge import findings
 from skills_app import registry
 from skills_app.tools import Outcome

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Reason, Turn
-from conversations.receiving import intents
-from conversations.receiving.intents import Intent
 from conversations.turns import episode, handoffs, menu
+from conversations.wording import intents
+from conversations.wording.intents import Intent
 from conversations.workers import pools
 from skills_app import registry
 from skills_app.tools import Call, ErrorType, Json, Staged

@@ -11,8 +11,8 @@ from django.utils import timezone, translation
 from common.text import join_filled
 from conversations.context import TurnContext, current_business, scope_of
 from conversations.models import Client, Conversation, Message, Turn
-from conversations.outbound import sending
 from conversations.receiving import downloads
+from conversations.sending import sender
 from conversations.turns import agent, episode, handoffs, record, router, vision
 from conversations.turns.agent import Reply
 from conversations.turns.commit import commit
@@ -44,7 +44,7 @@ def run(lease: leases.Lease) -> None:
             log.exception("turn_crashed")
             leases.give_back(lease)
             return
-        sending.carry_on(first_reply)
+        sender.carry_on(first_reply)
 
 
 def load(conversation: Conversation) -> TurnContext:
@@ -66,7 +66,7 @@ def load(conversation: Conversation) -> TurnContext:
     )
 
 
-def _answer(lease: leases.Lease) -> sending.Claim | None:
+def _answer(lease: leases.Lease) -> sender.Claim | None:
     """Starts again whenever something newer overtakes the reply, and after a passing fault of the database."""
     times_overtaken = 0
     passing_faults = 0
@@ -87,7 +87,7 @@ def _answer(lease: leases.Lease) -> sending.Claim | None:
         times_overtaken += 1
 
 
-def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first: bool) -> sending.Claim | None:
+def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first: bool) -> sender.Claim | None:
     conversation = Conversation.objects.still_leased(lease.pk, lease.token)
     if conversation is None:
         return None

@@ -15,8 +15,8 @@ from commerce.models import Quote
 from common.permissions import require_user
 from common.text import words
 from conversations import phrases, transitions
+from conversations.channels import window
 from conversations.models import Client, Conversation, Draft, Label, Message
-from conversations.outbound import window
 from escalations import approving, handoff
 from escalations.inbox import listing, versions
 from escalations.inbox.forms import PAGE_SIZE, ShownForm

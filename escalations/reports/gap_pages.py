@@ -14,8 +14,8 @@ from common.text import clean, one_line
 from conversations.admin.scenarios import after_saving
 from conversations.clients.traces import LONGEST_TITLE
 from conversations.models import Conversation, DraftedDocument, Message
-from conversations.receiving import intents
 from conversations.simulation import scenarios
+from conversations.wording import intents
 from escalations.reports import gaps
 from knowledge import documents, index
 from knowledge.models import PLACEHOLDER, Document

@@ -15,7 +15,7 @@ from commerce import catalogue
 from commerce.orders import requests
 from common.text import words
 from conversations.models import Business, Conversation, Turn
-from conversations.receiving import intents
+from conversations.wording import intents
 from escalations.models import Escalation, HandledGap
 from escalations.reports.alikes import Alikes
 from knowledge import language, vocabulary

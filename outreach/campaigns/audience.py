@@ -4,8 +4,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from commerce.models import Order
-from conversations.clients import consents
 from conversations.models import Client
+from conversations.transitions import consents
 from outreach.models import Campaign
 
 

@@ -9,13 +9,13 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.events import receives
+from conversations.clients import identity
 from conversations.events import MergingClients
 from conversations.models import Business, Client, Message
 from conversations.models.details import Details, Perishable
 from conversations.monitoring import alerts
 from conversations.outbound import outbox
 from conversations.outbound.writing_first import KEEPS_FOR
-from conversations.receiving import identity
 from outreach.campaigns import audience
 from outreach.models import Campaign, Recipient
 from skills_app.tools import Topic

@@ -13,11 +13,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from conversations import channels
+from conversations.clients import identity
 from conversations.models import Business, Client, Conversation, Incident, Message
 from conversations.models.details import Details
 from conversations.monitoring import incidents
-from conversations.outbound import outbox, sending, truth, writing_first
-from conversations.receiving import identity
+from conversations.outbound import outbox, truth, writing_first
+from conversations.sending import sender
 from conversations.workers.chores import chore
 from outreach.campaigns import audience, control, report
 from outreach.models import Campaign, Recipient
@@ -107,13 +108,13 @@ def _send(recipient: Recipient, message: Message, business: Business) -> bool:
         if locked != set(running) or recipient.campaign_id not in locked or not left_today(business):
             return False
         claim = _queue(recipient, message, conversation, business)
-    sending.carry_on(claim)
+    sender.carry_on(claim)
     return True
 
 
 def _queue(
     recipient: Recipient, message: Message, conversation: Conversation, business: Business
-) -> sending.Claim | None:
+) -> sender.Claim | None:
     now = timezone.now()
     still_waiting = Recipient.objects.filter(pk=recipient.pk, state=State.WAITING)
     if not _may_be_sent_offers(recipient.client_id) or recipient.times_put_off >= MOST_TIMES_PUT_OFF:
@@ -129,7 +130,7 @@ def _queue(
     message.topic = Topic(Campaign.TOPIC, recipient.campaign_id)
     message.details |= Details(perishable=writing_first.perishable(business)).stored()
     outbox.store([message])  # and not `put`, which would bring every recipient to the top of the inbox
-    return sending.claim(conversation)
+    return sender.claim(conversation)
 
 
 def _may_be_sent_offers(client_id: int) -> bool:

@@ -6,10 +6,10 @@ from django.utils import timezone
 from model_bakery import baker
 
 from config.operations import backups
-from conversations.clients import consents, merging, privacy
+from conversations.clients import identity, merging, privacy
 from conversations.models import Client, ClientCategory, Consent, Label, Message, Template
-from conversations.receiving import identity
 from conversations.templating import approved_templates
+from conversations.transitions import consents
 from conversations.workers import chores
 from escalations import handoff, replies
 from escalations.inbox import listing

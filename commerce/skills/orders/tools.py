@@ -33,8 +33,8 @@ from conversations.context import TurnContext
 from conversations.evidence import Evidence
 from conversations.models import Conversation
 from conversations.prompt import quoted
-from conversations.receiving import intents
 from conversations.turns import episode, menu
+from conversations.wording import intents
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool, text_parameter
 
 MOST_ORDERS = 30

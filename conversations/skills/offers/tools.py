@@ -1,7 +1,7 @@
 from conversations import options, transitions
-from conversations.clients import consents
 from conversations.context import TurnContext
 from conversations.models import Consent
+from conversations.transitions import consents
 from skills_app.tools import Json, Staged, skill_tool
 
 

@@ -10,6 +10,7 @@ from conversations import prompt
 from conversations.context import TurnContext
 from conversations.models import Draft, Turn
 from conversations.models.turns import RecordedCheck
+from conversations.turns import episode
 from conversations.turns import turn as turns
 from conversations.turns.review import figures, verdict
 from skills_app.backends.base import seconds_for_checks
@@ -31,7 +32,9 @@ def untrue_in(draft: Draft, *, edited: str | None) -> list[str]:
             lines += [message.text, *(option["title"] for option in message.options)]
     ctx = _as_it_is_now(draft)
     deadline = time.monotonic() + 2 * seconds_for_checks()
-    found = verdict.on("\n".join(lines), ctx, prompt.build(ctx, media={}), deadline=deadline)
+    found = verdict.on(
+        "\n".join(lines), ctx, prompt.build(ctx, episode.transcript(ctx.earlier, ctx.pending, {})), deadline=deadline
+    )
     _record(draft, ctx.checks)
     statements = [problem.quote for problem in found.problems if problem.kind == "untrue"]
     if edited is not None:

@@ -2,8 +2,9 @@ import pytest
 from model_bakery import baker
 
 from commerce.importing import running
-from conversations.clients import consents, merging
+from conversations.clients import merging
 from conversations.models import Client, Consent, MenuItem
+from conversations.transitions import consents
 from tests.fakes.claude import calls, says
 
 pytestmark = pytest.mark.usefixtures("shop")

@@ -6,12 +6,12 @@ from typing import Any
 from django.conf import settings
 
 from common.text import one_line
-from conversations.channels.twilio.client import client
 from conversations.models import Business, Message, OptionsTemplate
 from conversations.models.details import Layout
 from conversations.outbound import layout
 from skills_app.tools import Option
 from skills_app.waiting import release_connection
+from whatsapp.twilio.client import client
 
 NAME_PREFIX = "mostrador_options_"
 LONGEST_LIST_BUTTON = 20

@@ -2,7 +2,7 @@ import pytest
 
 from commerce.orders import lifecycle
 from conversations.models import Alert, FixedReply
-from conversations.receiving import languages
+from conversations.wording import languages
 from tests.customers import work
 
 

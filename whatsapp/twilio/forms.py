@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from common.text import clean, join_filled, one_line
+from conversations.clients import identity
 from conversations.models import Message
 from conversations.models.details import Ad, Details, Location
-from conversations.receiving import identity
 from conversations.receiving.inbound import Inbound, InboundFile
-from conversations.receiving.intents import Intent
+from conversations.wording.intents import Intent
 
 Kind = Message.Kind
 CONSENT = {"STOP": Intent.OPT_OUT, "START": Intent.OPT_IN}

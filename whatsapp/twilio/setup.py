@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from common.diagnosis import Doubt, Problem
-from conversations.channels.twilio.client import ERRORS, client, connected
-from conversations.channels.twilio.errors import http_status_of
+from whatsapp.twilio.client import ERRORS, client, connected
+from whatsapp.twilio.errors import http_status_of
 
 SETTINGS = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_WHATSAPP_FROM")
 SANDBOX_SENDER = "whatsapp:+14155238886"

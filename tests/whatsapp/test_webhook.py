@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 from django_q.models import OrmQ
 
-from conversations.channels.twilio.signatures import signature_problem
 from conversations.models import Client, Message
 from tests.customers import Customer, post, work
 from tests.fakes.claude import calls, says
+from whatsapp.twilio.signatures import signature_problem
 
 pytestmark = pytest.mark.usefixtures("shop")
 

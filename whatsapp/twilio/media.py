@@ -8,8 +8,8 @@ import urllib3
 from django.conf import settings
 
 from conversations.channels.base import DownloadFailed
-from conversations.channels.twilio import client
 from conversations.models import Attachment
+from whatsapp.twilio import client
 
 RETRY_PAUSES = (0.5, 1, 2)  # the file may answer 404 for a moment after its webhook
 SECONDS = 30

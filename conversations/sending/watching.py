@@ -9,7 +9,7 @@ from conversations import channels
 from conversations.channels.base import ChannelUnavailable, OutcomeUnknown
 from conversations.models import Incident, Message
 from conversations.monitoring import incidents
-from conversations.outbound import delivery
+from conversations.sending import delivery
 from conversations.workers.chores import chore
 
 # How long after its send a message is looked up. One stays `sent` for as long as the customer's phone is off.

@@ -8,10 +8,10 @@ import structlog
 from django.conf import settings
 from django.utils import timezone
 
-from conversations.channels.twilio import forms
-from conversations.channels.twilio.client import API, ERRORS, client, connected, time_of
 from conversations.models import Marker
 from conversations.receiving import inbound
+from whatsapp.twilio import forms
+from whatsapp.twilio.client import API, ERRORS, client, connected, time_of
 
 LEFT_TO_WEBHOOK = timedelta(seconds=8)  # it carries button ids, quotes and locations, which the list lacks
 OVERLAP = timedelta(minutes=30)  # with the last look, for a message that was listed late

@@ -21,8 +21,9 @@ from conversations.channels.base import (
 )
 from conversations.models import Business, Client, Conversation, Incident, Message, Reason
 from conversations.monitoring import incidents
-from conversations.outbound import delivery, rules, truth
+from conversations.outbound import rules, truth
 from conversations.outbound.rules import Verdict
+from conversations.sending import delivery
 from conversations.templating import stand_ins
 from conversations.workers import leases
 from conversations.workers.claims import Queue, lease_length

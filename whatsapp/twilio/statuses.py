@@ -3,8 +3,8 @@
 from typing import Any
 
 from conversations.channels.base import Receipt
-from conversations.channels.twilio import errors
 from conversations.models import Message
+from whatsapp.twilio import errors
 
 Status = Message.Status
 STATUSES = {

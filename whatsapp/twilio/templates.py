@@ -9,10 +9,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from conversations.channels.base import ChannelUnavailable, TemplateRefused
-from conversations.channels.twilio import buttons, errors
-from conversations.channels.twilio.client import ERRORS, client, connected
 from conversations.models import Template
 from conversations.templating.approved_templates import VARIABLE
+from whatsapp.twilio import buttons, errors
+from whatsapp.twilio.client import ERRORS, client, connected
 
 
 def fetch() -> list[Template]:

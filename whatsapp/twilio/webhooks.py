@@ -7,11 +7,11 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
 from common.numbers import row_id
-from conversations.channels.twilio import errors, forms, signatures
-from conversations.channels.twilio.statuses import status_of
 from conversations.models import Message
-from conversations.outbound import delivery
 from conversations.receiving import inbound
+from conversations.sending import delivery
+from whatsapp.twilio import errors, forms, signatures
+from whatsapp.twilio.statuses import status_of
 
 EMPTY_TWIML = '<?xml version="1.0" encoding="UTF-8"?><Response></Response>'
 LONGEST_CODE = 8  # digits; more would not fit the column

@@ -13,8 +13,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from twilio.request_validator import RequestValidator
 
-from conversations.channels.twilio.client import connected
 from conversations.models import Marker, Message
+from whatsapp.twilio.client import connected
 
 REFUSED = "signature_refused"  # the Marker of the latest refusal
 HEADER = "X-Twilio-Signature"

@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.receiving import intents
+from conversations.wording import intents
 from tests.fakes.claude import says
 
 MEANINGS = {

@@ -8,17 +8,18 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from conversations.channels.twilio import client as twilio_client
-from conversations.channels.twilio import errors
 from conversations.models import Conversation, Incident, Message
 from conversations.monitoring import incidents
-from conversations.outbound import from_staff, outbox, sending, watching
+from conversations.outbound import from_staff, outbox
+from conversations.sending import sender, watching
 from skills_app.waiting import in_thread
 from tests.customers import Customer, work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls
 from tests.fakes.http import Response
 from tests.live import eventually
+from whatsapp.twilio import client as twilio_client
+from whatsapp.twilio import errors
 
 pytestmark = pytest.mark.usefixtures("shop")
 OPTIONS = calls("show_options", text="¿Cuál?", options=[{"id": "a", "title": "Girasol"}, {"id": "b", "title": "Oliva"}])
@@ -75,13 +76,13 @@ def claimed_reply(customer, **message):
     with transaction.atomic():
         conversation = Conversation.lock(customer.conversation.pk)
         outbox.notify(conversation.pk, "Aviso", topic="x", author="bot", **message)
-        return sending.claim(conversation)
+        return sender.claim(conversation)
 
 
 def test_a_worker_that_wakes_after_another_has_sent_sends_nothing(customer):
     frozen = claimed_reply(customer)
     work_through_backoffs()
-    sending.carry_on(frozen)
+    sender.carry_on(frozen)
     assert customer.texts == ["Con gusto.", "Aviso"]
 
 
@@ -93,7 +94,7 @@ def test_the_lease_is_checked_after_the_template_call(customer, twilio):
         connection.close()
 
     twilio.on_content = another_worker_takes_it
-    sending.carry_on(frozen)
+    sender.carry_on(frozen)
     assert customer.texts == ["Con gusto."]
 
 
@@ -101,7 +102,7 @@ def test_a_claimed_message_of_the_bots_stays_back_once_a_person_has_the_chat(cus
     frozen = claimed_reply(customer)
     with transaction.atomic():
         from_staff.take(Conversation.lock(customer.conversation.pk), agent)
-    sending.carry_on(frozen)
+    sender.carry_on(frozen)
     work()
     assert (customer.texts, statuses()[-1]) == (["Con gusto."], "held")
 

@@ -14,13 +14,14 @@ from twilio.base.exceptions import TwilioRestException
 from urllib3.exceptions import MaxRetryError, SSLError
 
 from conversations.channels.base import Failure, FailureReason, OutcomeUnknown, Receipt, SendFailed
-from conversations.channels.twilio import buttons, errors
-from conversations.channels.twilio.client import ERRORS, client, connected
-from conversations.channels.twilio.setup import RETRY_OVERRIDE
-from conversations.channels.twilio.statuses import receipt_for
 from conversations.models import Business, Message
-from conversations.outbound import files, layout
+from conversations.outbound import layout
+from conversations.sending import files
 from skills_app.waiting import in_thread
+from whatsapp.twilio import buttons, errors
+from whatsapp.twilio.client import ERRORS, client, connected
+from whatsapp.twilio.setup import RETRY_OVERRIDE
+from whatsapp.twilio.statuses import receipt_for
 
 TIMEOUTS = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.GATEWAY_TIMEOUT)
 LastCheck = Callable[[], None]

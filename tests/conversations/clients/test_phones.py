@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.receiving.identity import phone_key, typed_phone_key
+from conversations.clients.identity import phone_key, typed_phone_key
 
 
 def test_a_brazilian_landline_is_not_a_mobile():

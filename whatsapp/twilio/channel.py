@@ -6,19 +6,8 @@ from django.urls import URLPattern
 
 from common.diagnosis import Check
 from conversations.channels.base import Failure, LiveChannel, Receipt
-from conversations.channels.twilio import (
-    client,
-    errors,
-    lookups,
-    media,
-    recovery,
-    sending,
-    setup,
-    signatures,
-    templates,
-    webhooks,
-)
 from conversations.models import Message, Template
+from whatsapp.twilio import client, errors, lookups, media, recovery, sending, setup, signatures, templates, webhooks
 
 
 class Twilio(LiveChannel):

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from conversations import channels, transitions
 from conversations.channels.base import Failure, FailureReason, Receipt
-from conversations.clients import consents
 from conversations.models import Business, Consent, Conversation, Message, Reason
 from conversations.models.details import Details
 from conversations.templating import approved_templates, stand_ins
+from conversations.transitions import consents
 from conversations.workers import wakeups
 from conversations.workers.claims import Backoff
 

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from conversations.models import Conversation
-from conversations.outbound import outbox, sending
+from conversations.outbound import outbox
+from conversations.sending import sender
 from tests.customers import work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import says
@@ -46,7 +47,7 @@ def test_a_send_cut_off_by_a_crash_is_looked_up_not_repeated(customer, twilio):
     customer.ask("Una consulta")
     with transaction.atomic():
         outbox.notify(customer.conversation.pk, "Aviso", topic="x")
-        claimed = sending.claim(Conversation.lock(customer.conversation.pk))
+        claimed = sender.claim(Conversation.lock(customer.conversation.pk))
     claimed.channel.send(claimed.message)
     work_through_backoffs()
     assert customer.texts == ["Con gusto.", "Aviso"]

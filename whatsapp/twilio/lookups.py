@@ -8,10 +8,10 @@ from twilio.base.exceptions import TwilioException
 
 from common.text import plain
 from conversations.channels.base import ChannelUnavailable, OutcomeUnknown, Receipt
-from conversations.channels.twilio import errors
-from conversations.channels.twilio.client import ERRORS, client, time_of
-from conversations.channels.twilio.statuses import receipt_for
 from conversations.models import Message
+from whatsapp.twilio import errors
+from whatsapp.twilio.client import ERRORS, client, time_of
+from whatsapp.twilio.statuses import receipt_for
 
 CLOCK_SKEW = timedelta(seconds=60)
 LATEST_LISTED = 100

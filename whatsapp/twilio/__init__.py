@@ -1,0 +1,1 @@
+"""Everything that knows Twilio. Other apps reach it only through `conversations.channels.live()`."""
