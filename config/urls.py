@@ -9,8 +9,8 @@ import conversations.api
 import escalations.api
 import knowledge.api
 import outreach.api
+from commerce.desk import importing as importing_views
 from commerce.desk import money, price_batches, prices, selling
-from commerce.importing import views as importing_views
 from commerce.payments import webhooks as payment_webhooks
 from config.access import pages as access_pages
 from config.backoffice import home

@@ -8,12 +8,11 @@ from decimal import Decimal
 from commerce import catalogue, quantities
 from commerce.by_buttons import browsing, checkout, state
 from commerce.by_buttons.state import Action, Awaited, Step
-from commerce.catalogue import tags, wording
+from commerce.catalogue import product_prices, tags, wording
 from commerce.for_model import seen
 from commerce.models import Product
 from commerce.orders import errors, estimates, summaries
 from commerce.orders.estimates import Request
-from commerce.pricing import prices
 from commerce.quantities import Quantity
 from common.units import WrittenQuantity
 from conversations.context import TurnContext
@@ -63,7 +62,7 @@ def _pick(ctx: TurnContext, step: Step) -> Staged:
 def _offer_its_worth(ctx: TurnContext, step: Step, product: Product, money: wording.Sum) -> Staged:
     """A sum of money is never taken for a quantity. They are shown what it buys, and tap that or type another."""
     business = ctx.business
-    quantity = prices.quantity_for(
+    quantity = product_prices.quantity_for(
         money.amount, product, category_id=ctx.client.category_id, currency=business.currency
     )
     offered = [quantity] if quantity else []

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from commerce import pricing, quantities
+from commerce import quantities
+from commerce.catalogue import product_prices
 from commerce.models import Product, Promotion
 from commerce.quantities import Quantity
 from conversations import money
@@ -27,7 +28,9 @@ class Tag:
 
 
 def of(product: Product, category_id: int | None, business: Business) -> Tag:
-    (_minimum, price), *volume_prices = pricing.tiers(product, category_id=category_id, currency=business.currency)
+    (_minimum, price), *volume_prices = product_prices.tiers(
+        product, category_id=category_id, currency=business.currency
+    )
     sale: Promotion | None = getattr(product, "sale", None)
     sale_price = None
     if sale and sale.runs_on(business.now().date()) and sale.is_for(category_id):

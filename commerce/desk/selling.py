@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from commerce import catalogue, pricing, quantities
+from commerce import catalogue, quantities
+from commerce.catalogue import product_prices
 from commerce.desk import printing
 from commerce.desk.forms import SaleForm
 from commerce.models import Order, Quote
@@ -116,7 +117,7 @@ def products(request: HttpRequest) -> HttpResponse:
     business = Business.current()
     rows = []
     for product in catalogue.search(query, limit=MOST_FOUND).products if query.strip() else []:
-        (_least, price), *_volume = pricing.tiers(product, category_id=category_id, currency=business.currency)
+        (_least, price), *_volume = product_prices.tiers(product, category_id=category_id, currency=business.currency)
         stock = "" if product.stock is None else quantities.show(product.stock, business.locale)
         rows.append((product, business.money(price), stock))
     return render(request, "commerce/products_found.html", {"rows": rows, "query": query.strip()})

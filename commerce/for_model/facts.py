@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from commerce import catalogue, pricing
-from commerce.catalogue import tags
+from commerce import catalogue
+from commerce.catalogue import product_prices, tags
 from commerce.for_model import records, results, seen, terms
 from commerce.models import Account, Order, Payment, Product, Quote, SoldLine
 from commerce.orders import estimates, quotes
@@ -86,7 +86,7 @@ def _add_amounts(evidence: Evidence, values: list[Decimal | None]) -> None:
 
 
 def _add_product(evidence: Evidence, product: Product, ctx: TurnContext) -> None:
-    tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
+    tiers = product_prices.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
     starts = [Decimal(0), *(Decimal(least) for least, _price in tiers[1:])]
     prices = [
         Amount(price, least=least, below=below)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from commerce import pricing, quantities
-from commerce.catalogue import tags
+from commerce import quantities
+from commerce.catalogue import product_prices, tags
 from commerce.for_model import seen
 from commerce.models import Order, Product, Quote, SoldLine
 from commerce.orders import errors
@@ -25,7 +25,7 @@ def amount(ctx: TurnContext, value: Decimal, currency: str | None = None) -> str
 
 def product(ctx: TurnContext, product: Product) -> Json:
     """With this customer's prices."""
-    tiers = pricing.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
+    tiers = product_prices.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
     sale_price = tags.of(product, ctx.client.category_id, ctx.business).sale_price
     optional = {
         "subsection": product.subsection,
@@ -218,5 +218,7 @@ def _saved_by_volume(ctx: TurnContext, line: SoldLine) -> Decimal:
     if line.product is None:
         return Decimal(0)
     currency = ctx.business.currency
-    (_minimum, usual), *_volume = pricing.tiers(line.product, category_id=ctx.client.category_id, currency=currency)
+    (_minimum, usual), *_volume = product_prices.tiers(
+        line.product, category_id=ctx.client.category_id, currency=currency
+    )
     return money.rounded(usual * line.quantity, currency) - line.total

@@ -15,8 +15,8 @@ from commerce import quantities
 from commerce.models.catalogue import Product, label_of
 from commerce.models.fields import optional_total_field, quantity_field, total_field
 from commerce.models.terms import ANOTHER_WAY, PaymentMethod
+from commerce.pricing import PriceList
 from commerce.pricing.offers import Offer, Saving
-from commerce.pricing.prices import PriceList
 from commerce.quantities import Quantity
 from conversations import money
 from conversations.models import Business, Conversation

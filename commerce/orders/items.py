@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import TypeVar
 
 from commerce import quantities
+from commerce.catalogue import product_prices
 from commerce.models import MOST_UNITS, Line, OrderLine, Product, SoldLine
 from commerce.orders import errors
-from commerce.pricing import Item, PriceList, prices
+from commerce.pricing import Item, PriceList
 from commerce.quantities import Quantity
 
 AnyLine = TypeVar("AnyLine", bound=SoldLine)
@@ -86,12 +87,14 @@ class Chooser:
             unit=product.unit,
             quantity=quantity,
         )
-        line.prices = prices.price_list(product.price, product.prices.all(), category_id=self.category_id)
+        line.prices = product_prices.price_list(product.price, product.prices.all(), category_id=self.category_id)
         return line
 
     def _quantity(self, one: Wanted, product: Product | None) -> Quantity:
         if one.amount and product:
-            return prices.quantity_for(one.amount, product, category_id=self.category_id, currency=self.currency)
+            return product_prices.quantity_for(
+                one.amount, product, category_id=self.category_id, currency=self.currency
+            )
         return one.quantity
 
     def _check(self, product: Product, quantity: Quantity, earlier: OrderLine | None) -> None:

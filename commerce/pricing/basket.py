@@ -4,14 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from commerce.pricing import best_offers, prices
+from pydantic import BaseModel
+
+from commerce.pricing import best_offers
 from commerce.pricing.offers import Goods, Offer, Saving
-from commerce.pricing.prices import PriceList
 from commerce.quantities import Quantity
 from conversations.money import rounded
 
 ZERO = Decimal(0)
 TOLERANCE = Decimal("0.1")  # of the weight that was asked for
+
+
+class PriceList(BaseModel, frozen=True):
+    """What one client pays for a unit of one product. A sold line stores it, so that a correction can use it."""
+
+    usual: Decimal
+    by_volume: tuple[tuple[int, Decimal], ...] = ()  # each price, after the quantity that it starts from
+
+    def at(self, quantity: Quantity) -> Decimal:
+        """A volume price counts only when it is lower."""
+        return min([self.usual, *(amount for least, amount in self.by_volume if least <= quantity)])
 
 
 @dataclass(frozen=True)
@@ -75,10 +87,10 @@ def price(
     """
     lines, savings, goods = _goods(items, offers, currency)
     adjustment = rounded(goods * payment_percent / 100, currency) or ZERO  # never "-0"
-    charge = prices.delivery_price(delivery, subtotal=goods, currency=currency)
+    charge = _delivery_price(delivery, subtotal=goods, currency=currency)
     if charge and any(item.as_asked != item.quantity for item in items):
         *_parts, before_weighing = _goods([replace(item, quantity=item.as_asked) for item in items], offers, currency)
-        charge = prices.delivery_price(delivery, subtotal=before_weighing, currency=currency)
+        charge = _delivery_price(delivery, subtotal=before_weighing, currency=currency)
     return Priced(
         lines=lines,
         savings=savings,
@@ -119,3 +131,8 @@ def _rounded_savings(goods: list[Goods], offers: Sequence[Offer], currency: str)
             savings.append(Saving(saving.name, amount))
             left -= amount
     return savings
+
+
+def _delivery_price(option: DeliveryTerms, *, subtotal: Decimal, currency: str) -> Decimal:
+    free = option.free_from is not None and subtotal >= option.free_from
+    return rounded(Decimal(0) if free else option.price, currency)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from common.text import fold
 from conversations.models import Conversation, Message, Reason, Scenario, Turn
 from conversations.models.scenarios import tool_names
-from conversations.turns import handoffs, turn
+from conversations.turns import episode, handoffs
 from skills_app import registry
 
 NO_ESCALATION = "none"
@@ -102,7 +102,7 @@ def _appears(line: str, said: str) -> bool:
 
 def _of_orders(scenario: Scenario, conversation: Conversation) -> list[Miss]:
     """A cancelled order does not count."""
-    ctx = turn.load(conversation)
+    ctx = episode.load(conversation)
     listed = registry.dispatch("list_orders", {}, ctx).result.get("orders", [])
     orders = [order for order in listed if order["status"] != "cancelled"]
     wanted = 0 if scenario.order == Scenario.Order.NONE else 1

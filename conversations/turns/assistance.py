@@ -14,7 +14,6 @@ from conversations.models import Business, Conversation, Message, Turn
 from conversations.outbound import formatting
 from conversations.transitions import unanswered
 from conversations.turns import agent, availability, episode, record
-from conversations.turns import turn as turns
 from conversations.turns.agent import Reply
 from skills_app.backends.base import Prompt, Result
 from skills_app.tools import Json
@@ -94,7 +93,7 @@ def about_the_chat(conversation: Conversation, instructions: str) -> Written:
 
 def _context(conversation: Conversation) -> TurnContext:
     """As for a turn, but what it answers is whatever is unanswered, even from before the episode."""
-    ctx = turns.load(conversation)
+    ctx = episode.load(conversation)
     pending = unanswered.messages(conversation)
     earlier = [message for message in [*ctx.earlier, *ctx.pending] if message not in pending]
     if not pending and all(message.direction == Message.Direction.NOTE for message in earlier):

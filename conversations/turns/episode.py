@@ -7,10 +7,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from common.text import join_filled
-from conversations.context import TurnContext
+from conversations.context import TurnContext, current_business, scope_of
 from conversations.memory import Memory
 from conversations.models import Conversation, Message, Turn
-from skills_app import registry
+from skills_app import guides, registry
 from skills_app.tools import Json
 
 MOST_MESSAGES = 40
@@ -23,7 +23,27 @@ Kind = Message.Kind
 _ENDS_AFTER_A_SILENCE = Memory[bool]("ends_after_a_silence")
 
 
-def load(conversation: Conversation) -> tuple[list[Message], list[Message], int]:
+def load(conversation: Conversation) -> TurnContext:
+    """Reads the episode's messages, turns and guides, and returns the context in which a turn would run now."""
+    earlier, pending, newest_id = _messages(conversation)
+    # An episode keeps the guides that it began with, so that publishing one cannot change a chat halfway.
+    episode_has_begun = any(message.inbound for message in earlier)
+    pinned = conversation.guide_versions if episode_has_begun else None
+    return TurnContext(
+        scope=scope_of(conversation.pk),
+        guides=guides.active(pinned=pinned, drafts=conversation.use_drafts),
+        sandbox=conversation.sandbox,
+        conversation=conversation,
+        business=current_business().speaking(conversation.language),
+        earlier=earlier,
+        earlier_turns=_turns(conversation) if earlier else [],
+        pending=pending,
+        last_message_id=newest_id,
+        lease=conversation.lease,
+    )
+
+
+def _messages(conversation: Conversation) -> tuple[list[Message], list[Message], int]:
     """The earlier messages and the pending ones, oldest first, and the id of the newest message of any kind."""
     # Twice as many as are shown, because notes and messages that never left are dropped.
     latest = Message.objects.latest_for_turn(conversation, most=MOST_MESSAGES * 2)
@@ -35,7 +55,7 @@ def load(conversation: Conversation) -> tuple[list[Message], list[Message], int]
     return earlier, pending, newest_id
 
 
-def turns(conversation: Conversation) -> list[Turn]:
+def _turns(conversation: Conversation) -> list[Turn]:
     """Newest first, with only what a later turn needs of them."""
     since = timezone.now() - LENGTH
     found = conversation.turns.filter(last_message_id__gt=conversation.episode_after, started_at__gte=since)

@@ -9,7 +9,7 @@ from django.db import Error, connection
 from django.utils import timezone, translation
 
 from common.text import join_filled
-from conversations.context import TurnContext, current_business, scope_of
+from conversations.context import TurnContext, current_business
 from conversations.models import Client, Conversation, Message, Turn
 from conversations.receiving import downloads
 from conversations.sending import sender
@@ -19,7 +19,7 @@ from conversations.turns.commit import commit
 from conversations.turns.router import Route
 from conversations.workers import leases
 from conversations.workers.claims import Backoff
-from skills_app import faults, guides, registry, shared_reads
+from skills_app import faults, registry, shared_reads
 from skills_app.waiting import release_connection
 
 # A customer who never stops typing is answered once this many drafts were overtaken and this long has passed.
@@ -45,25 +45,6 @@ def run(lease: leases.Lease) -> None:
             leases.give_back(lease)
             return
         sender.carry_on(first_reply)
-
-
-def load(conversation: Conversation) -> TurnContext:
-    earlier, pending, newest_id = episode.load(conversation)
-    # An episode keeps the guides that it began with, so that publishing one cannot change a chat halfway.
-    episode_has_begun = any(message.inbound for message in earlier)
-    pinned = conversation.guide_versions if episode_has_begun else None
-    return TurnContext(
-        scope=scope_of(conversation.pk),
-        guides=guides.active(pinned=pinned, drafts=conversation.use_drafts),
-        sandbox=conversation.sandbox,
-        conversation=conversation,
-        business=current_business().speaking(conversation.language),
-        earlier=earlier,
-        earlier_turns=episode.turns(conversation) if earlier else [],
-        pending=pending,
-        last_message_id=newest_id,
-        lease=conversation.lease,
-    )
 
 
 def _answer(lease: leases.Lease) -> sender.Claim | None:
@@ -97,10 +78,10 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
         structlog.contextvars.bound_contextvars(turn=str(turn.uuid)),
         translation.override(current_business().language),
     ):
-        ctx = load(conversation)
+        ctx = episode.load(conversation)
         if last := episode.ended_by_silence(ctx):
             conversation.episode_after = last.pk  # in this copy only, until the turn commits
-            ctx = load(conversation)
+            ctx = episode.load(conversation)
             ctx.end_episode(after=last.pk)
         replaces_a_draft = any(message.turn_id for message in ctx.pending)
         if not is_first or conversation.attempts > 1 or replaces_a_draft:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from commerce import pricing, quantities
+from commerce.catalogue import product_prices
 from commerce.models import Price
 from commerce.pricing import DeliveryTerms, Item
 from commerce.pricing.offers import Kind, Offer
@@ -51,7 +52,9 @@ BUNDLES = st.builds(
     MONEY,
     st.dictionaries(st.sampled_from(SKUS), st.integers(1, 3), min_size=1),
 )
-PRICE_LISTS = st.builds(pricing.price_list, MONEY, TIERS.map(special_prices), category_id=st.sampled_from([None, 1]))
+PRICE_LISTS = st.builds(
+    product_prices.price_list, MONEY, TIERS.map(special_prices), category_id=st.sampled_from([None, 1])
+)
 BASKETS = st.lists(
     st.builds(Item, st.sampled_from(SKUS), QUANTITY, PRICE_LISTS),
     min_size=1,
@@ -153,14 +156,15 @@ def test_a_line_is_rounded_in_the_currencys_decimals(currency, total):
 @given(MONEY, TIERS, QUANTITY, QUANTITY)
 def test_buying_more_never_raises_the_unit_price(base, rules, one, other):
     fewer, more = (
-        pricing.price_list(base, special_prices(rules), category_id=1).at(count) for count in sorted([one, other])
+        product_prices.price_list(base, special_prices(rules), category_id=1).at(count)
+        for count in sorted([one, other])
     )
     assert more <= fewer <= rules.get((1, 1), base)
 
 
 @given(MONEY, TIERS, QUANTITY)
 def test_a_price_is_always_one_that_this_client_has_reached(base, rules, quantity):
-    price = pricing.price_list(base, special_prices(rules), category_id=1).at(quantity)
+    price = product_prices.price_list(base, special_prices(rules), category_id=1).at(quantity)
     reached = [amount for (who, start), amount in rules.items() if who != 2 and start <= quantity]
     assert price in [rules.get((1, 1), base), *reached]
 

@@ -10,8 +10,12 @@ from django.utils import timezone
 
 from commerce import quantities
 from commerce.by_buttons import answers, state, steps, their_orders, typed
+from commerce.catalogue_tools import (
+    search_products,  # noqa: F401
+    send_price_list,  # noqa: F401
+    send_product_photo,  # noqa: F401
+)
 from commerce.for_model import confirming, facts, products, results, seen, terms
-from commerce.for_model.catalogue_tools import search_products, send_price_list, send_product_photo  # noqa: F401
 from commerce.models import MOST_UNITS, Order, Quote
 from commerce.orders import (
     changes,

@@ -11,7 +11,6 @@ from conversations.context import TurnContext
 from conversations.models import Draft, Turn
 from conversations.models.turns import RecordedCheck
 from conversations.turns import episode
-from conversations.turns import turn as turns
 from conversations.turns.review import figures, verdict
 from skills_app.backends.base import seconds_for_checks
 from skills_app.tools import Outcome
@@ -32,9 +31,8 @@ def untrue_in(draft: Draft, *, edited: str | None) -> list[str]:
             lines += [message.text, *(option["title"] for option in message.options)]
     ctx = _as_it_is_now(draft)
     deadline = time.monotonic() + 2 * seconds_for_checks()
-    found = verdict.on(
-        "\n".join(lines), ctx, prompt.build(ctx, episode.transcript(ctx.earlier, ctx.pending, {})), deadline=deadline
-    )
+    given = prompt.build(ctx, episode.transcript(ctx.earlier, ctx.pending, {}))
+    found = verdict.on("\n".join(lines), ctx, given, deadline=deadline)
     _record(draft, ctx.checks)
     statements = [problem.quote for problem in found.problems if problem.kind == "untrue"]
     if edited is not None:
@@ -55,7 +53,7 @@ def _record(draft: Draft, checks: list[RecordedCheck]) -> None:
 
 def _as_it_is_now(draft: Draft) -> TurnContext:
     """The draft's turn, with the records of this moment."""
-    ctx = turns.load(draft.conversation)
+    ctx = episode.load(draft.conversation)
     asked = list(draft.turn.messages.inbound().order_by("pk"))
     return dataclasses.replace(
         ctx,

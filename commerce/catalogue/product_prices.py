@@ -1,31 +1,15 @@
-"""The price of one unit, and of a delivery."""
+"""What a product costs a client, given their category and the quantity."""
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
+from commerce.models import Price, Product
+from commerce.pricing.basket import PriceList
 from commerce.quantities import Quantity, exact
 from conversations.money import rounded
 
-if TYPE_CHECKING:  # the models import this package
-    from commerce.models import DeliveryOption, Price, Product
-    from commerce.pricing.basket import DeliveryTerms
 
-
-class PriceList(BaseModel, frozen=True):
-    """What one client pays for a unit of one product. A sold line stores it, so that a correction can use it."""
-
-    usual: Decimal
-    by_volume: tuple[tuple[int, Decimal], ...] = ()  # each price, after the quantity that it starts from
-
-    def at(self, quantity: Quantity) -> Decimal:
-        """A volume price counts only when it is lower."""
-        return min([self.usual, *(amount for least, amount in self.by_volume if least <= quantity)])
-
-
-def price_list(base: Decimal, prices: Iterable["Price"], *, category_id: int | None) -> PriceList:
+def price_list(base: Decimal, prices: Iterable[Price], *, category_id: int | None) -> PriceList:
     """A category's price takes the place of the base price."""
     by_volume = []
     for price in prices:
@@ -38,7 +22,7 @@ def price_list(base: Decimal, prices: Iterable["Price"], *, category_id: int | N
     return PriceList(usual=base, by_volume=tuple(by_volume))
 
 
-def tiers(product: "Product", *, category_id: int | None, currency: str) -> list[tuple[Quantity, Decimal]]:
+def tiers(product: Product, *, category_id: int | None, currency: str) -> list[tuple[Quantity, Decimal]]:
     """Each quantity at which this client's price changes, from the minimum up."""
     prices = price_list(product.price, product.prices.all(), category_id=category_id)
     found: list[tuple[Quantity, Decimal]] = []
@@ -49,7 +33,7 @@ def tiers(product: "Product", *, category_id: int | None, currency: str) -> list
     return found
 
 
-def quantity_for(amount: Decimal, product: "Product", *, category_id: int | None, currency: str) -> Quantity:
+def quantity_for(amount: Decimal, product: Product, *, category_id: int | None, currency: str) -> Quantity:
     """The most that `amount` buys, in whole steps. It is 0 if that is under the product's minimum."""
     most = Decimal(0)
     for least, price in tiers(product, category_id=category_id, currency=currency):
@@ -57,8 +41,3 @@ def quantity_for(amount: Decimal, product: "Product", *, category_id: int | None
         if affordable >= least:
             most = max(most, Decimal(affordable))
     return exact(most)
-
-
-def delivery_price(option: "DeliveryOption | DeliveryTerms", *, subtotal: Decimal, currency: str) -> Decimal:
-    free = option.free_from is not None and subtotal >= option.free_from
-    return rounded(Decimal(0) if free else option.price, currency)
