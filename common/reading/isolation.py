@@ -37,10 +37,6 @@ class Limits:
     seconds: int
 
 
-class NeedsTooMuchMemory(UnreadableFile):
-    pass
-
-
 def read(function: Callable[[bytes], T], data: bytes, limits: Limits, *, if_damaged: str) -> T:
     """Returns `function(data)`, or raises UnreadableFile. `if_damaged` is its message for any error of a parser's."""
     locale_paths = [str(path) for path in settings.LOCALE_PATHS]
@@ -62,7 +58,7 @@ def read(function: Callable[[bytes], T], data: bytes, limits: Limits, *, if_dama
         raise UnreadableFile(too_slow % {"most": limits.seconds})
     if done.returncode == -signal.SIGABRT:
         too_large = _("It takes over %(most)s MB of memory to read. Split it, or save it in a simpler form.")
-        raise NeedsTooMuchMemory(too_large % {"most": limits.megabytes})
+        raise UnreadableFile(too_large % {"most": limits.megabytes})
     if done.returncode:
         log.warning("file_reader_failed: %s, exit code %s", done.stdout[:100].decode(errors="replace"), done.returncode)
         raise UnreadableFile(if_damaged)

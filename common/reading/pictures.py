@@ -26,9 +26,9 @@ def as_jpeg(data: bytes) -> bytes:
 
 
 def count_pages(data: bytes) -> int:
-    import pypdf
+    import pdfplumber
 
-    pdf = pypdf.PdfReader(io.BytesIO(data))
-    if pdf.is_encrypted or not pdf.pages:
-        raise ValueError("encrypted or empty")
-    return len(pdf.pages)
+    with pdfplumber.open(io.BytesIO(data)) as pdf:
+        if pdf.doc.encryption or not pdf.pages:
+            raise ValueError("encrypted or empty")
+        return len(pdf.pages)

@@ -1,79 +1,92 @@
-"""Reads a spreadsheet's visible sheets. Call these through common.reading.grids, which keeps them within limits."""
+"""Reads a spreadsheet's visible sheets, in a process of its own: XLSX with openpyxl, and XLS and ODS with calamine."""
 
+import functools
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 from django.utils.translation import gettext as _
 
-from common.reading import cell_formats, grids
+from common.reading import cell_formats, grids, isolation
 from common.reading.files import UnreadableFile, is_zip
 from common.reading.grids import Grid
 
-# In an XLSX file's XML: a format that pads with zeros, an error such as #REF!, or a formula that was never computed.
-SHOWN_DIFFERENTLY = re.compile(rb'formatCode="00+"| t="e"|</f><v ?(?:/>|></v>)')
+LIMITS = isolation.Limits(megabytes=600, seconds=150)
+STYLES = "xl/styles.xml"
+UNCOMPUTED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>|</c>)")  # in a sheet's XML
 
 
-def is_xlsx(data: bytes) -> bool:
-    return is_zip(data) and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+def read(data: bytes, *, as_shown: bool = False) -> dict[str, Grid]:
+    """Returns the visible sheets by name. With `as_shown`, numbers and times are the text that their author sees."""
+    is_xlsx = is_zip(data) and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    reader = functools.partial(_read_xlsx, as_shown=as_shown) if is_xlsx else _read_xls_or_ods
+    damaged = _("It is corrupt, or not a spreadsheet. Save it again as XLSX.")
+    sheets = isolation.read(reader, data, LIMITS, if_damaged=damaged)
+    return {name: _plainly(grid) for name, grid in sheets.items()} if as_shown else sheets
 
 
-def read(data: bytes, *, as_shown: bool) -> dict[str, Grid]:
-    """Calamine is quick, but reads 7 where Excel shows 00007, and nothing where it shows #REF!."""
+def _read_xls_or_ods(data: bytes) -> dict[str, Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-    if is_xlsx(data) and (as_shown or _has_cells_shown_differently(data)):
-        return read_row_by_row(data, as_shown=as_shown)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        return {name: grids.of(book.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in visible}
     except PasswordError as error:
         raise UnreadableFile(_("It is encrypted. Save a copy with no password.")) from error
-    sheets = {}
-    for sheet in book.sheets_metadata:
-        if sheet.visible != SheetVisibleEnum.Visible:
-            continue
-        try:
-            cells = book.get_sheet_by_name(sheet.name)
-        except CalamineError as error:
-            if "limit exceeded" in str(error):  # it will not even try a rectangle of 100 million cells
-                raise MemoryError from error
-            raise
-        grid = grids.of(cells.to_python(skip_empty_area=False))
-        sheets[sheet.name] = _plainly(grid) if as_shown else grid
-    return sheets
+    except CalamineError as error:
+        if "limit exceeded" in str(error):  # it will not even try a rectangle of 100 million cells
+            raise MemoryError from error
+        raise
 
 
-def read_row_by_row(data: bytes, *, as_shown: bool) -> dict[str, Grid]:
-    """Only XLSX, with the slower openpyxl."""
+def _read_xlsx(data: bytes, *, as_shown: bool) -> dict[str, Grid]:
+    """Calamine is quicker, but it reads 7 where Excel shows 00007, and nothing where Excel shows #REF!."""
     import openpyxl
 
-    values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=False)
+    data = _with_only_number_formats(data)
+
+    def rows_by_sheet(*, with_formulas: bool) -> Iterator[tuple[str, Iterator[Any]]]:
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=not with_formulas).worksheets:
+            if sheet.sheet_state == "visible":
+                sheet.reset_dimensions()  # otherwise each row is padded to the width that the file declares
+                yield sheet.title, sheet.iter_rows()
+
+    # Reading the formulas too doubles the time, and only one that was never computed needs it.
+    formulas = dict(rows_by_sheet(with_formulas=True)) if _has_uncomputed_formulas(data) else {}
     sheets = {}
-    for sheet, sources in zip(values.worksheets, formulas.worksheets, strict=True):
-        if sheet.sheet_state != "visible":
-            continue
-        # Otherwise each row is padded to the width that the file declares.
-        sheet.reset_dimensions()
-        sources.reset_dimensions()
-        rows = zip(sheet.iter_rows(), sources.iter_rows(), strict=True)
-        grid = grids.of(
-            [_shown(cell, source, every_format=as_shown) for cell, source in zip(cells, written, strict=True)]
-            for cells, written in rows
+    for title, rows in rows_by_sheet(with_formulas=False):
+        pairs = zip(rows, formulas[title], strict=True) if formulas else ((row, row) for row in rows)
+        sheets[title] = grids.of(
+            [_shown(cell, source, every_format=as_shown) for cell, source in zip(cells, sources, strict=True)]
+            for cells, sources in pairs
         )
-        sheets[sheet.title] = _plainly(grid) if as_shown else grid
     return sheets
 
 
-def _has_cells_shown_differently(data: bytes) -> bool:
+def _with_only_number_formats(data: bytes) -> bytes:
+    """Drops the workbook's other styles. Shops export fonts and fills that Excel accepts and openpyxl refuses."""
+    with zipfile.ZipFile(copy := io.BytesIO(data), "a") as archive:
+        if STYLES in archive.namelist():
+            styles = ElementTree.fromstring(archive.read(STYLES))
+            styles[:] = [part for part in styles if part.tag.endswith(("numFmts", "cellXfs"))]
+            for style in styles.iterfind("{*}cellXfs/*"):
+                style.attrib, style[:] = {"numFmtId": style.get("numFmtId", "0")}, []
+            archive.writestr(STYLES, ElementTree.tostring(styles))  # of two entries with one name, the last is read
+    return copy.getvalue()
+
+
+def _has_uncomputed_formulas(data: bytes) -> bool:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    parts = [name for name in archive.namelist() if name.startswith(("xl/styles", "xl/worksheets/sheet"))]
-    return any(SHOWN_DIFFERENTLY.search(archive.read(name)) for name in parts)
+    parts = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
+    return any(UNCOMPUTED_FORMULA.search(archive.read(name)) for name in parts)
 
 
 def _shown(cell: Any, source: Any, *, every_format: bool) -> Any:
-    """`source` is the same cell with its formula, if it has one, in place of its value."""
+    """Returns the cell as Excel shows it. `source` is the same cell with its formula, if any, in place of its value."""
     if cell.value is None:
         never_computed = source.data_type == "f" and cell.data_type == "n"
         return str(source.value) if never_computed else ""

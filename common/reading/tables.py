@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from common.reading import files, grids
+from common.reading import files, grids, spreadsheets
 from common.reading.files import UnreadableFile
 from common.reading.grids import MAX_ROWS as MAX_ROWS
 from common.reading.grids import Grid
@@ -85,7 +85,7 @@ def read(
 
     files.check_size(data)
     if files.is_zip(data) or files.is_old_office(data):
-        table = _read_spreadsheet(grids.from_spreadsheet(data, as_shown=as_shown), find_header)
+        table = _read_spreadsheet(spreadsheets.read(data, as_shown=as_shown), find_header)
     else:
         table = _read_csv(files.decode(data), find_header)
     if table is None:

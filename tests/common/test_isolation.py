@@ -45,6 +45,17 @@ def test_a_stray_cell_in_a_far_corner_changes_nothing(stray):
     assert rows(packed.getvalue()) == [(2, "A-1"), (4, "7")]
 
 
+def test_a_workbook_with_styles_that_only_excel_forgives_is_read():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "sku", 7
+    book.active["A2"].number_format = "00000"
+    book.save(clean := io.BytesIO())
+    with zipfile.ZipFile(clean) as source, zipfile.ZipFile(exported := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(b"</fills>", b"<fill/></fills>"))
+    assert rows(exported.getvalue()) == [(2, "00007")]
+
+
 def test_a_million_empty_lines_are_no_rows_and_too_many_full_ones_are_refused():
     assert rows(b"sku\n" + b"\n" * 10**6 + b"A-1") == [(10**6 + 2, "A-1")]
     with pytest.raises(UnreadableFile, match="too many rows"):
