@@ -1,6 +1,7 @@
 """Runs one tool under its timeout, so that a call given up on can never commit."""
 
 import contextlib
+import dataclasses
 import hashlib
 import json
 import math
@@ -145,7 +146,7 @@ def _record(tool: Tool, arguments: Json, result: Json, ctx: ToolContext) -> None
         fingerprint=_fingerprint(tool, arguments),
         arguments=arguments,
         result=result,
-        effects=ctx.effects.stored(),
+        effects=dataclasses.asdict(ctx.effects),
     )
 
 

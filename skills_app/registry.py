@@ -13,7 +13,18 @@ from jsonschema import Draft202012Validator
 
 from skills_app import breakers, execution, faults, loader
 from skills_app.models import Write
-from skills_app.tools import Call, Effects, ErrorType, Json, Outcome, Tool, ToolContext, ToolError, skill_tool
+from skills_app.tools import (
+    STORED_EFFECTS,
+    Call,
+    Effects,
+    ErrorType,
+    Json,
+    Outcome,
+    Tool,
+    ToolContext,
+    ToolError,
+    skill_tool,
+)
 from skills_app.waiting import in_thread, release_connection
 
 BREAKER_THRESHOLD = 5
@@ -139,7 +150,7 @@ def resume(ctx: ToolContext) -> list[Write]:
     """The writes of earlier runs of this turn. What they still owe the customer is staged again."""
     writes = list(Write.objects.filter(scope=ctx.scope).order_by("id"))
     for write in writes:
-        effects = Effects.from_stored(write.effects)
+        effects = STORED_EFFECTS.validate_python(write.effects)
         effects.staged = [message for message in effects.staged if message.durable]
         ctx.effects.add(effects)
     return writes
@@ -157,7 +168,7 @@ def move_writes(scope: str, *, to: str) -> list[Write]:
     """
     moving = []
     for write in Write.objects.filter(scope=scope).order_by("id"):
-        staged = Effects.from_stored(write.effects).staged
+        staged = STORED_EFFECTS.validate_python(write.effects).staged
         if not staged or any(message.needs_approval for message in staged):
             moving.append(write)
     Write.objects.filter(scope=to, fingerprint__in=[write.fingerprint for write in moving]).delete()
@@ -213,7 +224,7 @@ def _check_and_run(name: str, arguments: Any, ctx: ToolContext) -> tuple[Json, b
         raise ToolError(ErrorType.UNKNOWN_TOOL, "There is no such tool. Use only those that you were given.")
     _check_arguments(tool, arguments)
     if tool.writes and (write := execution.earlier_write(tool, arguments, ctx.scope)):
-        ctx.effects = Effects.from_stored(write.effects)
+        ctx.effects = STORED_EFFECTS.validate_python(write.effects)
         return write.result, True
     if not tool.essential:
         _check_limits(tool, ctx)

@@ -2,11 +2,15 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, NotRequired, Self, TypedDict
+from typing import Annotated, Any, NotRequired, Self, TypedDict
+
+from pydantic import GetPydanticSchema, TypeAdapter
 
 Json = dict[str, Any]
+# For a stored dict that a skill made. Pydantic leaves it as it is, with any keys that the skill added.
+UNCHECKED = GetPydanticSchema(lambda _type, schema_of: schema_of(Any))
 HAS_THE_LAST_WORD = "Its message ends your turn."
 
 
@@ -81,7 +85,7 @@ class Staged:
     """A message that leaves only if its turn commits."""
 
     text: str
-    options: list[Option] = field(default_factory=list)
+    options: Annotated[list[Option], UNCHECKED] = field(default_factory=list)
     # A Topic, or its text. Of the messages of one kind staged in a turn, only the last is sent.
     topic: str = ""
     # It reports a write that stands, so it is sent even if the turn runs again and the tool does not.
@@ -91,7 +95,7 @@ class Staged:
     # It answers a tap on the button of a `with_staff` tool, so it is sent even if a person has the chat.
     with_staff: bool = False
     # It is sent with the text as its caption. WhatsApp shows a caption only under a photo or a video.
-    file: StagedFile | None = None
+    file: Annotated[StagedFile | None, UNCHECKED] = None
     # The model wrote it or called the tool that did, so it waits for staff where they approve the model's replies.
     needs_approval: bool = False
     # What it says that may stop being true before it leaves, in a form that the check of its topic understands.
@@ -125,13 +129,8 @@ class Effects:
             else:
                 self.notes[key] = value
 
-    def stored(self) -> Json:
-        """As Write.effects keeps them."""
-        return asdict(self)
 
-    @classmethod
-    def from_stored(cls, stored: Json) -> Self:
-        return cls([Staged(**message) for message in stored["staged"]], stored["sources"], stored["notes"])
+STORED_EFFECTS = TypeAdapter(Effects)  # for Write.effects
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Self
 
+from pydantic import TypeAdapter
+
 from commerce import quantities
 from commerce.models import Quote
 from commerce.orders.items import Wanted
@@ -13,7 +15,7 @@ from common.text import join_filled
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Message
-from skills_app.tools import Call, Json, Option, Staged, Topic
+from skills_app.tools import Call, Option, Staged, Topic
 
 TOOL = "order_by_buttons"
 TOPIC = "shopping"
@@ -95,10 +97,8 @@ class Step:
     def call(self) -> Call:
         return Call(TOOL, {"step": dataclasses.asdict(self)})
 
-    @classmethod
-    def from_stored(cls, stored: Json) -> Self:
-        cart = tuple((sku, quantity) for sku, quantity in stored.get("cart", []))
-        return cls(**{**stored, "cart": cart, "wanted": tuple(stored.get("wanted", []))})
+
+STORED_STEP = TypeAdapter(Step)  # for the arguments of a button
 
 
 def message(lines: list[str], choices: list[tuple[str, Step]], awaited: Awaited = Awaited.ANYTHING) -> Staged:
@@ -114,7 +114,7 @@ def after(notice: str, message: Staged) -> Staged:
 
 
 def step_of(option: Option) -> Step:
-    return Step.from_stored(option["call"]["arguments"]["step"])
+    return STORED_STEP.validate_python(option["call"]["arguments"]["step"])
 
 
 def latest_message(ctx: TurnContext) -> Message | None:

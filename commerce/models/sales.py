@@ -16,7 +16,7 @@ from commerce.models.catalogue import Product, label_of
 from commerce.models.fields import optional_total_field, quantity_field, total_field
 from commerce.models.terms import ANOTHER_WAY, PaymentMethod
 from commerce.pricing import PriceList
-from commerce.pricing.offers import Offer, Saving
+from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer, Saving
 from commerce.quantities import Quantity
 from conversations import money
 from conversations.models import Business, Conversation
@@ -63,11 +63,11 @@ class Sale(models.Model):
     @property
     def offers(self) -> list[Offer]:
         """Those that were running on its products. A correction is priced with them, even after they end."""
-        return [Offer.from_stored(stored) for stored in self.stored_offers]
+        return STORED_OFFERS.validate_python(self.stored_offers)
 
     @property
     def savings(self) -> list[Saving]:
-        return [Saving(stored["name"], Decimal(stored["amount"])) for stored in self.stored_savings]
+        return STORED_SAVINGS.validate_python(self.stored_savings)
 
     @property
     def subtotal(self) -> Decimal:

@@ -16,7 +16,7 @@ from commerce.orders import errors
 from commerce.orders.items import Chooser, Chosen, Wanted, item_of
 from commerce.payments import accounts
 from commerce.pricing import DeliveryTerms, Priced
-from commerce.pricing.offers import Offer
+from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer
 from common.text import clean, one_line
 from conversations.models import Business, Client
 
@@ -106,8 +106,8 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
         payment_percent=quote.payment_percent,
         delivery=_delivery_terms(quote, option),
     )
-    quote.stored_offers = [offer.stored() for offer in offers]
-    quote.stored_savings = [saving.stored() for saving in priced.savings]
+    quote.stored_offers = STORED_OFFERS.dump_python(offers, mode="json")
+    quote.stored_savings = STORED_SAVINGS.dump_python(priced.savings, mode="json")
     quote.payment_adjustment = priced.payment_adjustment
     quote.delivery_price = priced.delivery_price
     quote.total = priced.total

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.text import join_filled
 from conversations.models.conversation import Conversation
-from conversations.models.details import Choice, Details
+from conversations.models.details import STORED_DETAILS, Choice, Details
 from conversations.models.turns import Turn
 from conversations.models.words import words_of
 from skills_app.tools import Option
@@ -246,7 +246,7 @@ class Message(models.Model):
 
     @property
     def info(self) -> Details:
-        return Details.from_stored(self.details)
+        return STORED_DETAILS.validate_python(self.details)
 
     @property
     def is_automatic(self) -> bool:

@@ -1,11 +1,13 @@
 """What a message holds besides its text. Message.details stores it as JSON, under these fields' names."""
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, Self, cast
+from typing import Annotated, Any
 
-from skills_app.tools import Call, Option
+from pydantic import TypeAdapter, model_validator
+
+from skills_app.tools import UNCHECKED, Call, Option
 
 
 class Layout(StrEnum):
@@ -70,7 +72,7 @@ class Perishable:
 class Choice:
     """The option that a customer tapped or typed."""
 
-    option: Option | None = None  # None when it could not be found again
+    option: Annotated[Option | None, UNCHECKED] = None  # None when it could not be found again
     offer_id: int | None = None  # the message that offered it
     question: str = ""  # the end of that message's text
     stale: bool = False  # it no longer applies
@@ -93,15 +95,16 @@ class Choice:
         return self.option.get("ask", "") if self.option else ""
 
     def stored(self) -> dict[str, Any]:
-        """The option's own keys, with ours beside them."""
+        """A choice is stored flat: the option's own keys, with ours beside them."""
         if self.option is None:
             return {"stale": self.stale}
         return {**self.option, "offer": self.offer_id, "question": self.question, "stale": self.stale}
 
-    @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> Self:
+    @model_validator(mode="before")
+    @staticmethod
+    def _unflatten(stored: dict[str, Any]) -> dict[str, Any]:
         option = {key: value for key, value in stored.items() if key not in ("offer", "question", "stale")}
-        return cls(cast(Option, option) or None, stored.get("offer"), stored.get("question", ""), stored["stale"])
+        return {**stored, "option": option or None, "offer_id": stored.get("offer")}
 
 
 @dataclass(frozen=True)
@@ -146,29 +149,9 @@ class Details:
 
     def stored(self) -> dict[str, Any]:
         """Without the fields that are empty."""
-        stored = {name: value for name, value in vars(self).items() if value}
-        for name in _NESTED.keys() & stored.keys():
-            stored[name] = asdict(stored[name])
-        if self.choice:
-            stored["choice"] = self.choice.stored()
-        return stored
-
-    @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> Self:
-        values = {name: value for name, value in stored.items() if name in _FIELD_NAMES}
-        for name in _NESTED.keys() & values.keys():
-            values[name] = _NESTED[name](**values[name])
-        if "choice" in values:
-            values["choice"] = Choice.from_stored(values["choice"])
-        return cls(**values)
+        filled = {name for name, value in vars(self).items() if value}
+        stored: dict[str, Any] = STORED_DETAILS.dump_python(self, include=filled)
+        return stored | ({"choice": self.choice.stored()} if self.choice else {})
 
 
-_NESTED = {
-    "location": Location,
-    "ad": Ad,
-    "quote": Quoted,
-    "template": FilledTemplate,
-    "stand_in": StandIn,
-    "perishable": Perishable,
-}
-_FIELD_NAMES = {one.name for one in fields(Details)}
+STORED_DETAILS = TypeAdapter(Details)

@@ -6,10 +6,13 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from pydantic import TypeAdapter
 
 from conversations.models.conversation import Conversation
 from conversations.models.turns import Turn
 from skills_app.tools import Json, Staged
+
+STORED_MESSAGES = TypeAdapter(list[Staged])
 
 
 class DraftsWrite(TypedDict):
@@ -62,7 +65,7 @@ class Draft(models.Model):
     @property
     def messages(self) -> list[Staged]:
         """In the order in which they would leave."""
-        return [Staged(**stored) for stored in self.stored_messages]
+        return STORED_MESSAGES.validate_python(self.stored_messages)
 
     @messages.setter
     def messages(self, messages: list[Staged]) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from conversations.models.details import Details
+from conversations.models.details import STORED_DETAILS
 from skills_app.tools import Call
 
 CONFIRM = {"id": "confirm_7", "title": "Confirmar", "call": {"tool": "create_order", "arguments": {"quote_ref": 7}}}
@@ -18,13 +18,13 @@ STORED = [
 
 @pytest.mark.parametrize("stored", STORED)
 def test_details_are_stored_under_the_keys_that_they_were_read_from(stored):
-    assert Details.from_stored(stored).stored() == stored
+    assert STORED_DETAILS.validate_python(stored).stored() == stored
 
 
 def test_a_stored_choice_gives_its_call():
-    choice = Details.from_stored(STORED[4]).choice
+    choice = STORED_DETAILS.validate_python(STORED[4]).choice
     assert (choice.option_id, choice.offer_id, choice.call) == ("confirm_7", 3, Call("create_order", {"quote_ref": 7}))
 
 
 def test_a_key_that_somebody_else_added_does_not_stop_the_rest_being_read():
-    assert Details.from_stored({"crm_id": 9, "tapped": "a"}).tapped == "a"
+    assert STORED_DETAILS.validate_python({"crm_id": 9, "tapped": "a"}).tapped == "a"

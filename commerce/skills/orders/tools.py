@@ -73,7 +73,7 @@ AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 @skill_tool({"step": {"type": "object"}}, writes=True, for_buttons=True, per_minute=60)
 def order_by_buttons(ctx: TurnContext, step: Json) -> Json:
     """One step of browsing and ordering with no model."""
-    taken = state.Step.from_stored(step)
+    taken = state.STORED_STEP.validate_python(step)
     if taken.action not in state.ONLY_LOOKING:
         quotes.void_open(ctx.lock())
     ctx.stage(steps.take(ctx, taken))
