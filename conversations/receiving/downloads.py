@@ -1,13 +1,14 @@
 """Fetches what customers attach, and reads what can become text: voice notes and contact cards."""
 
-import re
+import contextlib
+import io
 
 import structlog
 from django.conf import settings
 from django.core.files.base import ContentFile
 
-from common.reading.files import MEGABYTE
-from common.text import clean
+from common.reading.files import MEGABYTE, UnreadableFile, decode
+from common.text import clean, join_filled
 from conversations import channels, media
 from conversations.channels.base import DownloadFailed
 from conversations.models import Attachment, Conversation
@@ -15,8 +16,7 @@ from conversations.receiving import transcription
 from skills_app.waiting import release_connection
 
 MAX_BYTES = 20 * MEGABYTE
-# The value of a card's name, phone, email or company line, such as `item1.TEL;waid=54911:+54 9 11`.
-VCARD_FIELD = re.compile(r"(?im)^(?:\w+\.)?(?:FN|TEL|EMAIL|ORG)[^:\n]*:(.+)$")
+VCARD_FIELDS = ("FN", "TEL", "EMAIL", "ORG")
 LONGEST_VCARD = 200_000
 LONGEST_CONTACT = 1000
 Status = Attachment.Status
@@ -54,9 +54,8 @@ def try_again(failed: Attachment, language: str) -> bool:
 def _read(attachment: Attachment, data: bytes, language: str) -> None:
     """Adds to its message whatever text the file holds."""
     if attachment.content_type.endswith("vcard"):
-        fields = VCARD_FIELD.findall(data[:LONGEST_VCARD].decode(errors="replace"))
-        contact = clean(", ".join(field.strip() for field in fields))[:LONGEST_CONTACT]
-        attachment.message.add_contact(contact)
+        with contextlib.suppress(UnreadableFile):
+            attachment.message.add_contact(_contact_in(decode(data[:LONGEST_VCARD])))
     elif attachment.content_type.startswith("audio/") and settings.TRANSCRIPTION_URL:
         message = attachment.message
         transcript = transcription.transcribe(
@@ -66,3 +65,20 @@ def _read(attachment: Attachment, data: bytes, language: str) -> None:
             message.mark_not_transcribed()
         else:
             message.add_transcript(transcript)
+
+
+def _contact_in(card: str) -> str:
+    """Returns a card's names, phones, emails and companies as one line.
+
+    Each line is read alone, so a damaged line or a card that was cut short loses nothing else.
+    """
+    import vobject  # here, because most processes never read one
+
+    values = []
+    for text, number in vobject.base.getLogicalLines(io.StringIO(card, newline=None)):
+        with contextlib.suppress(vobject.base.VObjectError, ValueError, LookupError):
+            line = vobject.base.textLineToContentLine(text, number)
+            if line.name in VCARD_FIELDS:
+                values += vobject.vcard.splitFields(line.value)
+    parts = [value if isinstance(value, str) else ", ".join(value) for value in values]
+    return clean(join_filled(", ", [part.strip() for part in parts]))[:LONGEST_CONTACT]

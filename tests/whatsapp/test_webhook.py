@@ -117,11 +117,20 @@ def test_the_model_is_told_what_arrived(customer, claude, fields, seen):
     assert seen in claude.last.chat
 
 
-def test_a_contact_card_is_read(customer, claude):
-    customer.ask(
-        **customer.file_fields(b"BEGIN:VCARD\r\nFN:Flete Sur\r\nitem1.TEL;waid=1:+54 11 4000\r\n", "text/vcard")
-    )
-    assert "contact card: Flete Sur, +54 11 4000" in claude.last.chat
+@pytest.mark.parametrize(
+    ("lines", "read_as"),
+    [
+        ("FN:Flete Sur", "Flete Sur"),
+        ("FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=4A=6F=73=\r\n=C3=A9", "José"),
+        ("FN:José Ib\r\n áñez\r\nORG:Fletes\\, S.A.;", "José Ibáñez, Fletes, S.A."),
+        ("not a field\r\nFN;CHARSET=NONE;ENCODING=QUOTED-PRINTABLE:=4A\r\nFN:Flete Sur", "Flete Sur"),
+    ],
+    ids=["plain", "quoted-printable", "folded and escaped", "damaged"],
+)
+def test_a_contact_card_is_read(customer, claude, lines, read_as):
+    card = f"BEGIN:VCARD\r\n{lines}\r\nitem1.TEL;waid=1:+54 11 4000\r\n"
+    customer.ask(**customer.file_fields(card.encode(), "text/vcard"))
+    assert f"contact card: {read_as}, +54 11 4000" in claude.last.chat
 
 
 def test_a_quoted_text_goes_beside_the_reply_but_never_another_customers(customer, other, claude):
