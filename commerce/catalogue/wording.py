@@ -144,7 +144,7 @@ def _read(said: list[str], wording: Wording) -> None:
             if after in units.UNITS:
                 wording.sizes.append(_size(token, after))
             else:
-                wording.numbers.append(token.replace(",", "."))
+                wording.numbers.append(token if token.isdecimal() else str(min(numbers.readings(token).values())))
         elif token in UNITS_SAID_ALONE or (before[:1].isdigit() and (token in units.UNITS or token in PIECES)):
             continue
         elif token not in IGNORED and token not in WITHOUT:
@@ -152,9 +152,10 @@ def _read(said: list[str], wording: Wording) -> None:
 
 
 def _size(digits: str, unit: str) -> Decimal:
-    number = Decimal(digits.replace(",", "."))
-    is_thousands = units.THOUSANDTHS[unit] == 1 and re.fullmatch(r"[1-9]\d?[.,]\d{3}", digits)  # "1.500 ml"
-    return number * (1000 if is_thousands else units.THOUSANDTHS[unit])
+    """In grams or millilitres. "1.500" has two readings: it is 1500 of a small unit, and 1.5 of a large one."""
+    readings = numbers.readings(digits).values()
+    thousandths = units.THOUSANDTHS[unit]
+    return max(readings) if thousandths == 1 else min(readings) * thousandths
 
 
 def _is_a_name(token: str) -> bool:

@@ -47,7 +47,8 @@ def number(cell: Cell, *, mark: str | None, currency: str | None = None) -> Deci
     if isinstance(cell, float):
         return Decimal(repr(cell))
     if WITH_EXPONENT.fullmatch(cell):
-        return Decimal(cell.replace(",", "."))
+        digits, _e, exponent = cell.lower().partition("e")
+        return min(numbers.readings(digits).values()).scaleb(int(exponent))
     sign, readings = _read(cell)
     if not readings or (sign and not currency):
         raise BadCell(_("“%(cell)s” is not a number.") % {"cell": cell})
