@@ -2,19 +2,23 @@
 
 import contextlib
 import io
+import json
 import math
 import os
 import re
 import secrets
 import tempfile
+from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
+T = TypeVar("T")
+WHAT_A_CAST_NEEDS: dict[object, str] = {Decimal: "a number", json.loads: "JSON"}
 
 
 def read_env_file() -> None:
@@ -29,12 +33,18 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def number(name: str, default: float, *, least: float = 0) -> float:
+def cast(name: str, kind: Callable[[str], T], default: T) -> T:
+    """Reads a variable with one of django-environ's casts. An empty one counts as unset."""
     try:
-        value = float(text(name, str(default)))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value) or value < least:
+        value: T = environ.Env.parse_value(text(name), kind) if text(name) else default
+    except (ValueError, ArithmeticError) as error:
+        raise ImproperlyConfigured(f"{name} must be {WHAT_A_CAST_NEEDS[kind]}.") from error
+    return value
+
+
+def number(name: str, default: float, *, least: float = 0) -> float:
+    value = float(cast(name, Decimal, Decimal(default)))  # the cast to float drops letters, and takes "500ms" for 500
+    if not least <= value < math.inf:
         raise ImproperlyConfigured(f"{name} must be a number of at least {least:g}, not {text(name)!r}.")
     return value
 

@@ -1,5 +1,6 @@
 """Operator settings, all documented in docs/settings.md. What the owner changes lives in admin."""
 
+import json
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 
 from config import environment, logs
-from config.environment import env, number, origin, text
+from config.environment import cast, number, origin, text
 from config.runtime import postgres
 
 django_stubs_ext.monkeypatch()
@@ -19,7 +20,7 @@ CHECKOUT = CONFIG_DIR.parent if (CONFIG_DIR.parent / "manage.py").exists() else 
 
 DATA_DIR = environment.data_dir(CHECKOUT)
 SECRET_KEY = text("SECRET_KEY") or environment.generated_secret_key(DATA_DIR)
-DEBUG = env.bool("DEBUG", default=False)
+DEBUG = cast("DEBUG", bool, False)
 ADMIN_PASSWORD = text("ADMIN_PASSWORD")
 
 PUBLIC_BASE_URL = origin("PUBLIC_BASE_URL", "http://127.0.0.1:8000")
@@ -47,7 +48,7 @@ ANTHROPIC_MODEL = text("ANTHROPIC_MODEL", "claude-sonnet-5-6")
 ANTHROPIC_EFFORT = text("ANTHROPIC_EFFORT", "low")
 CHECKER_MODEL = text("CHECKER_MODEL", "claude-haiku-5-5")
 AGENT_BACKEND = text("AGENT_BACKEND", "messages_api" if ANTHROPIC_API_KEY else "menu")
-DEFER_TOOLS = env.bool("DEFER_TOOLS", default=False)
+DEFER_TOOLS = cast("DEFER_TOOLS", bool, False)
 CLAUDE_CLI = text("CLAUDE_CLI", "claude")
 SKILLS_DIRS = environment.folders("SKILLS_DIRS")
 
@@ -196,7 +197,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the packages, so there is no collectstatic step
 MEDIA_ROOT = DATA_DIR / "media"
 STORAGES = {
-    "default": env.json("MEDIA_STORAGE", default={"BACKEND": "django.core.files.storage.FileSystemStorage"}),
+    "default": cast("MEDIA_STORAGE", json.loads, {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600

@@ -111,7 +111,8 @@ def test_a_bare_qcluster_keeps_its_postgres_until_it_is_told_to_stop(migrated, c
 @pytest.mark.parametrize(
     ("env", "message"),
     [
-        ({"BURST_SECONDS": "soon"}, "BURST_SECONDS must be a number"),
+        ({"BURST_SECONDS": "500ms"}, "BURST_SECONDS must be a number"),
+        ({"MEDIA_STORAGE": "s3"}, "MEDIA_STORAGE must be JSON"),
         ({"PUBLIC_BASE_URL": "shop.example/x"}, "PUBLIC_BASE_URL must be an origin"),
         ({"DATABASE_URL": "sqlite:///x"}, "must start with postgres"),
     ],
