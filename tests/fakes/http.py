@@ -60,7 +60,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(content)
-            self.close_connection = False
+            self.close_connection = response.headers.get("Connection") == "close"
 
     do_POST = do_DELETE = do_GET
 

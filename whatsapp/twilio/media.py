@@ -1,49 +1,58 @@
 """Downloads the files that customers send."""
 
 import time
-from urllib.parse import urljoin
 
 import requests
 import urllib3
 from django.conf import settings
+from requests.adapters import HTTPAdapter
 
 from conversations.channels.base import DownloadFailed
 from conversations.models import Attachment
 from whatsapp.twilio import client
 
-RETRY_PAUSES = (0.5, 1, 2)  # the file may answer 404 for a moment after its webhook
 SECONDS = 30
-MOST_REDIRECTS = 4
+MOST_REDIRECTS = 3
 CHUNK_BYTES = 65536
-ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError, ValueError)
+RETRY = urllib3.Retry(
+    total=3,
+    connect=1,
+    read=1,
+    backoff_factor=0.6,
+    status_forcelist=(404, 408, 429, 500, 502, 503, 504),  # a file may answer 404 for a moment after its webhook
+    respect_retry_after_header=False,  # a customer is waiting
+)
 
 
 def download(url: str, *, most_bytes: int) -> bytes:
+    """Returns the file, or raises DownloadFailed. RETRY covers only the request, so a broken body gets one more go."""
     deadline = time.monotonic() + SECONDS
-    pauses = list(RETRY_PAUSES)
-    while True:
+    try:
         try:
             return _get(client.rebased(url), most_bytes, deadline)
-        except ERRORS as error:
-            if not pauses or time.monotonic() + pauses[0] > deadline:
-                raise DownloadFailed from error
-            time.sleep(pauses.pop(0))
+        except (urllib3.exceptions.ProtocolError, urllib3.exceptions.ReadTimeoutError):
+            return _get(client.rebased(url), most_bytes, deadline)
+    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
+        raise DownloadFailed from error
 
 
 def _get(url: str, most_bytes: int, deadline: float) -> bytes:
-    """Follows redirects itself, so that our credentials go to Twilio's own host and never to the storage behind it."""
+    """Our credentials go only to Twilio's own host. Requests drops them at a redirect to the storage behind it."""
     api = settings.TWILIO_API_BASE_URL or client.API
-    schemes = ("https://", "http://") if settings.TWILIO_API_BASE_URL else ("https://",)
-    for _hop in range(MOST_REDIRECTS):
-        if not url.startswith(schemes):
-            break
-        auth = (settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN) if url.startswith(f"{api}/") else None
-        with requests.get(url, auth=auth, stream=True, allow_redirects=False, timeout=client.TIMEOUT) as response:
-            if not response.is_redirect:
-                response.raise_for_status()
-                return _read(response, most_bytes, deadline)
-            url = urljoin(url, response.headers["Location"])
-    raise DownloadFailed
+    auth = (settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN) if url.startswith(f"{api}/") else None
+    with _session() as session, session.get(url, auth=auth, stream=True, timeout=client.TIMEOUT) as response:
+        response.raise_for_status()
+        return _read(response, most_bytes, deadline)
+
+
+def _session() -> requests.Session:
+    """It refuses plain HTTP, unless a stand-in takes Twilio's place."""
+    session = requests.Session()
+    session.max_redirects = MOST_REDIRECTS
+    session.adapters.clear()
+    for scheme in ("https://", "http://") if settings.TWILIO_API_BASE_URL else ("https://",):
+        session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+    return session
 
 
 def _read(response: requests.Response, most_bytes: int, deadline: float) -> bytes:

@@ -93,6 +93,19 @@ def test_credentials_do_not_follow_a_redirect(customer):
     assert "Authorization" not in store.requests[0].headers
 
 
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Response(b"", 503, {"Retry-After": "3600"}),
+        Response(picture()[:20], 200, {"Content-Length": "900", "Connection": "close"}),
+    ],
+    ids=["busy", "cut short"],
+)
+def test_a_download_that_fails_once_is_tried_again(customer, fault):
+    customer.ask(**customer.file_fields([fault, Response(picture())], "image/png"))
+    assert Attachment.objects.get().file.read() == picture()
+
+
 def test_a_file_over_the_cap_is_not_stored(customer):
     assert customer.ask(**customer.file_fields(b"x" * (downloads.MAX_BYTES + 1), "video/mp4"))
     assert Attachment.objects.get().status == "too_large"
