@@ -48,7 +48,7 @@ def search_products(
     """Finds products, with this customer's unit prices by quantity. It tolerates typos and missing accents.
     `remaining` says how many more there are, on later pages."""
     limit = MOST_FOR_A_LINE if more_queries else MOST_PRODUCTS
-    filters = searches.Filters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
+    filters = searches.SearchFilters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
     found = searches.run(ctx, query, filters)
     if ctx.direct:
         ctx.stage(steps.take(ctx, state.so_far(ctx).then(Action.FIND if query else Action.BROWSE, query=query)))

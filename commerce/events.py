@@ -3,42 +3,42 @@
 from dataclasses import dataclass
 
 from commerce.models import Order, Payment
-from common.events import Event
+from common.events import AppEvent
 
 
 @dataclass(frozen=True)
-class OrderPlaced(Event):
+class OrderPlaced(AppEvent):
     order: Order
 
 
 @dataclass(frozen=True)
-class OrderEntered(Event):
+class OrderEntered(AppEvent):
     """By staff, for one that was agreed outside the chat. It follows OrderPlaced."""
 
     order: Order
 
 
 @dataclass(frozen=True)
-class OrderMoved(Event):
+class OrderMoved(AppEvent):
     """Staff gave it a new status, which may be `cancelled`."""
 
     order: Order
 
 
 @dataclass(frozen=True)
-class OrderCancelledByCustomer(Event):
+class OrderCancelledByCustomer(AppEvent):
     order: Order
 
 
 @dataclass(frozen=True)
-class OrderAmended(Event):
+class OrderAmended(AppEvent):
     """The customer confirmed a quote that changes it."""
 
     order: Order
 
 
 @dataclass(frozen=True)
-class OrderCorrected(Event):
+class OrderCorrected(AppEvent):
     """Staff changed its lines or terms, or money paid in another way changed its discount."""
 
     order: Order
@@ -46,7 +46,7 @@ class OrderCorrected(Event):
 
 
 @dataclass(frozen=True)
-class OrderRepriced(Event):
+class OrderRepriced(AppEvent):
     """Money paid in another way has taken some of its payment method's discount, or no longer does."""
 
     order: Order
@@ -55,14 +55,14 @@ class OrderRepriced(Event):
 
 
 @dataclass(frozen=True)
-class OrderPaid(Event):
+class OrderPaid(AppEvent):
     """Nothing is left to pay on it. A later correction may make it unpaid, and it is then announced again."""
 
     order: Order
 
 
 @dataclass(frozen=True)
-class PaymentReceived(Event):
+class PaymentReceived(AppEvent):
     """It may be part of an order, or on account. Its order and its account are already up to date."""
 
     payment: Payment
@@ -70,12 +70,12 @@ class PaymentReceived(Event):
 
 
 @dataclass(frozen=True)
-class PaymentUndone(Event):
+class PaymentUndone(AppEvent):
     payment: Payment
 
 
 @dataclass(frozen=True)
-class PaymentRefunded(Event):
+class PaymentRefunded(AppEvent):
     """At the provider, in whole or in part. Its order and its account are already up to date."""
 
     refund: Payment  # with a negative amount

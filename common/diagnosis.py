@@ -5,7 +5,7 @@ from collections.abc import Callable
 Check = Callable[[], str]
 
 
-class Problem(Exception):
+class SetupProblem(Exception):
     """Something that must be fixed."""
 
 

@@ -7,7 +7,7 @@ from django.db import connection
 from django.dispatch import Signal
 
 
-class Event:
+class AppEvent:
     """Subclass it as a frozen dataclass. Each subclass has a signal of its own."""
 
     signal: ClassVar[Signal]
@@ -22,7 +22,7 @@ class Event:
         self.signal.send(sender=type(self), event=self)
 
 
-E = TypeVar("E", bound=Event)
+E = TypeVar("E", bound=AppEvent)
 
 
 def receives(kind: type[E]) -> Callable[[Callable[[E], None]], Callable[[E], None]]:

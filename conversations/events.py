@@ -3,31 +3,31 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from common.events import Event
+from common.events import AppEvent
 from conversations.models import Client, Conversation, Draft, Ticket
 
 
 @dataclass(frozen=True)
-class StaffReplied(Event):
+class StaffReplied(AppEvent):
     """For held text, this is when it is released."""
 
     conversation: Conversation
 
 
 @dataclass(frozen=True)
-class ChatHandedBack(Event):
+class ChatHandedBack(AppEvent):
     conversation: Conversation
 
 
 @dataclass(frozen=True)
-class DraftDropped(Event):
+class DraftDropped(AppEvent):
     """None of its messages will be sent, and no turn will stage them again."""
 
     draft: Draft
 
 
 @dataclass(frozen=True)
-class TicketRaised(Event):
+class TicketRaised(AppEvent):
     """The bot opened it, or opened it again, and called nobody into the chat."""
 
     ticket: Ticket
@@ -35,7 +35,7 @@ class TicketRaised(Event):
 
 
 @dataclass(frozen=True)
-class TicketClosed(Event):
+class TicketClosed(AppEvent):
     """By staff or by the customer. A handoff's ticket that closes with its escalation is not announced."""
 
     ticket: Ticket
@@ -43,7 +43,7 @@ class TicketClosed(Event):
 
 
 @dataclass(frozen=True)
-class MergingConversations(Event):
+class MergingConversations(AppEvent):
     """Staff are about to join them. Of anything that a conversation may have only one of, end the first one's."""
 
     conversation: Conversation
@@ -51,14 +51,14 @@ class MergingConversations(Event):
 
 
 @dataclass(frozen=True)
-class ErasingConversation(Event):
+class ErasingConversation(AppEvent):
     """Its client is about to be deleted. For copies of their data that the deletion would not cascade to."""
 
     conversation: Conversation
 
 
 @dataclass(frozen=True)
-class MergingClients(Event):
+class MergingClients(AppEvent):
     """They are one person. What hung from `client`'s conversation has been moved, and `client` is deleted next."""
 
     client: Client
@@ -66,7 +66,7 @@ class MergingClients(Event):
 
 
 @dataclass(frozen=True)
-class RetentionApplied(Event):
+class RetentionApplied(AppEvent):
     """Customers' words from before this moment must not be kept."""
 
     before: datetime

@@ -39,7 +39,7 @@ class Shift(NamedTuple):
         return self.end > DAY
 
 
-class Written(NamedTuple):
+class TypedTime(NamedTuple):
     """One end of a shift, as it was typed."""
 
     hour: str
@@ -136,7 +136,7 @@ def shown(shifts: list[Shift]) -> str:
 def times_within(text: str) -> list[Shift]:
     """The hours in a text such as "Mañana (9 a 13)", or the one moment that a text such as "16:00" is."""
     if moment := re.fullmatch(TIME, text.strip().lower()):
-        at = Written(*moment.groups("")).time
+        at = TypedTime(*moment.groups("")).time
         return [Shift(at, at)] if at < DAY else []
     return [shift for match in SHIFT.finditer(text) if (shift := shift_within(match[0]))]
 
@@ -226,16 +226,16 @@ def _parts(text: str) -> list[str]:
     return [part.strip() for part in BETWEEN_SHIFTS.split(text) if part.strip()]
 
 
-def _ends(text: str) -> tuple[Written, Written]:
+def _ends(text: str) -> tuple[TypedTime, TypedTime]:
     if match := SHIFT.fullmatch(text):
         groups = [group.lower() for group in match.groups("")]
-        first, last = Written(*groups[:3]), Written(*groups[3:])
+        first, last = TypedTime(*groups[:3]), TypedTime(*groups[3:])
         if int(first.hour) <= 23 and int(last.hour) <= 24:
             return first, last
     raise ValidationError(_("“%(part)s” is not a shift. Write it like 09:00-13:00.") % {"part": text})
 
 
-def _shift(first: Written, last: Written) -> Shift:
+def _shift(first: TypedTime, last: TypedTime) -> Shift:
     """It ends at the first time after its start that `last` can mean, so "9-5" ends at 17:00 and "20-2" at 02:00."""
     start, end = first.time, last.time
     if first.may_be_pm and last.half == "p" and start + HALF_A_DAY < end:  # "2-6pm"

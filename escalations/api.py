@@ -151,7 +151,7 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
         key = serializers.CharField(max_length=255, allow_blank=True).run_validation(request.headers.get(KEY, ""))
         try:
             message = replies.send_text(conversation.pk, user=require_user(request), key=key, **given.validated_data)
-        except replies.Refused as refusal:
+        except replies.ReplyRefused as refusal:
             raise Conflict(str(refusal), refusal.reason) from refusal
         return Response(MessageSerializer(message).data, status=201)
 
@@ -192,7 +192,7 @@ class Drafts(viewsets.ReadOnlyModelViewSet[Draft]):
         given.is_valid(raise_exception=True)
         try:
             approving.approve(draft, user=require_user(request), **given.validated_data)
-        except replies.Refused as refusal:
+        except replies.ReplyRefused as refusal:
             raise Conflict(str(refusal), refusal.reason) from refusal
         return Response(DraftSerializer(draft).data)
 
@@ -202,7 +202,7 @@ class Drafts(viewsets.ReadOnlyModelViewSet[Draft]):
         draft = self.get_object()
         try:
             approving.discard(draft, user=require_user(request))
-        except replies.Refused as refusal:
+        except replies.ReplyRefused as refusal:
             raise Conflict(str(refusal), refusal.reason) from refusal
         return Response(DraftSerializer(draft).data)
 

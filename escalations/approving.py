@@ -11,7 +11,7 @@ from common.text import clean
 from conversations import transitions
 from conversations.models import Business, Conversation, Draft, Message
 from conversations.outbound import from_staff, outbox, truth
-from conversations.outbound.from_staff import Refused
+from conversations.outbound.from_staff import ReplyRefused
 from conversations.transitions import drafts, unanswered
 from conversations.turns.review import drafts as draft_review
 from escalations import replies
@@ -21,17 +21,17 @@ Status = Draft.Status
 
 
 def approve(draft: Draft, *, user: User, text: str | None = None) -> None:
-    """`text` takes the place of the model's own words, and goes as the user's. Raises Refused."""
+    """`text` takes the place of the model's own words, and goes as the user's. Raises ReplyRefused."""
     _refuse_unless_pending(draft)
     is_edited = text is not None and clean(text).strip() != draft.text.strip()
     try:
         untrue = draft_review.untrue_in(draft, edited=text if is_edited else None)
     except draft_review.CannotCheck:
         problem = _("Nothing was sent, because Claude could not check the draft again. Try again, or edit it.")
-        raise Refused("not_checked", problem) from None
+        raise ReplyRefused("not_checked", problem) from None
     if untrue:
         problem = _("Nothing was sent, because this is no longer true: %(what)s. Edit the draft, or discard it.")
-        raise Refused("out_of_date", problem % {"what": "; ".join(untrue)})
+        raise ReplyRefused("out_of_date", problem % {"what": "; ".join(untrue)})
     _send(draft, user=user, edited_text=text if is_edited else None)
 
 
@@ -55,7 +55,7 @@ def _send(draft: Draft, *, user: User, edited_text: str | None) -> None:
     from_staff.refuse_unless_sendable(rows[0], conversation)
     if not all(truth.still_holds(conversation, row) for row in rows):
         problem = _("Nothing was sent, because its quote, order or payment has changed since. Discard it, and answer.")
-        raise Refused("out_of_date", problem)
+        raise ReplyRefused("out_of_date", problem)
     outbox.put(conversation, rows)
     drafts.end(draft, Status.EDITED if is_edited else Status.SENT, user)
     transitions.draft_settled(conversation)
@@ -104,9 +104,9 @@ def _refuse_unless_pending(draft: Draft) -> None:
     if draft.status == Status.PENDING:
         return
     if draft.status == Status.REPLACED:
-        raise Refused("not_current", _("The customer has written again, so that draft was replaced."))
+        raise ReplyRefused("not_current", _("The customer has written again, so that draft was replaced."))
     outcome = {"what": draft.get_status_display(), "who": draft.user or "—"}
-    raise Refused("not_current", _("That draft was already dealt with. %(what)s (%(who)s).") % outcome)
+    raise ReplyRefused("not_current", _("That draft was already dealt with. %(what)s (%(who)s).") % outcome)
 
 
 def _with_text(messages: list[Staged], text: str) -> tuple[Staged | None, list[Staged]]:

@@ -1,21 +1,21 @@
 from dataclasses import dataclass
 
-from common.events import Event
+from common.events import AppEvent
 from escalations.models import Escalation, Rating
 
 
 @dataclass(frozen=True)
-class EscalationOpened(Event):
+class EscalationOpened(AppEvent):
     escalation: Escalation
 
 
 @dataclass(frozen=True)
-class EscalationResolved(Event):
+class EscalationResolved(AppEvent):
     """Its ticket stays open if the work is unfinished."""
 
     escalation: Escalation
 
 
 @dataclass(frozen=True)
-class RatingGiven(Event):
+class RatingGiven(AppEvent):
     rating: Rating

@@ -13,7 +13,7 @@ from conversations.channels import window
 from conversations.models import Attachment, Business, Conversation, Message, Template
 from conversations.models.details import Details
 from conversations.outbound import from_staff, outbox
-from conversations.outbound.from_staff import Refused as Refused
+from conversations.outbound.from_staff import ReplyRefused as ReplyRefused
 from conversations.templating import approved_templates, stand_ins
 
 LONGEST = 8000
@@ -40,11 +40,11 @@ def send_template(
     conversation_id: int, *, user: User, template: Template, values: dict[str, str], key: str = ""
 ) -> Message:
     if not template.is_approved:
-        raise Refused("not_approved", _("WhatsApp has not approved this template."))
+        raise ReplyRefused("not_approved", _("WhatsApp has not approved this template."))
     try:
         message = approved_templates.message(template, values)
     except ValueError as problem:
-        raise Refused("bad_variables", str(problem)) from problem
+        raise ReplyRefused("bad_variables", str(problem)) from problem
     return from_staff.send(Conversation.lock(conversation_id), [message], user=user, key=key)
 
 
@@ -52,12 +52,12 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
     try:
         content_type = sendable_type(upload)
     except UnreadableFile as problem:
-        raise Refused("bad_file", str(problem)) from problem
+        raise ReplyRefused("bad_file", str(problem)) from problem
     attachment = Attachment(
         content_type=content_type, name=clean(upload.name or "")[-LONGEST_FILE_NAME:], status=Attachment.Status.STORED
     )
     if not media.save(attachment, upload):  # before the transaction: the storage may be remote
-        raise Refused("not_saved", _("The file could not be saved, so it was not sent. Check the media folder."))
+        raise ReplyRefused("not_saved", _("The file could not be saved, so it was not sent. Check the media folder."))
     try:
         with transaction.atomic():
             message = from_staff.send(
@@ -76,7 +76,7 @@ def send_file(conversation_id: int, *, user: User, upload: UploadedFile[bytes], 
 def retry(failed: Message, *, user: User) -> Message:
     """As a new message from whoever retries, so that callbacks about the failed one cannot touch it."""
     if failed.is_automatic:
-        raise Refused("automatic", _("An automatic notice or a campaign's message is not sent again by hand."))
+        raise ReplyRefused("automatic", _("An automatic notice or a campaign's message is not sent again by hand."))
     copy = Message(
         kind=failed.kind,
         text=failed.text,
@@ -95,7 +95,7 @@ def retry(failed: Message, *, user: User) -> Message:
 def withdraw(held: Message, *, user: User) -> None:
     conversation = Conversation.lock(held.conversation_id)
     if not conversation.messages.held().filter(pk=held.pk).cancel():
-        raise Refused("not_held", _("That message is no longer held."))
+        raise ReplyRefused("not_held", _("That message is no longer held."))
     transitions.held_reply_withdrawn(conversation)
     audit.record(user, conversation, _("Withdrew a held message"))
 
@@ -117,5 +117,5 @@ def add_note(conversation_id: int, *, user: User, text: str, key: str = "") -> N
 def checked(text: str) -> str:
     text = clean(text).strip()
     if not 0 < len(text) <= LONGEST:
-        raise Refused("bad_text", _("Write between 1 and %(most)s characters.") % {"most": LONGEST})
+        raise ReplyRefused("bad_text", _("Write between 1 and %(most)s characters.") % {"most": LONGEST})
     return text

@@ -20,7 +20,7 @@ from common.permissions import require_user
 from common.serializers import Body
 from conversations.api import AddressAndStatusFilters, Conflict, Refusal
 from conversations.models import Client, Conversation
-from conversations.outbound.from_staff import Refused
+from conversations.outbound.from_staff import ReplyRefused
 
 LONGEST_KEY = 200
 IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER)
@@ -131,7 +131,7 @@ def refusals() -> Iterator[None]:
         raise Conflict(str(error), "conflict") from error
     except errors.NotAllowed as error:
         raise Conflict(str(error), "not_allowed") from error
-    except Refused as error:
+    except ReplyRefused as error:
         raise Conflict(str(error), error.reason) from error
 
 

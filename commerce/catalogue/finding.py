@@ -35,7 +35,7 @@ Ids = AbstractSet[int]
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundProducts:
     match: str  # all_terms, any_term or none
     products: list[Product]
     total: int
@@ -55,11 +55,11 @@ def search(
     section: str = "",
     max_price: Decimal | None = None,
     client: Client | None = None,
-) -> Found:
+) -> FoundProducts:
     """With no words in `query`, the whole catalogue or section. The prices and purchases are `client`'s."""
     within = _priced_up_to(max_price, client) if max_price is not None else None
     [ranking] = rank([query], most=offset + limit, section=section, within=within, client=client)
-    return Found(ranking.match, load(ranking.ids[offset:]), ranking.total)
+    return FoundProducts(ranking.match, load(ranking.ids[offset:]), ranking.total)
 
 
 def rank(

@@ -23,7 +23,7 @@ from common.permissions import require_user
 from conversations.admin.clients import QuickClientForm
 from conversations.clients import search
 from conversations.models import Business, Client, Conversation
-from conversations.outbound.from_staff import Refused
+from conversations.outbound.from_staff import ReplyRefused
 
 MOST_FOUND = 8
 LONGEST_SEARCH = 200
@@ -145,7 +145,7 @@ def _editor(
         form.data["version"] = str(conflict.order.version)
     except errors.OutOfStock as product:
         problems.append(_("There is not enough %(product)s in stock.") % {"product": product})
-    except (errors.CannotQuote, errors.NotAllowed, Refused) as refusal:
+    except (errors.CannotQuote, errors.NotAllowed, ReplyRefused) as refusal:
         problems.append(str(refusal))
     context["problems"] = problems
     return render(request, "commerce/sale_editor.html", admin.site.each_context(request) | context)

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from commerce import catalogue
-from commerce.catalogue import Found, sections
+from commerce.catalogue import FoundProducts, sections
 from commerce.for_model import results, seen
 from conversations.context import TurnContext
 from skills_app.tools import Json
@@ -12,17 +12,17 @@ from skills_app.tools import Json
 MOST_SECTIONS = 60
 
 
-class Filters(NamedTuple):
+class SearchFilters(NamedTuple):
     section: str
     max_price: Decimal | None
     page: int  # from 1
     limit: int
 
-    def remaining(self, found: Found) -> int:
+    def remaining(self, found: FoundProducts) -> int:
         return max(0, found.total - self.page * self.limit)
 
 
-def run(ctx: TurnContext, query: str, filters: Filters) -> Found:
+def run(ctx: TurnContext, query: str, filters: SearchFilters) -> FoundProducts:
     found = catalogue.search(
         query,
         limit=filters.limit,
@@ -35,7 +35,7 @@ def run(ctx: TurnContext, query: str, filters: Filters) -> Found:
     return found
 
 
-def for_model(ctx: TurnContext, found: Found, filters: Filters) -> Json:
+def for_model(ctx: TurnContext, found: FoundProducts, filters: SearchFilters) -> Json:
     remaining = filters.remaining(found)
     products = [results.product(ctx, product) for product in found.products]
     return {"match": found.match, "products": products, "more": remaining > 0, "remaining": remaining}

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from commerce.importing import amounts, categories, client_consents, vcards
 from commerce.importing.amounts import BadCell
-from commerce.importing.layouts import WORDS, Layout
+from commerce.importing.layouts import WORDS, FileLayout
 from commerce.importing.price_lists import product_changes
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Account
@@ -41,8 +41,8 @@ READING_SHARE = 0.6  # of the progress bar
 Values = dict[str, str]  # by field, without the empty ones
 
 
-def layout_for(chosen: Mapping[str, str]) -> Layout:
-    return Layout("clients", dict(chosen), _is_header)
+def layout_for(chosen: Mapping[str, str]) -> FileLayout:
+    return FileLayout("clients", dict(chosen), _is_header)
 
 
 def meanings() -> dict[str, str]:
@@ -56,7 +56,9 @@ def meanings() -> dict[str, str]:
     }
 
 
-def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout, user: User | None) -> Report:
+def run(
+    data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: FileLayout, user: User | None
+) -> Report:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
     if is_vcard := vcards.is_one(data):
         table = vcards.read(data)

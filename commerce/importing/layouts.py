@@ -37,7 +37,7 @@ class Platform:
 
 
 @dataclass
-class Layout:
+class FileLayout:
     """Reads the header of one file, and keeps what it found for the preview."""
 
     kind: str  # products or clients

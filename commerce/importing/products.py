@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from commerce.catalogue import price_history
 from commerce.importing import amounts, categories
-from commerce.importing.layouts import Layout
+from commerce.importing.layouts import FileLayout
 from commerce.importing.price_lists import product_changes, product_columns, product_shapes, product_writing
 from commerce.importing.price_lists.product_columns import is_price, tier_of
 from commerce.importing.price_lists.product_rows import Entry, Known, RowReader
@@ -26,9 +26,9 @@ OPENED = 0.1
 READ = 0.4
 
 
-def layout_for(chosen: Mapping[str, str]) -> Layout:
+def layout_for(chosen: Mapping[str, str]) -> FileLayout:
     currency = Business.current().currency
-    return Layout(
+    return FileLayout(
         "products",
         dict(chosen),
         _is_header,
@@ -46,7 +46,9 @@ def meanings() -> dict[str, str]:
     return found | {tier.header: product_changes.label(tier) for tier in tiers}
 
 
-def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: Layout, user: User | None) -> Report:
+def run(
+    data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: FileLayout, user: User | None
+) -> Report:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
     table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=_("code or name, and price"))
     layout.check_chosen()
@@ -57,7 +59,7 @@ def run(data: bytes, *, apply: bool, mark: str | None, progress: Progress, layou
 
 
 def _import(
-    table: tables.Table, layout: Layout, *, apply: bool, mark: str | None, progress: Progress, user: User | None
+    table: tables.Table, layout: FileLayout, *, apply: bool, mark: str | None, progress: Progress, user: User | None
 ) -> Report:
     report = Report()
     report.mention_ignored(table)
@@ -95,7 +97,9 @@ def _is_header(found: set[str]) -> bool:
     return has_a_code or (not found.isdisjoint(NAME_FROM) and any(is_price(field) for field in found))
 
 
-def _with_lone_price_as_the_price(rows: list[Row], layout: Layout, report: Report, *, has_products: bool) -> list[Row]:
+def _with_lone_price_as_the_price(
+    rows: list[Row], layout: FileLayout, report: Report, *, has_products: bool
+) -> list[Row]:
     """A list's only price, headed "Precio diciembre" say, is the price, unless it names a known category."""
     known_categories = categories.existing()
     result = []
@@ -145,7 +149,7 @@ def _read_rows(rows: list[Row], reader: RowReader, progress: Progress) -> list[E
     return list(by_sku.values())
 
 
-def _notes(shaped: Shaped, layout: Layout) -> list[str]:
+def _notes(shaped: Shaped, layout: FileLayout) -> list[str]:
     notes = []
     if layout.platform:
         notes.append(_("Read as an export from %(platform)s.") % {"platform": layout.platform.name})

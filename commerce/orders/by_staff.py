@@ -16,7 +16,7 @@ from conversations.outbound import from_staff, outbox
 
 @transaction.atomic
 def send_quote(conversation_id: int, request: Request, *, user: User, key: str = "") -> Quote:
-    """Like any reply, it takes the chat. Raises CannotQuote, or from_staff.Refused if it cannot be sent now."""
+    """Like any reply, it takes the chat. Raises CannotQuote, or from_staff.ReplyRefused if it cannot be sent now."""
     conversation = Conversation.lock(conversation_id)
     key = f"quote:{key}" if key else ""
     if earlier := _made_with(key, request, conversation):
@@ -64,5 +64,5 @@ def _made_with(key: str, request: Request, conversation: Conversation) -> Quote 
         sku = wanted.sku.strip().upper()
         difference[sku] = difference.get(sku, 0) - wanted.quantity
     if any(difference.values()):
-        raise from_staff.Refused("key_reused", _("This was already sent, with other products. Start a new one."))
+        raise from_staff.ReplyRefused("key_reused", _("This was already sent, with other products. Start a new one."))
     return earlier

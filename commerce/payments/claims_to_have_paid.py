@@ -27,7 +27,7 @@ WAYS_TO_SAY_IT = (
 SAYS_PAID = re.compile(rf"\b{NOT_DENIED}(?:{'|'.join(WAYS_TO_SAY_IT)})\b")
 WHOLE_MESSAGES = ("pague", "pagado", "paid")
 WHAT_AND_WHEN = r"el|los|pedido|the|order|\d+|mil|lucas|pesos|listo|ya|te|les|recien|hoy"
-ONLY_THAT = intents.Wording([*WAYS_TO_SAY_IT, *WHOLE_MESSAGES], allowed=[WHAT_AND_WHEN, intents.HELLO, intents.THANKS])
+ONLY_THAT = intents.Phrasing([*WAYS_TO_SAY_IT, *WHOLE_MESSAGES], allowed=[WHAT_AND_WHEN, intents.HELLO, intents.THANKS])
 RECEIPT_WORDS = re.compile(
     r"\b(?:comprobante|recibo|pag\w+|transfer\w+|listo|ahi|aca|aqui|receipt|pay\w*|paid|here|pdf)\b"
 )

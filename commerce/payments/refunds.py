@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from commerce.events import PaymentRefunded
 from commerce.models import Payment
 from commerce.payments import accounts
-from commerce.payments.providers.base import Report
+from commerce.payments.providers.base import PaymentReport
 from conversations import transitions
 from conversations.models import Business, Conversation, Reason
 
 RECORDED_BY_HAND_WITHIN = timedelta(days=7)  # of a provider's refund, by staff who had not noticed that one
 
 
-def follow(payment: Payment, report: Report) -> None:
+def follow(payment: Payment, report: PaymentReport) -> None:
     """Records whatever is new in the provider's totals of refunds and lost disputes. The caller holds the lock."""
     if not payment.in_balance:
         return

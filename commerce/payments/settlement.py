@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from commerce.events import PaymentReceived
 from commerce.models import Order, Payment, Provider, Shop
 from commerce.payments import accounts, links, providers, refunds
-from commerce.payments.providers.base import Link, ProviderError, Refused, Report
+from commerce.payments.providers.base import Link, PaymentReport, ProviderError, Refused
 from conversations import transitions
 from conversations.models import Business, Conversation, Reason
 from conversations.monitoring import alerts
@@ -166,7 +166,7 @@ def refresh(payment: Payment) -> bool:
 
 
 @transaction.atomic
-def _settle(payment: Payment, report: Report) -> bool:
+def _settle(payment: Payment, report: PaymentReport) -> bool:
     """Records that a payment was made, was refunded or has ended. True if the customer was thanked for it."""
     assert payment.order
     conversation = Conversation.lock(payment.order.conversation_id)
@@ -204,7 +204,7 @@ def _settle(payment: Payment, report: Report) -> bool:
 
 
 @transaction.atomic
-def _settle_for_erased_client(payment: Payment, report: Report) -> None:
+def _settle_for_erased_client(payment: Payment, report: PaymentReport) -> None:
     """There is no order left to pay and nobody to write to, so staff are alerted of any money."""
     status = _status_after(report, payment)
     is_news = Payment.objects.filter(pk=payment.pk, status__in=UNSETTLED).update(status=status, check_at=None)
@@ -221,13 +221,13 @@ def _settle_for_erased_client(payment: Payment, report: Report) -> None:
         )
 
 
-def _status_after(report: Report, payment: Payment) -> str:
+def _status_after(report: PaymentReport, payment: Payment) -> str:
     if report.status == Status.PAID:
         return Status.PAID if _matches(report, payment) else Status.MISMATCH
     return Status.CLOSED if payment.status in (Status.CLOSING, Status.CLOSED) else Status.EXPIRED
 
 
-def _matches(report: Report, payment: Payment) -> bool:
+def _matches(report: PaymentReport, payment: Payment) -> bool:
     return (
         report.reference == str(payment.reference)
         and report.amount == payment.amount
@@ -235,7 +235,7 @@ def _matches(report: Report, payment: Payment) -> bool:
     )
 
 
-def _describe_unexpected(report: Report, payment: Payment, order: Order) -> str:
+def _describe_unexpected(report: PaymentReport, payment: Payment, order: Order) -> str:
     facts = {
         "order": order,
         "provider": payment.get_provider_display(),

@@ -32,12 +32,12 @@ _places = threading.Semaphore(MOST_AT_ONCE)
 
 
 @dataclass(frozen=True)
-class Limits:
+class ResourceLimits:
     megabytes: int
     seconds: int
 
 
-def read(function: Callable[[bytes], T], data: bytes, limits: Limits, *, if_damaged: str) -> T:
+def read(function: Callable[[bytes], T], data: bytes, limits: ResourceLimits, *, if_damaged: str) -> T:
     """Returns `function(data)`, or raises UnreadableFile. `if_damaged` is its message for any error of a parser's."""
     locale_paths = [str(path) for path in settings.LOCALE_PATHS]
     request = pickle.dumps((limits, locale_paths, translation.get_language())) + pickle.dumps((function, data))

@@ -14,7 +14,7 @@ from common.reading import cell_formats, grids, isolation
 from common.reading.files import UnreadableFile, is_zip
 from common.reading.grids import Grid
 
-LIMITS = isolation.Limits(megabytes=600, seconds=150)
+LIMITS = isolation.ResourceLimits(megabytes=600, seconds=150)
 STYLES = "xl/styles.xml"
 UNCOMPUTED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>|</c>)")  # in a sheet's XML
 

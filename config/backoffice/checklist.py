@@ -15,14 +15,14 @@ from skills_app import guides
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     title: str
     done: bool
     hint: str
     link: str = ""
 
 
-def steps() -> list[Step]:
+def steps() -> list[SetupStep]:
     sells = Product.objects.exists() and DeliveryOption.objects.exists()
     channel = channels.live()
     refused = channel.webhook_problem()
@@ -33,31 +33,33 @@ def steps() -> list[Step]:
     if has_the_samples_profile:
         profile_hint = _("The name or the persona is still the sample's. Check the currency and the hours too.")
     return [
-        Step(
+        SetupStep(
             _("Business profile"),
             bool(Business.current().name) and not has_the_samples_profile,
             profile_hint,
             reverse("admin:conversations_business_changelist"),
         ),
         *([_replace_bank_details()] if "shop.bank_details" in left_over else []),
-        Step(
+        SetupStep(
             _("Documents"),
             Document.objects.filter(published=True).exists(),
             _("Write or import what customers ask about."),
             reverse("admin:knowledge_document_changelist"),
         ),
-        Step(
+        SetupStep(
             _("Catalogue"),
             sells or "orders" not in guides.active(),
             _("Import products and add a delivery option, or switch off the orders and payments guides."),
             reverse("admin:commerce_product_changelist"),
         ),
-        Step(channel.provider, heard and not refused, refused or channel.setup_hint()),
-        Step("Claude", settings.AGENT_BACKEND != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
-        Step(_("Alerts"), bool(settings.HANDOFF_NOTIFY_URLS), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")),
+        SetupStep(channel.provider, heard and not refused, refused or channel.setup_hint()),
+        SetupStep("Claude", settings.AGENT_BACKEND != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
+        SetupStep(
+            _("Alerts"), bool(settings.HANDOFF_NOTIFY_URLS), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")
+        ),
     ]
 
 
-def _replace_bank_details() -> Step:
+def _replace_bank_details() -> SetupStep:
     hint = _("Customers who pay by transfer would be given the sample's account.")
-    return Step(_("Bank details"), False, hint, reverse("admin:commerce_shop_changelist"))
+    return SetupStep(_("Bank details"), False, hint, reverse("admin:commerce_shop_changelist"))

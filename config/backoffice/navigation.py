@@ -12,7 +12,7 @@ from django_stubs_ext import StrOrPromise
 
 
 @dataclass(frozen=True)
-class Link:
+class MenuLink:
     title: StrOrPromise
     icon: str  # the name of a Material Symbol
     url_name: str
@@ -20,16 +20,16 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Section:
+class MenuGroup:
     title: StrOrPromise | None
-    links: list[Link]
+    links: list[MenuLink]
     collapsible: bool = False
 
 
-def _list_of(label: str, icon: str) -> Link:
+def _list_of(label: str, icon: str) -> MenuLink:
     """The link to a model's list in admin."""
     model = apps.get_model(label)._meta
-    return Link(
+    return MenuLink(
         title=capfirst(model.verbose_name_plural or label),
         icon=icon,
         url_name=f"admin:{model.app_label}_{model.model_name}_changelist",
@@ -38,17 +38,17 @@ def _list_of(label: str, icon: str) -> Link:
 
 
 SECTIONS = [
-    Section(
+    MenuGroup(
         None,
         [
-            Link(_("Home"), "home", "admin:index"),
-            Link(_("Inbox"), "forum", "inbox", "conversations.view_conversation"),
-            Link(_("Simulator"), "smartphone", "simulator", "conversations.use_simulator"),
+            MenuLink(_("Home"), "home", "admin:index"),
+            MenuLink(_("Inbox"), "forum", "inbox", "conversations.view_conversation"),
+            MenuLink(_("Simulator"), "smartphone", "simulator", "conversations.use_simulator"),
             _list_of("conversations.Client", "group"),
             _list_of("conversations.Ticket", "confirmation_number"),
         ],
     ),
-    Section(
+    MenuGroup(
         _("Sales"),
         [
             _list_of("commerce.Order", "shopping_bag"),
@@ -60,18 +60,18 @@ SECTIONS = [
             _list_of("outreach.Campaign", "campaign"),
         ],
     ),
-    Section(
+    MenuGroup(
         _("Agent"),
         [
-            Link(_("Worth a look"), "visibility", "worth_a_look", "escalations.view_escalation"),
+            MenuLink(_("Worth a look"), "visibility", "worth_a_look", "escalations.view_escalation"),
             _list_of("knowledge.Document", "description"),
-            Link(_("Gaps"), "help", "gaps", "knowledge.view_document"),
+            MenuLink(_("Gaps"), "help", "gaps", "knowledge.view_document"),
             _list_of("knowledge.SynonymGroup", "sync_alt"),
             _list_of("skills_app.Guide", "menu_book"),
             _list_of("conversations.Scenario", "checklist"),
         ],
     ),
-    Section(
+    MenuGroup(
         _("Settings"),
         [
             _list_of("conversations.Business", "storefront"),
@@ -115,7 +115,7 @@ def account(request: HttpRequest) -> list[dict[str, Any]]:
     ]
 
 
-def _item(request: HttpRequest, link: Link) -> dict[str, Any]:
+def _item(request: HttpRequest, link: MenuLink) -> dict[str, Any]:
     address = reverse(link.url_name)
     allowed = link.permission is None or request.user.has_perm(link.permission)
     is_home = link.url_name == "admin:index"  # every other page's address begins with this one's

@@ -13,7 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from commerce.models import Provider, Shop
 from commerce.payments import providers
 from commerce.payments.providers.base import ProviderError
-from common.diagnosis import Doubt, Problem
+from common.diagnosis import Doubt, SetupProblem
 from config.operations import health
 from conversations import channels
 from conversations.monitoring import alerts, incidents
@@ -31,12 +31,12 @@ def database() -> str:
     try:
         psycopg.connect(**connection.get_connection_params()).close()
     except psycopg.OperationalError as error:
-        raise Problem(f"Cannot connect: {str(error).splitlines()[0]}") from error
+        raise SetupProblem(f"Cannot connect: {str(error).splitlines()[0]}") from error
     if problem := health.locale_problem():
-        raise Problem(problem)
+        raise SetupProblem(problem)
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise Problem("It needs migrating. Start `serve`.")
+        raise SetupProblem("It needs migrating. Start `serve`.")
     return f"Postgres {connection.pg_version // 10000}, UTF-8 locale, up to date."  # type: ignore[attr-defined]
 
 
@@ -44,21 +44,21 @@ def system_checks() -> str:
     messages = checks.run_checks(include_deployment_checks=settings.HTTPS)
     found = [message for message in messages if not message.is_silenced()]
     if found:
-        kind = Problem if any(message.is_serious() for message in found) else Doubt
+        kind = SetupProblem if any(message.is_serious() for message in found) else Doubt
         raise kind("\n".join(str(message) for message in found))
     return "Django's system checks pass."
 
 
 def workers() -> str:
     if not heartbeat.worker_is_alive():
-        raise Problem("No worker has reported in the last few seconds. Is `serve` running?")
+        raise SetupProblem("No worker has reported in the last few seconds. Is `serve` running?")
     return "A worker is running."
 
 
 def public_address() -> str:
     if not settings.HTTPS:
         channel = channels.live()
-        kind = Problem if channel.is_connected() else Doubt
+        kind = SetupProblem if channel.is_connected() else Doubt
         advice = f"Set it to the https address that {channel.provider} calls."
         raise kind(f"PUBLIC_BASE_URL is {settings.PUBLIC_BASE_URL}. {advice}")
     return str(settings.PUBLIC_BASE_URL)
@@ -66,7 +66,7 @@ def public_address() -> str:
 
 def signatures() -> str:
     if problem := channels.live().webhook_problem():
-        raise Problem(problem)
+        raise SetupProblem(problem)
     return "None was refused since the last message."
 
 
@@ -79,14 +79,14 @@ def claude() -> str:
         # Looking a model up is free, so it works with no credit, and says nothing of whether the tools are accepted.
         model_calls.client().messages.create(**_small_request())
     except anthropic.NotFoundError as error:
-        raise Problem(f"There is no model {name}. Check ANTHROPIC_MODEL.") from error
+        raise SetupProblem(f"There is no model {name}. Check ANTHROPIC_MODEL.") from error
     except anthropic.APIStatusError as error:
         advice = " Check ANTHROPIC_API_KEY." if isinstance(error, anthropic.AuthenticationError) else ""
-        raise Problem(f"The API answered: {model_calls.cause_of(error)}{advice}") from error
+        raise SetupProblem(f"The API answered: {model_calls.cause_of(error)}{advice}") from error
     except anthropic.APIConnectionError as error:
-        raise Problem(f"{settings.ANTHROPIC_BASE_URL} cannot be reached.") from error
+        raise SetupProblem(f"{settings.ANTHROPIC_BASE_URL} cannot be reached.") from error
     if model.get("lifecycle") == "retired":
-        raise Problem(f"{name} is retired. Change ANTHROPIC_MODEL.")
+        raise SetupProblem(f"{name} is retired. Change ANTHROPIC_MODEL.")
     if model.get("retires_at"):
         raise Doubt(f"{name} retires on {model['retires_at']}.")
     return f"{name} answered a request with the agent's tools."
@@ -109,7 +109,7 @@ def checker() -> str:
     for case in (case for case in corpus.cases() if case.in_doctor):
         results.append(judged := corpus.judge(case, name))
         if judged.error:
-            raise Problem(f"{name} gave no usable answer ({judged.check['failure']}). Check CHECKER_MODEL.")
+            raise SetupProblem(f"{name} gave no usable answer ({judged.check['failure']}). Check CHECKER_MODEL.")
     if wrong := sum(not judged.is_right for judged in results):
         raise Doubt(f"{name} misjudged {wrong} of {len(results)} replies. Run `measure_checker`.")
     return f"{name} stopped the false replies and passed the true ones, {len(results)} in all."
@@ -128,7 +128,7 @@ def transcription() -> str:
 
 def ongoing_incidents() -> str:
     if ongoing := incidents.ongoing():
-        raise Problem("\n".join(incidents.describe(incident) for incident in ongoing))
+        raise SetupProblem("\n".join(incidents.describe(incident) for incident in ongoing))
     return "None."
 
 
@@ -138,22 +138,22 @@ def alert_urls(*, send: bool) -> str:
     for number, url in enumerate(settings.HANDOFF_NOTIFY_URLS, 1):
         which = f"URL {number} ({url.partition(':')[0][:20]})"  # the rest is a secret
         if not apprise.Apprise().add(url):
-            raise Problem(f"{which} is not one that Apprise understands.")
+            raise SetupProblem(f"{which} is not one that Apprise understands.")
         if send and not alerts.send(url, "Mostrador", "Test alert. Alerta de prueba."):
-            raise Problem(f"{which} did not take the test alert.")
+            raise SetupProblem(f"{which} did not take the test alert.")
     return "A test alert was delivered to each URL." if send else "The URLs are well formed."
 
 
 def payments() -> str:
     shop = Shop.current()
     if problem := providers.problem(shop.provider):
-        raise Problem(problem)
+        raise SetupProblem(problem)
     # Also one that is no longer chosen, because its links and refunds are still followed.
     for provider in (Provider(name) for name in providers.NEEDS if not providers.problem(name)):
         try:
             providers.named(provider).check_credentials()
         except ProviderError as error:
-            raise Problem(f"{provider.label}: {error}. Check {providers.NEEDS[provider][0]}.") from error
+            raise SetupProblem(f"{provider.label}: {error}. Check {providers.NEEDS[provider][0]}.") from error
     if shop.provider in providers.NEEDS:
         webhook = f"{settings.PUBLIC_BASE_URL}/webhook/{shop.provider}"
         return f"{shop.get_provider_display()} accepts the key. Its webhook is {webhook}"

@@ -142,9 +142,9 @@ def after_saving(request: HttpRequest, scenario: Scenario) -> HttpResponse:
     return redirect("admin:index")
 
 
-def _rows_in_words(job: Job) -> list[results.Row]:
+def _rows_in_words(job: Job) -> list[results.ScenarioRow]:
     """With the misses in the reader's language. A result of the first release has no runs, and stays as it is."""
-    rows: list[results.Row] = job.result.get("rows", [])
+    rows: list[results.ScenarioRow] = job.result.get("rows", [])
     for row in rows:
         for variant, runs in zip(row["variants"], row.get("runs", []), strict=False):
             for run in runs:

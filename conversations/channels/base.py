@@ -43,7 +43,7 @@ class FailureReason(StrEnum):
 
 
 @dataclass(frozen=True)
-class Failure:
+class SendFailure:
     reason: FailureReason
     code: int | None = None  # the provider's own. It is stored and shown, and only its channel interprets it.
 
@@ -53,13 +53,13 @@ class Receipt(NamedTuple):
 
     sid: str | None
     status: str  # a Message.Status
-    failure: Failure | None = None  # why, when that is `failed`
+    failure: SendFailure | None = None  # why, when that is `failed`
 
 
 class SendFailed(Exception):
     """The message did not leave."""
 
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: SendFailure) -> None:
         super().__init__(failure)
         self.failure = failure
 
@@ -111,9 +111,9 @@ class Channel(ABC):
         """What has become of one that the provider accepted. None if it cannot say."""
         return None
 
-    def window_closed(self) -> Failure:
+    def window_closed(self) -> SendFailure:
         """What the provider would say of free text after the 24 hours. We stop such a message without asking."""
-        return Failure(FailureReason.WINDOW_CLOSED)
+        return SendFailure(FailureReason.WINDOW_CLOSED)
 
     def show_typing(self, message: Message) -> None:
         """Shows the sender of `message` that an answer is on its way. It never waits and never raises."""

@@ -11,10 +11,10 @@ from conversations import transitions
 from conversations.models import Conversation, Message
 from conversations.models.details import Details
 from conversations.outbound import outbox, rules
-from conversations.outbound.rules import Verdict
+from conversations.outbound.rules import Decision
 
 
-class Refused(Exception):
+class ReplyRefused(Exception):
     """`reason` is the API's word for it, and the message is for staff."""
 
     def __init__(self, reason: str, explanation: str) -> None:
@@ -23,7 +23,7 @@ class Refused(Exception):
 
 
 def send(conversation: Conversation, messages: list[Message], *, user: User, key: str) -> Message:
-    """Queues these unsaved messages as the user's, or raises Refused. The caller holds the conversation's lock.
+    """Queues these unsaved messages as the user's, or raises ReplyRefused. The caller holds the conversation's lock.
 
     Returns the first of them, or the message that was already sent with this idempotency key.
     """
@@ -31,7 +31,7 @@ def send(conversation: Conversation, messages: list[Message], *, user: User, key
     if key and (earlier := conversation.messages.filter(idempotency_key=key).first()):
         # One from the first release has no digest.
         if earlier.text != messages[0].text or earlier.info.request_digest not in ("", digest):
-            raise Refused("key_reused", _("That idempotency key was already used for another text."))
+            raise ReplyRefused("key_reused", _("That idempotency key was already used for another text."))
         return earlier
     for message in messages:
         message.conversation = conversation
@@ -43,9 +43,9 @@ def send(conversation: Conversation, messages: list[Message], *, user: User, key
     if key:
         first.idempotency_key = key
         first.details = first.details | Details(request_digest=digest).stored()
-    verdict = refuse_unless_sendable(first, conversation)
+    decision = refuse_unless_sendable(first, conversation)
     take(conversation, user)
-    if verdict == Verdict.HOLD:
+    if decision == Decision.HOLD:
         transitions.staff_held_a_reply(conversation)
     else:
         transitions.staff_replied(conversation)
@@ -59,16 +59,16 @@ def take(conversation: Conversation, user: User) -> None:
         audit.record(user, conversation, _("Took the chat"))
 
 
-def refuse_unless_sendable(message: Message, conversation: Conversation) -> Verdict:
-    verdict = rules.verdict(message, conversation, blocked=conversation.client.blocked, now=timezone.now())
+def refuse_unless_sendable(message: Message, conversation: Conversation) -> Decision:
+    decision = rules.decide(message, conversation, blocked=conversation.client.blocked, now=timezone.now())
     explanations = {
-        Verdict.BLOCKED: _("This client is blocked. Unblock them first."),
-        Verdict.OPTED_OUT: _("This client opted out. You can answer only when they write."),
-        Verdict.WINDOW_CLOSED: _(
+        Decision.BLOCKED: _("This client is blocked. Unblock them first."),
+        Decision.OPTED_OUT: _("This client opted out. You can answer only when they write."),
+        Decision.WINDOW_CLOSED: _(
             "More than 24 hours have passed since the customer's last message, so WhatsApp refuses free text. "
             "Send a template, or hold this until they write."
         ),
     }
-    if verdict in explanations:
-        raise Refused(verdict.value, explanations[verdict])
-    return verdict
+    if decision in explanations:
+        raise ReplyRefused(decision.value, explanations[decision])
+    return decision

@@ -7,7 +7,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from conversations import channels, transitions
-from conversations.channels.base import Failure, FailureReason, Receipt
+from conversations.channels.base import FailureReason, Receipt, SendFailure
 from conversations.models import Business, Consent, Conversation, Message, Reason
 from conversations.models.details import Details
 from conversations.templating import approved_templates, stand_ins
@@ -31,13 +31,13 @@ def record(message: Message, receipt: Receipt) -> None:
 def report(*, pk: int | None, sid: str | None, status: str) -> None:
     """From a send's own answer or from a callback, which may come first. `pk` finds a row that has no SID yet."""
     if status == Status.FAILED:
-        report_failure(pk=pk, sid=sid, failure=Failure(FailureReason.REFUSED))
+        report_failure(pk=pk, sid=sid, failure=SendFailure(FailureReason.REFUSED))
     else:
         Message.objects.advance(status, pk=pk, sid=sid)
 
 
 @transaction.atomic
-def report_failure(*, pk: int | None, sid: str | None, failure: Failure) -> None:
+def report_failure(*, pk: int | None, sid: str | None, failure: SendFailure) -> None:
     unlocked = Message.objects.not_yet_failed(pk=pk, sid=sid)
     if unlocked is None:
         return
@@ -58,7 +58,7 @@ def report_failure(*, pk: int | None, sid: str | None, failure: Failure) -> None
         fail(conversation, message, failure)
 
 
-def fail(conversation: Conversation, message: Message, failure: Failure) -> None:
+def fail(conversation: Conversation, message: Message, failure: SendFailure) -> None:
     """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock.
 
     Nobody is waiting for a reminder, a campaign or a stand-in template, so their failure calls nobody.
@@ -79,12 +79,12 @@ def fail(conversation: Conversation, message: Message, failure: Failure) -> None
     transitions.request_handoff(conversation, Reason.TOOL_FAILURE, tried)
 
 
-def _mark_failed(message: Message, failure: Failure) -> None:
+def _mark_failed(message: Message, failure: SendFailure) -> None:
     row = Message.objects.filter(pk=message.pk)
     row.update(status=Status.FAILED, error_code=failure.code, sid=message.sid, lease=None)
 
 
-def _send_a_copy(failed: Message, failure: Failure, *, pause: timedelta, changes: Details | None = None) -> None:
+def _send_a_copy(failed: Message, failure: SendFailure, *, pause: timedelta, changes: Details | None = None) -> None:
     """As a new message, so that a repeated report about the failed one cannot touch it."""
     copy = Message.objects.create(
         conversation_id=failed.conversation_id,

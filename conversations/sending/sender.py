@@ -12,17 +12,17 @@ from django.utils.translation import gettext as _
 from conversations import channels, transitions
 from conversations.channels.base import (
     Channel,
-    Failure,
     FailureReason,
     LiveChannel,
     OutcomeUnknown,
     Receipt,
     SendFailed,
+    SendFailure,
 )
 from conversations.models import Business, Client, Conversation, Incident, Message, Reason
 from conversations.monitoring import incidents
 from conversations.outbound import rules, truth
-from conversations.outbound.rules import Verdict
+from conversations.outbound.rules import Decision
 from conversations.sending import delivery
 from conversations.templating import stand_ins
 from conversations.workers import leases
@@ -101,19 +101,19 @@ def _lock_and_claim(conversation_id: int) -> Claim | None:
 def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
     """Whether it may leave now. If not, it has been held, failed or cancelled."""
     blocked = Client.objects.is_blocked(conversation.client_id)
-    verdict = rules.verdict(message, conversation, blocked=blocked, now=timezone.now())
-    if verdict == Verdict.SEND and not truth.still_holds(conversation, message):
+    decision = rules.decide(message, conversation, blocked=blocked, now=timezone.now())
+    if decision == Decision.SEND and not truth.still_holds(conversation, message):
         _drop_as_out_of_date(conversation, message)
         return False
-    if verdict == Verdict.SEND:
+    if decision == Decision.SEND:
         return True
-    if verdict == Verdict.HOLD and message.info.stand_in:
+    if decision == Decision.HOLD and message.info.stand_in:
         stand_ins.send_due.run_soon()
-    if verdict == Verdict.WINDOW_CLOSED:
+    if decision == Decision.WINDOW_CLOSED:
         delivery.fail(conversation, message, channels.of(conversation).window_closed())
     else:
         Message.objects.filter(pk=message.pk).update(
-            status=Status.HELD if verdict == Verdict.HOLD else Status.CANCELLED
+            status=Status.HELD if decision == Decision.HOLD else Status.CANCELLED
         )
     return False
 
@@ -166,7 +166,7 @@ def _last_check(message: Message) -> None:
         raise MustNotGo
 
 
-def _after_a_refusal(message: Message, failure: Failure) -> None:
+def _after_a_refusal(message: Message, failure: SendFailure) -> None:
     """Nothing left. While the channel is down for everybody the message waits, and its attempts are not counted."""
     cause = str(failure.code or "no connection")
     if failure.reason == FailureReason.UNAVAILABLE:
@@ -193,7 +193,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
         if is_down or timezone.now() - message.attempted_at < GIVE_UP_CHECKING:
             OUTBOX.postpone(message, _pause_since(message.attempted_at))
         else:
-            _give_up(message, Failure(FailureReason.UNCONFIRMED))
+            _give_up(message, SendFailure(FailureReason.UNCONFIRMED))
         return None
 
     checks = message.checks + 1
@@ -206,7 +206,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
     elif message.attempts < MOST_UNCONFIRMED_ATTEMPTS:
         OUTBOX.postpone(message, timedelta(0), status=Status.QUEUED)
     else:
-        _give_up(message, Failure(FailureReason.UNCONFIRMED))
+        _give_up(message, SendFailure(FailureReason.UNCONFIRMED))
     return None
 
 
@@ -227,7 +227,7 @@ def _pause_since(began: datetime) -> timedelta:
 
 
 @transaction.atomic
-def _give_up(message: Message, failure: Failure) -> None:
+def _give_up(message: Message, failure: SendFailure) -> None:
     conversation = Conversation.lock(message.conversation_id)
     if OUTBOX.still_ours(message).select_for_update().exists():  # a callback may have settled it meanwhile
         delivery.fail(conversation, message, failure)

@@ -18,7 +18,7 @@ VERDICT = re.compile(r"^\W*(?P<number>\d+)\W+(?P<answer>YES|NO)\b[\s*:.-]*(?P<wh
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     expectation: str
     met: bool | None  # None if the model gave no verdict
     why: str
@@ -30,7 +30,7 @@ class Verdict:
         return Miss("not_judged" if self.met is None else "judged", self.expectation)
 
 
-def judge(conversation: Conversation, expectations: list[str]) -> tuple[list[Verdict], Turn | None]:
+def judge(conversation: Conversation, expectations: list[str]) -> tuple[list[Judgement], Turn | None]:
     """In one call, whose record is returned too, for its cost."""
     if not expectations:
         return [], None
@@ -41,7 +41,7 @@ def judge(conversation: Conversation, expectations: list[str]) -> tuple[list[Ver
     verdicts = []
     for number, expectation in numbered.items():
         if answer := answers.get(number):
-            verdicts.append(Verdict(expectation, answer["answer"] == "YES", answer["why"].strip()))
+            verdicts.append(Judgement(expectation, answer["answer"] == "YES", answer["why"].strip()))
         else:
-            verdicts.append(Verdict(expectation, None, written.problem))
+            verdicts.append(Judgement(expectation, None, written.problem))
     return verdicts, written.turn

@@ -28,7 +28,7 @@ class Play:
     missed: list[Miss]
     turns: list[Turn]
     chat: list[Json]
-    verdicts: list[judging.Verdict]
+    verdicts: list[judging.Judgement]
 
     @property
     def misses(self) -> list[str]:

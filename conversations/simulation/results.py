@@ -25,7 +25,7 @@ class Score(TypedDict):
     misses: list[str]
 
 
-class Row(TypedDict):
+class ScenarioRow(TypedDict):
     """One scenario. A result of the first release has only `name` and `variants`."""
 
     name: str
@@ -35,9 +35,9 @@ class Row(TypedDict):
     runs: NotRequired[list[list[Json]]]  # for each variant, each Play.as_json
 
 
-class Result(TypedDict):
+class RunResult(TypedDict):
     repeats: int
     caveat: str
     caveat_in_english: str  # for translating when it is shown
     totals: list[Totals]
-    rows: list[Row]
+    rows: list[ScenarioRow]

@@ -24,7 +24,7 @@ from conversations.simulation.playing import Play, play
 from conversations.turns import episode
 from conversations.workers.jobs import Progress, job_kind
 from skills_app import registry
-from skills_app.backends.base import Failure
+from skills_app.backends.base import ModelFailure
 from skills_app.models import Guide
 from skills_app.tools import Json
 
@@ -36,7 +36,7 @@ PUBLISHED = "published"
 DRAFT = "draft"
 
 
-class Case(NamedTuple):
+class Trial(NamedTuple):
     scenario: Scenario
     variant: str
 
@@ -77,10 +77,10 @@ def _line(message: Message) -> str:
     return _("tap: %(title)s") % {"title": text} if message.kind == Message.Kind.BUTTON else text
 
 
-def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> results.Result:
+def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> results.RunResult:
     """conversations/scenario_run.html shows the result."""
     variants = [PUBLISHED, DRAFT] if Guide.objects.exclude(draft="").exists() else [PUBLISHED]
-    cases = [Case(scenario, variant) for scenario in scenarios for variant in variants]
+    cases = [Trial(scenario, variant) for scenario in scenarios for variant in variants]
     plays = _play_all(cases, repeats=repeats, progress=progress)
     caveat = _caveat(_turns_of(list(plays.values())))
     return {
@@ -88,15 +88,15 @@ def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> resul
         "caveat": _(caveat) if caveat else "",
         "caveat_in_english": caveat,
         "totals": [
-            _totals(variant, [plays[Case(scenario, variant)] for scenario in scenarios]) for variant in variants
+            _totals(variant, [plays[Trial(scenario, variant)] for scenario in scenarios]) for variant in variants
         ],
         "rows": [
             {
                 "name": scenario.name,
                 "id": scenario.pk,
                 "source": scenario.source_id,
-                "variants": [_score(plays[Case(scenario, variant)]) for variant in variants],
-                "runs": [[played.as_json() for played in plays[Case(scenario, variant)]] for variant in variants],
+                "variants": [_score(plays[Trial(scenario, variant)]) for variant in variants],
+                "runs": [[played.as_json() for played in plays[Trial(scenario, variant)]] for variant in variants],
             }
             for scenario in scenarios
         ],
@@ -126,10 +126,10 @@ def forget_results_with_their_words(event: ErasingConversation) -> None:
     Job.objects.filter(has_their_words, lane=Job.Lane.SCENARIOS).delete()
 
 
-def _play_all(cases: list[Case], *, repeats: int, progress: Progress) -> dict[Case, list[Play]]:
+def _play_all(cases: list[Trial], *, repeats: int, progress: Progress) -> dict[Trial, list[Play]]:
     language = translation.get_language()
 
-    def in_thread(case: Case) -> Play:
+    def in_thread(case: Trial) -> Play:
         try:
             with translation.override(language):
                 return play(case.scenario, drafts=case.variant == DRAFT)
@@ -137,7 +137,7 @@ def _play_all(cases: list[Case], *, repeats: int, progress: Progress) -> dict[Ca
             connection.close()
 
     plan = [case for case in cases for _repeat in range(repeats)]
-    plays: dict[Case, list[Play]] = defaultdict(list)
+    plays: dict[Trial, list[Play]] = defaultdict(list)
     connection.close()  # the threads need the pool's few connections
     with ThreadPoolExecutor(AT_ONCE) as threads:
         for position, played in enumerate(threads.map(in_thread, plan)):
@@ -151,7 +151,7 @@ def _caveat(turns: list[Turn]) -> str:
         return gettext_noop("Run without a model. These figures say nothing about the agent's quality.")
     if not _talks_to_claude():
         return gettext_noop("Run against a stand-in, not Claude. These figures say nothing about the agent's quality.")
-    if any(one.backend == "menu" or one.failure == Failure.OUTAGE for one in turns):
+    if any(one.backend == "menu" or one.failure == ModelFailure.OUTAGE for one in turns):
         return gettext_noop("The model was unavailable for part of the run. Run it again.")
     return ""
 

@@ -15,7 +15,7 @@ from conversations.turns import availability, episode, handoffs, menu_backend
 from conversations.turns.review import facts, verdict
 from conversations.turns.review.verdict import Verdict
 from conversations.workers import pools
-from skills_app.backends.base import Backend, Budget, CallFailed, Failure, Prompt, Result, seconds_for_checks
+from skills_app.backends.base import Backend, Budget, CallFailed, ModelFailure, Prompt, Result, seconds_for_checks
 from skills_app.tools import Json
 
 LONGEST_QUOTE = 500
@@ -41,8 +41,8 @@ EMPTY = "empty"  # the model said nothing
 UNGROUNDED = "ungrounded"  # the review stopped its reply twice
 # Why staff are called, by what went wrong. Any other failure is technical.
 HANDOFF_REASONS: dict[str, Reason] = {
-    Failure.REFUSAL: Reason.OUT_OF_SCOPE,
-    Failure.CAP: Reason.NO_PROGRESS,
+    ModelFailure.REFUSAL: Reason.OUT_OF_SCOPE,
+    ModelFailure.CAP: Reason.NO_PROGRESS,
     EMPTY: Reason.NO_PROGRESS,
     UNGROUNDED: Reason.NO_PROGRESS,
 }
@@ -111,7 +111,7 @@ def reviewed(ctx: TurnContext, reply: Reply, given: Prompt, *, has_files: bool =
     """What the model writes, after one correction if it needs one. `reply` gets the cost, and whatever was stopped."""
     model = backend(reply.backend)
     result = model.run(given, ctx, reply.budget)
-    if result.failure == Failure.REJECTED and has_files:  # most likely a file that the API cannot read
+    if result.failure == ModelFailure.REJECTED and has_files:  # most likely a file that the API cannot read
         given = dataclasses.replace(given, messages=episode.transcript(ctx.earlier, ctx.pending, {}))
         result = model.run(given, ctx, reply.budget)
 
@@ -139,7 +139,7 @@ def _review(ctx: TurnContext, reply: Reply, given: Prompt, result: Result) -> Ve
 
 def _as_an_outage(error: CallFailed) -> Result:
     """For a reply that no model could check, and that is therefore not sent."""
-    failure = Failure.RATE_LIMITED if error.failure == Failure.RATE_LIMITED else Failure.OUTAGE
+    failure = ModelFailure.RATE_LIMITED if error.failure == ModelFailure.RATE_LIMITED else ModelFailure.OUTAGE
     return Result(failure=failure, cause=join_filled(": ", ["the checker", error.cause or error.failure]))
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from conversations.models import Business
 from conversations.monitoring import alerts, spending
 from skills_app import breakers
-from skills_app.backends.base import Failure, Result
+from skills_app.backends.base import ModelFailure, Result
 
 BREAKER = "model"
 FAILED_CONVERSATIONS = 3
@@ -33,7 +33,7 @@ def cap_reached(business: Business) -> bool:
 
 def model_is_usable(result: Result, *, scope: str) -> bool:
     """Takes note of a turn's result. False if it failed as it would for anybody, and so is no reason for a handoff."""
-    if result.failure == Failure.RATE_LIMITED:
+    if result.failure == ModelFailure.RATE_LIMITED:
         alerts.store(
             key=f"rate-limit:{timezone.now():%Y-%m-%dT%H}",
             title=_("Claude's rate limit was reached"),
@@ -42,7 +42,7 @@ def model_is_usable(result: Result, *, scope: str) -> bool:
             ),
         )
         return False
-    if result.failure in (Failure.OUTAGE, Failure.REJECTED):
+    if result.failure in (ModelFailure.OUTAGE, ModelFailure.REJECTED):
         return not _is_an_outage(scope, result.cause)
     breakers.succeeded(BREAKER)
     return True

@@ -14,7 +14,7 @@ from skills_app.tools import Json
 from skills_app.waiting import release_connection
 
 PDF = "application/pdf"
-LIMITS = isolation.Limits(megabytes=300, seconds=10)
+LIMITS = isolation.ResourceLimits(megabytes=300, seconds=10)
 REMEMBERED = 16  # photos, so that the turns which show one again need not convert it again
 MOST_PAGES = 100
 MOST_FILES = 20

@@ -17,7 +17,7 @@ class Intent(StrEnum):
     OTHER = "other"
 
 
-class Wording:
+class Phrasing:
     """A message that has one of the `needed` phrases, and nothing else but those and the `allowed` ones.
 
     Each argument is a group of phrases: a pattern over folded words. tests/conversations/receiving/test_intents.py
@@ -74,16 +74,16 @@ OPT_IN = "alta|start|unstop|subscribe|opt in|suscribirme|quiero recibir mensajes
 ALSO_ORDINARY = frozenset({"alta", "baja"})  # commands that are everyday words too
 # The first that matches wins.
 WORDINGS = {
-    Intent.OPT_OUT: Wording([OPT_OUT], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE]),
-    Intent.OPT_IN: Wording([OPT_IN], allowed=[PLEASE, THANKS, HELLO]),
-    Intent.GREETING: Wording([HELLO], allowed=[HOW_ARE_YOU]),
-    Intent.THANKS: Wording([THANKS], allowed=[]),
-    Intent.YES: Wording([YES], allowed=[AGREED, PLEASE, THANKS]),
-    Intent.ACKNOWLEDGEMENT: Wording([AGREED, NOTED], allowed=[THANKS]),
+    Intent.OPT_OUT: Phrasing([OPT_OUT], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE]),
+    Intent.OPT_IN: Phrasing([OPT_IN], allowed=[PLEASE, THANKS, HELLO]),
+    Intent.GREETING: Phrasing([HELLO], allowed=[HOW_ARE_YOU]),
+    Intent.THANKS: Phrasing([THANKS], allowed=[]),
+    Intent.YES: Phrasing([YES], allowed=[AGREED, PLEASE, THANKS]),
+    Intent.ACKNOWLEDGEMENT: Phrasing([AGREED, NOTED], allowed=[THANKS]),
 }
-AFFIRMATIVE = Wording([YES, AGREED], allowed=[PLEASE, THANKS])  # "dale" agrees, and "entendido" does not
+AFFIRMATIVE = Phrasing([YES, AGREED], allowed=[PLEASE, THANKS])  # "dale" agrees, and "entendido" does not
 # With thanks beside it, only a plain yes counts: "bueno, gracias" may be a polite no.
-BARE_YES = (Wording([YES, AGREED], allowed=[PLEASE]), Wording([YES], allowed=[AGREED, PLEASE, THANKS]))
+BARE_YES = (Phrasing([YES, AGREED], allowed=[PLEASE]), Phrasing([YES], allowed=[AGREED, PLEASE, THANKS]))
 NODS = "👍👌✅✔🆗🤝"
 REFUSALS = re.compile("[👎❌🚫⛔✋🤔❓😡😠🤬🙄]")
 # "holaaa" and "siii", but not the double letters of "cool" or "hello".

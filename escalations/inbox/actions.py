@@ -25,7 +25,7 @@ from escalations.inbox import forms, pages, setting_aside, suggestions
 MORNING_HOUR = 9  # until when a snooze is offered, where there are no opening hours
 
 
-class Action(NamedTuple):
+class InboxAction(NamedTuple):
     form: type[forms.ActionForm]
     perform: Callable[[Any, User], None]  # given that form, once it is valid
     permissions: tuple[str, ...] = ()  # besides those to read and answer chats
@@ -45,7 +45,7 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
         return _refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
     try:
         wanted.perform(form, user)
-    except replies.Refused as refusal:
+    except replies.ReplyRefused as refusal:
         return _refusal(str(refusal))
     return HttpResponse(status=204)
 
@@ -53,7 +53,7 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
 def template_form(request: HttpRequest, pk: int) -> HttpResponse:
     """The dialog for sending a template. It is asked for again at each change, for its preview."""
     user = require_user(request, pages.VIEW, pages.ANSWER)
-    form = forms.TemplateForm(request, get_object_or_404(Conversation.objects.visible_to(user), pk=pk))
+    form = forms.SendTemplateForm(request, get_object_or_404(Conversation.objects.visible_to(user), pk=pk))
     templates = approved_templates.approved()
     context: dict[str, Any] = {"pk": pk, "templates": templates}
     if templates:
@@ -85,7 +85,7 @@ def _send_file(form: forms.FileForm, user: User) -> None:
         replies.send_file(form.conversation.pk, user=user, upload=upload, key=form.cleaned_data["key"])
 
 
-def _send_template(form: forms.TemplateForm, user: User) -> None:
+def _send_template(form: forms.SendTemplateForm, user: User) -> None:
     template = form.cleaned_data["template"]
     values = form.values_for(template)
     replies.send_template(
@@ -120,9 +120,9 @@ def _hand_back(form: forms.HandBackForm, user: User) -> None:
     note, seen = form.cleaned_data["text"], form.cleaned_data["escalation"]
     escalation = handoff.open_escalation(conversation)
     if conversation.state == Conversation.State.BOT and note:
-        raise replies.Refused("not_allowed", _("The bot already has this chat, so your note was not given to it."))
+        raise replies.ReplyRefused("not_allowed", _("The bot already has this chat, so your note was not given to it."))
     if escalation and seen not in (None, escalation.pk):
-        raise replies.Refused("overtaken", _("A person has been called again. Read that first."))
+        raise replies.ReplyRefused("overtaken", _("A person has been called again. Read that first."))
     handoff.hand_back(conversation.pk, note=note, user=user)
 
 
@@ -174,7 +174,7 @@ def _close_suggestion(form: forms.ActionForm, user: User) -> None:
 
 def _download(form: forms.AttachmentForm, user: User) -> None:
     if not downloads.try_again(form.cleaned_data["attachment"], Business.current().language):
-        raise replies.Refused("not_downloaded", _("The file still cannot be downloaded. Ask for it again."))
+        raise replies.ReplyRefused("not_downloaded", _("The file still cannot be downloaded. Ask for it again."))
 
 
 @transaction.atomic
@@ -197,26 +197,26 @@ def _block(form: forms.BlockForm, user: User) -> None:
 
 # By the last part of the URL.
 ACTIONS = {
-    "reply": Action(forms.ReplyForm, _reply),
-    "file": Action(forms.FileForm, _send_file),
-    "template": Action(forms.TemplateForm, _send_template),
-    "note": Action(forms.TextForm, _add_note),
-    "retry": Action(forms.FailedMessageForm, _retry),
-    "withdraw": Action(forms.HeldMessageForm, _withdraw),
-    "take": Action(forms.ActionForm, _take),
-    "assign": Action(forms.AssignForm, _assign),
-    "release": Action(forms.HandBackForm, _hand_back),
-    "dismiss": Action(forms.DismissForm, _dismiss),
-    "approve": Action(forms.DraftForm, _approve),
-    "edit": Action(forms.DraftForm, _approve_edited),
-    "discard": Action(forms.DraftForm, _discard),
-    "snooze": Action(forms.SnoozeForm, _snooze),
-    "wake": Action(forms.ActionForm, _wake),
-    "label": Action(forms.NewLabelForm, _add_label),
-    "unlabel": Action(forms.LabelForm, _remove_label),
-    "suggest": Action(forms.SuggestionForm, _suggest),
-    "close-suggestion": Action(forms.ActionForm, _close_suggestion),
-    "download": Action(forms.AttachmentForm, _download),
-    "ticket": Action(forms.TicketForm, _update_ticket, ("conversations.change_ticket",)),
-    "block": Action(forms.BlockForm, _block, ("conversations.change_client",)),
+    "reply": InboxAction(forms.ReplyForm, _reply),
+    "file": InboxAction(forms.FileForm, _send_file),
+    "template": InboxAction(forms.SendTemplateForm, _send_template),
+    "note": InboxAction(forms.TextForm, _add_note),
+    "retry": InboxAction(forms.FailedMessageForm, _retry),
+    "withdraw": InboxAction(forms.HeldMessageForm, _withdraw),
+    "take": InboxAction(forms.ActionForm, _take),
+    "assign": InboxAction(forms.AssignForm, _assign),
+    "release": InboxAction(forms.HandBackForm, _hand_back),
+    "dismiss": InboxAction(forms.DismissForm, _dismiss),
+    "approve": InboxAction(forms.DraftForm, _approve),
+    "edit": InboxAction(forms.DraftForm, _approve_edited),
+    "discard": InboxAction(forms.DraftForm, _discard),
+    "snooze": InboxAction(forms.SnoozeForm, _snooze),
+    "wake": InboxAction(forms.ActionForm, _wake),
+    "label": InboxAction(forms.NewLabelForm, _add_label),
+    "unlabel": InboxAction(forms.LabelForm, _remove_label),
+    "suggest": InboxAction(forms.SuggestionForm, _suggest),
+    "close-suggestion": InboxAction(forms.ActionForm, _close_suggestion),
+    "download": InboxAction(forms.AttachmentForm, _download),
+    "ticket": InboxAction(forms.TicketForm, _update_ticket, ("conversations.change_ticket",)),
+    "block": InboxAction(forms.BlockForm, _block, ("conversations.change_client",)),
 }

@@ -106,7 +106,7 @@ class FileForm(ActionForm):
     file = forms.FileField(required=False, allow_empty_file=True)
 
 
-class TemplateForm(ActionForm):
+class SendTemplateForm(ActionForm):
     template = forms.ModelChoiceField(Template.objects.all())
 
     def values_for(self, template: Template) -> dict[str, str]:

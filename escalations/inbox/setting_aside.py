@@ -11,7 +11,7 @@ from common import audit
 from conversations import transitions
 from conversations.models import Conversation
 from conversations.outbound import from_staff
-from conversations.outbound.from_staff import Refused
+from conversations.outbound.from_staff import ReplyRefused
 from conversations.transitions import drafts
 
 
@@ -20,9 +20,9 @@ def dismiss(conversation_id: int, *, user: User, seen_up_to: int) -> None:
     """No reply is needed. `seen_up_to` is the id of the last message that the user was shown."""
     conversation = Conversation.lock(conversation_id)
     if conversation.messages.inbound().filter(pk__gt=seen_up_to).exists():
-        raise Refused("overtaken", _("The customer has written again. Read that first."))
+        raise ReplyRefused("overtaken", _("The customer has written again. Read that first."))
     if conversation.state == Conversation.State.WAITING or drafts.pending(conversation):
-        raise Refused("not_allowed", _("This chat has a handoff or a draft that needs a decision."))
+        raise ReplyRefused("not_allowed", _("This chat has a handoff or a draft that needs a decision."))
     if conversation.waiting_since:
         transitions.dismiss(conversation, user)
         audit.record(user, conversation, _("No reply needed"))
@@ -33,11 +33,13 @@ def snooze(conversation_id: int, *, user: User, until: datetime | None) -> None:
     """It takes the chat. With no time, it lasts until the customer writes."""
     conversation = Conversation.lock(conversation_id)
     if until and until <= timezone.now():
-        raise Refused("bad_time", _("That time has passed."))
+        raise ReplyRefused("bad_time", _("That time has passed."))
     from_staff.take(conversation, user)
     is_owed = conversation.waiting_since or conversation.deferred_wait
     if until is None and is_owed and not conversation.messages.held_by_staff().exists():
-        raise Refused("not_allowed", _("This customer is waiting for an answer. Reply first, or snooze until a time."))
+        raise ReplyRefused(
+            "not_allowed", _("This customer is waiting for an answer. Reply first, or snooze until a time.")
+        )
     transitions.snooze(conversation, until=until)
     audit.record(user, conversation, _("Snoozed"))
 

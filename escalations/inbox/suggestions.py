@@ -9,7 +9,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from conversations.models import Conversation
-from conversations.outbound.from_staff import Refused
+from conversations.outbound.from_staff import ReplyRefused
 from conversations.turns import assistance
 from conversations.workers.chores import chore
 from conversations.workers.claims import Queue
@@ -28,15 +28,15 @@ def ask(conversation_id: int, *, user: User, kind: str) -> None:
     """It takes the place of the user's last one in this chat. Asking again while one is being written does nothing."""
     conversation = Conversation.lock(conversation_id)
     if conversation.state != Conversation.State.HUMAN:
-        raise Refused("not_allowed", _("Take the chat first."))
+        raise ReplyRefused("not_allowed", _("Take the chat first."))
     theirs = conversation.suggestions.filter(user=user)
     if theirs.filter(kind=kind).exclude(due_at=None).exists():
         return
     newest = conversation.messages.without_notes().aggregate(id=Max("pk"))["id"]
     if newest is None:
-        raise Refused("not_allowed", _("This chat has no messages."))
+        raise ReplyRefused("not_allowed", _("This chat has no messages."))
     if not breakers.within_limit(f"suggestions:{user.pk}", MOST_A_MINUTE):
-        raise Refused("rate_limited", _("You can ask %(most)s times a minute.") % {"most": MOST_A_MINUTE})
+        raise ReplyRefused("rate_limited", _("You can ask %(most)s times a minute.") % {"most": MOST_A_MINUTE})
     theirs.delete()
     theirs.create(
         user=user,

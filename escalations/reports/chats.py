@@ -26,7 +26,7 @@ CHATS_AT_A_TIME = 200
 COLUMNS = ["conversation", "client", "phone", "labels", "time", "direction", "author", "user", "kind", "status", "text"]
 
 
-class Figure(NamedTuple):
+class Metric(NamedTuple):
     title: StrOrPromise
     chats: Callable[[Activity], set[int]]
     permissions: tuple[str, ...] = ()
@@ -45,28 +45,28 @@ def _drafts(*statuses: Draft.Status) -> Callable[[Activity], set[int]]:
 
 
 FIGURES = {
-    "all": Figure(_("Conversations"), lambda activity: activity.chats),
-    "without-person": Figure(_("Closed without a person"), lambda activity: activity.without_person),
-    "confirmed": Figure(_("Confirmed by the customer"), lambda activity: activity.confirmed),
-    "assumed": Figure(_("Assumed to be resolved"), lambda activity: activity.without_person - activity.confirmed),
-    "sales": Figure(_("Sales"), _having(lambda activity: activity.orders), ("commerce.view_order",)),
-    "owed": Figure(_("Owed now"), _owing, ("commerce.view_account",)),
-    "ratings": Figure(_("Ratings"), _having(lambda activity: activity.ratings)),
-    "unedited": Figure(_("Drafts sent unedited"), _drafts(Draft.Status.SENT)),
-    "edited": Figure(_("Drafts edited"), _drafts(Draft.Status.EDITED)),
-    "unsent": Figure(_("Drafts not sent"), _drafts(Draft.Status.DISCARDED, Draft.Status.TAKEN_OVER)),
-    "bot": Figure(_("First response: bot"), _having(lambda activity: activity.turns, outcome="answered")),
-    "staff": Figure(
+    "all": Metric(_("Conversations"), lambda activity: activity.chats),
+    "without-person": Metric(_("Closed without a person"), lambda activity: activity.without_person),
+    "confirmed": Metric(_("Confirmed by the customer"), lambda activity: activity.confirmed),
+    "assumed": Metric(_("Assumed to be resolved"), lambda activity: activity.without_person - activity.confirmed),
+    "sales": Metric(_("Sales"), _having(lambda activity: activity.orders), ("commerce.view_order",)),
+    "owed": Metric(_("Owed now"), _owing, ("commerce.view_account",)),
+    "ratings": Metric(_("Ratings"), _having(lambda activity: activity.ratings)),
+    "unedited": Metric(_("Drafts sent unedited"), _drafts(Draft.Status.SENT)),
+    "edited": Metric(_("Drafts edited"), _drafts(Draft.Status.EDITED)),
+    "unsent": Metric(_("Drafts not sent"), _drafts(Draft.Status.DISCARDED, Draft.Status.TAKEN_OVER)),
+    "bot": Metric(_("First response: bot"), _having(lambda activity: activity.turns, outcome="answered")),
+    "staff": Metric(
         _("First response: staff"), _having(lambda activity: activity.escalations, first_reply_at__isnull=False)
     ),
-    "cost": Figure(_("Cost per conversation"), _having(lambda activity: activity.turns, cost__gt=0)),
-    "tool-errors": Figure(_("Tool errors"), _having(lambda activity: activity.turns, tool_errors__gt=0)),
+    "cost": Metric(_("Cost per conversation"), _having(lambda activity: activity.turns, cost__gt=0)),
+    "tool-errors": Metric(_("Tool errors"), _having(lambda activity: activity.turns, tool_errors__gt=0)),
     **{
-        score.value: Figure(score.label, _having(lambda activity: activity.ratings, score=score))
+        score.value: Metric(score.label, _having(lambda activity: activity.ratings, score=score))
         for score in Rating.Score
     },
     **{
-        reason.value: Figure(reason.label, _having(lambda activity: activity.escalations, reason=reason))
+        reason.value: Metric(reason.label, _having(lambda activity: activity.escalations, reason=reason))
         for reason in Reason
     },
 }

@@ -31,7 +31,7 @@ MOST_STEMS_OF_A_BARE_REQUEST = 3  # "quiero hablar con una persona" asks nothing
 COUNTED = ~Q(conversation__channel=Conversation.Channel.SCENARIO)
 
 
-class Question(NamedTuple):
+class UnansweredQuestion(NamedTuple):
     text: str
     at: datetime
     escalated: bool
@@ -41,7 +41,7 @@ class Question(NamedTuple):
 @dataclass
 class Gap:
     stems: frozenset[str]
-    asked: list[Question] = field(default_factory=list)  # newest first
+    asked: list[UnansweredQuestion] = field(default_factory=list)  # newest first
 
     @property
     def questions(self) -> list[str]:
@@ -146,7 +146,7 @@ def _is_in_the_documents(question: str, index_version: UUID | None) -> bool:
     return not search(question, limit=1).is_weak
 
 
-def _questions(since: datetime) -> list[Question]:
+def _questions(since: datetime) -> list[UnansweredQuestion]:
     """Newest first. One that a customer asked several times counts once."""
     chat = ("conversation", "conversation__sandbox", "conversation__sample")
     turns = Turn.objects.filter(COUNTED, started_at__gte=since, outcome__in=Turn.REPLIED).order_by("-started_at")
@@ -154,11 +154,13 @@ def _questions(since: datetime) -> list[Question]:
     escalations = Escalation.objects.filter(COUNTED, created_at__gte=since).order_by("-pk")
     escalated = escalations.exclude(question="").values_list(*chat, "question", "created_at")
 
-    by_chat_and_text: dict[tuple[int, str], Question] = {}
+    by_chat_and_text: dict[tuple[int, str], UnansweredQuestion] = {}
     for pk, sandbox, sample, text, at in unanswered[:MOST_QUESTIONS]:
-        by_chat_and_text.setdefault((pk, text), Question(text, at, escalated=False, simulated=sandbox and not sample))
+        by_chat_and_text.setdefault(
+            (pk, text), UnansweredQuestion(text, at, escalated=False, simulated=sandbox and not sample)
+        )
     for pk, sandbox, sample, text, at in escalated[:MOST_QUESTIONS]:
-        by_chat_and_text[pk, text] = Question(text, at, escalated=True, simulated=sandbox and not sample)
+        by_chat_and_text[pk, text] = UnansweredQuestion(text, at, escalated=True, simulated=sandbox and not sample)
     return sorted(by_chat_and_text.values(), key=lambda question: (question.at, question.escalated), reverse=True)
 
 

@@ -24,7 +24,7 @@ MOST_SHOWN = 30  # of each kind
 TIME_TO_CONFIRM = timedelta(hours=1)
 
 
-class Item(NamedTuple):
+class Entry(NamedTuple):
     conversation: Conversation
     at: datetime
     text: str
@@ -32,13 +32,13 @@ class Item(NamedTuple):
     reason: str = ""
 
 
-class Section(NamedTuple):
+class EntryGroup(NamedTuple):
     title: str
     total: int
-    items: list[Item]
+    items: list[Entry]
 
 
-def sections(activity: Activity, business: Business) -> list[Section]:
+def sections(activity: Activity, business: Business) -> list[EntryGroup]:
     """The latest of each kind."""
     turns = activity.turns.exclude(route=assistance.ROUTE).order_by("-started_at")
     stopped = turns.exclude(blocks=[])
@@ -46,26 +46,26 @@ def sections(activity: Activity, business: Business) -> list[Section]:
     bad = activity.ratings.filter(score=Rating.Score.BAD).order_by("-given_at")
     quotes = _unconfirmed(activity)
     return [
-        Section(
+        EntryGroup(
             _("Replies that were stopped"),
             stopped.count(),
             [_stopped(turn) for turn in _latest(stopped)],
         ),
-        Section(
+        EntryGroup(
             _("Bad ratings"),
             bad.count(),
-            [Item(rating.conversation, rating.given_at, _rated(rating)) for rating in _latest(bad)],
+            [Entry(rating.conversation, rating.given_at, _rated(rating)) for rating in _latest(bad)],
         ),
-        Section(
+        EntryGroup(
             _("Questions that were asked again"),
             repeated.count(),
-            [Item(turn.conversation, turn.started_at, turn.repeated_question, turn.pk) for turn in _latest(repeated)],
+            [Entry(turn.conversation, turn.started_at, turn.repeated_question, turn.pk) for turn in _latest(repeated)],
         ),
-        Section(
+        EntryGroup(
             _("Quotes left unconfirmed"),
             quotes.count(),
             [
-                Item(quote.conversation, quote.created_at, f"{quote} · {quote.money(quote.total, business)}")
+                Entry(quote.conversation, quote.created_at, f"{quote} · {quote.money(quote.total, business)}")
                 for quote in _latest(quotes)
             ],
         ),
@@ -84,12 +84,12 @@ def _latest(rows: QuerySet[Any]) -> list[Any]:
     return list(rows.select_related("conversation__client")[:MOST_SHOWN])
 
 
-def _stopped(turn: Turn) -> Item:
+def _stopped(turn: Turn) -> Entry:
     block = turn.blocks[0]
     reasons = [problem["why"] for problem in block.get("problems", [])]
     if block["figures"]:
         reasons.append(f"{_('Not sent, for lack of a source:')} {', '.join(block['figures'])}")
-    return Item(turn.conversation, turn.started_at, block["draft"], turn.pk, " ".join(reasons))
+    return Entry(turn.conversation, turn.started_at, block["draft"], turn.pk, " ".join(reasons))
 
 
 def _rated(rating: Rating) -> str:

@@ -12,8 +12,8 @@ from common.text import clean, one_line
 from knowledge.formats import markup, pdfs
 from knowledge.models import MAX_CHARACTERS
 
-MARKUP_LIMITS = isolation.Limits(megabytes=500, seconds=20)
-PDF_LIMITS = isolation.Limits(megabytes=500, seconds=90)
+MARKUP_LIMITS = isolation.ResourceLimits(megabytes=500, seconds=20)
+PDF_LIMITS = isolation.ResourceLimits(megabytes=500, seconds=90)
 MOST_DOCX_MEGABYTES = 10  # of its text's XML. More would not be read within the limits.
 QUESTION_COLUMNS = tables.by_alias(
     {

@@ -90,7 +90,7 @@ class CampaignAdmin(EditingAdmin):
             user = require_user(request, "outreach.change_campaign")
             try:
                 done = _press(request, campaign)
-            except control.NotAllowed as problem:
+            except control.CampaignRefused as problem:
                 messages.error(request, str(problem))
             else:
                 audit.record(user, campaign, done)
@@ -124,9 +124,9 @@ def _future_time(typed: str) -> datetime:
     try:
         at: datetime = forms.DateTimeField().clean(typed)
     except forms.ValidationError as problem:
-        raise control.NotAllowed(problem.messages[0]) from problem
+        raise control.CampaignRefused(problem.messages[0]) from problem
     if at <= timezone.now():
-        raise control.NotAllowed(_("That time has passed."))
+        raise control.CampaignRefused(_("That time has passed."))
     return at
 
 

@@ -24,7 +24,7 @@ Status = Campaign.Status
 BATCH = 2000
 
 
-class NotAllowed(Exception):
+class CampaignRefused(Exception):
     """Its message tells staff why."""
 
 
@@ -33,10 +33,10 @@ def schedule(pk: int, *, at: datetime, seen: str) -> None:
     """`seen` is the campaign's `updated_at` on the page whose count and preview staff approved."""
     campaign = _locked(pk, Status.DRAFT)
     if seen != campaign.updated_at.isoformat():
-        raise NotAllowed(_("It was edited after you opened this page. Check it again."))
+        raise CampaignRefused(_("It was edited after you opened this page. Check it again."))
     _check_template(campaign)
     if not audience.of(campaign).exists():
-        raise NotAllowed(_("Nobody in its audience has agreed to be sent offers."))
+        raise CampaignRefused(_("Nobody in its audience has agreed to be sent offers."))
     _set(campaign, Status.SCHEDULED, send_at=at)
 
 
@@ -99,17 +99,17 @@ def stop_after_a_restore() -> None:
 
 @transaction.atomic
 def send_test(campaign: Campaign, *, phone: str, user: User, key: str) -> None:
-    """To a member of staff's own phone, so it needs no consent. It counts in no report. Raises NotAllowed."""
+    """To a member of staff's own phone, so it needs no consent. It counts in no report. Raises CampaignRefused."""
     try:
         client, _created = Client.objects.get_or_create(
             phone=identity.typed_phone_key(phone, Business.current().region)
         )
         message = campaign.message_for(client)
     except ValueError as problem:
-        raise NotAllowed(str(problem)) from problem
+        raise CampaignRefused(str(problem)) from problem
     conversation = identity.conversation_of(client)
     if conversation.opted_out or client.blocked:
-        raise NotAllowed(_("That number has opted out, or is blocked."))
+        raise CampaignRefused(_("That number has opted out, or is blocked."))
     if key and conversation.messages.filter(idempotency_key=key).exists():
         return
     message.conversation, message.author, message.user = conversation, Message.Author.SYSTEM, user
@@ -137,7 +137,7 @@ def keep_one_place_in_each_campaign(event: MergingClients) -> None:
 def _locked(pk: int, *expected: Campaign.Status) -> Campaign:
     campaign = Campaign.objects.select_for_update(no_key=True).get(pk=pk)
     if campaign.status not in expected:
-        raise NotAllowed(_("Nothing was done, because its status is now “%s”.") % campaign.get_status_display())
+        raise CampaignRefused(_("Nothing was done, because its status is now “%s”.") % campaign.get_status_display())
     return campaign
 
 
@@ -145,7 +145,7 @@ def _check_template(campaign: Campaign) -> None:
     try:
         campaign.message_for(Client())
     except ValueError as problem:
-        raise NotAllowed(str(problem)) from problem
+        raise CampaignRefused(str(problem)) from problem
 
 
 def _set(campaign: Campaign, status: Campaign.Status, **more: object) -> None:

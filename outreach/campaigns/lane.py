@@ -45,11 +45,11 @@ MOST_TIMES_PUT_OFF = 48
 @chore("send_campaigns", every=EVERY)
 def send_due() -> None:
     for due in Campaign.objects.filter(status=Status.SCHEDULED, send_at__lte=timezone.now()):
-        with contextlib.suppress(control.NotAllowed):  # staff have just stopped it
+        with contextlib.suppress(control.CampaignRefused):  # staff have just stopped it
             control.begin(due.pk)
     ends = time.monotonic() + ROUND_SECONDS
     for campaign in Campaign.objects.filter(status=Status.SENDING).select_related("template").order_by("send_at"):
-        with contextlib.suppress(control.NotAllowed):
+        with contextlib.suppress(control.CampaignRefused):
             _send_until(campaign, ends)
 
 

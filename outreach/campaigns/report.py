@@ -24,7 +24,7 @@ MOST_CAUSES = 5
 
 
 @dataclass(frozen=True)
-class Report:
+class CampaignReport:
     """Each is a number of people."""
 
     audience: int
@@ -39,7 +39,7 @@ class Report:
     opted_out: int
 
 
-def of(campaign: Campaign) -> Report:
+def of(campaign: Campaign) -> CampaignReport:
     soon_after = (OuterRef("queued_at"), OuterRef("queued_at") + CREDITED_FOR)
     orders = Order.objects.live().filter(conversation__client=OuterRef("client"), created_at__range=soon_after)
     withdrawals = Consent.objects.filter(client=OuterRef("client"), withdrawn_at__range=soon_after)
@@ -50,7 +50,7 @@ def of(campaign: Campaign) -> Report:
     reached = [row for row in rows if row.status in LEFT]
     failed = sum(row.status == Status.FAILED for row in rows)
     skipped = sum(row.state == State.SKIPPED for row in rows)
-    return Report(
+    return CampaignReport(
         audience=len(rows),
         waiting=len(rows) - len(reached) - failed - skipped,
         skipped=skipped,

@@ -55,7 +55,7 @@ class Budget:
         return MAX_ITERATIONS - self.usage.model_calls
 
 
-class Failure(StrEnum):
+class ModelFailure(StrEnum):
     OUTAGE = "outage"  # the provider's fault, or the account's
     REJECTED = "rejected"  # this request's fault, unless other conversations get it too: no credit looks the same
     RATE_LIMITED = "rate_limited"  # for longer than the turn could wait
@@ -66,7 +66,7 @@ class Failure(StrEnum):
 
 
 class CallFailed(Exception):
-    def __init__(self, failure: Failure, cause: str = "", status: int | None = None) -> None:
+    def __init__(self, failure: ModelFailure, cause: str = "", status: int | None = None) -> None:
         self.failure = failure
         self.cause = cause
         self.status = status  # of the API's answer, if that was final
@@ -75,7 +75,7 @@ class CallFailed(Exception):
 @dataclass(frozen=True)
 class Result:
     text: str = ""
-    failure: Failure | None = None
+    failure: ModelFailure | None = None
     cause: str = ""  # of a failure, in the provider's own words
 
 

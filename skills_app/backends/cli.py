@@ -19,7 +19,7 @@ from django.conf import settings
 
 from skills_app import registry
 from skills_app.backends import mcp_relay, mcp_server
-from skills_app.backends.base import Budget, Failure, Prompt, Result
+from skills_app.backends.base import Budget, ModelFailure, Prompt, Result
 from skills_app.tools import Json, ToolContext
 from skills_app.waiting import in_thread, release_connection
 
@@ -39,10 +39,10 @@ class Cli:
     def run(self, prompt: Prompt, ctx: ToolContext, budget: Budget) -> Result:
         release_connection()
         if budget.iterations <= 0:
-            return Result(failure=Failure.CAP)
+            return Result(failure=ModelFailure.CAP)
         if _version(settings.CLAUDE_CLI) < OLDEST_VERSION:
             log.error("cli_missing_or_too_old", needs=".".join(map(str, OLDEST_VERSION)))
-            return Result(failure=Failure.OUTAGE)
+            return Result(failure=ModelFailure.OUTAGE)
         with tempfile.TemporaryDirectory() as name, socket.socket(socket.AF_UNIX) as listener:
             folder = Path(name)
             listener.bind(str(folder / "mcp"))
@@ -167,7 +167,7 @@ def _read(lines: Iterable[str], ctx: ToolContext, budget: Budget) -> Result:
             if listed != declared:
                 problem = "unexpected_tools_available" if listed - declared else "declared_tools_missing"
                 log.error(problem, tools=sorted(listed ^ declared))
-                return Result(failure=Failure.REJECTED)
+                return Result(failure=ModelFailure.REJECTED)
             verified = True
         elif verified and event.get("type") in ("assistant", "user"):
             loop.add(event.get("message") or {})
@@ -178,15 +178,15 @@ def _read(lines: Iterable[str], ctx: ToolContext, budget: Budget) -> Result:
         elif event.get("type") == "result":
             budget.usage.count(event.get("usage") or {}, calls=event.get("num_turns") or 1)
             if event.get("subtype") == "error_max_turns":
-                return Result(failure=Failure.CAP)
+                return Result(failure=ModelFailure.CAP)
             if event.get("stop_reason") == "refusal":
-                return Result(failure=Failure.REFUSAL)
+                return Result(failure=ModelFailure.REFUSAL)
             # A missing login comes back as the text of a "success".
             if verified and event.get("subtype") == "success" and not event.get("is_error"):
                 return Result(registry.storable(event.get("result") or "").strip())
             log.error("cli_failed", subtype=event.get("subtype"), verified=verified)
             break
-    return Result(failure=Failure.OUTAGE)
+    return Result(failure=ModelFailure.OUTAGE)
 
 
 @functools.cache

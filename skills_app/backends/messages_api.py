@@ -5,7 +5,7 @@ from anthropic.types import Message, ToolUseBlock
 from django.conf import settings
 
 from skills_app import registry
-from skills_app.backends.base import Budget, CallFailed, Failure, Prompt, Result
+from skills_app.backends.base import Budget, CallFailed, ModelFailure, Prompt, Result
 from skills_app.backends.definitions import definitions
 from skills_app.backends.model_calls import create
 from skills_app.tools import Call, Json, Outcome, ToolContext
@@ -41,8 +41,8 @@ class MessagesApi:
                 request["max_tokens"] = MAX_TOKENS * 2
             else:
                 log.warning("model_stopped", stop_reason=stop)
-                return Result(failure=Failure.REFUSAL if stop == "refusal" else Failure.INCOMPLETE)
-        return Result(failure=Failure.CAP)
+                return Result(failure=ModelFailure.REFUSAL if stop == "refusal" else ModelFailure.INCOMPLETE)
+        return Result(failure=ModelFailure.CAP)
 
 
 def _results(calls: list[ToolUseBlock], outcomes: list[Outcome]) -> list[Json]:

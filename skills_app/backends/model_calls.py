@@ -13,7 +13,7 @@ from anthropic.types import Message
 from django.conf import settings
 
 from skills_app import breakers
-from skills_app.backends.base import Budget, CallFailed, Failure
+from skills_app.backends.base import Budget, CallFailed, ModelFailure
 from skills_app.tools import Json
 from skills_app.waiting import release_connection
 
@@ -37,7 +37,7 @@ def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Messag
     while True:
         _wait_for_the_rate_limit(shared_pause, budget)
         if budget.seconds < 1:
-            raise _out_of_time(budget, CallFailed(Failure.DEADLINE))
+            raise _out_of_time(budget, CallFailed(ModelFailure.DEADLINE))
         asked_for = 0.0
         try:
             response = client().messages.create(**request, timeout=budget.seconds)
@@ -60,11 +60,11 @@ def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Messag
 
         failed_attempts += 1
         if failed_attempts == attempts:
-            raise CallFailed(Failure.OUTAGE, cause)
+            raise CallFailed(ModelFailure.OUTAGE, cause)
         # About half a second, then one. It is uneven so that turns spread out.
         pause = max(asked_for, 0.25 * 2**failed_attempts * random.uniform(1, 1.3))
         if pause + SECONDS_FOR_A_RETRY > budget.seconds:
-            raise _out_of_time(budget, CallFailed(Failure.OUTAGE, cause))
+            raise _out_of_time(budget, CallFailed(ModelFailure.OUTAGE, cause))
         time.sleep(pause)
 
 
@@ -101,24 +101,24 @@ def _wait_for_the_rate_limit(shared_pause: str, budget: Budget) -> None:
     budget.rate_limit_waits = max(1, budget.rate_limit_waits)
     spare = budget.seconds - SECONDS_FOR_AN_ANSWER - seconds
     if spare < 0:
-        raise CallFailed(Failure.RATE_LIMITED)
+        raise CallFailed(ModelFailure.RATE_LIMITED)
     # The more often a turn was refused, the wider the spread, or all would come back at the same instant.
     time.sleep(seconds + random.uniform(0, min(budget.rate_limit_waits / 2, WIDEST_SPREAD_SECONDS, spare)))
 
 
 def _out_of_time(budget: Budget, otherwise: CallFailed) -> CallFailed:
     """If the turn's time went in waiting, the rate limit is what failed it."""
-    return CallFailed(Failure.RATE_LIMITED) if budget.rate_limit_waits else otherwise
+    return CallFailed(ModelFailure.RATE_LIMITED) if budget.rate_limit_waits else otherwise
 
 
 def _raise_if_final(error: anthropic.APIStatusError) -> None:
     status = error.status_code
     over_spending_limit = "spend_limit" in (error.error_code or "")
     if status in REQUEST_FAULTS and not over_spending_limit:
-        raise CallFailed(Failure.REJECTED, cause_of(error), status) from error
+        raise CallFailed(ModelFailure.REJECTED, cause_of(error), status) from error
     may_pass = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in (*RETRIED, HTTPStatus.TOO_MANY_REQUESTS)
     if over_spending_limit or not may_pass:
-        raise CallFailed(Failure.OUTAGE, cause_of(error), status) from error
+        raise CallFailed(ModelFailure.OUTAGE, cause_of(error), status) from error
 
 
 def _seconds_asked_for(error: anthropic.APIStatusError) -> float:

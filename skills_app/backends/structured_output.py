@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from skills_app import registry
 from skills_app.backends import model_calls
-from skills_app.backends.base import AnyAnswer, Budget, CallFailed, Failure, Question
+from skills_app.backends.base import AnyAnswer, Budget, CallFailed, ModelFailure, Question
 from skills_app.tools import Json
 
 MAX_TOKENS = 4096  # thinking is spent from it too
@@ -17,12 +17,12 @@ def ask(model: str, question: Question[AnyAnswer], budget: Budget, *, retry: boo
     """Raises CallFailed, also for an answer that is cut short, refused or does not fit."""
     response = model_calls.create(_request(model, question), budget, attempts=model_calls.ATTEMPTS if retry else 1)
     if response.stop_reason != "end_turn":
-        raise CallFailed(Failure.INCOMPLETE, str(response.stop_reason))
+        raise CallFailed(ModelFailure.INCOMPLETE, str(response.stop_reason))
     try:
         text = "".join(block.text for block in response.content if block.type == "text")
         answer = question.answer.model_validate_json(text)
     except ValidationError as error:
-        raise CallFailed(Failure.INCOMPLETE, "an answer that does not fit the schema") from error
+        raise CallFailed(ModelFailure.INCOMPLETE, "an answer that does not fit the schema") from error
     return question.answer.model_validate(registry.storable(answer.model_dump()))
 
 

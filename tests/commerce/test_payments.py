@@ -12,7 +12,7 @@ from commerce.orders import changes, lifecycle
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from commerce.payments import settlement
-from common.diagnosis import Problem
+from common.diagnosis import SetupProblem
 from config.operations import diagnosis
 from conversations.clients import privacy
 from skills_app.models import Breaker
@@ -111,7 +111,7 @@ def test_a_wrong_key_reaches_staff_and_doctor_with_its_reason_and_opens_no_break
     assert "seguimiento" in customer.tap(customer.received[-1])
     assert "HTTP 401: Invalid key" in customer.conversation.escalations.get().tried
     assert (Breaker.objects.filter(failures__gt=0).exists(), Payment.objects.exists()) == (False, False)
-    with pytest.raises(Problem, match="Invalid key"):
+    with pytest.raises(SetupProblem, match="Invalid key"):
         diagnosis.payments()
 
 

@@ -3,19 +3,19 @@ from dataclasses import dataclass
 import pytest
 from django.db import transaction
 
-from common.events import Event, receives
+from common.events import AppEvent, receives
 from conversations.models import Marker
 
 pytestmark = pytest.mark.usefixtures("shop")
 
 
 @dataclass(frozen=True)
-class BellRang(Event):
+class BellRang(AppEvent):
     door: str
 
 
 @dataclass(frozen=True)
-class PhoneRang(Event):
+class PhoneRang(AppEvent):
     pass
 
 

@@ -12,7 +12,7 @@ from knowledge.formats import readers
 from tests.common.bad_readers import crash, environment, hoard, spin
 from tests.files import pdf
 
-SMALL = isolation.Limits(megabytes=200, seconds=2)
+SMALL = isolation.ResourceLimits(megabytes=200, seconds=2)
 
 
 @pytest.mark.parametrize(

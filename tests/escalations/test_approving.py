@@ -8,7 +8,7 @@ from commerce.models import Order, Product, Quote
 from commerce.orders import lifecycle
 from conversations.clients import privacy
 from conversations.models import Draft, Message, Scenario, Ticket
-from conversations.outbound.from_staff import Refused
+from conversations.outbound.from_staff import ReplyRefused
 from escalations import approving
 from knowledge.models import Document
 from skills_app.models import Write
@@ -286,7 +286,7 @@ def test_a_draft_that_cannot_be_checked_again_goes_only_as_staffs_own_words(draf
 def test_a_message_that_comes_while_a_draft_is_checked_again_replaces_it(drafted, customer, claude, act):
     draft = drafted(says("Sí, llegamos a Rosario."))
     claude.checker = meanwhile(lambda: customer.send("Perdón, a Rafaela"), {})
-    with pytest.raises(Refused, match="written again"):
+    with pytest.raises(ReplyRefused, match="written again"):
         approving.approve(draft, user=User.objects.first())
     assert customer.texts == []
 

@@ -63,7 +63,7 @@ class Chat(RuleBasedStateMachine):
 
     def by_staff(self, action, *arguments, **options):
         """Whether it was accepted."""
-        with contextlib.suppress(replies.Refused):
+        with contextlib.suppress(replies.ReplyRefused):
             action(*arguments, user=self.agent, **options)
             return True
         return False

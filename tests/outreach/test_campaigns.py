@@ -203,7 +203,7 @@ def test_a_failure_is_not_retried_calls_nobody_and_may_withdraw_consent(
     assert (len(ana.texts), ana.conversation.escalations.exists()) == (1, False)
     assert (consents.in_force().exists(), figures(campaign)["failed"]) == (still_agrees, 1)
     assert code in report.causes_of_failure(campaign)[0][0]
-    with pytest.raises(replies.Refused):
+    with pytest.raises(replies.ReplyRefused):
         replies.retry(Message.objects.get(), user=agent)
 
 

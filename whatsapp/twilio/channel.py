@@ -5,7 +5,7 @@ from django.core.checks import CheckMessage
 from django.urls import URLPattern
 
 from common.diagnosis import Check
-from conversations.channels.base import Failure, LiveChannel, Receipt
+from conversations.channels.base import LiveChannel, Receipt, SendFailure
 from conversations.models import Message, Template
 from whatsapp.twilio import client, errors, lookups, media, recovery, sending, setup, signatures, templates, webhooks
 
@@ -31,7 +31,7 @@ class Twilio(LiveChannel):
     def explain(self, code: int | None) -> str:
         return errors.explain(code)
 
-    def window_closed(self) -> Failure:
+    def window_closed(self) -> SendFailure:
         return errors.failure_for(errors.OUTSIDE_WINDOW)
 
     def download(self, url: str, *, most_bytes: int) -> bytes:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from django.utils.translation import gettext_lazy as _
 
-from conversations.channels.base import Failure, FailureReason
+from conversations.channels.base import FailureReason, SendFailure
 
 OUTSIDE_WINDOW = 63016
 OPTED_OUT = 21610
@@ -46,18 +46,18 @@ CAUSES = {
 }
 
 
-def failure_for(code: int | None, *, http_status: int | None = None) -> Failure:
+def failure_for(code: int | None, *, http_status: int | None = None) -> SendFailure:
     if http_status == HTTPStatus.TOO_MANY_REQUESTS or code in TOO_FAST:
-        return Failure(FailureReason.TRY_LATER, code)
+        return SendFailure(FailureReason.TRY_LATER, code)
     if http_status == HTTPStatus.UNAUTHORIZED or (http_status and code == UNKNOWN_SENDER):
-        return Failure(FailureReason.UNAVAILABLE, code)
+        return SendFailure(FailureReason.UNAVAILABLE, code)
     if code == OPTED_OUT:
-        return Failure(FailureReason.OPTED_OUT, code)
+        return SendFailure(FailureReason.OPTED_OUT, code)
     if code in STOPPED_MARKETING:
-        return Failure(FailureReason.STOPPED_MARKETING, code)
+        return SendFailure(FailureReason.STOPPED_MARKETING, code)
     if code == OUTSIDE_WINDOW:
-        return Failure(FailureReason.WINDOW_CLOSED, code)
-    return Failure(FailureReason.REFUSED, code)
+        return SendFailure(FailureReason.WINDOW_CLOSED, code)
+    return SendFailure(FailureReason.REFUSED, code)
 
 
 def explain(code: int | None) -> str:

@@ -13,7 +13,7 @@ from requests import ReadTimeout
 from twilio.base.exceptions import TwilioRestException
 from urllib3.exceptions import MaxRetryError, SSLError
 
-from conversations.channels.base import Failure, FailureReason, OutcomeUnknown, Receipt, SendFailed
+from conversations.channels.base import FailureReason, OutcomeUnknown, Receipt, SendFailed, SendFailure
 from conversations.models import Business, Message
 from conversations.outbound import layout
 from conversations.sending import files
@@ -30,7 +30,7 @@ log = structlog.get_logger()
 
 def send(message: Message, last_check: LastCheck) -> Receipt:
     if not connected():  # unlike an outage, waiting would not help
-        raise SendFailed(Failure(FailureReason.REFUSED, errors.BAD_CREDENTIALS))
+        raise SendFailed(SendFailure(FailureReason.REFUSED, errors.BAD_CREDENTIALS))
     if message.info.has_buttons and (receipt := _send_with_buttons(message, last_check)):
         return receipt
     return _create(message, last_check, _content(message))
@@ -90,7 +90,7 @@ def _create(message: Message, last_check: LastCheck, content: dict[str, Any]) ->
         raise SendFailed(errors.failure_for(error.code, http_status=error.status)) from error
     except ERRORS as error:
         if _never_connected(error):
-            raise SendFailed(Failure(FailureReason.UNAVAILABLE)) from error
+            raise SendFailed(SendFailure(FailureReason.UNAVAILABLE)) from error
         raise OutcomeUnknown(errors.cause_of(error), may_still_arrive=isinstance(error, ReadTimeout)) from error
     return receipt_for(made)
 

@@ -8,7 +8,7 @@ from django.core.checks import CheckMessage, Error, Warning
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from common.diagnosis import Doubt, Problem
+from common.diagnosis import Doubt, SetupProblem
 from whatsapp.twilio.client import ERRORS, client, connected
 from whatsapp.twilio.errors import http_status_of
 
@@ -48,8 +48,8 @@ def check_account() -> str:
         client().messages.list(limit=1)
     except ERRORS as error:
         if http_status_of(error) == HTTPStatus.UNAUTHORIZED:
-            raise Problem("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.") from error
-        raise Problem("It cannot be reached.") from error
+            raise SetupProblem("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.") from error
+        raise SetupProblem("It cannot be reached.") from error
     return "The credentials work."
 
 
@@ -65,5 +65,5 @@ def check_sender() -> str:
         raise Doubt(f"Twilio's list of senders could not be read, so {sender} is unverified.") from error
     status = next((str(row.status) for row in listed if row.sender_id == sender), None)
     if status is None or not status.upper().startswith("ONLINE"):
-        raise Problem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
+        raise SetupProblem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
     return f"{sender} is online."

@@ -9,7 +9,7 @@ from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
 from commerce.importing.price_lists.product_columns import Tier
-from commerce.importing.price_lists.product_rows import Entry, Known, Sale
+from commerce.importing.price_lists.product_rows import Entry, Known, SalePrice
 from commerce.models import Price, Product, Promotion
 from common.text import plain
 from knowledge import figures
@@ -43,7 +43,7 @@ def catalogue() -> dict[str, Known]:
     sales = Promotion.objects.filter(sale_of__in=Product.objects.all())
     for pk, price, percent, starts, ends in sales.values_list("sale_of", "price", "percent", "starts", "ends"):
         if known := by_id.get(pk):
-            known.sale = Sale(price or known.fields["price"] * (100 - (percent or 0)) / 100, starts, ends)
+            known.sale = SalePrice(price or known.fields["price"] * (100 - (percent or 0)) / 100, starts, ends)
     return {known.fields["sku"].upper(): known for known in by_id.values()}
 
 
@@ -100,7 +100,7 @@ def label(what: str | Tier) -> str:
 
 
 def shown(value: Any) -> str:
-    if isinstance(value, Sale):
+    if isinstance(value, SalePrice):
         days = f" ({value.starts or '…'} – {value.ends or '…'})" if value.starts or value.ends else ""
         return f"{shown(round(value.price, 2))}{days}"
     if isinstance(value, bool):
@@ -108,7 +108,7 @@ def shown(value: Any) -> str:
     return "—" if value is None or value == "" else str(localize(value))[:LONGEST_SHOWN]
 
 
-def _is_the_same_sale(known: Known, new: Sale | None) -> bool:
+def _is_the_same_sale(known: Known, new: SalePrice | None) -> bool:
     """One that is kept as a percentage is exact only to its two decimals."""
     if known.sale is None or new is None:
         return known.sale is new

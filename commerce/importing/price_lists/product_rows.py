@@ -35,7 +35,7 @@ COUNT_CEILING = 10**9
 FLOAT_NOISE = Decimal("1e-6")
 
 
-class Sale(NamedTuple):
+class SalePrice(NamedTuple):
     price: Decimal
     starts: date | None = None
     ends: date | None = None
@@ -48,7 +48,7 @@ class Known:
     pk: int
     fields: dict[str, Any]
     tiers: dict[Tier, Decimal]  # by its category's plain name
-    sale: Sale | None = None
+    sale: SalePrice | None = None
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Entry:
     row: Row
     fields: dict[str, Any]  # the product's own
     tiers: dict[Tier, Decimal | None]  # None removes that price
-    sale: Sale | None = None
+    sale: SalePrice | None = None
     says_if_on_sale: bool = False  # if not, a sale price that it has stays
 
     @property
@@ -169,7 +169,7 @@ class RowReader:
             with self._reading(row, name if name in row.cells else "sale_dates"):
                 days.append(_day(row.text(name) or written))
         if 0 < price < usual:
-            entry.sale = Sale(price, *days)
+            entry.sale = SalePrice(price, *days)
 
     def _read_quantities(self, entry: Entry, known: Known | None) -> None:
         """Only the file's own step column changes that of a known product."""

@@ -39,7 +39,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Report:
+class PaymentReport:
     """A payment as its provider has it now."""
 
     status: str  # pending, paid or expired
@@ -56,7 +56,7 @@ class PaymentProvider(Protocol):
     def create_link(self, payment: Payment, title: str) -> Link:
         """The same link for the same payment, however often it is asked."""
 
-    def fetch(self, payment: Payment) -> Report: ...
+    def fetch(self, payment: Payment) -> PaymentReport: ...
 
     def close(self, payment: Payment) -> None:
         """Stops its link from being paid. A provider refuses this for one that is paid or has ended."""
@@ -74,8 +74,8 @@ class Transfer:
     def create_link(self, payment: Payment, title: str) -> Link:
         return Link()
 
-    def fetch(self, payment: Payment) -> Report:
-        return Report(Payment.Status.PENDING)
+    def fetch(self, payment: Payment) -> PaymentReport:
+        return PaymentReport(Payment.Status.PENDING)
 
     def close(self, payment: Payment) -> None:
         """There is no link to close."""

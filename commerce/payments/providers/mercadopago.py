@@ -15,7 +15,7 @@ from mercadopago.webhook import InvalidWebhookSignatureError, WebhookSignatureVa
 from requests import RequestException
 
 from commerce.models import Payment
-from commerce.payments.providers.base import TIMEOUT, Forged, Link, ProviderError, Refused, Report, failure
+from commerce.payments.providers.base import TIMEOUT, Forged, Link, PaymentReport, ProviderError, Refused, failure
 from conversations.money import rounded
 
 API = "https://api.mercadopago.com"
@@ -48,11 +48,11 @@ class MercadoPago:
             raise Refused(f"The account charges in {currency}, and the order is in {payment.currency}.")
         return Link(str(made["id"]), made["checkout_url"])
 
-    def fetch(self, payment: Payment) -> Report:
+    def fetch(self, payment: Payment) -> PaymentReport:
         found = _answer(lambda: _orders().get(payment.external_id, _options()))
         status, detail = found.get("status"), found.get("status_detail")
         if status in ("canceled", "expired"):  # and not `failed`: after a mistyped card the buyer may try again
-            return Report(Payment.Status.EXPIRED)
+            return PaymentReport(Payment.Status.EXPIRED)
         # Not `total_paid_amount`, which has the interest on instalments.
         amount = Decimal(str(found.get("total_amount") or 0))
         if status in ALL_RETURNED or (status == "processed" and detail in ALL_RETURNED):
@@ -60,9 +60,9 @@ class MercadoPago:
         elif status == "processed" and detail in ("accredited", "partially_refunded"):
             refunded = _refunded(found)
         else:
-            return Report(Payment.Status.PENDING)
+            return PaymentReport(Payment.Status.PENDING)
         currency = found.get("currency") or payment.currency  # it is not always given
-        return Report(Payment.Status.PAID, found.get("external_reference") or "", amount, currency, refunded)
+        return PaymentReport(Payment.Status.PAID, found.get("external_reference") or "", amount, currency, refunded)
 
     def close(self, payment: Payment) -> None:
         _answer(lambda: _orders().cancel(payment.external_id, _options()))

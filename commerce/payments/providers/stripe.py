@@ -10,7 +10,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from commerce.models import Payment
-from commerce.payments.providers.base import TIMEOUT, Forged, Link, Report, failure
+from commerce.payments.providers.base import TIMEOUT, Forged, Link, PaymentReport, failure
 
 ZERO_DECIMAL = {"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
 THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
@@ -41,20 +41,22 @@ class Stripe:
             )
         return Link(session.id, session.url or "")
 
-    def fetch(self, payment: Payment) -> Report:
+    def fetch(self, payment: Payment) -> PaymentReport:
         with _errors():
             sessions = _client().v1.checkout.sessions
             session = sessions.retrieve(payment.external_id, {"expand": ["payment_intent.latest_charge"]}).to_dict()
         # A voucher or a bank debit completes the session while it is still unpaid.
         if session.get("payment_status") != "paid":
-            return Report(Payment.Status.EXPIRED if session.get("status") == "expired" else Payment.Status.PENDING)
+            return PaymentReport(
+                Payment.Status.EXPIRED if session.get("status") == "expired" else Payment.Status.PENDING
+            )
         currency = (session.get("currency") or "").upper()
         amount = Decimal(session.get("amount_total") or 0) / _minor_units(currency)
         intent = _expanded(session.get("payment_intent"))
         charge = _expanded(intent.get("latest_charge"))
         disputes = _disputes_of(intent["id"]) if charge.get("disputed") else []
         lost = sum(dispute["amount"] for dispute in disputes if dispute["status"] == "lost")
-        return Report(
+        return PaymentReport(
             Payment.Status.PAID,
             reference=session.get("client_reference_id") or "",
             amount=amount,

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from common.diagnosis import Check, Doubt, Problem
+from common.diagnosis import Check, Doubt, SetupProblem
 from config.operations import diagnosis
 from conversations import channels
 
@@ -47,7 +47,7 @@ class Command(BaseCommand):
             verdict, text = "ok", check()
         except Doubt as doubt:
             verdict, text = "note", str(doubt)
-        except Problem as problem:
+        except SetupProblem as problem:
             verdict, text = "FAIL", str(problem)
         self.stdout.write(f"{verdict:<5}{name:<11}{text}")
         return verdict != "FAIL"

@@ -33,7 +33,7 @@ class Command(BaseCommand):
             self.stderr.write(f"{done:.0%}", style_func=str, ending="\r")
 
 
-def _lines(report: results.Result) -> list[str]:
+def _lines(report: results.RunResult) -> list[str]:
     repeats = report["repeats"]
     lines = []
     for row in report["rows"]:

@@ -15,7 +15,7 @@ from decimal import Decimal
 from common import units
 from conversations.evidence import Amount, Evidence, Sort
 from conversations.turns.review import figures
-from conversations.turns.review.figures import Figure, Kind
+from conversations.turns.review.figures import Figure, FigureKind
 
 NEIGHBOURS = 4  # the amounts before or after one that it may be worked out from
 # One with cents is unlikely to match by chance, so it may be a sum or a difference of amounts that are further away.
@@ -87,8 +87,10 @@ class Arithmetic:
         found = figures.find(reply)
         self.amounts = _stated(reply)
         self._starts = [amount.figure.start for amount in self.amounts]
-        self._stated_rates = list(dict.fromkeys(one.value for one in found if one.kind == Kind.PERCENT))[:MOST_RATES]
-        self._offers = list(dict.fromkeys(one.value for one in found if one.kind == Kind.OFFER))[:MOST_RATES]
+        self._stated_rates = list(dict.fromkeys(one.value for one in found if one.kind == FigureKind.PERCENT))[
+            :MOST_RATES
+        ]
+        self._offers = list(dict.fromkeys(one.value for one in found if one.kind == FigureKind.OFFER))[:MOST_RATES]
         theirs = (one for text in customer_said for one in units.quantities_in(figures.simplified(text)))
         self._their_quantities = _readings(list(itertools.islice(theirs, MOST_OF_THEIRS)))
         self._prices: dict[Decimal, list[Amount]] = {}

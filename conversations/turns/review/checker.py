@@ -16,7 +16,7 @@ from conversations.models.turns import RecordedCheck
 from conversations.monitoring import alerts
 from conversations.turns import availability
 from skills_app import breakers
-from skills_app.backends.base import AnyAnswer, Budget, CallFailed, Failure, Question, seconds_for_checks
+from skills_app.backends.base import AnyAnswer, Budget, CallFailed, ModelFailure, Question, seconds_for_checks
 
 UNKNOWN_MODEL = "checker:unknown:{model}"  # a pause, so that each turn does not ask for it in vain
 TRIED_AGAIN_AFTER = timedelta(hours=1)
@@ -123,7 +123,7 @@ def _ask(question: Question[AnyAnswer], *, checks: Checks, deadline: float) -> A
         try:
             return ask_model(model, question, checks=checks, deadline=its_deadline)
         except CallFailed as error:
-            refusal = error if error.status == HTTPStatus.NOT_FOUND or error.failure == Failure.REJECTED else None
+            refusal = error if error.status == HTTPStatus.NOT_FOUND or error.failure == ModelFailure.REJECTED else None
     answer = ask_model(settings.ANTHROPIC_MODEL, question, checks=checks, deadline=deadline)
     if refusal:  # the agent's model took the same request, so the fault is neither the account's nor the request's
         _stop_using(model, refusal.cause)

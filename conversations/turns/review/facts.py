@@ -12,7 +12,7 @@ from conversations.memory import Memory
 from conversations.models import Conversation, Message
 from conversations.turns import episode, handoffs
 from conversations.turns.review import grounding
-from conversations.turns.review.figures import Figure, Kind
+from conversations.turns.review.figures import Figure, FigureKind
 from knowledge import findings
 from skills_app import registry
 from skills_app.backends.base import Prompt
@@ -41,7 +41,9 @@ def gather(reply: str, ctx: TurnContext, given: Prompt) -> Facts:
     earlier_passages = findings.still_published([one for turn in ctx.earlier_turns for one in turn.passages])
     passages = [passage["text"] for passage in [*findings.passages_shown(ctx), *earlier_passages]]
     trusted = grounding.figures_in([*passages, ctx.business.persona, *ctx.effects.sources, *_ours(messages)])
-    trusted += [Figure(Kind(kind), Decimal(value), value) for turn in ctx.earlier_turns for kind, value in turn.figures]
+    trusted += [
+        Figure(FigureKind(kind), Decimal(value), value) for turn in ctx.earlier_turns for kind, value in turn.figures
+    ]
     evidence.add(grounding.as_evidence(trusted))
 
     calls = [f"{call.tool}({prompt.quoted(call.arguments)}) → {registry.as_text(call)}" for call in ctx.calls]
@@ -79,7 +81,8 @@ def keep_what_was_vouched_for(ctx: TurnContext) -> list[list[str]]:
     """Keeps its words for the checker of later turns, and returns its figures, for Turn.figures."""
     _VOUCHED.keep(ctx, [text[:LONGEST_VOUCHED] for text in ctx.effects.sources])
     found = {
-        (Kind.MONEY if one.is_amount else one.kind, one.value) for one in grounding.figures_in(ctx.effects.sources)
+        (FigureKind.MONEY if one.is_amount else one.kind, one.value)
+        for one in grounding.figures_in(ctx.effects.sources)
     }
     return sorted([kind.value, str(value)] for kind, value in found)
 

@@ -12,7 +12,7 @@ from common.text import fold
 from knowledge.language import STOP_WORDS
 
 
-class Kind(StrEnum):
+class FigureKind(StrEnum):
     MONEY = "money"
     MAYBE_MONEY = "maybe"  # with no currency, so it may be another number that we gave
     PERCENT = "percent"
@@ -23,7 +23,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Figure:
-    kind: Kind
+    kind: FigureKind
     value: Decimal
     written: str
     start: int = 0  # where its number is in the simplified text
@@ -32,11 +32,11 @@ class Figure:
 
     @property
     def is_amount(self) -> bool:
-        return self.kind in (Kind.MONEY, Kind.MAYBE_MONEY)
+        return self.kind in (FigureKind.MONEY, FigureKind.MAYBE_MONEY)
 
     @property
     def is_discount(self) -> bool:
-        return self.kind in (Kind.PERCENT, Kind.OFFER)
+        return self.kind in (FigureKind.PERCENT, FigureKind.OFFER)
 
 
 def buy_and_pay(offer: Decimal) -> tuple[int, int]:
@@ -138,12 +138,12 @@ def simplified(text: str) -> str:
 
 
 def _discounts_without_a_percentage(text: str) -> list[Figure]:
-    found = [Figure(Kind.PERCENT, Decimal(50), half[0], *half.span()) for half in HALF_PRICE.finditer(text)]
+    found = [Figure(FigureKind.PERCENT, Decimal(50), half[0], *half.span()) for half in HALF_PRICE.finditer(text)]
     for offer in OFFER.finditer(text):
         taken = int(offer["taken"])
         paid = int(offer["paid"]) if offer["paid"].isdigit() else 1
         if paid < taken:
-            found.append(Figure(Kind.OFFER, Decimal(f"{taken}.{paid}"), offer[0], *offer.span()))
+            found.append(Figure(FigureKind.OFFER, Decimal(f"{taken}.{paid}"), offer[0], *offer.span()))
     return found
 
 
@@ -170,32 +170,32 @@ def _classify(digits: str, before: str, after: str) -> Figure | None:
     value = numbers.value(digits)
     has_sign = bool(SIGN_BEFORE.search(before[-12:]))
     if value is None:
-        return Figure(Kind.MONEY, UNREADABLE, digits) if has_sign else None
+        return Figure(FigureKind.MONEY, UNREADABLE, digits) if has_sign else None
 
     if PERCENT_AFTER.match(after) or before.endswith("%"):
         line = f"{before}N{after}"
         is_of_the_goods = OF_THE_GOODS.search(line) and not DISCOUNT_WORD.search(line)
-        return None if is_of_the_goods else Figure(Kind.PERCENT, value, f"{digits}%")
+        return None if is_of_the_goods else Figure(FigureKind.PERCENT, value, f"{digits}%")
 
     scale = SCALE_AFTER.match(after)
     if scale and (scale["thousands"] != "k" or has_sign or PRICE_BEFORE.search(before)):  # "4K" is a screen
-        return Figure(Kind.MONEY, value * (1000 if scale["thousands"] else 1_000_000), digits + scale[0])
+        return Figure(FigureKind.MONEY, value * (1000 if scale["thousands"] else 1_000_000), digits + scale[0])
     has_a_letter = re.search(r"\b[lq] ?$", before) and re.search(r"[.,]\d\d", digits)  # lempiras and quetzales
     if has_sign or has_a_letter or CURRENCY_AFTER.match(after) or RATE_AFTER.match(after):
-        return Figure(Kind.MONEY, value, digits)
+        return Figure(FigureKind.MONEY, value, digits)
 
     if before[-1:].isalpha() or re.search(r"\w-$", before):  # part of a code, as in "B12" or "ALM-101"
         return None
     if digits.isdigit() and (before.endswith("#") or (len(digits) > 2 and REF_BEFORE.search(before))):
-        return Figure(Kind.REF, value, f"#{digits}")
+        return Figure(FigureKind.REF, value, f"#{digits}")
     return Figure(_kind_without_a_currency(digits, value, before, after), value, digits)
 
 
-def _kind_without_a_currency(digits: str, value: Decimal, before: str, after: str) -> Kind:
+def _kind_without_a_currency(digits: str, value: Decimal, before: str, after: str) -> FigureKind:
     next_word = re.match(r"\s*([^\W\d]+)", after)
     if next_word and next_word[1] not in NOT_NOUNS:  # it counts that noun, as in "1.500 unidades"
-        return Kind.NUMBER
+        return FigureKind.NUMBER
     if PRICE_BEFORE.search(before):
-        return Kind.MONEY
+        return FigureKind.MONEY
     has_a_separator = value >= LEAST_WITH_SEPARATOR and re.search(r"[.,']\d\d", digits)
-    return Kind.MAYBE_MONEY if has_a_separator else Kind.NUMBER
+    return FigureKind.MAYBE_MONEY if has_a_separator else FigureKind.NUMBER

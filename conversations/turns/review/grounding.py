@@ -12,7 +12,7 @@ from common import numbers
 from conversations.evidence import Amount, Discount, Evidence
 from conversations.turns.review import figures
 from conversations.turns.review.arithmetic import Arithmetic
-from conversations.turns.review.figures import Figure, Kind
+from conversations.turns.review.figures import Figure, FigureKind
 
 # A price table often names its currency only once, in its header.
 BARE_CELL = re.compile(rf"(?<=\|)\s*({numbers.DIGITS})\s*(?=\|)")
@@ -40,7 +40,7 @@ def check(reply: str, sources: Sources) -> Findings:
     our_text = f"{sources.shown}\n{sources.we_said}"
 
     not_ours = _amounts_and_discounts_not_ours(reply, sources, their_numbers)
-    if references := [figure for figure in figures.find(reply) if figure.kind == Kind.REF]:
+    if references := [figure for figure in figures.find(reply) if figure.kind == FigureKind.REF]:
         our_numbers = _numbers(our_text)
         not_ours += [figure for figure in references if figure.value not in our_numbers]
     is_theirs = {figure.written: figure.value in their_numbers for figure in not_ours}
@@ -65,7 +65,7 @@ def as_evidence(trusted: Iterable[Figure]) -> Evidence:
     for figure in trusted:
         if figure.is_amount:
             evidence.amounts.append(Amount(figure.value, least=Decimal(0)))
-        elif figure.kind == Kind.PERCENT:
+        elif figure.kind == FigureKind.PERCENT:
             evidence.discounts.append(Discount(percent=figure.value))
         else:
             buy, pay = figures.buy_and_pay(figure.value)
@@ -76,8 +76,8 @@ def as_evidence(trusted: Iterable[Figure]) -> Evidence:
 def _amounts_and_discounts_not_ours(reply: str, sources: Sources, their_numbers: set[Decimal]) -> list[Figure]:
     """One that is worked out from a figure of the customer's is not among them, because that figure is."""
     evidence = sources.evidence
-    known = {(Kind.PERCENT, one.percent) for one in evidence.discounts}
-    known |= {(Kind.OFFER, one.buy + Decimal(one.pay) / 10) for one in evidence.discounts}
+    known = {(FigureKind.PERCENT, one.percent) for one in evidence.discounts}
+    known |= {(FigureKind.OFFER, one.buy + Decimal(one.pay) / 10) for one in evidence.discounts}
     discounts = [figure for figure in figures.find(reply) if figure.is_discount]
     arithmetic = Arithmetic(reply, customer_said=sources.customer_said, evidence=evidence)
     values = {amount.value for amount in evidence.amounts}
@@ -91,12 +91,12 @@ def _amounts_and_discounts_not_ours(reply: str, sources: Sources, their_numbers:
         arithmetic.work_out()
 
     wrong = [amount.figure for amount in arithmetic.amounts if not amount.is_right]
-    if any(figure.kind == Kind.MAYBE_MONEY for figure in wrong):  # it may be a stock level or a postcode
-        prices = {one.value for one in figures.find(sources.shown) if one.kind == Kind.MONEY}
+    if any(figure.kind == FigureKind.MAYBE_MONEY for figure in wrong):  # it may be a stock level or a postcode
+        prices = {one.value for one in figures.find(sources.shown) if one.kind == FigureKind.MONEY}
         other_numbers = _numbers(sources.shown) - prices
-        wrong = [figure for figure in wrong if figure.kind == Kind.MONEY or figure.value not in other_numbers]
+        wrong = [figure for figure in wrong if figure.kind == FigureKind.MONEY or figure.value not in other_numbers]
     unknown = [figure for figure in discounts if (figure.kind, figure.value) not in known]
-    wrong += [figure for figure in unknown if figure.kind == Kind.OFFER or not arithmetic.gives(figure)]
+    wrong += [figure for figure in unknown if figure.kind == FigureKind.OFFER or not arithmetic.gives(figure)]
     return wrong + [amount.figure for amount in theirs]
 
 

@@ -24,8 +24,8 @@ CHATS = {
     "just opted out": {"opted_out_at": NOW - HOUR},
     "opted out and wrote again": {"opted_out_at": NOW - 2 * HOUR},
 }
-# One verdict for each of MESSAGES, in that order.
-VERDICTS = {
+# One decision for each of MESSAGES, in that order.
+DECISIONS = {
     "open": "send send send send send",
     "waiting": "send send send send send",
     "with a person": "talks_over_a_person hold send send send",
@@ -37,16 +37,16 @@ VERDICTS = {
 }
 
 
-def verdicts(chat, *, blocked):
+def decisions(chat, *, blocked):
     conversation = Conversation(**{"last_inbound_at": NOW - HOUR, **CHATS[chat]})
-    return [rules.verdict(Message(**fields), conversation, blocked=blocked, now=NOW) for fields in MESSAGES.values()]
+    return [rules.decide(Message(**fields), conversation, blocked=blocked, now=NOW) for fields in MESSAGES.values()]
 
 
 @pytest.mark.parametrize("chat", CHATS)
 def test_what_may_be_sent(chat):
-    assert verdicts(chat, blocked=False) == VERDICTS[chat].split()
+    assert decisions(chat, blocked=False) == DECISIONS[chat].split()
 
 
 @pytest.mark.parametrize("chat", CHATS)
 def test_nothing_goes_to_a_blocked_client(chat):
-    assert set(verdicts(chat, blocked=True)) == {"blocked"}
+    assert set(decisions(chat, blocked=True)) == {"blocked"}

@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from commerce.models import Product
 from commerce.orders import lifecycle
 from commerce.payments import by_staff
-from common.diagnosis import Doubt, Problem
+from common.diagnosis import Doubt, SetupProblem
 from config.operations import diagnosis
 from conversations.models import Alert, Business
 from conversations.monitoring import spending
@@ -211,5 +211,5 @@ def test_doctor_has_it_read_four_replies(claude):
     with pytest.raises(Doubt, match="misjudged 2 of 4"):
         diagnosis.checker()
     claude.checker = lambda _check: fails(404)
-    with pytest.raises(Problem, match="CHECKER_MODEL"):
+    with pytest.raises(SetupProblem, match="CHECKER_MODEL"):
         diagnosis.checker()
