@@ -9,7 +9,7 @@ from conversations.models.turns import RecordedCheck
 from skills_app.models import Write
 from skills_app.notes import Note
 from skills_app.shared_reads import shared
-from skills_app.tools import ErrorType, Staged, ToolContext, ToolError, Topic
+from skills_app.tools import ErrorType, Mode, Staged, ToolContext, ToolError, Topic
 
 current_business = shared(Business.current)  # for a hook that gets no `ctx`. It must not be changed.
 # Kinds of topic. The customer must hear at once that a person was called, or that they will get no more messages.
@@ -34,9 +34,6 @@ class TurnContext(ToolContext):
     writes: list[Write] = field(default_factory=list)  # made by earlier runs of this turn
     last_message_id: int = 0  # the newest message of any kind when the turn began
     lease: uuid.UUID | None = None
-    for_staff: bool = False  # it calls staff and says nothing, so it may run in a chat that a person has
-    with_staff: bool = False  # it answers a tap that holds whoever has the chat, and what it stages is sent regardless
-    called_by_model: bool = False  # and not by a tap, a hook or the router
     handoff_about: str = ""  # see handoffs.hand_off
     checks: list[RecordedCheck] = field(default_factory=list)  # this turn's calls to the checker
     served: list[int] = field(default_factory=list)  # the ids of pending taps that need nothing more from anybody
@@ -50,7 +47,8 @@ class TurnContext(ToolContext):
         conversation = Conversation.lock(self.conversation.pk)
         if conversation.lease != self.lease:
             raise ToolError(ErrorType.NOT_ALLOWED, "Another worker has taken over this conversation.")
-        if conversation.state == Conversation.State.HUMAN and not (self.for_staff or self.with_staff):
+        may_run_beside_a_person = self.mode in (Mode.TAP_WITH_STAFF, Mode.SILENT_HANDOFF)
+        if conversation.state == Conversation.State.HUMAN and not may_run_beside_a_person:
             raise ToolError(ErrorType.NOT_ALLOWED, "A person has taken this conversation. Do nothing more.")
         return conversation
 
@@ -58,9 +56,9 @@ class TurnContext(ToolContext):
         self.lock()
 
     def stage(self, message: Staged) -> None:
-        if self.with_staff:
+        if self.mode == Mode.TAP_WITH_STAFF:
             message = replace(message, with_staff=True)
-        if self.called_by_model and message.about.kind not in NEVER_WAIT:
+        if self.mode == Mode.MODEL and message.about.kind not in NEVER_WAIT:
             message = replace(message, needs_approval=True)
         super().stage(message)
 
@@ -97,6 +95,12 @@ class TurnContext(ToolContext):
     def muted_until(self) -> datetime | None:
         moment = _MUTED_UNTIL.read(self)
         return datetime.fromisoformat(moment) if moment else None
+
+    @property
+    def hands_off_silently(self) -> bool:
+        """Whether a handoff must tell the customer nothing. A notice would talk over a person who has the chat."""
+        is_beside_a_person = self.mode == Mode.TAP_WITH_STAFF and self.conversation.state == Conversation.State.HUMAN
+        return self.mode == Mode.SILENT_HANDOFF or is_beside_a_person
 
     def announce_handoff(self, text: str, *, ticket_ref: int) -> None:
         """Stages the notice that a person was called. It is sent even if the turn runs again."""

@@ -5,7 +5,7 @@ import json
 from common.text import join_filled
 from conversations import hours
 from conversations.context import TurnContext
-from conversations.models import Business
+from conversations.models import Business, Client
 from skills_app import guides, registry
 from skills_app.backends.base import Prompt
 from skills_app.tools import ActiveGuide, Json, ToolContext
@@ -54,7 +54,7 @@ def terms(business: Business, active: dict[str, ActiveGuide]) -> str:
 
 
 def build(ctx: TurnContext, transcript: list[Json]) -> Prompt:
-    parts = [_now(ctx.business), _client(ctx), *registry.context_blocks(ctx), _already_done(ctx)]
+    parts = [_now(ctx.business), _client(ctx.client), *registry.context_blocks(ctx), _already_done(ctx)]
     return Prompt(
         static=static_block(ctx.business, ctx.guides), dynamic=join_filled("\n\n", parts), messages=transcript
     )
@@ -88,8 +88,7 @@ def _now(business: Business) -> str:
     return f"It is {now:%A %Y-%m-%d, %H:%M} ({business.time_zone}).{closed}{special}"
 
 
-def _client(ctx: TurnContext) -> str:
-    client = ctx.client
+def _client(client: Client) -> str:
     known = {
         "name": client.name,
         "company": client.company,

@@ -19,10 +19,10 @@ class Note(Generic[T]):
 
     def leave(self, ctx: ToolContext, value: T) -> None:
         """A list is added to the one that was left before. Any other value replaces it."""
-        ctx.note(self.key, value)
+        ctx.effects.add(Effects(notes={self.key: value}))
 
     def read(self, ctx: ToolContext) -> T | None:
         """What the turn has so far, whether it is asked inside a tool or outside."""
-        merged = Effects(notes=dict(ctx.noted))
+        merged = Effects(notes=dict(ctx.earlier_notes))
         merged.add(Effects(notes=ctx.effects.notes))
         return merged.notes.get(self.key)

@@ -19,6 +19,7 @@ from skills_app.tools import (
     Effects,
     ErrorType,
     Json,
+    Mode,
     Outcome,
     Tool,
     ToolContext,
@@ -62,7 +63,7 @@ def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
     started = time.monotonic()
     arguments = storable(arguments)
     # The tool gets effects of its own, so that one that failed or timed out leaves nothing on the turn.
-    tool_ctx = dataclasses.replace(ctx, effects=Effects(), noted=ctx.noted | ctx.effects.notes)
+    tool_ctx = dataclasses.replace(ctx, effects=Effects(), earlier_notes=ctx.earlier_notes | ctx.effects.notes)
     error_type = None
     replayed = False
     try:
@@ -191,7 +192,7 @@ def storable(value: Any) -> Any:
 
 
 def _is_offered(tool: Tool, ctx: ToolContext) -> bool:
-    if ctx.read_only and (tool.writes or tool.last_word):
+    if ctx.mode == Mode.SUGGESTION and (tool.writes or tool.last_word):
         return False
     return ctx.direct or not tool.for_buttons
 

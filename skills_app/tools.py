@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Annotated, Any, NotRequired, Self, TypedDict
 
 from pydantic import GetPydanticSchema, TypeAdapter
@@ -166,6 +166,16 @@ class Outcome:
         return ErrorType(self.result["error_type"]) if self.is_error else None
 
 
+class Mode(StrEnum):
+    """On whose behalf tools are being called."""
+
+    CODE = auto()  # the router, a hook or an ordinary tap
+    MODEL = auto()  # the model answers the customer, so what is staged may need staff's approval
+    SUGGESTION = auto()  # the model writes for staff, and gets no tool that writes or sends a message
+    TAP_WITH_STAFF = auto()  # a tap on a `with_staff` tool's button, which is answered whoever has the chat
+    SILENT_HANDOFF = auto()  # code calls staff and tells the customer nothing, whoever has the chat
+
+
 @dataclass(kw_only=True)
 class ToolContext:
     scope: str  # whose rate limits and writes these are
@@ -173,10 +183,10 @@ class ToolContext:
     text: str = ""  # the messages being answered
     sandbox: bool = False  # nothing may reach a real person, stock or money
     direct: bool = False  # no model will read the result, so the tool stages its own answer
-    read_only: bool = False  # the model gets no tool that writes, or that is there to send a message
+    mode: Mode = Mode.CODE
     effects: Effects = field(default_factory=Effects)
     calls: list[Outcome] = field(default_factory=list)
-    noted: Json = field(default_factory=dict)  # inside a tool, the notes that the turn had before it
+    earlier_notes: Json = field(default_factory=dict)  # inside a tool, the notes that the turn had before it
 
     def stage(self, message: Staged) -> None:
         self.effects.add(Effects(staged=[message]))
@@ -184,10 +194,6 @@ class ToolContext:
     def vouch(self, text: str) -> None:
         """Lets the model repeat the amounts in `text`. Never pass words that came from a customer."""
         self.effects.sources.append(text)
-
-    def note(self, key: str, value: Any) -> None:
-        """Leaves a fact on the turn. Lists under one key are joined. skills_app.notes.Note gives a key its type."""
-        self.effects.add(Effects(notes={key: value}))
 
     def fence(self) -> None:
         """Called last in a write's transaction; raises ToolError if this run may no longer write."""

@@ -9,6 +9,7 @@ from commerce.catalogue import sections, tags
 from commerce.for_model import seen, terms
 from commerce.models import Product, Promotion
 from conversations.context import TurnContext
+from conversations.models import Business
 from skills_app.tools import Staged
 
 PER_PAGE = 7  # a list has ten rows, and three are for moving on
@@ -29,7 +30,9 @@ def section(ctx: TurnContext, step: Step) -> Staged:
     if len(counts) < 2 or sum(counts.values()) <= PER_PAGE:
         return listed(ctx, step.then(Action.LIST, section=step.section))
     choices = [(name, step.then(Action.LIST, section=step.section, subsection=name)) for name in counts]
-    return _groups(ctx, step, ctx.business.say("browse_subsections", section=_name(ctx, step.section)), choices)
+    return _groups(
+        ctx, step, ctx.business.say("browse_subsections", section=_name(ctx.business, step.section)), choices
+    )
 
 
 def listed(ctx: TurnContext, step: Step) -> Staged:
@@ -37,7 +40,7 @@ def listed(ctx: TurnContext, step: Step) -> Staged:
     if step.subsection is not None:
         products = products.filter(subsection=step.subsection)
     ids = list(products.values_list("pk", flat=True)[step.page * PER_PAGE :][:PER_PAGE])
-    heading = f"*{_name(ctx, step.subsection or step.section)}*"
+    heading = f"*{_name(ctx.business, step.subsection or step.section)}*"
     return _products(ctx, step, heading, catalogue.load(ids), products.count())
 
 
@@ -50,20 +53,20 @@ def offers(ctx: TurnContext, step: Step) -> Staged:
     """Those that are running for this customer, and then the products that have a sale price."""
     business = ctx.business
     lines = [answers.offer(promotion, business) for promotion in terms.open_to(ctx).promotions]
-    on_sale = list(_sale_prices(ctx).values_list("sale_of", flat=True)[: MOST_OFFERS + 1])
+    on_sale = list(_sale_prices(ctx.business).values_list("sale_of", flat=True)[: MOST_OFFERS + 1])
     lines += [f"• {tags.line(product, ctx.client.category_id, business)}" for product in catalogue.load(on_sale)]
     heading = business.say("offers_listed" if lines else "offers_none")
     more = business.say("products_more") if len(lines) > MOST_OFFERS else ""
     return state.message([heading, *lines[:MOST_OFFERS], more], _ways_on(ctx, step, 0))
 
 
-def _sale_prices(ctx: TurnContext) -> QuerySet[Promotion]:
-    return Promotion.objects.running_on(ctx.business.now().date()).filter(sale_of__active=True)
+def _sale_prices(business: Business) -> QuerySet[Promotion]:
+    return Promotion.objects.running_on(business.now().date()).filter(sale_of__active=True)
 
 
 def _groups(ctx: TurnContext, step: Step, question: str, groups: list[tuple[str, Step]]) -> Staged:
     shown = groups[step.page * PER_PAGE :][:PER_PAGE]
-    choices = [(_name(ctx, name), chosen) for name, chosen in shown]
+    choices = [(_name(ctx.business, name), chosen) for name, chosen in shown]
     return state.message([question], choices + _ways_on(ctx, step, len(groups)))
 
 
@@ -91,12 +94,12 @@ def _ways_on(ctx: TurnContext, step: Step, total: int) -> list[tuple[str, Step]]
     is_the_whole_catalogue = step.action == Action.BROWSE or (step.action == Action.FIND and not step.query)
     if not is_the_whole_catalogue:
         choices.append((say("browse_all"), step.then(Action.BROWSE)))
-    elif terms.open_to(ctx).promotions or _sale_prices(ctx).exists():
+    elif terms.open_to(ctx).promotions or _sale_prices(ctx.business).exists():
         choices.append((say("browse_offers"), step.then(Action.OFFERS)))
     if step.cart or step.wanted:
         choices.append((say("cart_show"), step.then(Action.TAKE_NEXT)))
     return choices
 
 
-def _name(ctx: TurnContext, section: str) -> str:
-    return section or ctx.business.say("browse_others")
+def _name(business: Business, section: str) -> str:
+    return section or business.say("browse_others")

@@ -117,9 +117,9 @@ def step_of(option: Option) -> Step:
     return STORED_STEP.validate_python(option["call"]["arguments"]["step"])
 
 
-def latest_message(ctx: TurnContext) -> Message | None:
+def latest_message(earlier: list[Message]) -> Message | None:
     """That of the order under way. A quote ends it."""
-    for sent in reversed(ctx.earlier):
+    for sent in reversed(earlier):
         kind = Topic(sent.topic).kind
         if sent.options and kind in (TOPIC, Quote.TOPIC):
             return sent if kind == TOPIC else None
@@ -128,7 +128,7 @@ def latest_message(ctx: TurnContext) -> Message | None:
 
 def so_far(ctx: TurnContext) -> Step:
     """With the cart that they have been filling, or else the lines of the summary that they go on from."""
-    if sent := latest_message(ctx):
+    if sent := latest_message(ctx.earlier):
         return Step(cart=step_of(sent.options[0]).cart)
     quote = Quote.objects.current(ctx.conversation)
     lines = quote.lines.all() if quote and not quote.amends_id else []

@@ -16,6 +16,7 @@ from commerce.orders.estimates import Request
 from commerce.quantities import Quantity
 from common.units import WrittenQuantity
 from conversations.context import TurnContext
+from conversations.models import Business
 from skills_app.tools import Staged
 
 MOST_LINES = 50
@@ -70,13 +71,15 @@ def _offer_its_worth(ctx: TurnContext, step: Step, product: Product, money: word
         offered.append(quantities.exact(money.amount))
     if not offered:
         return _ask_quantity(ctx, step, product, again=True)
-    worth = business.say("cart_worth", total=business.money(money.amount), quantity=_shown(ctx, product, quantity))
+    worth = business.say(
+        "cart_worth", total=business.money(money.amount), quantity=_shown(ctx.business, product, quantity)
+    )
     lines = [
         tags.line(product, ctx.client.category_id, business),
         worth if quantity else "",
         business.say("cart_how_much"),
     ]
-    return state.message(lines, _ways_to_add(ctx, step, product, offered), Awaited.QUANTITY)
+    return state.message(lines, _ways_to_add(ctx.business, step, product, offered), Awaited.QUANTITY)
 
 
 def _photo(ctx: TurnContext, step: Step) -> Staged:
@@ -92,7 +95,7 @@ def _ask_quantity(
     business = ctx.business
     if product.stock is not None and product.stock < product.minimum:
         return state.after(business.say("cart_sold_out", product=product.label), take(ctx, step.then(Action.TAKE_NEXT)))
-    shown = functools.partial(_shown, ctx, product)
+    shown = functools.partial(_shown, business, product)
     lines = [business.say("cart_bad_quantity") if again else "", tags.line(product, ctx.client.category_id, business)]
     if product.minimum != product.step:
         lines.append(business.say("cart_minimum", quantity=shown(product.minimum)))
@@ -101,18 +104,20 @@ def _ask_quantity(
     if again and product.stock is not None:
         lines.append(business.say("cart_stock", quantity=shown(product.stock)))
     lines.append(business.say("cart_how_much"))
-    choices = _ways_to_add(ctx, step, product, _suggested(product))
+    choices = _ways_to_add(ctx.business, step, product, _suggested(product))
     if product.has_photo and offer_photo:
         choices.append((business.say("cart_photo"), step.then(Action.PHOTO, sku=product.sku)))
     return state.message(lines, choices, Awaited.QUANTITY)
 
 
-def _ways_to_add(ctx: TurnContext, step: Step, product: Product, offered: list[Quantity]) -> list[tuple[str, Step]]:
-    return [(_shown(ctx, product, one), step.then(Action.ADD, sku=product.sku, quantity=str(one))) for one in offered]
+def _ways_to_add(business: Business, step: Step, product: Product, offered: list[Quantity]) -> list[tuple[str, Step]]:
+    return [
+        (_shown(business, product, one), step.then(Action.ADD, sku=product.sku, quantity=str(one))) for one in offered
+    ]
 
 
-def _shown(ctx: TurnContext, product: Product, quantity: Quantity) -> str:
-    return f"{quantities.show(quantity, ctx.business.locale)} {quantities.measure_of(product.unit)}".strip()
+def _shown(business: Business, product: Product, quantity: Quantity) -> str:
+    return f"{quantities.show(quantity, business.locale)} {quantities.measure_of(product.unit)}".strip()
 
 
 def _suggested(product: Product) -> list[Decimal | int]:

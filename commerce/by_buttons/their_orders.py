@@ -4,6 +4,7 @@ from commerce.models import Order
 from commerce.orders import summaries
 from conversations import options
 from conversations.context import TurnContext
+from conversations.models import Business
 from conversations.turns import menu
 from skills_app.tools import Staged
 
@@ -12,7 +13,7 @@ MOST_TO_CANCEL = 9  # a list has ten rows, and one is for a person
 
 def listed(ctx: TurnContext, orders: list[Order]) -> Staged:
     say = ctx.business.say
-    lines = [say("orders_listed" if orders else "orders_none"), *(_line(ctx, order) for order in orders)]
+    lines = [say("orders_listed" if orders else "orders_none"), *(_line(ctx.business, order) for order in orders)]
     buttons = [
         options.call(f"cancel_{one.ref}", say("order_cancel", ref=one.ref), "ask_before_cancelling", order_ref=one.ref)
         for one in orders
@@ -38,8 +39,8 @@ def too_late_to_cancel(ctx: TurnContext, order: Order) -> Staged:
     return Staged(ctx.business.say("order_cancel_too_late", ref=order.ref), [menu.person_option(ctx)])
 
 
-def _line(ctx: TurnContext, order: Order) -> str:
-    parts = [str(order), ctx.business.say(f"status_{order.status}"), order.money(order.total, ctx.business)]
+def _line(business: Business, order: Order) -> str:
+    parts = [str(order), business.say(f"status_{order.status}"), order.money(order.total, business)]
     if order.is_paid:
-        parts.append(ctx.business.say("order_paid"))
+        parts.append(business.say("order_paid"))
     return " · ".join(parts)

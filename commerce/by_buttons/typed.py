@@ -29,7 +29,7 @@ GIVES_UP = re.compile(r"cancela(?:r|lo)?(?: (?:el|mi) pedido)?|vaciar|cancel(?: 
 
 
 def number_for_last_step(ctx: TurnContext) -> Call | None:
-    awaited, sent = _awaited(ctx)
+    awaited, sent = _awaited(ctx.earlier)
     if sent is None:
         return None
     if awaited == Awaited.PRODUCT and plain(ctx.text).isdecimal():
@@ -60,7 +60,7 @@ def call_for(ctx: TurnContext, quote: Quote | None) -> Call | None:
 def _answer_to_last_step(ctx: TurnContext, so_far: Step) -> Step | None:
     """An address, "that's all" or a yes."""
     said = plain(ctx.text)
-    awaited, sent = _awaited(ctx)
+    awaited, sent = _awaited(ctx.earlier)
     if sent is None:
         return None
     if awaited == Awaited.ADDRESS and (step := _with_address(ctx, sent)):
@@ -74,7 +74,7 @@ def _answer_to_last_step(ctx: TurnContext, so_far: Step) -> Step | None:
 
 def _new_request(ctx: TurnContext, so_far: Step) -> Call | None:
     """Goods to add, a question about the settings, a wish to order, or a product to look for, in that order."""
-    _awaited_answer, sent = _awaited(ctx)
+    _awaited_answer, sent = _awaited(ctx.earlier)
     things = requests.things_named(ctx.text)[:MOST_THINGS]
     is_ordering = requests.asks_for_goods(ctx.text) or (sent is not None and bool(so_far.cart) and "?" not in ctx.text)
     if is_ordering and any(ranking.match == "all_terms" for ranking in catalogue.rank(things, most=1)):
@@ -91,10 +91,10 @@ def _new_request(ctx: TurnContext, so_far: Step) -> Call | None:
     return so_far.then(Action.FIND, query=query).call if query else so_far.then(Action.BROWSE).call
 
 
-def _awaited(ctx: TurnContext) -> tuple[str, Message | None]:
+def _awaited(earlier: list[Message]) -> tuple[str, Message | None]:
     """Only if a step's message is the last thing that we sent."""
-    sent = state.latest_message(ctx)
-    if sent is None or sent not in options.last_turn(ctx.earlier):
+    sent = state.latest_message(earlier)
+    if sent is None or sent not in options.last_turn(earlier):
         return "", None
     return Topic(sent.topic).ref, sent
 

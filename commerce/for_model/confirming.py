@@ -16,7 +16,7 @@ from skills_app.tools import ErrorType, Json, Staged, ToolError
 
 def read_their_answer(ctx: TurnContext, quote_ref: int) -> None:
     """It may call the checker, so it comes before the tool's transaction. A tap or a bare yes costs no query."""
-    if consent.may_need_reading(ctx) and (quote := quotes.current(ctx.conversation)) and quote.ref == quote_ref:
+    if consent.may_need_reading(ctx.pending) and (quote := quotes.current(ctx.conversation)) and quote.ref == quote_ref:
         consent.have_it_read(ctx, quote)
 
 
@@ -26,7 +26,7 @@ def require_consent(ctx: TurnContext, quote: Quote) -> None:
             ctx.say("quote_amends_stale" if quote.amends_id else "quote_stale", ref=quote.amends_id or quote.ref)
         raise ToolError(ErrorType.NOT_ALLOWED, "That quote expired or was replaced. Make a new one.")
     if not consent.given(ctx, quote):
-        ask = summaries.asked_again if consent.was_shown(ctx, quote) else summaries.summary
+        ask = summaries.asked_again if consent.was_shown(ctx.conversation, quote) else summaries.summary
         ctx.stage(ask(quote, ctx.business))
         advice = (
             "That was no clear yes to the summary, so it is going to them again. Add nothing, unless they asked a "

@@ -132,4 +132,4 @@ def _add_account(evidence: Evidence, account: Account, ctx: TurnContext) -> None
     on_orders = sum(order.due for order in ctx.conversation.orders.payable().filter(currency=account.currency))
     paid = list(account.payments.filter(status=Payment.Status.PAID).order_by("-pk")[:MOST_PAYMENTS])
     _add_amounts(evidence, [account.balance, account.balance - on_orders, *(payment.amount for payment in paid)])
-    evidence.records += records.of_account(ctx, account, paid)
+    evidence.records += records.of_account(ctx.business, account, paid)

@@ -8,6 +8,7 @@ from commerce.for_model import products, results
 from commerce.models import Account, Order, OrderChange, Payment, Product, Quote
 from commerce.orders.estimates import Estimate
 from conversations.context import TurnContext
+from conversations.models import Business
 from conversations.prompt import quoted
 
 MOST_PRODUCTS = 8
@@ -32,17 +33,16 @@ def of_sales(ctx: TurnContext, quote: Quote | None, orders: list[Order], priced:
     if priced:
         lines.append("Items with no quote_ref or order_ref were only priced.")
     if quote:
-        lines += [f"Quote {quote.ref} is open: they have not confirmed it.", quoted(results.quote(ctx, quote))]
+        lines += [f"Quote {quote.ref} is open: they have not confirmed it.", quoted(results.quote(ctx.business, quote))]
     else:
         lines.append("They have no open quote.")
     for order in orders[:MOST_ORDERS]:
-        lines += [quoted(results.order_as_it_is(ctx, order)), _last_change(ctx, order)]
+        lines += [quoted(results.order_as_it_is(ctx.business, order)), _last_change(ctx.business, order)]
     return lines if orders else [*lines, "This shop's records have no order of theirs."]
 
 
-def of_account(ctx: TurnContext, account: Account, latest: list[Payment]) -> list[str]:
-    business = ctx.business
-    balance = results.amount(ctx, abs(account.balance), account.currency)
+def of_account(business: Business, account: Account, latest: list[Payment]) -> list[str]:
+    balance = results.amount(business, abs(account.balance), account.currency)
     lines = [f"They have {balance} in their favour." if account.balance < 0 else f"They owe {balance} in all."]
     if account.refunds_in_doubt().exists():
         lines = ["Their balance is not known until staff have checked a refund."]
@@ -55,10 +55,10 @@ def of_account(ctx: TurnContext, account: Account, latest: list[Payment]) -> lis
     return lines if latest else [*lines, "No payment or refund of theirs is recorded."]
 
 
-def _last_change(ctx: TurnContext, order: Order) -> str:
+def _last_change(business: Business, order: Order) -> str:
     """It tells "I have changed it" from an order that only happens to look so."""
     change = order.changes.exclude(kind=OrderChange.Kind.MOVED).last() if order.version > 1 else None
     if change is None:
         return f"Order {order.ref} has not been changed since it was placed."
-    when = change.created_at.astimezone(ctx.business.zone)
+    when = change.created_at.astimezone(business.zone)
     return f"Order {order.ref} was last changed on {when:%Y-%m-%d at %H:%M}. Before, it was {quoted(change.before)}"

@@ -12,6 +12,7 @@ from commerce.orders import errors
 from commerce.orders.estimates import Estimate
 from conversations import money
 from conversations.context import TurnContext
+from conversations.models import Business
 from skills_app.tools import ErrorType, Json, ToolError
 
 LONGEST_DESCRIPTION = 400
@@ -19,8 +20,8 @@ LONGEST_DESCRIPTION = 400
 PIECES = re.compile(r"(?i)\b(\d{1,3}) ?[x×] ?\d|\b[x×] ?(\d{1,3})(?: ?(?:u|un|unid|unidades))?$")
 
 
-def amount(ctx: TurnContext, value: Decimal, currency: str | None = None) -> str:
-    return money.show(value, currency or ctx.business.currency, ctx.business.locale)
+def amount(business: Business, value: Decimal, currency: str | None = None) -> str:
+    return money.show(value, currency or business.currency, business.locale)
 
 
 def product(ctx: TurnContext, product: Product) -> Json:
@@ -31,7 +32,7 @@ def product(ctx: TurnContext, product: Product) -> Json:
         "subsection": product.subsection,
         "description": product.description[:LONGEST_DESCRIPTION],
         "has_photo": product.has_photo,
-        "on_offer_at": amount(ctx, sale_price) if sale_price else "",
+        "on_offer_at": amount(ctx.business, sale_price) if sale_price else "",
     }
     return {
         "sku": product.sku,
@@ -41,53 +42,53 @@ def product(ctx: TurnContext, product: Product) -> Json:
         "unit": product.unit,
         **_how_it_is_sold(product, product.stock),
         "prices": [
-            {"from_quantity": quantities.as_json(quantity), "unit_price": amount(ctx, price)}
+            {"from_quantity": quantities.as_json(quantity), "unit_price": amount(ctx.business, price)}
             for quantity, price in tiers
         ],
         **{name: value for name, value in optional.items() if value},
     }
 
 
-def quote(ctx: TurnContext, quote: Quote) -> Json:
+def quote(business: Business, quote: Quote) -> Json:
     amends = {"amends": quote.amends_id} if quote.amends_id else {}
-    return {"quote_ref": quote.ref, **amends, **_sale(ctx, quote, quote.lines.all())}
+    return {"quote_ref": quote.ref, **amends, **_sale(business, quote, quote.lines.all())}
 
 
 def order(ctx: TurnContext, order: Order) -> Json:
     """For an order that the model is being shown."""
     seen.keep_order(ctx, order)
-    return order_as_it_is(ctx, order)
+    return order_as_it_is(ctx.business, order)
 
 
-def order_as_it_is(ctx: TurnContext, order: Order) -> Json:
+def order_as_it_is(business: Business, order: Order) -> Json:
     return {
         "order_ref": order.ref,
         "status": order.status,
         "paid": order.is_paid,
-        "left_to_pay": amount(ctx, order.due, order.currency),
-        "date": order.created_at.astimezone(ctx.business.zone).date(),
+        "left_to_pay": amount(business, order.due, order.currency),
+        "date": order.created_at.astimezone(business.zone).date(),
         "quote_ref": order.quote_id,
-        **_sale(ctx, order, order.lines.all()),
+        **_sale(business, order, order.lines.all()),
     }
 
 
-def past_order(ctx: TurnContext, order: Order) -> Json:
+def past_order(business: Business, order: Order) -> Json:
     """With no amounts, because its prices are no longer true."""
     return {
         "order_ref": order.ref,
-        "date": order.created_at.astimezone(ctx.business.zone).date(),
+        "date": order.created_at.astimezone(business.zone).date(),
         "items": [_item(line) for line in order.lines.all()],
     }
 
 
 def estimate(ctx: TurnContext, estimate: Estimate) -> Json:
     """A sale's figures, and those that a customer asks about while deciding."""
-    result = _sale(ctx, estimate.quote, estimate.lines)
+    result = _sale(ctx.business, estimate.quote, estimate.lines)
     for item, line in zip(result["items"], estimate.lines, strict=True):
         if pieces := pieces_in(line.name):
             item["pieces"] = pieces
-        item |= {name: amount(ctx, value) for name, value in line_figures(ctx, line).items()}
-    return result | {name: amount(ctx, value) for name, value in basket_figures(ctx, estimate).items()}
+        item |= {name: amount(ctx.business, value) for name, value in line_figures(ctx, line).items()}
+    return result | {name: amount(ctx.business, value) for name, value in basket_figures(ctx, estimate).items()}
 
 
 def line_figures(ctx: TurnContext, line: SoldLine) -> dict[str, Decimal]:
@@ -152,22 +153,22 @@ def refusal(error: errors.CannotQuote) -> ToolError:
     raise TypeError(f"{type(error).__name__} has no wording for the model.")
 
 
-def refusal_with_amounts(ctx: TurnContext, error: errors.CannotQuote) -> ToolError:
+def refusal_with_amounts(business: Business, error: errors.CannotQuote) -> ToolError:
     if not isinstance(error, errors.UnderMinimum):
         return refusal(error)
     advice = "The goods are under this delivery's minimum. Offer to add something, or another delivery."
     return ToolError(
         ErrorType.NOT_ALLOWED,
         advice,
-        minimum=amount(ctx, error.minimum),
-        goods=amount(ctx, error.minimum - error.shortfall),
-        shortfall=amount(ctx, error.shortfall),
+        minimum=amount(business, error.minimum),
+        goods=amount(business, error.minimum - error.shortfall),
+        shortfall=amount(business, error.shortfall),
     )
 
 
-def _sale(ctx: TurnContext, sale: Quote | Order, lines: Iterable[SoldLine]) -> Json:
+def _sale(business: Business, sale: Quote | Order, lines: Iterable[SoldLine]) -> Json:
     def shown(value: Decimal) -> str:
-        return amount(ctx, value, sale.currency)
+        return amount(business, value, sale.currency)
 
     result: Json = {
         "items": [_item(line) | {"unit_price": shown(line.unit_price), "total": shown(line.total)} for line in lines],

@@ -13,7 +13,7 @@ from common import number_words
 from common.text import fold, sentences, words
 from conversations import options
 from conversations.context import TurnContext
-from conversations.models import Message
+from conversations.models import Conversation, Message
 from conversations.turns.review import checker, facts
 from conversations.wording import intents
 from skills_app.notes import Note
@@ -29,15 +29,15 @@ ASKS_TO_CONFIRM = re.compile(
 )
 
 
-def may_need_reading(ctx: TurnContext) -> bool:
-    return any(_has_words(one) and not _is_a_bare_yes(one) and not _is_courtesy(one) for one in ctx.pending)
+def may_need_reading(pending: list[Message]) -> bool:
+    return any(_has_words(one) and not _is_a_bare_yes(one) and not _is_courtesy(one) for one in pending)
 
 
 def have_it_read(ctx: TurnContext, quote: Quote) -> None:
     """Asks the checker, if all that `given` lacks is the meaning of their words. No lock may be held."""
     if _READ_AS_A_YES.read(ctx) == quote.ref or given(ctx, quote) or not _is_an_answer(ctx, quote, _has_words):
         return
-    sent = _sent_messages(ctx, quote)
+    sent = _sent_messages(ctx.conversation, quote)
     chat = [*sent, *(message for message in ctx.earlier if message.pk > sent[-1].pk)]
     answer = "\n".join(message.said for message in ctx.pending if message.kind != Kind.REACTION)
     if checker.agrees(ctx, answer, chat=facts.lines_of(ctx, chat)):
@@ -52,9 +52,9 @@ def given(ctx: TurnContext, quote: Quote) -> bool:
     return _is_an_answer(ctx, quote, _has_words if _READ_AS_A_YES.read(ctx) == quote.ref else _is_a_bare_yes)
 
 
-def was_shown(ctx: TurnContext, quote: Quote) -> bool:
+def was_shown(conversation: Conversation, quote: Quote) -> bool:
     """Whether its summary has gone to the customer, down to its buttons."""
-    return any(message.options for message in _sent_messages(ctx, quote))
+    return any(message.options for message in _sent_messages(conversation, quote))
 
 
 def _is_an_answer(ctx: TurnContext, quote: Quote, says_yes: Callable[[Message], bool]) -> bool:
@@ -62,7 +62,7 @@ def _is_an_answer(ctx: TurnContext, quote: Quote, says_yes: Callable[[Message], 
     if _something_newer_is_unread(ctx, quote):
         return False
     answers = [message for message in ctx.pending if not _is_courtesy(message)]
-    sent = _sent_messages(ctx, quote)
+    sent = _sent_messages(ctx.conversation, quote)
     offers = [message for message in sent if message.options]
     if not answers or not offers:
         return False
@@ -88,9 +88,9 @@ def _something_newer_is_unread(ctx: TurnContext, quote: Quote) -> bool:
     return not all(_is_courtesy(one) or _is_a_bare_yes(one) or one.info.tapped == confirm for one in unread)
 
 
-def _sent_messages(ctx: TurnContext, quote: Quote) -> list[Message]:
+def _sent_messages(conversation: Conversation, quote: Quote) -> list[Message]:
     """Those with the quote's summary that the customer may have seen, oldest first."""
-    attempted = ctx.conversation.messages.filter(topic=quote.topic, attempted_at__isnull=False)
+    attempted = conversation.messages.filter(topic=quote.topic, attempted_at__isnull=False)
     return list(attempted.exclude(status__in=[*Message.NOT_SEEN, Message.Status.QUEUED]).order_by("pk"))
 
 

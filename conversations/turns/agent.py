@@ -16,7 +16,7 @@ from conversations.turns.review import facts, verdict
 from conversations.turns.review.verdict import Verdict
 from conversations.workers import pools
 from skills_app.backends.base import Backend, Budget, CallFailed, ModelFailure, Prompt, Result, seconds_for_checks
-from skills_app.tools import Json
+from skills_app.tools import Json, Mode
 
 LONGEST_QUOTE = 500
 MOST_TURNS_WITH_TYPING = 20  # in one worker. In a larger burst, showing "typing…" would delay the answers themselves.
@@ -81,7 +81,7 @@ def answer(ctx: TurnContext, *, media: dict[int, list[Json]]) -> Reply:
         channels.of(ctx.conversation).show_typing(ctx.pending[-1])
     given = prompt.build(ctx, episode.transcript(ctx.earlier, ctx.pending, media))
     staged_before = len(ctx.effects.staged)
-    result, found = reviewed(dataclasses.replace(ctx, called_by_model=True), reply, given, has_files=bool(media))
+    result, found = reviewed(dataclasses.replace(ctx, mode=Mode.MODEL), reply, given, has_files=bool(media))
     if found.is_false:
         tried = _("The bot twice wrote something that the records do not back: “%(text)s”")
         return _give_up(ctx, reply, UNGROUNDED, tried % {"text": reply.blocks[-1]["draft"][:LONGEST_QUOTE]})

@@ -16,7 +16,7 @@ from conversations.transitions import unanswered
 from conversations.turns import agent, availability, episode, record
 from conversations.turns.agent import Reply
 from skills_app.backends.base import Prompt, Result
-from skills_app.tools import Json
+from skills_app.tools import Json, Mode
 
 ROUTE = "assistance"
 MESSAGES_SUMMED_UP = 80
@@ -85,7 +85,7 @@ def about_the_chat(conversation: Conversation, instructions: str) -> Written:
         messages=[_from_user(prompt.quoted(chat))],
     )
     ctx = TurnContext(
-        scope=_scope(conversation), guides={}, read_only=True, conversation=conversation, business=business
+        scope=_scope(conversation), guides={}, mode=Mode.SUGGESTION, conversation=conversation, business=business
     )
     result = agent.backend(reply.backend).run(given, ctx, reply.budget)
     return _written(result, _record(ctx, reply, result))
@@ -102,7 +102,7 @@ def _context(conversation: Conversation) -> TurnContext:
         ctx,
         scope=_scope(conversation),
         lease=None,
-        read_only=True,
+        mode=Mode.SUGGESTION,
         earlier=earlier,
         pending=pending,
         text=join_filled("\n", [message.said for message in pending]),

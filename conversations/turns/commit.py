@@ -81,16 +81,16 @@ def _finish(
         handoff_made=ctx.conversation.requested_handoff,
         more_pending=more_pending,
         drafted_since=ctx.pending[0].created_at if turn.outcome == Outcome.DRAFTED else None,
-        agent_answered=turn.outcome == Outcome.ANSWERED and _has_read_everything(ctx, turn),
+        agent_answered=turn.outcome == Outcome.ANSWERED and _has_read_everything(ctx.pending, turn),
     )
     transitions.turn_finished(conversation, end)
     if ctx.calls or ctx.writes:
         registry.forget_writes(ctx.scope)
 
 
-def _has_read_everything(ctx: TurnContext, turn: Turn) -> bool:
+def _has_read_everything(pending: list[Message], turn: Turn) -> bool:
     """The menu backend reads only the pending messages, so not one whose draft was discarded."""
-    return turn.route == Route.AGENT and (turn.backend != "menu" or ctx.pending[0].turn_id is not None)
+    return turn.route == Route.AGENT and (turn.backend != "menu" or pending[0].turn_id is not None)
 
 
 def _staged(ctx: TurnContext, reply: Reply) -> tuple[list[Staged], list[Staged]]:

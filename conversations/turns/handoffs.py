@@ -10,28 +10,28 @@ from conversations.models import Reason
 from conversations.wording import intents
 from conversations.wording.intents import Intent
 from skills_app import registry
-from skills_app.tools import ErrorType, Json
+from skills_app.tools import ErrorType, Json, Mode
 
 TOOL = "escalate_to_human"
 MESSAGES_QUOTED = 3
 LONGEST_QUOTE = 600
 
 
-def hand_off(ctx: TurnContext, reason: Reason, tried: str = "", *, about: str = "") -> None:
+def hand_off(ctx: TurnContext, reason: Reason, tried: str = "", *, about: str = "", silently: bool = False) -> None:
     """Calls a person, and stages the notice that tells the customer so. `tried` tells staff what happened.
 
-    `about` is a Topic, for a matter that code can later see settled.
+    `about` is a Topic, for a matter that code can later see settled. With `silently`, there is no notice.
     """
-    own = dataclasses.replace(ctx, direct=True, with_staff=False, handoff_about=about)
+    mode = ctx.mode
+    if silently or ctx.hands_off_silently:
+        mode = Mode.SILENT_HANDOFF
+    elif mode == Mode.TAP_WITH_STAFF:
+        mode = Mode.CODE  # unlike the tap's answer, the notice is dropped if a person takes the chat meanwhile
+    own = dataclasses.replace(ctx, direct=True, mode=mode, handoff_about=about)
     outcome = registry.dispatch(TOOL, summary(ctx, reason, tried), own)
     # `not_allowed` means that a person or another worker has the chat. Anything else must make the turn run again.
     if outcome.error_type not in (None, ErrorType.NOT_ALLOWED):
         raise RuntimeError(f"The handoff failed: {outcome.error_type}")
-
-
-def hand_off_silently(ctx: TurnContext, reason: Reason, tried: str) -> None:
-    """Calls a person, and tells the customer nothing."""
-    hand_off(dataclasses.replace(ctx, for_staff=True), reason, tried)
 
 
 def handed_off(ctx: TurnContext) -> bool:

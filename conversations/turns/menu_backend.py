@@ -64,7 +64,7 @@ def asks_for_more_than(ctx: TurnContext, topic: re.Pattern[str], names: list[str
     """Whether a question about a setting has words that the setting's names lack, and a document has them all."""
     known = set(words(" ".join(names))).union(*language.STOP_WORDS.values())
     others = set(words(ASKING.sub("", topic.sub("", plain(ctx.text))))) - known
-    return bool(others) and ctx.offers("knowledge") and search(_query(ctx), limit=1).match == "all_terms"
+    return bool(others) and ctx.offers("knowledge") and search(_query(ctx.text), limit=1).match == "all_terms"
 
 
 def _agreed_call(ctx: TurnContext) -> Call | None:
@@ -114,14 +114,14 @@ def _has_hours(business: Business) -> bool:
     return any(business.schedule.week) or bool(_unusual_days(business))
 
 
-def _query(ctx: TurnContext) -> str:
-    return ASKING.sub("", plain(ctx.text))[:LONGEST_QUERY].strip()
+def _query(text: str) -> str:
+    return ASKING.sub("", plain(text))[:LONGEST_QUERY].strip()
 
 
 def _answer_from_documents(ctx: TurnContext) -> None:
     """A passage that has only half of the question is most likely about something else."""
     business = ctx.business
-    found = findings.strong_passages_in(registry.dispatch("knowledge_search", {"query": _query(ctx) or "?"}, ctx))
+    found = findings.strong_passages_in(registry.dispatch("knowledge_search", {"query": _query(ctx.text) or "?"}, ctx))
     if not found:
         offered = menu.main_options(ctx)
         if not any(option.get("call", {}).get("tool") == handoffs.TOOL for option in offered):

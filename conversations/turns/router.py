@@ -15,7 +15,7 @@ from conversations.wording import intents
 from conversations.wording.intents import Intent
 from conversations.workers import pools
 from skills_app import registry
-from skills_app.tools import Call, ErrorType, Json, Staged
+from skills_app.tools import Call, ErrorType, Json, Mode, Staged
 
 MOST_TRIES = 3  # claims of one conversation with no commit, before it goes to a person
 # The turns of a worker that died come back together, and then any of them, or none, may have been the cause.
@@ -63,7 +63,7 @@ def stopped(ctx: TurnContext) -> Route | None:
         return Route.CRASHED
     if ctx.earlier and _is_flooding(conversation):
         tried = _("The bot answered too many times in 5 minutes and has stopped. The other side may be a bot too.")
-        handoffs.hand_off_silently(ctx, Reason.NO_PROGRESS, tried)
+        handoffs.hand_off(ctx, Reason.NO_PROGRESS, tried, silently=True)
         ctx.mute(until=now + FLOOD_MUTE)
         return Route.FLOOD
     return None
@@ -110,21 +110,21 @@ def act_while_with_staff(ctx: TurnContext) -> None:
         if choice := options.choice_with_staff(message, ctx.earlier):
             message.record_choice(choice)
             taps.append(message)
-    _act_on_choices(dataclasses.replace(ctx, for_staff=True), taps)
+    _act_on_choices(ctx, taps)
 
 
-def run_directly(ctx: TurnContext, call: Call) -> bool:
+def run_directly(ctx: TurnContext, call: Call, mode: Mode = Mode.CODE) -> bool:
     """With no model to read the result, the tool speaks for itself. If it cannot, a person does. True if it worked."""
-    direct = dataclasses.replace(ctx, direct=True)
+    direct = dataclasses.replace(ctx, direct=True, mode=mode)
     error = registry.dispatch(call.tool, call.arguments, direct).error_type
     if error == ErrorType.TIMEOUT:  # once more, as the model is told to: the whole machine may have stalled
         error = registry.dispatch(call.tool, call.arguments, direct).error_type
     said_nothing = error is None and not ctx.has_spoken
     if error in TOOL_FAULTS or said_nothing:
         tried = _("The tool %(tool)s failed (%(error)s).") % {"tool": call.tool, "error": error or "no reply"}
-        handoffs.hand_off(ctx, Reason.TOOL_FAILURE, tried)
+        handoffs.hand_off(direct, Reason.TOOL_FAILURE, tried)
     elif error and not ctx.effects.staged:
-        ctx.say("stale_option")
+        direct.say("stale_option")
     return error is None and not said_nothing
 
 
@@ -146,7 +146,7 @@ def _classify(ctx: TurnContext, message: Message, *, readable: bool) -> Route:
         return Route.AGENT
     if message.kind == Kind.STICKER:
         return Route.ACKNOWLEDGEMENT if ctx.earlier else Route.GREETING
-    if intent == Intent.ACKNOWLEDGEMENT and not _awaits_an_answer(ctx, message):
+    if intent == Intent.ACKNOWLEDGEMENT and not _awaits_an_answer(ctx.earlier, message):
         return Route.ACKNOWLEDGEMENT
     if intent == Intent.GREETING:
         return Route.GREETING
@@ -162,8 +162,8 @@ def _act_on_choices(ctx: TurnContext, messages: list[Message]) -> None:
         if choice.reply is not None:
             ctx.stage(Staged(choice.reply))
         elif choice.call:
-            own = dataclasses.replace(ctx, with_staff=registry.works_with_staff(choice.call.tool))
-            if run_directly(own, choice.call) and own.with_staff:
+            mode = Mode.TAP_WITH_STAFF if registry.works_with_staff(choice.call.tool) else Mode.CODE
+            if run_directly(ctx, choice.call, mode) and mode == Mode.TAP_WITH_STAFF:
                 ctx.served += [one.pk for one in messages if one.info.choice and one.info.choice.option_id == option_id]
 
 
@@ -189,14 +189,14 @@ def _has_words(message: Message) -> bool:
     return bool(message.info.transcript or has_caption)
 
 
-def _awaits_an_answer(ctx: TurnContext, message: Message) -> bool:
+def _awaits_an_answer(earlier: list[Message], message: Message) -> bool:
     """Whether an "ok" answers a template, a question in our last turn or in what it quotes, or an open offer."""
-    if ctx.earlier and ctx.earlier[-1].kind == Kind.TEMPLATE:
+    if earlier and earlier[-1].kind == Kind.TEMPLATE:
         return True
-    ours = [earlier.text for earlier in options.last_turn(ctx.earlier)]
+    ours = [sent.text for sent in options.last_turn(earlier)]
     if quote := message.info.quote:
         ours.append(quote.text)
-    return any(intents.asks(text) for text in ours) or options.still_open(ctx.earlier) is not None
+    return any(intents.asks(text) for text in ours) or options.still_open(earlier) is not None
 
 
 def _is_flooding(conversation: Conversation) -> bool:

@@ -88,9 +88,9 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
             ctx.writes = registry.resume(ctx)
         reply = _decide(ctx, turn)
         if turn.route in (Route.AGENT, Route.GREETING) and conversation.channel != Conversation.Channel.SCENARIO:
-            _wait_for_more_messages(ctx)
+            _wait_for_more_messages(ctx.pending)
         record.fill(turn, ctx, reply)
-        first_reply = commit(ctx, turn, reply, insist=_has_waited_enough(ctx, times_overtaken))
+        first_reply = commit(ctx, turn, reply, insist=_has_waited_enough(ctx.pending, times_overtaken))
         log.info(
             "turn", route=turn.route, outcome=turn.outcome, backend=turn.backend, failure=turn.failure, ms=turn.total_ms
         )
@@ -100,7 +100,7 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
 def _decide(ctx: TurnContext, turn: Turn) -> Reply:
     """Makes a requested handoff, fetches files, and lets the router try before the agent."""
     if request := ctx.conversation.requested_handoff:
-        handoffs.hand_off_silently(ctx, request.reason, request.tried)
+        handoffs.hand_off(ctx, request.reason, request.tried, silently=True)
         ctx.conversation.refresh_from_db(fields=["state"])
     _download_files(ctx)
     if reason := router.stopped(ctx):
@@ -108,12 +108,12 @@ def _decide(ctx: TurnContext, turn: Turn) -> Reply:
         if reason == Route.STAFF:
             router.act_while_with_staff(ctx)
         return Reply()
-    ctx.text = _what_they_said(ctx)
+    ctx.text = _what_they_said(ctx.pending)
     media = vision.blocks(ctx.pending, earlier=ctx.earlier)
     turn.route = router.route(ctx, media)
     if turn.route != Route.AGENT:
         return Reply()
-    ctx.text = _what_they_said(ctx)  # again, because the router has by now resolved the options that they chose
+    ctx.text = _what_they_said(ctx.pending)  # again, because the router has by now resolved the options that they chose
     started = time.monotonic()
     reply = agent.answer(ctx, media=media)
     turn.agent_ms = int((time.monotonic() - started) * 1000)
@@ -129,24 +129,24 @@ def _download_files(ctx: TurnContext) -> None:
             message.refresh_from_db(fields=["details"])
 
 
-def _what_they_said(ctx: TurnContext) -> str:
+def _what_they_said(pending: list[Message]) -> str:
     """An option that carries a question stands for that question."""
     texts = []
-    for message in ctx.pending:
+    for message in pending:
         if message.kind != Message.Kind.REACTION:
             choice = message.info.choice
             texts.append(choice.question_for_agent if choice and choice.question_for_agent else message.said)
     return join_filled("\n", texts)
 
 
-def _wait_for_more_messages(ctx: TurnContext) -> None:
+def _wait_for_more_messages(pending: list[Message]) -> None:
     """People write in bursts. One that arrives in this pause overtakes the reply, and all get a single answer."""
     release_connection()
-    since_their_last = max(0, (timezone.now() - ctx.pending[-1].created_at).total_seconds())
+    since_their_last = max(0, (timezone.now() - pending[-1].created_at).total_seconds())
     time.sleep(max(0, settings.BURST_SECONDS - since_their_last))
 
 
-def _has_waited_enough(ctx: TurnContext, times_overtaken: int) -> bool:
-    if times_overtaken < MOST_OVERTAKEN or not ctx.pending:
+def _has_waited_enough(pending: list[Message], times_overtaken: int) -> bool:
+    if times_overtaken < MOST_OVERTAKEN or not pending:
         return False
-    return timezone.now() - ctx.pending[0].created_at > LONGEST_BURST
+    return timezone.now() - pending[0].created_at > LONGEST_BURST

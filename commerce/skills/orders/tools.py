@@ -148,7 +148,7 @@ def quote_order(
             ctx, conversation, request.but(**{name: value for name, value in given.items() if value is not None})
         )
     ctx.stage(summaries.summary(quote, ctx.business))
-    return results.quote(ctx, quote) | SUMMARY_GOES_OUT
+    return results.quote(ctx.business, quote) | SUMMARY_GOES_OUT
 
 
 @skill_tool(
@@ -175,7 +175,7 @@ def repeat_order(ctx: TurnContext, order_ref: int | None = None) -> Json:
     summary = summaries.summary(quote, ctx.business)
     warning = ctx.business.say("repeat_left_out", products=", ".join(left_out)) if left_out else ""
     ctx.stage(dataclasses.replace(summary, text=join_filled("\n", [warning, summary.text])))
-    return results.quote(ctx, quote) | {"left_out": left_out} | SUMMARY_GOES_OUT
+    return results.quote(ctx.business, quote) | {"left_out": left_out} | SUMMARY_GOES_OUT
 
 
 @skill_tool(
@@ -227,7 +227,7 @@ def list_orders(ctx: TurnContext) -> Json:
         ctx.stage(their_orders.listed(ctx, found))
     result = {"orders": [results.order(ctx, one) for one in found[:MOST_ORDERS]], "more": len(found) > MOST_ORDERS}
     if not found and (last := ctx.conversation.orders.live().first()):
-        result["last_order"] = results.past_order(ctx, last)
+        result["last_order"] = results.past_order(ctx.business, last)
     return result
 
 
@@ -265,7 +265,7 @@ def evidence(ctx: TurnContext, text: str) -> Evidence:
 def context(ctx: TurnContext) -> str:
     parts = [terms.for_their_category(ctx), products.text(ctx)]
     if quote := quotes.current(ctx.conversation):
-        parts.append(f"Their open quote: {quoted(results.quote(ctx, quote))}")
+        parts.append(f"Their open quote: {quoted(results.quote(ctx.business, quote))}")
         if not any(message.topic == quote.topic for message in ctx.earlier) and not quotes.was_sent(quote):
             parts.append("They have not been sent that quote, so they cannot be saying yes to it.")
     since = timezone.now() - LISTED_FOR
@@ -278,7 +278,7 @@ def context(ctx: TurnContext) -> str:
             "Leave `amends` out only when they ask for a separate order."
         )
     if theirs and not under_way:
-        parts.append(f"Their last order: {quoted(results.past_order(ctx, theirs[0]))}")
+        parts.append(f"Their last order: {quoted(results.past_order(ctx.business, theirs[0]))}")
     return join_filled("\n", parts)
 
 
@@ -289,7 +289,9 @@ def intercept(ctx: TurnContext) -> Call | None:
 
 def without_model(ctx: TurnContext) -> Call | None:
     quote = quotes.current(ctx.conversation)
-    confirm = Call("create_order", {"quote_ref": quote.ref}) if quote and state.latest_message(ctx) is None else None
+    confirm = (
+        Call("create_order", {"quote_ref": quote.ref}) if quote and state.latest_message(ctx.earlier) is None else None
+    )
     if confirm and intents.is_affirmative(ctx.text):
         return confirm
     if call := typed.giving_up(ctx):
@@ -328,7 +330,7 @@ def _quote(ctx: TurnContext, conversation: Conversation, request: Request) -> Qu
         return quotes.create(conversation, request, ctx.business)
     except CannotQuote as error:
         seen.keep_basket(ctx, request)
-        raise results.refusal_with_amounts(ctx, error) from None
+        raise results.refusal_with_amounts(ctx.business, error) from None
 
 
 def _wanted(items: list[Json]) -> list[Wanted]:
@@ -360,5 +362,5 @@ def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolErro
     """With the order's items, so that the model can quote them in another way."""
     if ctx.direct:
         ctx.say("repeat_impossible", ref=order.ref)
-    error.result["order"] = results.past_order(ctx, order) | {"date": str(order.created_at.date())}
+    error.result["order"] = results.past_order(ctx.business, order) | {"date": str(order.created_at.date())}
     return error

@@ -12,7 +12,7 @@ from commerce.payments.providers.base import ProviderError, Refused
 from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
-from conversations.models import Attachment, Message, Reason
+from conversations.models import Attachment, Business, Conversation, Message, Reason
 from conversations.turns import handoffs
 from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
 
@@ -26,7 +26,7 @@ BEING_CHECKED = {"note": "A person was called to check it, and the customer is b
 def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
     """Sends the customer the way to pay one of their orders: a link, or the bank details. The amount is what is left
     to pay on it."""
-    order = _order(ctx, order_ref)
+    order = _order(ctx.conversation, order_ref)
     business = ctx.business
     if not order.is_payable:
         if ctx.direct:
@@ -76,16 +76,16 @@ def check_payment_status(
     """Asks the provider whether an order is paid. If the customer says it is and the provider does not, a person is
     called to check. Nothing that you or the customer say marks it paid."""
     if order_ref is None and customer_says_paid:
-        unpaid = _unpaid(ctx)
+        unpaid = _unpaid(ctx.conversation)
         if len(unpaid) > 1 or _owes_from_before(ctx, unpaid):
             return _claim_on_account(ctx, unpaid, amount)
         order_ref = unpaid[0].ref if unpaid else None
-    order = _order(ctx, order_ref)
+    order = _order(ctx.conversation, order_ref)
     if _found_paid([order]):
         return _thanked(ctx, order)
     order.refresh_from_db()
     if customer_says_paid and order.paid_at is None:
-        _have_it_checked(ctx, order, amount, debts=[_unpaid_line(ctx, order)])
+        _have_it_checked(ctx, order, amount, debts=[_unpaid_line(ctx.business, order)])
         return _state(ctx, order) | BEING_CHECKED
     if ctx.direct:
         ctx.say("payment_not_due", ref=order.ref)
@@ -101,16 +101,16 @@ def get_balance(ctx: TurnContext) -> Json:
         if ctx.direct:
             ctx.say("balance_being_checked")
         return {"note": "Staff are checking a refund, so the balance is not known now. Say so, and give no figure."}
-    unpaid = _unpaid(ctx)
+    unpaid = _unpaid(ctx.conversation)
     earlier = _owes_from_before(ctx, unpaid)
-    balance = results.amount(ctx, abs(account.balance))
+    balance = results.amount(ctx.business, abs(account.balance))
     if ctx.direct:
         ctx.stage(Staged(_statement(ctx, account, unpaid)))
     result: Json = {
         "owes": balance if account.balance > 0 else None,
         "in_their_favour": balance if account.balance < 0 else None,
         "owing_since": account.owing_since,
-        "from_before_these_orders": results.amount(ctx, earlier) if earlier else None,
+        "from_before_these_orders": results.amount(ctx.business, earlier) if earlier else None,
         "unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]],
         "more": len(unpaid) > MOST_LISTED,
     }
@@ -131,7 +131,7 @@ def evidence(ctx: TurnContext, text: str) -> Evidence:
 
 def context(ctx: TurnContext) -> str:
     says_paid = claims_to_have_paid.says_paid(ctx.text)
-    if not (says_paid or _sent_a_file(ctx)) or not (_unpaid(ctx) or _account(ctx).balance > 0):
+    if not (says_paid or _sent_a_file(ctx.pending)) or not (_unpaid(ctx.conversation) or _account(ctx).balance > 0):
         return ""
     if says_paid:
         return (
@@ -148,13 +148,13 @@ def without_model(ctx: TurnContext) -> Call | None:
     """With nobody to look at a file that may be a receipt, staff are asked to."""
     if claims_to_have_paid.says_paid(ctx.text):
         return _claim(ctx, says_so=True)
-    if _sent_a_file(ctx) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
+    if _sent_a_file(ctx.pending) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
         return _claim(ctx, says_so=False)
     return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
 
 
 def _claim(ctx: TurnContext, *, says_so: bool) -> Call | None:
-    unpaid = _unpaid(ctx)
+    unpaid = _unpaid(ctx.conversation)
     has_a_recent_one = any(order.created_at >= timezone.now() - RECENT for order in unpaid)
     if not (has_a_recent_one or (says_so and (unpaid or _account(ctx).balance > 0))):
         return None
@@ -178,7 +178,7 @@ def _have_it_checked(ctx: TurnContext, order: Order | None, amount: float | None
     """Calls a person. The customer hears their own figure back, and not a balance that ignores it."""
     business = ctx.business
     if amount:
-        total = results.amount(ctx, Decimal(str(amount)), order.currency if order else None)
+        total = results.amount(ctx.business, Decimal(str(amount)), order.currency if order else None)
         ctx.lead_handoff_with(business.say("payment_claimed_amount", total=total))
         tried = _("The customer says that they have paid %(total)s. Nothing has been marked as paid.") % {
             "total": total
@@ -214,7 +214,7 @@ def _statement(ctx: TurnContext, account: Account, unpaid: list[Order]) -> str:
 
 
 def _debts(ctx: TurnContext, unpaid: list[Order]) -> list[str]:
-    lines = [_unpaid_line(ctx, order) for order in unpaid[:MOST_LISTED]]
+    lines = [_unpaid_line(ctx.business, order) for order in unpaid[:MOST_LISTED]]
     if len(unpaid) > MOST_LISTED:
         lines.append("…")
     if earlier := _owes_from_before(ctx, unpaid):
@@ -222,9 +222,9 @@ def _debts(ctx: TurnContext, unpaid: list[Order]) -> list[str]:
     return lines
 
 
-def _unpaid_line(ctx: TurnContext, order: Order) -> str:
-    left = order.money(order.total - order.amount_paid, ctx.business)
-    return ctx.business.say("balance_order", ref=order.ref, total=left)
+def _unpaid_line(business: Business, order: Order) -> str:
+    left = order.money(order.total - order.amount_paid, business)
+    return business.say("balance_order", ref=order.ref, total=left)
 
 
 def _owes_from_before(ctx: TurnContext, unpaid: list[Order]) -> Decimal:
@@ -240,8 +240,8 @@ def _order_quoted(ctx: TurnContext, unpaid: list[Order]) -> Order | None:
     return next((order for order in unpaid if topics.instructions(order) in replied_to), None)
 
 
-def _sent_a_file(ctx: TurnContext) -> bool:
-    with_media = [message for message in ctx.pending if message.kind == Message.Kind.MEDIA]
+def _sent_a_file(pending: list[Message]) -> bool:
+    with_media = [message for message in pending if message.kind == Message.Kind.MEDIA]
     if not with_media:
         return False
     return Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf").exists()
@@ -251,12 +251,12 @@ def _account(ctx: TurnContext) -> Account:
     return ctx.client.accounts.filter(currency=ctx.business.currency).first() or Account()
 
 
-def _unpaid(ctx: TurnContext) -> list[Order]:
-    return list(ctx.conversation.orders.payable())
+def _unpaid(conversation: Conversation) -> list[Order]:
+    return list(conversation.orders.payable())
 
 
-def _order(ctx: TurnContext, ref: int | None) -> Order:
-    orders = ctx.conversation.orders
+def _order(conversation: Conversation, ref: int | None) -> Order:
+    orders = conversation.orders
     order = orders.first() if ref is None else orders.filter(ref=ref).first()
     if order is None:
         raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. Call list_orders.")
@@ -268,7 +268,7 @@ def _state(ctx: TurnContext, order: Order) -> Json:
     return {
         "order_ref": order.ref,
         "order_status": order.status,
-        "total": results.amount(ctx, order.total, order.currency),
-        "left_to_pay": results.amount(ctx, order.due, order.currency),
+        "total": results.amount(ctx.business, order.total, order.currency),
+        "left_to_pay": results.amount(ctx.business, order.due, order.currency),
         "paid": order.is_paid,
     }

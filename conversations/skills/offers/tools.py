@@ -1,6 +1,6 @@
 from conversations import options, transitions
 from conversations.context import TurnContext
-from conversations.models import Consent
+from conversations.models import Business, Consent
 from conversations.transitions import consents
 from skills_app.tools import Json, Staged, skill_tool
 
@@ -13,7 +13,7 @@ def ask_about_offers(ctx: TurnContext) -> Json:
         options.call("offers_yes", say("offers_yes"), "answer_about_offers", wanted=True),
         options.call("offers_no", say("offers_no"), "answer_about_offers", wanted=False),
     ]
-    ctx.stage(Staged(_question(ctx), buttons))
+    ctx.stage(Staged(_question(ctx.business), buttons))
     return {"asked": True}
 
 
@@ -23,13 +23,13 @@ def answer_about_offers(ctx: TurnContext, wanted: bool) -> Json:
     conversation = ctx.lock()
     if wanted:
         transitions.opt_in(conversation)
-        consents.give(conversation.client_id, Consent.Way.CHAT, evidence=_question(ctx))
+        consents.give(conversation.client_id, Consent.Way.CHAT, evidence=_question(ctx.business))
     else:
         consents.withdraw(conversation.client_id, Consent.Way.CHAT)
     ctx.stage(Staged(ctx.business.say("offers_on" if wanted else "offers_off"), durable=True))
     return {"wanted": wanted}
 
 
-def _question(ctx: TurnContext) -> str:
+def _question(business: Business) -> str:
     """WhatsApp wants it to name the business and the kind of message."""
-    return ctx.business.say("offers_question", business=ctx.business.name or ctx.business.say("our_business"))
+    return business.say("offers_question", business=business.name or business.say("our_business"))

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from conversations.context import TurnContext
 from conversations.events import TicketRaised
-from conversations.models import Ticket
+from conversations.models import Business, Ticket
 from conversations.prompt import quoted
 from conversations.transitions import ticket_status
 from conversations.turns import episode
@@ -34,7 +34,7 @@ def find_open_tickets(ctx: TurnContext) -> Json:
     """Lists this customer's open tickets, newest first."""
     found = Ticket.objects.latest_open(ctx.conversation, most=MOST_LISTED)
     if ctx.direct:
-        lines = [_line(ctx, ticket) for ticket in found]
+        lines = [_line(ctx.business, ticket) for ticket in found]
         ctx.stage(Staged("\n".join([ctx.business.say("tickets_open" if found else "tickets_none"), *lines])))
     return {"tickets": [_describe(ticket) | {"description": ticket.description[:500]} for ticket in found]}
 
@@ -76,7 +76,7 @@ def _describe(ticket: Ticket) -> Json:
     return {"ticket_ref": ticket.ref, "subject": ticket.subject, "kind": ticket.kind, "status": ticket.status}
 
 
-def _line(ctx: TurnContext, ticket: Ticket) -> str:
+def _line(business: Business, ticket: Ticket) -> str:
     """A handoff's subject is written for staff, so it is not shown."""
-    subject = ctx.business.say("ticket_handoff") if ticket.kind == Ticket.Kind.HANDOFF else ticket.subject
-    return f"{ticket} · {subject} · {ctx.business.say(f'ticket_{ticket.status}')}"
+    subject = business.say("ticket_handoff") if ticket.kind == Ticket.Kind.HANDOFF else ticket.subject
+    return f"{ticket} · {subject} · {business.say(f'ticket_{ticket.status}')}"

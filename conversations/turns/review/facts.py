@@ -9,7 +9,7 @@ from conversations import options, prompt
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
 from conversations.memory import Memory
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Message, Turn
 from conversations.turns import episode, handoffs
 from conversations.turns.review import grounding
 from conversations.turns.review.figures import Figure, FigureKind
@@ -70,7 +70,9 @@ def gather(reply: str, ctx: TurnContext, given: Prompt) -> Facts:
 def lines_of(ctx: TurnContext, messages: Sequence[Message]) -> list[str]:
     """Each one is quoted after its speaker, so that no text can pass for somebody else's line, or for a heading."""
     texts = [message.said if message.info.tapped else episode.describe(message) for message in messages]
-    return [f"{_speaker(ctx, one)}: {prompt.quoted(text)}" for one, text in zip(messages, texts, strict=True)]
+    return [
+        f"{_speaker(ctx.earlier_turns, one)}: {prompt.quoted(text)}" for one, text in zip(messages, texts, strict=True)
+    ]
 
 
 def a_person_was_called(ctx: TurnContext) -> bool:
@@ -118,12 +120,12 @@ def _that_matter(messages: list[Message]) -> list[Message]:
     ]
 
 
-def _speaker(ctx: TurnContext, message: Message) -> str:
+def _speaker(earlier_turns: list[Turn], message: Message) -> str:
     if message.direction == Message.Direction.NOTE:
         return "staff, in a note for the assistant"
     if message.author != Message.Author.BOT:
         return str(message.author)
-    without_a_model = [None, *(turn.pk for turn in ctx.earlier_turns if not turn.model)]
+    without_a_model = [None, *(turn.pk for turn in earlier_turns if not turn.model)]
     is_by_code = message.topic not in ("", options.BY_THE_MODEL) or message.turn_id in without_a_model
     return "system" if is_by_code else "assistant"
 

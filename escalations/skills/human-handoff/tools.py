@@ -33,7 +33,7 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
     wants, tried, next_step = (text.strip()[:LONGEST] or "—" for text in (wants, tried, next_step))
     if escalation := handoff.open_escalation(conversation):
         handoff.add_to(
-            escalation, conversation, wants=wants, tried=tried, urgent=ctx.for_staff, about=ctx.handoff_about
+            escalation, conversation, wants=wants, tried=tried, urgent=ctx.hands_off_silently, about=ctx.handoff_about
         )
     else:
         escalation = handoff.escalate(
@@ -47,7 +47,7 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
             about=ctx.handoff_about,
         )
     ref = escalation.ticket_id
-    if ctx.for_staff:
+    if ctx.hands_off_silently:
         return {"ticket_ref": ref}
     if not escalation.announced:
         escalation.announced = True
