@@ -34,7 +34,7 @@ def wake() -> None:
 
 
 def chore(key: str) -> None:
-    """Starts a thread for it, in the business's language."""
+    """Runs one chore in a thread, in the business's language."""
     wanted = chores.named(key)
 
     def run() -> None:
@@ -45,7 +45,10 @@ def chore(key: str) -> None:
 
 
 def tick() -> None:
-    """Every second: expired leases and backoffs wake nobody, and the chores need a clock."""
+    """Runs every second. It records the heartbeat, starts the chores that are due, and looks for work.
+
+    Nothing else would notice that a lease has expired or that a pause has ended.
+    """
     if pulse := os.environ.get("MOSTRADOR_PULSE_FILE"):  # `serve` restarts a cluster that stops touching it
         Path(pulse).touch()
     try:
@@ -58,7 +61,10 @@ def tick() -> None:
 
 
 def job(lane: str) -> None:
-    """An import is all computing, and would slow the turns beside it. So it keeps its worker from taking any more."""
+    """Runs the waiting jobs of one lane.
+
+    An import runs in this call, so that its worker takes no turns meanwhile: its use of the CPU would slow them.
+    """
     if lane == Job.Lane.IMPORT:
         jobs.work(lane)
     else:

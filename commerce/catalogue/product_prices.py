@@ -10,7 +10,7 @@ from conversations.money import rounded
 
 
 def price_list(base: Decimal, prices: Iterable[Price], *, category_id: int | None) -> PriceList:
-    """A category's price takes the place of the base price."""
+    """Returns a product's prices for one category of client. That category's own price replaces the base price."""
     by_volume = []
     for price in prices:
         if price.category_id not in (None, category_id):

@@ -78,7 +78,7 @@ def _columns(preview: Job) -> list[Column]:
 
 
 def _corrections(request: HttpRequest, preview: Job) -> dict[str, str]:
-    """By header, the meanings that were posted and are not those of the preview."""
+    """Returns the columns whose meaning the user has changed in the preview, each under its header."""
     posted = [(column, request.POST.get(f"column-{place}", "")) for place, column in enumerate(_columns(preview))]
     return {column.header: new for column, new in posted if new in column.choices and new != column.meaning}
 
@@ -95,7 +95,7 @@ def _start_preview(kind: str, user: User, data: bytes, *, decimal: str) -> Job:
 
 
 def _start_import(preview: Job, user: User) -> Job:
-    """Of the same file, read in the same way."""
+    """Starts the real import of the previewed file, with the same columns and decimal mark."""
     wanted = dataclasses.replace(running.import_job.parameters_of(preview), apply=True)
     return running.import_job.start(wanted, user=user, upload=bytes(preview.upload))
 

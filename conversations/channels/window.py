@@ -19,7 +19,7 @@ def is_open(conversation: Conversation, *, now: datetime | None = None) -> bool:
 
 
 def wants_silence(conversation: Conversation) -> bool:
-    """They opted out and have not written since, so even a person's message would be unprompted."""
+    """Returns whether they opted out and have not written since. Then not even staff may write to them."""
     if conversation.opted_out_at is None:
         return False
     return conversation.last_inbound_at is None or conversation.last_inbound_at <= conversation.opted_out_at

@@ -17,7 +17,10 @@ log = structlog.get_logger()
 
 
 def phone_key(address: str) -> str | None:
-    """The same for a number with or without Argentina's 9, Mexico's 1 and Brazil's ninth digit."""
+    """Returns a number in the one form that we store, or None if the address is no number.
+
+    WhatsApp gives the same number with or without Argentina's 9, Mexico's 1 and Brazil's ninth digit.
+    """
     digits = re.sub(r"[\s()+-]", "", address.removeprefix("whatsapp:"))
     if not re.fullmatch(r"[0-9]{7,16}", digits):
         return None
@@ -33,7 +36,7 @@ def user_id(address: str) -> str | None:
 
 
 def typed_phone_key(text: str, region: str) -> str:
-    """A number as staff write it, local or international. Raises ValueError."""
+    """Returns the stored form of a number that staff typed, local or international. Raises ValueError."""
     text = text.removeprefix("whatsapp:").strip()
     for reading in _readings(text):
         try:
@@ -49,7 +52,7 @@ def typed_phone_key(text: str, region: str) -> str:
 
 
 def _readings(typed: str) -> list[str]:
-    """With no + or 00, it is tried as a local number first, and then as one whose + was left out."""
+    """Returns the forms to try. With no + or 00, those are a local number and then one whose + was left out."""
     if re.search(r"[^\d\s()+./-]", typed):
         return []
     international = phone_key(re.sub(r"[./]", "", typed).removeprefix("00")) or ""
@@ -57,7 +60,7 @@ def _readings(typed: str) -> list[str]:
 
 
 def client_at(address: str, prefix: str = "") -> Q:
-    """Filters for the person at this address; `prefix` leads from another model to its client."""
+    """Returns a filter for the client at this address. `prefix` leads from another model to its client."""
     phone = phone_key(address)
     key = phone or user_id(address) or address
     has_it = Q((f"{prefix}phone" if phone else f"{prefix}user_id", key))
@@ -66,7 +69,7 @@ def client_at(address: str, prefix: str = "") -> Q:
 
 
 def conversation_for(*, address: str, phone: str | None, user: str | None, profile_name: str) -> Conversation:
-    """The sender's conversation, locked, and made if this is their first message."""
+    """Returns the sender's conversation, locked. For a first message, it creates that and the client."""
     if not phone and not user:
         user = address  # an address of a kind that we do not know still tells one sender from another
     clients = Client.objects.known_as(phone=phone, user_id=user)
@@ -90,13 +93,14 @@ def conversation_for(*, address: str, phone: str | None, user: str | None, profi
 
 
 def conversation_of(client: Client) -> Conversation:
-    """Locked, and made for a client who has never written, so that an order of theirs has one to belong to."""
+    """Returns a client's conversation, locked. It creates one if they never wrote, because every order needs one."""
     address = f"whatsapp:{client.phone}" if client.phone else ""  # a guess, until their first message gives it
     conversation, _created = Conversation.objects.get_or_create(client=client, defaults={"address": address})
     return Conversation.lock(conversation.pk)
 
 
 def _learn(client: Client, *, phone: str | None, user: str | None, profile_name: str) -> None:
+    """Saves the phone, user id and profile name that a message gave, if they are new."""
     known = (client.phone, client.user_id, client.profile_name)
     differs = (phone and phone != client.phone) or (user and user != client.user_id)
     if differs and client.aliases.filter(key__in=[phone, user]).exists():

@@ -22,6 +22,7 @@ BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=64))
 
 
 def record(message: Message, receipt: Receipt) -> None:
+    """Stores what the provider answered about a message."""
     if receipt.failure:
         report_failure(pk=message.pk, sid=receipt.sid, failure=receipt.failure)
     else:
@@ -29,7 +30,10 @@ def record(message: Message, receipt: Receipt) -> None:
 
 
 def report(*, pk: int | None, sid: str | None, status: str) -> None:
-    """From a send's own answer or from a callback, which may come first. `pk` finds a row that has no SID yet."""
+    """Moves a message's status forward, as a send's answer or a callback says.
+
+    A callback can arrive before we have stored the SID, so `pk` finds the row too.
+    """
     if status == Status.FAILED:
         report_failure(pk=pk, sid=sid, failure=SendFailure(FailureReason.REFUSED))
     else:
@@ -38,6 +42,7 @@ def report(*, pk: int | None, sid: str | None, status: str) -> None:
 
 @transaction.atomic
 def report_failure(*, pk: int | None, sid: str | None, failure: SendFailure) -> None:
+    """Handles a failure that the provider reported: queues a copy if one could succeed, or else fails the message."""
     unlocked = Message.objects.not_yet_failed(pk=pk, sid=sid)
     if unlocked is None:
         return
@@ -59,9 +64,9 @@ def report_failure(*, pk: int | None, sid: str | None, failure: SendFailure) -> 
 
 
 def fail(conversation: Conversation, message: Message, failure: SendFailure) -> None:
-    """Puts the chat in front of staff and says nothing more to the customer. The caller holds the lock.
+    """Marks a message as failed, cancels the bot's replies behind it, and calls staff. The caller holds the lock.
 
-    Nobody is waiting for a reminder, a campaign or a stand-in template, so their failure calls nobody.
+    Staff are not called for a reminder, a campaign or a stand-in template, because no customer is waiting for those.
     """
     _mark_failed(message, failure)
     if failure.reason == FailureReason.OPTED_OUT:
@@ -85,7 +90,7 @@ def _mark_failed(message: Message, failure: SendFailure) -> None:
 
 
 def _send_a_copy(failed: Message, failure: SendFailure, *, pause: timedelta, changes: Details | None = None) -> None:
-    """As a new message, so that a repeated report about the failed one cannot touch it."""
+    """Queues the message again as a new row, so that a repeated report about the failed one cannot change it."""
     copy = Message.objects.create(
         conversation_id=failed.conversation_id,
         direction=Message.Direction.OUT,

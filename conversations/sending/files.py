@@ -20,13 +20,14 @@ ONE_RANGE = re.compile(r"bytes=(?:(?P<first>\d{1,15})-(?P<last>\d{0,15})|-(?P<ta
 
 
 def public_url(attachment: Attachment) -> str:
+    """Returns an address from which the provider can fetch the file."""
     if attachment.status == Attachment.Status.LINKED:
         return attachment.url
     return settings.PUBLIC_BASE_URL + reverse("outbound_file", args=[signing.dumps(attachment.pk, salt=SALT)])
 
 
 def for_staff(request: HttpRequest, pk: int) -> HttpResponseBase:
-    """Whoever tries the simulator may open the files of their own simulated chat."""
+    """Serves a file to staff who may see conversations, or to the user whose simulated chat it is in."""
     if not Conversation.objects.simulated_by(require_user(request)).filter(messages__attachments=pk).exists():
         require_user(request, "conversations.view_conversation")
     attachment = get_object_or_404(Attachment, pk=pk, status=Attachment.Status.STORED)
@@ -62,7 +63,7 @@ def _respond(request: HttpRequest, attachment: Attachment, *, inline: bool) -> H
 
 
 def _part(file: FieldFile, wanted: re.Match[str], whole: FileResponse) -> HttpResponse:
-    """An iPhone plays no audio from a server that cannot send part of a file."""
+    """Answers a Range request. An iPhone plays no audio from a server that cannot."""
     size = file.size
     first = max(0, size - int(wanted["tail"])) if wanted["tail"] else int(wanted["first"])
     last = min(int(wanted["last"] or size), size - 1)

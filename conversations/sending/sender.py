@@ -41,7 +41,7 @@ log = structlog.get_logger()
 
 
 class MustNotGo(Exception):
-    """Since it was claimed, another worker has taken the message, or a person the chat."""
+    """Stops a send at the last moment, because another worker has taken the message or a person has taken the chat."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +52,20 @@ class Claim:
 
 
 def due(most: int) -> list[int]:
-    """Conversations whose next message may be worked on now."""
+    """Returns the ids of the conversations whose next message can be worked on now."""
     return Message.objects.conversations_due_to_send(most=most)
 
 
 def flush(conversation_id: int) -> None:
+    """Sends, in order, whatever this conversation has ready."""
     carry_on(_lock_and_claim(conversation_id))
 
 
 def claim(conversation: Conversation) -> Claim | None:
-    """The next message that may leave, leased. The caller holds the lock that a takeover also needs."""
+    """Leases and returns the conversation's next message that may leave.
+
+    The caller holds the conversation's lock, so a person cannot take the chat in the middle of this.
+    """
     while waiting := Message.objects.lock_outbox(conversation.pk):
         message = waiting[0]
         if message.lease_until and message.lease_until > timezone.now():
@@ -99,7 +103,7 @@ def _lock_and_claim(conversation_id: int) -> Claim | None:
 
 
 def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
-    """Whether it may leave now. If not, it has been held, failed or cancelled."""
+    """Returns whether the message may leave now. If it may not, this holds, fails or cancels it."""
     blocked = Client.objects.is_blocked(conversation.client_id)
     decision = rules.decide(message, conversation, blocked=blocked, now=timezone.now())
     if decision == Decision.SEND and not truth.still_holds(conversation, message):
@@ -119,7 +123,10 @@ def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
 
 
 def _drop_as_out_of_date(conversation: Conversation, message: Message) -> None:
-    """Whatever outdated a reply has usually queued news after it. If not, the customer would be left in silence."""
+    """Cancels a message that has stopped being true.
+
+    A newer message usually follows it. If none does and the customer is waiting for a reply, this calls staff.
+    """
     Message.objects.filter(pk=message.pk).cancel()
     later = conversation.messages.filter(pk__gt=message.pk).exclude(status__in=Message.NOT_SEEN).without_notes()
     if not message.unprompted and not later.exists():
@@ -129,7 +136,7 @@ def _drop_as_out_of_date(conversation: Conversation, message: Message) -> None:
 
 
 def _work_on(channel: Channel, message: Message) -> bool:
-    """Whether it has left."""
+    """Sends the message, or looks for it if it may have been sent already. Returns whether it has left."""
     with leases.kept(leases.Lease.on(message)):
         receipt = _send(channel, message) if message.status == Status.SENDING else _check(channel, message)
         if receipt:
@@ -159,6 +166,7 @@ def _send(channel: Channel, message: Message) -> Receipt | None:
 
 
 def _last_check(message: Message) -> None:
+    """Renews the lease just before the request, or raises MustNotGo."""
     now = timezone.now()
     if not Message.objects.begin_request(
         message, lease_until=now + lease_length(), may_arrive_until=now + MAY_ARRIVE_FOR
@@ -167,7 +175,10 @@ def _last_check(message: Message) -> None:
 
 
 def _after_a_refusal(message: Message, failure: SendFailure) -> None:
-    """Nothing left. While the channel is down for everybody the message waits, and its attempts are not counted."""
+    """Queues again, or gives up on, a message that the provider did not take.
+
+    While the provider is down for everybody, the message waits and its attempts are not counted.
+    """
     cause = str(failure.code or "no connection")
     if failure.reason == FailureReason.UNAVAILABLE:
         _queue_again_uncounted(message)
@@ -211,7 +222,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
 
 
 def _channel_is_down(message: Message, cause: str) -> bool:
-    """Reports a failure that may be this conversation's alone."""
+    """Records a failure that may affect only this conversation. Returns whether the channel now counts as down."""
     return incidents.failed(Incident.Kind.CHANNEL, cause, seen_by=str(message.conversation_id))
 
 
@@ -222,7 +233,7 @@ def _queue_again_uncounted(message: Message) -> None:
 
 
 def _pause_since(began: datetime) -> timedelta:
-    """The longer a trouble has lasted, the longer the pause."""
+    """Returns how long to wait before the next try. It grows with the time that the trouble has lasted."""
     return min(timedelta(seconds=1) + (timezone.now() - began) / 2, LONGEST_PAUSE)
 
 

@@ -20,7 +20,10 @@ MOST_LOOKUPS = 200  # in one run
 
 @chore("probe_channel", every=timedelta(seconds=20))
 def probe_channel() -> None:
-    """With a wrong token no customer's message is let in, so no failing send would tell of it."""
+    """Checks that the provider answers and accepts our credentials, and opens or ends an incident.
+
+    With a wrong token every webhook is refused, so there would be no reply whose failure could show the problem.
+    """
     channel = channels.live()
     try:
         if channel.is_connected():
@@ -36,7 +39,7 @@ def probe_channel() -> None:
 
 @chore("look_up_unreported_messages", every=timedelta(minutes=1))
 def look_up_unreported() -> None:
-    """A status callback is lost if it comes while we are down, and it may have told of a failure."""
+    """Asks for the status of sent messages that have no final one. A callback is lost if it comes while we are down."""
     channel = channels.live()
     if not channel.is_connected():
         return

@@ -18,7 +18,7 @@ def in_force() -> QuerySet[Consent]:
 
 
 def give(client_id: int, how: Consent.Way, *, evidence: str, user: User | None = None) -> None:
-    """One that is already in force stays as it was given."""
+    """Records a client's consent to offers. If one is already in force, it keeps its date and its evidence."""
     in_force().get_or_create(client_id=client_id, defaults={"given_how": how, "evidence": evidence, "user": user})
 
 
@@ -27,13 +27,13 @@ def withdraw(client_id: int, how: Consent.Way) -> None:
 
 
 def have_said_no() -> QuerySet[Client]:
-    """Those whom a file cannot speak for, because it may be older than their refusal."""
+    """Returns the clients who withdrew consent or opted out. An import cannot subscribe them: its file may be older."""
     withdrew = Consent.objects.exclude(withdrawn_at=None).exclude(client__in=in_force().values("client"))
     return Client.objects.filter(Q(pk__in=withdrew.values("client")) | Q(conversation__opted_out_at__isnull=False))
 
 
 def record_import(*, agreed: Collection[int], refused: Collection[int]) -> None:
-    """By client id."""
+    """Records the consents and refusals that an imported file gives, each a collection of client ids."""
     how = Consent.Way.IMPORT
     in_force().filter(client__in=refused).update(withdrawn_at=timezone.now(), withdrawn_how=how)
     new = set(agreed) - set(have_said_no().values_list("pk", flat=True))
@@ -42,7 +42,7 @@ def record_import(*, agreed: Collection[int], refused: Collection[int]) -> None:
 
 @receives(MergingClients)
 def keep_their_last_word(event: MergingClients) -> None:
-    """Whichever record has it: a withdrawal on one ends an earlier consent on the other."""
+    """Moves both records' consents to the one that stays. A withdrawal on either ends any earlier consent."""
     both = Consent.objects.filter(client__in=[event.client, event.into])
     standing = list(both.filter(withdrawn_at=None).order_by("-given_at"))
     last_ended = both.exclude(withdrawn_at=None).order_by("-withdrawn_at").first()

@@ -20,7 +20,7 @@ class Intent(StrEnum):
 class Phrasing:
     """A message that has one of the `needed` phrases, and nothing else but those and the `allowed` ones.
 
-    Each argument is a group of phrases: a pattern over folded words. tests/conversations/receiving/test_intents.py
+    Each argument is a group of phrases: a pattern over folded words. tests/conversations/wording/test_intents.py
     has a table of sentences for each intent.
     """
 
@@ -73,7 +73,7 @@ OPT_OUT = (
 OPT_IN = "alta|start|unstop|subscribe|opt in|suscribirme|quiero recibir mensajes"
 ALSO_ORDINARY = frozenset({"alta", "baja"})  # commands that are everyday words too
 # The first that matches wins.
-WORDINGS = {
+PHRASINGS = {
     Intent.OPT_OUT: Phrasing([OPT_OUT], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE]),
     Intent.OPT_IN: Phrasing([OPT_IN], allowed=[PLEASE, THANKS, HELLO]),
     Intent.GREETING: Phrasing([HELLO], allowed=[HOW_ARE_YOU]),
@@ -110,14 +110,17 @@ OPENS_A_QUESTION = re.compile(
 
 def of(text: str) -> Intent:
     words = _words(text)
-    intent = next((intent for intent, wording in WORDINGS.items() if wording.matches(words)), Intent.OTHER)
+    intent = next((intent for intent, phrasing in PHRASINGS.items() if phrasing.matches(words)), Intent.OTHER)
     doubts = intent != Intent.GREETING and _has_a_question(text)
     takes_it_back = intent != Intent.OPT_OUT and REFUSALS.search(text)  # "dale 👎"
     return Intent.OTHER if doubts or takes_it_back else intent
 
 
 def of_message(message: Message) -> Intent:
-    """Only what they typed counts, or a template's button. The title of one of our options means what we made it."""
+    """Returns the intent of a typed message, or of a tap on a template's button.
+
+    A tap on one of our own options is OTHER whatever its title says, because the option has its own action.
+    """
     info = message.info
     if info.consent:
         return Intent(info.consent)
@@ -140,7 +143,7 @@ def is_affirmative(text: str) -> bool:
 
 
 def is_a_bare_yes(text: str) -> bool:
-    return is_affirmative(text) and any(wording.matches(_words(text)) for wording in BARE_YES)
+    return is_affirmative(text) and any(phrasing.matches(_words(text)) for phrasing in BARE_YES)
 
 
 def answers_a_question(text: str, *, after: str) -> bool:
@@ -156,7 +159,7 @@ def asks(text: str) -> bool:
 
 
 def is_a_question(text: str) -> bool:
-    """Of a customer's message, which often has no question mark."""
+    """Returns whether a customer's message is a question. Many have no question mark, so first words count too."""
     return _has_a_question(text) or bool(OPENS_A_QUESTION.match(plain(text)))
 
 
@@ -170,12 +173,12 @@ def wants_a_person(text: str) -> bool:
 
 
 def _has_a_question(text: str) -> bool:
-    """As "¿baja?" has, and "hola, ¿qué tal? baja" has not."""
+    """Returns whether the text has a question mark, other than that of a "how are you?"."""
     return bool(re.search(r"[?¿]", re.sub(rf"¿?\b(?:{HOW_ARE_YOU}) ?\?", "", fold(text))))
 
 
 def _words(text: str) -> str:
-    """Its folded words. A message that has only emoji gets the word that they stand for."""
+    """Returns the text as folded words, or nothing if it is too long. A lone 👍 or 🙏 gives the word it stands for."""
     if len(text) > LONGEST_FORMULA:
         return ""
     if words := DRAWN_OUT.sub(lambda match: match[1] or match[2], plain(text)):

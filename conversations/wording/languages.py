@@ -24,7 +24,7 @@ CHARACTERS_READ = 1000
 
 
 def after(text: str, *, so_far: str) -> str:
-    """The chat's language once they have written this. It is empty while nothing has shown it."""
+    """Returns the chat's language after this message. It is empty until a message has shown one."""
     words = set(re.findall(r"[^\W\d_]+", clean(text[:CHARACTERS_READ]).lower()))
     counts = {language: len(words & telling) for language, telling in WORDS.items()}
     first, second, *_rest = sorted(counts, key=lambda language: -counts[language])

@@ -31,7 +31,10 @@ class _Variables:
 
 
 def content_for(message: Message) -> tuple[str, dict[str, str]]:
-    """The template's SID and its variables. A variable can hold no line break, so each line gets its own."""
+    """Returns the SID of the template that fits this message, and the values of its variables.
+
+    A variable cannot hold a line break, so each line of the text gets its own.
+    """
     variables = _Variables()
     lines = layout.body_lines(message.text)
     body = "\n".join(variables.placeholder_for(line) for line in lines)
@@ -45,7 +48,7 @@ def content_for(message: Message) -> tuple[str, dict[str, str]]:
 
 
 def forget(sid: str) -> None:
-    """The next message of that shape makes a new template."""
+    """Forgets a template that Twilio refused, so that the next message of its shape makes a new one."""
     OptionsTemplate.objects.filter(sid=sid).delete()
 
 

@@ -26,7 +26,7 @@ def connected() -> bool:
 
 
 def rebased(url: str) -> str:
-    """With TWILIO_API_BASE_URL, if it is set, in place of any host of Twilio's."""
+    """Returns the URL with TWILIO_API_BASE_URL in place of Twilio's host, if that setting is set."""
     base = settings.TWILIO_API_BASE_URL
     return re.sub(r"^https://([\w-]+\.)+twilio\.com(?=/)", base, url) if base else url
 
@@ -39,18 +39,18 @@ class _Http(TwilioHttpClient):  # type: ignore[misc]
 
 
 def client() -> Any:
-    """It may be made before a fork, but not used."""
+    """Returns this process's SDK client. Make no request with it before a fork, or the children share its sockets."""
     return _client(settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN, rebased(f"{API}/"))
 
 
 def warm_up() -> None:
-    """The SDK imports each part on first use."""
+    """Imports the parts of the SDK that a turn uses, so that the first customer does not wait for that."""
     if connected():
         _parts = [client().messages, client().messaging.v2.typing_indicator, client().content.v1.contents]
 
 
 def time_of(listed: Any) -> datetime:
-    """When a message in Twilio's list was made."""
+    """Returns when a message in Twilio's list was created."""
     at: datetime = listed.date_created or listed.date_sent
     return at
 

@@ -47,6 +47,7 @@ CAUSES = {
 
 
 def failure_for(code: int | None, *, http_status: int | None = None) -> SendFailure:
+    """Returns the neutral reason for one of Twilio's codes. A callback has no `http_status`."""
     if http_status == HTTPStatus.TOO_MANY_REQUESTS or code in TOO_FAST:
         return SendFailure(FailureReason.TRY_LATER, code)
     if http_status == HTTPStatus.UNAUTHORIZED or (http_status and code == UNKNOWN_SENDER):
@@ -67,11 +68,11 @@ def explain(code: int | None) -> str:
 
 
 def http_status_of(error: Exception) -> int | None:
-    """When a list fails, the SDK gives the response only as its error's last argument."""
+    """Returns the HTTP status of an SDK error. For a failed list, the SDK has it only in the error's last argument."""
     return getattr(error, "status", None) or (getattr(error.args[-1], "status_code", None) if error.args else None)
 
 
 def cause_of(error: Exception) -> str:
-    """With no address in it, because those have phone numbers."""
+    """Returns a short cause that is safe to log. The error's own text has URLs, which hold phone numbers."""
     status = http_status_of(error)
     return f"HTTP {status}" if status else type(error).__name__

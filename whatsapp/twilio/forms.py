@@ -26,12 +26,12 @@ class _Form:
         self.fields = {clean(name): clean(str(value)).strip() for name, value in posted.items()}
 
     def get(self, *names: str) -> str:
-        """The first of these fields that has a value. Twilio has several names for some things."""
+        """Returns the first of these fields that has a value. Twilio has several names for some things."""
         return next((self.fields[name] for name in names if self.fields.get(name)), "")
 
 
 def parse(posted: Mapping[str, Any]) -> Inbound | None:
-    """None when it names no sender."""
+    """Returns the message that a webhook's form describes, or None if the form names no sender."""
     form = _Form(posted)
     user_id = identity.user_id(form.get("ExternalUserId", "ExternalUserIdentifier")) or identity.user_id(
         form.get("From")
@@ -95,7 +95,7 @@ def _ad(form: _Form) -> Ad | None:
 
 
 def _kind(declared: str, text: str, details: Details, files: tuple[InboundFile, ...]) -> str:
-    """MessageType is not always sent, so stickers and contact cards are also told by their files."""
+    """Returns the message's kind. Twilio does not always send MessageType, so the files' types are used too."""
     if details.tapped:
         return Kind.BUTTON
     if details.location:

@@ -18,7 +18,10 @@ LATEST_LISTED = 100
 
 
 def find(message: Message) -> Receipt | None:
-    """Twilio has no idempotency key, so ours is the recent one with the same text that we have no record of."""
+    """Looks in Twilio's list for a message whose send got no answer. Returns None if it is not there.
+
+    Twilio has no idempotency key, so this takes a recent message with the same text and a SID that we do not know.
+    """
     assert message.attempted_at
     try:
         # Not by date: a message still in Twilio's queue has none, so that filter would hide the very one we want.
@@ -34,6 +37,7 @@ def find(message: Message) -> Receipt | None:
 
 
 def look_up(message: Message) -> Receipt | None:
+    """Returns a sent message's present status, or None if Twilio does not answer."""
     try:
         return receipt_for(client().messages(message.sid).fetch())
     except ERRORS:
@@ -41,6 +45,7 @@ def look_up(message: Message) -> Receipt | None:
 
 
 def probe() -> None:
+    """Makes a small request, and raises if Twilio cannot be reached or refuses our credentials."""
     try:
         client().messages.list(limit=1)
     except ERRORS as error:

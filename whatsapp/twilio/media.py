@@ -37,7 +37,7 @@ def download(url: str, *, most_bytes: int) -> bytes:
 
 
 def _get(url: str, most_bytes: int, deadline: float) -> bytes:
-    """Our credentials go only to Twilio's own host. Requests drops them at a redirect to the storage behind it."""
+    """Requests the file, with our credentials only if it is on Twilio's host. Requests drops them at a redirect."""
     api = settings.TWILIO_API_BASE_URL or client.API
     auth = (settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN) if url.startswith(f"{api}/") else None
     with _session() as session, session.get(url, auth=auth, stream=True, timeout=client.TIMEOUT) as response:
@@ -46,7 +46,7 @@ def _get(url: str, most_bytes: int, deadline: float) -> bytes:
 
 
 def _session() -> requests.Session:
-    """It refuses plain HTTP, unless a stand-in takes Twilio's place."""
+    """Returns a session that retries. It refuses plain HTTP, unless a stand-in takes Twilio's place."""
     session = requests.Session()
     session.max_redirects = MOST_REDIRECTS
     session.adapters.clear()

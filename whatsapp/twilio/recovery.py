@@ -21,19 +21,22 @@ log = structlog.get_logger()
 
 
 def floor() -> datetime:
-    """Nothing older is ever answered: it is from before this installation served this number."""
+    """Returns when this installation began to serve this number. Older messages are never recovered."""
     marker, _created = Marker.objects.get_or_create(name=_marker("floor"), defaults={"at": timezone.now()})
     return marker.at
 
 
 def start_afresh() -> None:
-    """After a restore, what Twilio lists may have been answered by the database that was replaced."""
+    """Makes recovery begin from now. After a restore, older messages may already have been answered."""
     Marker.objects.filter(name__startswith=MARKER_PREFIX).delete()
     floor()
 
 
 def recover_missed() -> timedelta | None:
-    """Returns how soon to look again, after an error or when a message is still the webhook's to bring."""
+    """Stores the messages that Twilio lists and we do not have.
+
+    Returns a pause after which to look again early, if the list failed or a message may still come by webhook.
+    """
     if not connected():
         return None
     started = timezone.now()
@@ -58,7 +61,7 @@ def _marker(name: str) -> str:
 
 
 def _missed_since(since: datetime) -> list[Any]:
-    """Oldest first."""
+    """Returns the listed inbound messages that we have not stored, oldest first."""
     pages = client().messages.stream(
         to=settings.TWILIO_WHATSAPP_FROM, date_sent_after=since.astimezone(UTC), page_size=1000
     )
@@ -76,7 +79,7 @@ def _receive(listed: Any) -> None:
 
 
 def _media_fields(listed: Any) -> dict[str, str]:
-    """As the webhook would have named its files."""
+    """Returns a listed message's files as the form fields that its webhook would have had."""
     fields: dict[str, str] = {}
     try:
         files = listed.media.list() if int(listed.num_media or 0) else []

@@ -59,7 +59,10 @@ def _content(message: Message) -> dict[str, Any]:
 
 
 def _send_with_buttons(message: Message, last_check: LastCheck) -> Receipt | None:
-    """None when the buttons are the problem. The message is then marked to go as numbered text."""
+    """Sends a message with its buttons or its list.
+
+    If Twilio refuses those, this marks the message to go as numbered text and returns None.
+    """
     try:
         sid, variables = buttons.content_for(message)
     except ERRORS as error:
@@ -96,6 +99,9 @@ def _create(message: Message, last_check: LastCheck, content: dict[str, Any]) ->
 
 
 def _never_connected(error: Exception) -> bool:
-    """requests wraps a failure to connect in MaxRetryError. It does so for TLS errors too, which may come later."""
+    """Returns whether the request failed before connecting, so that the message surely did not leave.
+
+    Requests wraps such a failure in MaxRetryError. It wraps TLS errors too, but those can come after the request.
+    """
     wrapped = error.args[0] if error.args else None
     return isinstance(wrapped, MaxRetryError) and not isinstance(wrapped.reason, SSLError)

@@ -23,6 +23,8 @@ log = structlog.get_logger()
 
 
 def signed(view: View) -> View:
+    """Makes a view refuse any request that does not have Twilio's signature."""
+
     @csrf_exempt
     @require_POST
     @functools.wraps(view)
@@ -39,7 +41,7 @@ def signed(view: View) -> View:
 
 
 def public_url(request: HttpRequest) -> str:
-    """What Twilio should have signed. A proxy may have changed the request's own scheme and host."""
+    """Returns the URL that Twilio should have signed. A proxy may have changed the request's scheme and host."""
     return f"{settings.PUBLIC_BASE_URL}{request.get_full_path()}"
 
 
@@ -58,7 +60,10 @@ def remember_refusal(cause: str, url: str) -> None:
 
 
 def signature_problem() -> str:
-    """Why Twilio's requests are being refused, unless one was accepted or PUBLIC_BASE_URL was changed since."""
+    """Returns why Twilio's requests are being refused, in words for the owner.
+
+    It is empty if a request has been accepted, or PUBLIC_BASE_URL has changed, since the last refusal.
+    """
     refusal = Marker.objects.filter(name=REFUSED).first()
     if refusal is None or refusal.data["base"] != settings.PUBLIC_BASE_URL:
         return ""
@@ -77,7 +82,7 @@ def signature_problem() -> str:
 
 
 def _diagnose(request: HttpRequest) -> None:
-    """At most once a second, because anybody can send a bad signature."""
+    """Records the likely cause of a bad signature. It works at most once a second, because anybody can send one."""
     if Marker.objects.filter(name=REFUSED, at__gt=timezone.now() - timedelta(seconds=1)).exists():
         return
     for cause, url in _near_misses(request):
@@ -88,7 +93,7 @@ def _diagnose(request: HttpRequest) -> None:
 
 
 def _near_misses(request: HttpRequest) -> Iterator[tuple[str, str]]:
-    """The usual mistakes, each with the URL that Twilio would have signed."""
+    """Yields each common mistake in the webhook's address, with the URL that Twilio would then have signed."""
     scheme, _separator, host = settings.PUBLIC_BASE_URL.partition("://")
     path = request.get_full_path()
     other_scheme = "http" if scheme == "https" else "https"

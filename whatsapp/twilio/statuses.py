@@ -23,6 +23,6 @@ def status_of(name: str | None) -> str:
 
 
 def receipt_for(resource: Any) -> Receipt:
-    """From one of the SDK's messages."""
+    """Returns the receipt for a message as the SDK gives it."""
     status = status_of(resource.status)
     return Receipt(resource.sid, status, errors.failure_for(resource.error_code) if status == Status.FAILED else None)

@@ -16,7 +16,7 @@ from whatsapp.twilio.client import ERRORS, client, connected
 
 
 def fetch() -> list[Template]:
-    """Without those that the product made to carry buttons."""
+    """Returns the account's templates, except those that buttons.py made."""
     with _content_api() as api:
         listed = api.content_and_approvals.list()
     return [
@@ -25,6 +25,7 @@ def fetch() -> list[Template]:
 
 
 def create(template: Template) -> str:
+    """Creates the template at Twilio, and returns its SID."""
     request = {
         "friendly_name": template.name,
         "language": template.language,
@@ -36,6 +37,7 @@ def create(template: Template) -> str:
 
 
 def submit(template: Template) -> str:
+    """Asks WhatsApp to approve the template, and returns its new status."""
     with _content_api() as api:
         approvals = api.contents(template.sid).approval_create
         request = approvals.ContentApprovalRequest({"name": template.name, "category": template.asked_category})
@@ -49,6 +51,7 @@ def delete(template: Template) -> None:
 
 @contextlib.contextmanager
 def _content_api() -> Iterator[Any]:
+    """Yields the Content API, and turns its errors into the channel's own."""
     if not connected():
         raise ChannelUnavailable(_("Twilio is not connected."))
     try:

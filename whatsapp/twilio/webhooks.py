@@ -45,7 +45,7 @@ def status(request: HttpRequest) -> HttpResponse:
 
 @csrf_exempt
 def misaddressed(request: HttpRequest) -> HttpResponse:
-    """The webhook with a trailing slash. A redirect would lose the body, so it is refused and explained."""
+    """Refuses the webhook's URL with a trailing slash, and records why. A redirect would lose the body."""
     url = signatures.public_url(request)
     log.warning("webhook_has_trailing_slash", url=url)
     if signatures.is_signed_for(url, request):
