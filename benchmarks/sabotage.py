@@ -29,7 +29,8 @@ def drill_with(path, old, new):
     """Only its aimed faults are played."""
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(ROOT, Path(folder, "copy"), ignore=shutil.ignore_patterns(".*", "data"))
-        (copy / path).write_text((copy / path).read_text().replace(old, new))
+        before, after = (copy / path).read_text().split(old)  # which fails unless it is there once
+        (copy / path).write_text(before + new + after)
         command = [sys.executable, "-m", "benchmarks.drill", "--customers", "0"]
         return subprocess.run(command, cwd=copy, stdout=subprocess.PIPE, text=True)
 
