@@ -1,14 +1,15 @@
 """The tools of the orders skill that only show the catalogue."""
 
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.utils.text import slugify
 
 from commerce import catalogue
 from commerce.by_buttons import state, steps
 from commerce.by_buttons.state import Action
-from commerce.catalogue import price_list, tags
-from commerce.for_model import searches, seen
+from commerce.catalogue import FoundProducts, price_list, sections, tags
+from commerce.for_model import results, seen
 from conversations.context import TurnContext
 from skills_app.tools import ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
@@ -16,6 +17,17 @@ MOST_PRODUCTS = 10
 MOST_QUERIES = 40
 MOST_FOR_A_LINE = 4
 SECTION = text_parameter("Only this section or subsection of the catalogue.", 100, nullable=True)
+MOST_SECTIONS = 60
+
+
+class SearchFilters(NamedTuple):
+    section: str
+    max_price: Decimal | None
+    page: int  # from 1
+    limit: int
+
+    def remaining(self, found: FoundProducts) -> int:
+        return max(0, found.total - self.page * self.limit)
 
 
 @skill_tool(
@@ -48,16 +60,16 @@ def search_products(
     """Finds products, with this customer's unit prices by quantity. It tolerates typos and missing accents.
     `remaining` says how many more there are, on later pages."""
     limit = MOST_FOR_A_LINE if more_queries else MOST_PRODUCTS
-    filters = searches.SearchFilters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
-    found = searches.run(ctx, query, filters)
+    filters = SearchFilters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
+    found = _search(ctx, query, filters)
     if ctx.direct:
         ctx.stage(steps.take(ctx, state.so_far(ctx).then(Action.FIND if query else Action.BROWSE, query=query)))
-    result = searches.for_model(ctx, found, filters)
+    result = _result(ctx, found, filters)
     if more_queries:
-        others = [(other, searches.run(ctx, other, filters)) for other in more_queries]
-        result["other_queries"] = [{"query": other, **searches.for_model(ctx, one, filters)} for other, one in others]
+        others = [(other, _search(ctx, other, filters)) for other in more_queries]
+        result["other_queries"] = [{"query": other, **_result(ctx, one, filters)} for other, one in others]
     if not query.strip() or (section and not found.total):
-        result["sections"] = searches.section_counts()
+        result["sections"] = _section_counts()
     return result
 
 
@@ -84,9 +96,34 @@ def send_price_list(ctx: TurnContext, section: str | None = None) -> Json:
         if ctx.direct:
             ctx.say("price_list_too_long" if ranking.total else "products_none")
         advice = "That list would be empty, or too long. Ask which section they want."
-        raise ToolError(ErrorType.NOT_FOUND, advice, sections=searches.section_counts())
+        raise ToolError(ErrorType.NOT_FOUND, advice, sections=_section_counts())
     path = price_list.stored(catalogue.load(ranking.ids), ctx.client.category_id, business)
     title = business.say("price_list_title")
     file = StagedFile(path=path, url="", content_type="application/pdf", name=f"{slugify(title)}.pdf")
     ctx.stage(Staged(title if ctx.direct else "", file=file))
     return {"sent": True, "products": ranking.total}
+
+
+def _search(ctx: TurnContext, query: str, filters: SearchFilters) -> FoundProducts:
+    found = catalogue.search(
+        query,
+        limit=filters.limit,
+        offset=(filters.page - 1) * filters.limit,
+        section=filters.section,
+        max_price=filters.max_price,
+        client=ctx.client,
+    )
+    seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk for product in found.products])
+    return found
+
+
+def _result(ctx: TurnContext, found: FoundProducts, filters: SearchFilters) -> Json:
+    remaining = filters.remaining(found)
+    products = [results.product(ctx, product) for product in found.products]
+    return {"match": found.match, "products": products, "more": remaining > 0, "remaining": remaining}
+
+
+def _section_counts() -> dict[str, int]:
+    """The largest, if there are many."""
+    counted = sorted(((name, count) for name, count in sections.counts().items() if name), key=lambda one: -one[1])
+    return dict(counted[:MOST_SECTIONS])

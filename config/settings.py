@@ -96,7 +96,7 @@ Q_CLUSTER = {
     "name": "mostrador",
     "broker_class": "config.runtime.broker.Broker",
     "orm": "default",
-    # An import takes one worker (conversations.workers.tasks.job), and the other is always free for wake-ups.
+    # An import takes one worker (conversations.tasks.job), and the other is always free for wake-ups.
     "workers": 2,
     "queue_limit": 1,
     "bulk": 1,

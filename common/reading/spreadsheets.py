@@ -5,18 +5,24 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from datetime import datetime, time, timedelta
 from typing import Any
 from xml.etree import ElementTree
 
+from babel.numbers import format_decimal
 from django.utils.translation import gettext as _
 
-from common.reading import cell_formats, grids, isolation
+from common.reading import grids, isolation
 from common.reading.files import UnreadableFile, is_zip
 from common.reading.grids import Grid
 
 LIMITS = isolation.ResourceLimits(megabytes=600, seconds=150)
 STYLES = "xl/styles.xml"
 UNCOMPUTED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>|</c>)")  # in a sheet's XML
+DIGITS = re.compile(r"[#0][#0,]*(?:\.[#0]+)?")
+# In an Excel format: "[$€-C0A]" is a sign, "[Red]" a colour, and "_(" or "* " only padding.
+SIGN_IN_BRACKETS = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
+NOT_SHOWN = re.compile(r'\[[^\]]*\]|[_*].|["\\]')
 
 
 def read(data: bytes, *, as_shown: bool = False) -> dict[str, Grid]:
@@ -94,8 +100,32 @@ def _shown(cell: Any, source: Any, *, every_format: bool) -> Any:
         return cell.value
     if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
         return str(cell.value).zfill(len(cell.number_format))
-    return cell_formats.number(cell.value, cell.number_format) if every_format else cell.value
+    return _as_shown(cell.value, cell.number_format) if every_format else cell.value
 
 
 def _plainly(grid: Grid) -> Grid:
-    return {number: [cell_formats.plainly(cell) for cell in line] for number, line in grid.items()}
+    return {number: [_with_short_times(cell) for cell in line] for number, line in grid.items()}
+
+
+def _as_shown(value: float, excel_format: str) -> str | float:
+    """Returns a number as its author sees it: 15% and not 0.15, £12.50 and not 12.5.
+
+    The file does not say which decimal mark they see, so it gets a point and no thousands separator.
+    """
+    positive = NOT_SHOWN.sub("", SIGN_IN_BRACKETS.sub(r"\1", excel_format.partition(";")[0]))
+    digits = DIGITS.search(positive)
+    if digits is None:
+        return value
+    shown = format_decimal(value * 100 if "%" in positive else value, digits[0].replace(",", ""), locale="en")
+    return f"{positive[: digits.start()]}{shown}{positive[digits.end() :]}".strip()
+
+
+def _with_short_times(cell: Any) -> Any:
+    """Times without their seconds, and dates without a time of midnight."""
+    if isinstance(cell, timedelta):
+        return f"{cell // timedelta(hours=1)}:{cell.seconds // 60 % 60:02}"
+    if isinstance(cell, time):
+        return f"{cell:%H:%M}"
+    if isinstance(cell, datetime):
+        return f"{cell:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+    return cell

@@ -5,6 +5,8 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import Group, Permission, User
 from django.core.exceptions import BadRequest, ValidationError
 from django.db import transaction
@@ -25,7 +27,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 from common import audit
 from common.editing.base import EditingAdmin, SaveRefused
 from common.permissions import require_user
-from config.access import lockouts, owners, two_step
+from config.access import lockouts, two_step
 
 READY_MADE_GROUPS = [gettext_noop("Owners"), gettext_noop("Agents"), gettext_noop("Editors")]
 ACTIONS = {"view": _("see"), "add": _("add"), "change": _("edit"), "delete": _("delete")}
@@ -53,11 +55,11 @@ class AccessAdmin(EditingAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        owners.check_one_is_left()
+        _check_an_owner_is_left()
 
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         super().delete_model(request, obj)
-        owners.check_one_is_left()
+        _check_an_owner_is_left()
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
         try:
@@ -175,7 +177,7 @@ def _change_access(user: User, button: str) -> str:
         case "deactivate":
             user.is_active = False
             user.save(update_fields=["is_active"])
-            owners.check_one_is_left()
+            _check_an_owner_is_left()
             return gettext("Deactivated. They can no longer sign in.")
     raise BadRequest
 
@@ -185,3 +187,16 @@ def _has_acted(user: User) -> bool:
     fields = [one.field for one in User._meta.get_fields(include_hidden=True) if isinstance(one, ManyToOneRel)]
     of_work = [field for field in fields if field.model._meta.app_label not in THEIR_OWN_APPS]
     return any(field.model._base_manager.filter(**{field.name: user}).exists() for field in of_work)
+
+
+def _check_an_owner_is_left() -> None:
+    """Refuses a change to a user or a group that leaves nobody who can sign in and manage the users.
+
+    Call it after the change and in the same transaction, which SaveRefused then undoes.
+    """
+    # Its row is the lock. Without one, two owners could each remove the other at the same moment.
+    locked = Permission.objects.select_for_update(no_key=True, of=["self"])
+    manages_users = locked.get(content_type__app_label="auth", codename="change_user")
+    active = ModelBackend().with_perm(manages_users)
+    if not active.filter(is_staff=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+        raise SaveRefused(gettext("Nothing was changed: nobody would be left to manage the users. Add an owner first."))

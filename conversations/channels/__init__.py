@@ -1,12 +1,27 @@
 """The ways of reaching customers. Other code gets a channel here, and knows it only as channels.base describes it."""
 
-from django.core.exceptions import ImproperlyConfigured
+from collections.abc import Callable
 
-from conversations.channels.base import Channel, LiveChannel
-from conversations.channels.sandbox import Sandbox
-from conversations.models import Conversation
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import gettext as _
+
+from conversations.channels.base import Channel, LiveChannel, Receipt
+from conversations.models import Conversation, Message
 
 _live: LiveChannel | None = None
+
+
+class Sandbox(Channel):
+    """For the simulator and scenarios, where a message that is stored has already arrived."""
+
+    def send(self, message: Message, last_check: Callable[[], None] = lambda: None) -> Receipt:
+        return Receipt(f"sandbox-{message.pk}", Message.Status.READ)
+
+    def find(self, message: Message) -> Receipt:
+        return self.send(message)
+
+    def explain(self, code: int | None) -> str:
+        return _("Not sent")
 
 
 def register(channel: LiveChannel) -> None:

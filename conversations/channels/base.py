@@ -134,7 +134,7 @@ class LiveChannel(Channel):
 
     @abstractmethod
     def routes(self) -> list[URLPattern]:
-        """Its webhooks. They call receiving.inbound.receive and outbound.delivery."""
+        """Its webhooks. They call receiving.inbound.receive and sending.delivery."""
 
     @abstractmethod
     def webhook_url(self) -> str:

@@ -1,4 +1,4 @@
-"""Asks the provider what it has not told us: whether it is up, and what became of messages with no final report."""
+"""Asks the provider what it has not told us: whether it is up, what became of our messages, and which we missed."""
 
 from datetime import timedelta
 
@@ -52,3 +52,10 @@ def look_up_unreported() -> None:
         is_ours = Message.objects.filter(pk=message.pk, checks=message.checks).update(checks=F("checks") + 1)
         if is_ours and (receipt := channel.look_up(message)):
             delivery.record(message, receipt)
+
+
+@chore("recover_missed", every=timedelta(minutes=2))
+def recover_missed() -> None:
+    """Asks for the customers' messages that never reached the webhook."""
+    if pause := channels.live().recover_missed():
+        recover_missed.run_next_in(pause)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from conversations.models import Marker, Message
-from conversations.receiving import recovery
+from conversations.sending import watching
 from tests.customers import missed, work
 from tests.fakes.http import Response
 
@@ -16,17 +16,17 @@ def test_missed_messages_are_answered_once_and_in_order(installed_two_days_ago, 
     records = [missed(twilio, customer, f"renglón {n}", ago=timedelta(minutes=5)) for n in range(7)]
     missed(twilio, customer, "recién", ago=timedelta(seconds=1))
     for _ in range(2):
-        recovery.recover_missed()
+        watching.recover_missed()
         work()
     customer.ask("renglón 0", MessageSid=records[0].sid)
     assert [block["text"] for block in claude.last.messages[0]["content"]] == [f"renglón {n}" for n in range(7)]
     assert customer.texts == ["Con gusto."]
-    assert Marker.time_of(f"chore:{recovery.CHORE}") < timezone.now() + timedelta(seconds=10)
+    assert Marker.time_of(f"chore:{watching.recover_missed.key}") < timezone.now() + timedelta(seconds=10)
 
 
 def test_a_recovered_message_keeps_its_own_time_for_the_window(installed_two_days_ago, twilio, customer):
     missed(twilio, customer, "Una consulta", ago=timedelta(hours=25))
-    recovery.recover_missed()
+    watching.recover_missed()
     work()
     assert (customer.texts, customer.conversation.state) == ([], "waiting")
 
@@ -34,6 +34,6 @@ def test_a_recovered_message_keeps_its_own_time_for_the_window(installed_two_day
 def test_a_recovered_message_brings_its_files(installed_two_days_ago, twilio, customer):
     twilio.files["/media/1"] = [Response(b"sound")]
     missed(twilio, customer, "", ago=timedelta(minutes=1), media=[("/media/1", "audio/ogg")])
-    recovery.recover_missed()
+    watching.recover_missed()
     work()
     assert Message.objects.get(direction="in").attachments.get().file.read() == b"sound"

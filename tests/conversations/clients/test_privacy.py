@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from conversations.clients import privacy
 from conversations.models import Attachment, Client, Message, Turn
-from conversations.receiving import recovery
+from conversations.sending import watching
 from tests import tables
 from tests.customers import missed
 from tests.fakes.claude import says
@@ -58,7 +58,7 @@ def test_erasing_leaves_no_trace_and_the_backfill_brings_nothing_back(history, c
     with pytest.raises(CommandError, match="--yes"):
         call_command("erase_client", customer.address)
     call_command("erase_client", customer.address, "--yes")
-    recovery.recover_missed()
+    watching.recover_missed()
     assert tables_holding("secreto") == tables_holding(customer.address[-10:]) == []
     assert not file.storage.exists(file.name)
 
