@@ -9,7 +9,6 @@ import psycopg
 import pytest
 from django.db import connection
 
-from commerce import orders
 from commerce.importing import running
 from commerce.importing.price_lists import product_writing
 from commerce.models import Order, Price, Product
@@ -70,11 +69,11 @@ def test_one_timeout(quote, customer, monkeypatch):
     create = lifecycle.create
 
     def too_slow_once(*arguments):
-        monkeypatch.setattr(orders, "create", create)
+        monkeypatch.setattr(lifecycle, "create", create)
         connection.cursor().execute("SET LOCAL statement_timeout = 1")
         connection.cursor().execute("SELECT pg_sleep(1)")
 
-    monkeypatch.setattr(orders, "create", too_slow_once)
+    monkeypatch.setattr(lifecycle, "create", too_slow_once)
     assert_ordered_once(customer, customer.tap(offer))
 
 
@@ -114,7 +113,7 @@ def test_an_order_goes_through_during_an_import_and_its_stock_stays_taken(quote,
 
     monkeypatch.setattr(product_writing, "_write_tiers", pause_after_the_known_product)
     importing = in_thread(import_list)
-    assert written.acquire(timeout=10)
+    eventually(lambda: written.acquire(blocking=False))
     try:
         assert_ordered_once(customer, customer.tap(offer))
     finally:
