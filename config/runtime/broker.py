@@ -18,7 +18,10 @@ from django.utils import timezone
 from django_q.brokers.orm import ORM
 from django_q.management.commands import qcluster
 from django_q.models import Failure, OrmQ, Schedule, Success
+from django_q.signals import post_spawn
 from django_q.signing import SignedPackage
+
+from config.runtime import pulses
 
 CHANNEL = "mostrador_tasks"
 TICK = "conversations.tasks.tick"
@@ -91,6 +94,7 @@ class Broker(ORM):  # type: ignore[misc]
 
 class ClusterCommand(qcluster.Command):  # type: ignore[misc]
     def handle(self, *args: Any, **options: Any) -> None:
+        post_spawn.connect(pulses.beat_in_a_thread)
         super().handle(*args, **options)
         # The parent returns at once, and leaving the command would stop a private Postgres under the workers.
         while multiprocessing.active_children():

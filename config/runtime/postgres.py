@@ -12,13 +12,14 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from config.runtime import processes
 from config.runtime.postgres_binaries import PostgresError, find_binaries, own_folder
 
 __all__ = ["DATABASE", "USER", "PostgresError", "PrivateCluster"]
 
 USER = "mostrador"
 DATABASE = "mostrador"
-START_SECONDS = 60
+IDLE_SECONDS_TO_START = 60
 LONGEST_SOCKET_FOLDER = 85  # a socket's whole path may have 103 bytes on macOS
 SERVER_SETTINGS = """
 listen_addresses = ''
@@ -78,9 +79,9 @@ class PrivateCluster:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not self.exists:
                 self._create()
-            deadline = time.monotonic() + START_SECONDS
+            idle_seconds = 0.0
             while not self._answers():
-                if time.monotonic() > deadline:
+                if idle_seconds > IDLE_SECONDS_TO_START:
                     log = self.folder / "server.log"
                     raise PostgresError(f"Postgres did not start. The end of {log}:\n{log.read_text()[-800:]}")
                 if not self.is_running():
@@ -90,6 +91,8 @@ class PrivateCluster:
                     if self._run("pg_ctl", "start", "-w", "-D", "{}/data", "-l", "{}/server.log").returncode == 0:
                         continue
                 time.sleep(0.5)
+                if not self.is_working():  # recovering from a crash may take any time
+                    idle_seconds += 0.5
 
     def stop(self) -> None:
         if self.is_running():
@@ -97,13 +100,21 @@ class PrivateCluster:
 
     def is_running(self) -> bool:
         try:
-            pid = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+            pid = self._pid()
             if sys.platform == "linux":
                 return b"postgres" in Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")[0]
             os.kill(pid, 0)
         except (OSError, ValueError, IndexError):
             return False
         return True
+
+    def is_working(self) -> bool:
+        with contextlib.suppress(OSError, ValueError, IndexError):
+            return processes.is_working(self._pid())
+        return False
+
+    def _pid(self) -> int:
+        return int((self.folder / "data/postmaster.pid").read_text().split()[0])
 
     def _answers(self) -> bool:
         import psycopg  # here, because the supervisor needs it only after a crash
@@ -158,7 +169,6 @@ class PrivateCluster:
                 capture_output=True,
                 text=True,
                 start_new_session=True,
-                timeout=START_SECONDS * 2,
             )
         finally:
             os.close(descriptor)

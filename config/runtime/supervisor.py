@@ -11,14 +11,17 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from config.runtime import pulses
 from config.runtime.postgres import PostgresError, PrivateCluster
+from config.runtime.pulses import Pulse
 
 PYTHON = [sys.executable, "-P", "-m"]  # with -P, a `config` in the current folder cannot stand in for ours
 PR_SET_PDEATHSIG = 1
 STOPPING_SECONDS = 15
-STARTING_SECONDS = 60
-SECONDS_BETWEEN_RESTARTS = 2
-STALLED_SECONDS = 15  # longer than a tick can wait for a database connection
+IDLE_SECONDS_TO_START = 60
+SETTLED_SECONDS = 10  # a child with no pulse has started well once it has run for this long
+FIRST_PAUSE_SECONDS = 2
+MOST_DOUBLINGS = 5
 
 
 @dataclass
@@ -26,31 +29,42 @@ class Child:
     name: str
     command: list[str]
     env: dict[str, str]
-    pulse: Path | None = None  # a file that it touches every second while it works
+    pulse_file: Path | None = None
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
+    pulse: Pulse | None = field(default=None, init=False)
+    workers: dict[int, Pulse] = field(default_factory=dict, init=False)
     started: float = field(default=0, init=False)
+    failed_starts: int = field(default=0, init=False)  # in a row
+    restart_at: float | None = field(default=None, init=False)
+
+    @property
+    def backoff(self) -> int:
+        """Each failed start doubles the pause before the next one, and the time that it is given."""
+        return 1 << min(self.failed_starts, MOST_DOUBLINGS)
 
     def start(self) -> None:
-        if self.pulse:
-            self.pulse.unlink(missing_ok=True)
+        if self.pulse_file:
+            self.pulse_file.unlink(missing_ok=True)
         # Its own process group: Ctrl-C reaches only `serve`, and one signal reaches all of the child's descendants.
         self.process = subprocess.Popen(
             self.command, env=self.env, stdin=subprocess.DEVNULL, process_group=0, preexec_fn=_stop_with_parent
         )
-        self.started = time.time()
+        if self.pulse_file:
+            self.pulse = Pulse(self.pulse_file, self.process.pid, IDLE_SECONDS_TO_START * self.backoff)
+        self.started = time.monotonic()
+        self.restart_at = None
 
     def keep_running(self) -> None:
         assert self.process
-        if self.process.poll() is not None:
-            problem = "exited"
-        elif self._stalled():
-            problem = "stalled"
-        else:
-            return
-        if time.time() - self.started > SECONDS_BETWEEN_RESTARTS:
-            _log_error("restarting", child=self.name, problem=problem, code=self.process.returncode)
-            self.kill()
-            self.start()
+        if self.restart_at is not None:
+            if time.monotonic() >= self.restart_at:
+                self.start()
+        elif self.process.poll() is not None:
+            self._plan_restart("exited")
+        elif self.pulse and self.pulse.has_stalled():
+            self._plan_restart("stalled")
+        elif self.pulse_file:
+            self._kill_frozen_workers(self.pulse_file)
 
     def ask_to_stop(self) -> None:
         if self.process and self.process.poll() is None:
@@ -68,12 +82,28 @@ class Child:
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
 
-    def _stalled(self) -> bool:
-        if self.pulse is None:
-            return False
-        if not self.pulse.exists():
-            return time.time() - self.started > STARTING_SECONDS
-        return time.time() - self.pulse.stat().st_mtime > STALLED_SECONDS
+    def _plan_restart(self, problem: str) -> None:
+        assert self.process
+        has_settled = time.monotonic() - self.started > SETTLED_SECONDS
+        had_started = self.pulse.last_beat is not None if self.pulse else has_settled
+        self.failed_starts = 0 if had_started else self.failed_starts + 1
+        pause = 0 if had_started else FIRST_PAUSE_SECONDS * self.backoff // 2
+        _log_error("restarting", child=self.name, problem=problem, code=self.process.returncode, in_seconds=pause)
+        self.kill()
+        self.restart_at = time.monotonic() + pause
+
+    def _kill_frozen_workers(self, pulse_file: Path) -> None:
+        """The cluster then replaces each one, and the other workers' turns are not disturbed."""
+        assert self.process
+        for pid, path in pulses.of_workers(pulse_file).items():
+            if not self.workers.setdefault(pid, Pulse(path, pid)).has_stalled():
+                continue
+            path.unlink()
+            del self.workers[pid]
+            with contextlib.suppress(ProcessLookupError):
+                if os.getpgid(pid) == self.process.pid:  # or else it has ended, and its id is another's
+                    _log_error("replacing_frozen_worker", pid=pid)
+                    os.kill(pid, signal.SIGKILL)
 
 
 def _log_error(event: str, **fields: object) -> None:
@@ -128,7 +158,7 @@ def _children(address: str, pulse: Path) -> list[Child]:
         "MALLOC_ARENA_MAX": "2",  # glibc would keep a heap for every few threads
         "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",  # macOS would crash a forked worker's first HTTP call
         **os.environ,
-        "MOSTRADOR_PULSE_FILE": str(pulse),
+        pulses.VARIABLE: str(pulse),
     }
     web = [*PYTHON, "gunicorn", "config.wsgi", "--config", "python:config.runtime.gunicorn", "--bind", address]
     return [Child("web", web, env), Child("worker", [*PYTHON, "config", "qcluster"], env, pulse)]
@@ -136,7 +166,7 @@ def _children(address: str, pulse: Path) -> list[Child]:
 
 def _supervise(children: list[Child], postgres: PrivateCluster | None) -> None:
     while True:
-        time.sleep(0.5)
+        time.sleep(pulses.LOOK_SECONDS)
         if postgres and not postgres.is_running():
             _log_error("restarting", child="postgres")
             try:
