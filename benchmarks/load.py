@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.rig import connect, cpu_seconds, percentile
+from config.runtime.processes import descendants
 from tests.fakes.claude import Claude, says
 from tests.fakes.twilio import Twilio
-from tests.live import Server, descendants, eventually
+from tests.live import Server, eventually
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--customers", type=int, default=200)

@@ -5,7 +5,7 @@ import statistics
 from pathlib import Path
 
 from benchmarks.rig import cpu_seconds, empty_installation, multiply, pick
-from tests.live import descendants
+from config.runtime.processes import descendants
 
 CONVERSATIONS, TURNS, ESCALATIONS = 20_000, 200_000, 4000
 # One turn in twenty has no answer. Its question is one of thousands, of which some are asked far more often.

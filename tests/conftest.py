@@ -30,6 +30,7 @@ from tests.fakes.claude import Claude, calls, says
 from tests.fakes.http import Sink
 from tests.fakes.payments import MercadoPago, Stripe
 from tests.fakes.twilio import Twilio
+from tests.live import POSTGRES_SERVERS
 from tests.repository import ROOT
 
 hypothesis.register_profile(
@@ -60,7 +61,8 @@ def in_english():
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
     """Starts Postgres, the first time that a test needs it."""
-    with PrivateCluster(django_settings.DATA_DIR).in_use():
+    POSTGRES_SERVERS.append(postgres := PrivateCluster(django_settings.DATA_DIR))
+    with postgres.in_use():
         with django_db_blocker.unblock():
             call_command("migrate", verbosity=0)
             with connection.cursor() as cursor:  # no test of this database outlives a crash

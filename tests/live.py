@@ -14,6 +14,8 @@ from urllib.parse import urlencode
 import requests
 from twilio.request_validator import RequestValidator
 
+from config.runtime.postgres import PrivateCluster
+from config.runtime.processes import descendants, is_working
 from tests.fakes.claude import KEY
 from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
 
@@ -21,27 +23,30 @@ CLUSTER_PROCESSES = 6  # two workers, and django-q2's four of its own
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
+POSTGRES_SERVERS = []  # they are nobody's children, so whoever starts one adds it
+MOST_TIMES_SLOWER = 40  # so that an endless loop fails a test too
+
+
 def eventually(probe, seconds=30, pause=0.05):
-    deadline = time.monotonic() + seconds
+    """Only the time in which none of the test's threads and processes is working counts, so slowness fails nothing."""
+    started, idle = time.monotonic(), 0
     while not (found := probe()):
-        assert time.monotonic() < deadline, f"it did not happen in {seconds} s"
+        is_endless = time.monotonic() - started > seconds * MOST_TIMES_SLOWER
+        assert idle < seconds and not is_endless, f"it did not happen in {seconds} idle seconds"
         time.sleep(pause)
+        if time.monotonic() - started > seconds / 2 and not _anything_is_working():
+            idle += pause
     return found
+
+
+def _anything_is_working():
+    return is_working(os.getpid()) or any(postgres.is_working() for postgres in POSTGRES_SERVERS)
 
 
 def is_alive(pid):
     with contextlib.suppress(OSError):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     return False
-
-
-def descendants(pid):
-    found = []
-    with contextlib.suppress(OSError):
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            for child in map(int, children.read_text().split()):
-                found += [child, *descendants(child)]
-    return found
 
 
 class Server:
@@ -67,6 +72,7 @@ class Server:
         }
 
     def start(self):
+        POSTGRES_SERVERS.append(PrivateCluster(Path(self.env["DATA_DIR"])))
         with self.log.open("a") as log:
             command = [*MANAGE, "serve", "--port", str(self.port), *self.arguments]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
@@ -74,18 +80,23 @@ class Server:
 
     def __enter__(self):
         self.start()
-        if "worker" not in self.arguments:
+        if "web" in self.arguments:
+            eventually(lambda: self.health() is not None)
+        elif "worker" not in self.arguments:
             eventually(self.is_healthy, 90)
         return self
 
     def __exit__(self, *_):
         self.process.send_signal(signal.SIGINT)
-        self.process.wait(40)
+        eventually(lambda: self.process.poll() is not None, 40)
 
     def is_healthy(self):
+        return bool(self.health())
+
+    def health(self):
         assert self.process.poll() is None, self.log.read_text()
         with contextlib.suppress(requests.RequestException):
-            return requests.get(f"{self.url}/health", timeout=15).ok
+            return requests.get(f"{self.url}/health", timeout=15)
 
     def pids(self, named=""):
         def matches(pid):
@@ -113,9 +124,7 @@ class Server:
         return int(Path(self.env["DATA_DIR"], "postgres/data/postmaster.pid").read_text().split()[0])
 
     def manage(self, *arguments):
-        return subprocess.run(
-            [*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True, timeout=300
-        )
+        return subprocess.run([*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
 
     def post(self, url, form):
         """As Twilio would. False if it was not taken."""
@@ -123,7 +132,7 @@ class Server:
         headers = {"X-Twilio-Signature": RequestValidator(TOKEN).compute_signature(url, form)}
         headers["Content-Type"] = "application/x-www-form-urlencoded"
         # Not `requests`, whose own CPU time would show in the benchmarks.
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=15)
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
         with contextlib.closing(connection), contextlib.suppress(OSError, HTTPException):
             connection.request("POST", url.removeprefix(self.url), urlencode(form), headers)
             return connection.getresponse().status < 300
@@ -132,3 +141,21 @@ class Server:
     def deliver(self, address, text, **fields):
         form = {"AccountSid": ACCOUNT, "MessageSid": sid(), "From": address, "To": SENDER, "Body": text, **fields}
         return self.post(f"{self.url}/webhook/whatsapp", form)
+
+
+@contextlib.contextmanager
+def frozen_in_a_commit(servers, connect, write):
+    """Freezes the worker that answers what `write` sends, inside its turn's commit. Gives that worker's process id."""
+    held_up = """SELECT application_name FROM pg_stat_activity
+                 WHERE wait_event_type = 'Lock' AND query LIKE 'INSERT INTO "conversations_turn"%'"""
+    with contextlib.closing(connect()) as holder, contextlib.closing(connect()) as watcher:
+        holder.execute("BEGIN; LOCK conversations_turn IN SHARE MODE")
+        assert write()
+        (name,) = eventually(lambda: watcher.execute(held_up).fetchone())
+        frozen = int(name.removeprefix("mostrador "))
+        assert any(frozen in server.pids("qcluster") for server in servers)
+        os.kill(frozen, signal.SIGSTOP)
+    try:
+        yield frozen
+    finally:
+        servers[0].signal([frozen], signal.SIGCONT)

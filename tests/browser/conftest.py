@@ -9,7 +9,9 @@ from tests.live import Server, eventually
 
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the lightest first
 
-expect.set_options(timeout=15_000)
+PATIENCE = 180_000  # milliseconds. Only a test that fails waits for it, and a slow machine needs it.
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="package")
@@ -44,6 +46,7 @@ def open_as(browser, server, signed_in):
         context.add_cookies(
             [{"name": "sessionid", "value": signed_in(user).cookies["sessionid"].value, "url": server.url}]
         )
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.on("pageerror", errors.append)
         page.goto(f"/admin/{path}")

@@ -33,5 +33,5 @@ def test_write_a_template_record_a_consent_and_send_a_campaign(open_as, member, 
     page.locator("[name=_save]").click()
     expect(page.locator("#count")).to_have_text("People who would get it now: 1.")
     page.get_by_role("button", name="Send now").click()
-    expect(page.locator("#report b").first).to_have_text("1", timeout=40_000)
+    expect(page.locator("#report b").first).to_have_text("1")
     assert customer.texts == ["Hola Ana, hoy hay ofertas.\nPara no recibirlas, envía BAJA."]

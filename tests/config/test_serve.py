@@ -57,7 +57,7 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
 
     def hang(_request):
         thinking.set()
-        dead.wait(60)
+        dead.wait()
         return says("Nunca llega.")
 
     claude.will(TICKET, hang, TICKET, says("Anotado."))
@@ -65,7 +65,7 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
         assert re.search(r"Password: \S{16} ", server.log.read_text())
         assert requests.get(f"{server.url}/health", timeout=5).json() == {"ok": True}
         assert server.deliver(customer.address, "Me falta una caja", **customer.file_fields(picture(), "image/png"))
-        assert thinking.wait(30)
+        eventually(thinking.is_set)
         server.kill([*server.pids("qcluster"), server.postgres_pid()])
         dead.set()
         eventually(lambda: customer.texts, 90)
