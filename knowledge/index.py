@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
+from common import transactions
 from common.text import words
 from knowledge import language, passages
 from knowledge.models import Document, IndexState, Word
@@ -41,6 +42,7 @@ def touch() -> None:
 
 @transaction.atomic
 def remove(document: Document) -> None:
+    transactions.allow_long_work()
     touch()
     with connection.cursor() as cursor:
         cursor.execute(DELETE_PASSAGES, {"document": document.pk})
@@ -48,6 +50,7 @@ def remove(document: Document) -> None:
 
 @transaction.atomic
 def rebuild(document: Document) -> None:
+    transactions.allow_long_work()
     remove(document)
     pieces = passages.pieces(document.body) if document.published else []
     if not pieces:

@@ -13,6 +13,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from commerce.models import Price, PriceBatch, PriceChange, Product, ProductChange, Promotion, PromotionItem
+from common import transactions
 from conversations.models import Business
 
 Kind = PriceChange.Kind
@@ -88,6 +89,7 @@ def changed_since(batch: PriceBatch) -> list[int]:
 @transaction.atomic
 def undo(batch: PriceBatch, *, user: User) -> None:
     """Puts its prices back, but for any that has changed again since. Doing it twice changes nothing."""
+    transactions.allow_long_work()
     wait_for_imports()
     batch.refresh_from_db()
     if batch.undone_at:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from commerce.catalogue import price_history
 from commerce.models import Price, PriceBatch, Product
+from common import transactions
 
 BATCH = 2000
 CEILING = 10**10
@@ -51,6 +52,7 @@ def plan(products: QuerySet[Product], percent: Decimal, multiple: Decimal) -> Pl
 @transaction.atomic
 def apply(products: QuerySet[Product], percent: Decimal, multiple: Decimal, *, previewed: str, user: User) -> int:
     """Returns how many products it changed. `previewed` is the fingerprint of the plan that staff saw."""
+    transactions.allow_long_work()
     now = plan(products.select_for_update(no_key=True), percent, multiple)
     if now.fingerprint != previewed:
         raise PricesChanged

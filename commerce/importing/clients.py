@@ -21,6 +21,7 @@ from commerce.importing.price_lists import product_changes
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Account
 from commerce.payments import accounts
+from common import transactions
 from common.reading import tables
 from common.reading.tables import Row
 from common.text import join_filled, one_line, plain
@@ -208,6 +209,7 @@ def _client_field(name: str) -> "Field[Any, Any]":
 
 @transaction.atomic
 def _write(by_phone: dict[str, Values], business: Business, user: User | None) -> None:
+    transactions.allow_long_work()
     by_phone = _under_their_own_phones(by_phone)
     category_ids = categories.ids_of({values.get("category", "") for values in by_phone.values()})
     known = Client.objects.in_bulk(by_phone, field_name="phone")

@@ -15,6 +15,7 @@ from commerce.importing.price_lists.product_columns import is_price, tier_of
 from commerce.importing.price_lists.product_rows import Entry, Known, RowReader
 from commerce.importing.price_lists.product_shapes import NAME_FROM, SKU_FROM, Shaped
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
+from common import transactions
 from common.reading import tables
 from common.reading.tables import Row
 from common.text import plain
@@ -53,6 +54,7 @@ def run(
     table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=_("code or name, and price"))
     layout.check_chosen()
     with transaction.atomic():
+        transactions.allow_long_work()
         if apply:
             price_history.wait_for_imports()
         return _import(table, layout, apply=apply, mark=mark, progress=progress, user=user)

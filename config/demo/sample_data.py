@@ -13,6 +13,7 @@ from django.db.models import Model
 from commerce.api import terms
 from commerce.importing import running
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, Shop
+from common import transactions
 from common.reading.files import UnreadableFile, decode
 from config.demo import removal, sample_history
 from conversations.clients import privacy
@@ -58,6 +59,7 @@ def load_once() -> bool:
 @transaction.atomic
 def load(folder: Path, *, sample: bool = False) -> None:
     """Raises ValidationError, UnreadableFile or YAMLError, and then nothing has changed."""
+    transactions.allow_long_work()
     data = _read(folder / "business.yaml") | _read(folder / "scenarios.yaml")
     if unknown := set(data) - set(LISTS) - set(TERMS) - set(SINGLES):
         raise UnreadableFile(f"Unknown sections: {', '.join(sorted(unknown))}.")
@@ -106,6 +108,7 @@ def remove_history() -> None:
 @transaction.atomic
 def remove(*, resetting: Collection[str] = ()) -> None:
     """Whatever staff have edited stays. No setting changes but those whose keys are in `resetting`."""
+    transactions.allow_long_work()
     if not is_loaded():
         return
     for client in removal.test_clients():

@@ -1,14 +1,18 @@
 """Stores what a customer sent. Nothing from here on knows a provider's field names."""
 
 import dataclasses
+import threading
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.utils import timezone
+from psycopg.errors import LockNotAvailable
 
 from conversations import options, transitions
 from conversations.clients import identity
@@ -16,10 +20,14 @@ from conversations.models import Conversation, ErasedMessage, Message
 from conversations.models.details import Details, Quoted
 from conversations.wording import intents
 from conversations.wording.intents import Intent
+from skills_app.waiting import release_connection
 
 MOST_TRIES = 3
+LONGEST_WAIT_SECONDS = 12  # for a lock. Postgres ends a frozen transaction sooner.
 LONGEST_QUOTE = 500
 Kind = Message.Kind
+_turnstiles: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
+_turnstiles_guard = threading.Lock()
 
 
 class InboundFile(NamedTuple):
@@ -52,7 +60,29 @@ def already_received(sids: list[str]) -> set[str | None]:
 
 
 def receive(inbound: Inbound) -> Message | None:
-    """Stores the message and its wake-up together. None if it was already stored."""
+    """Stores the message and its wake-up together. Returns None if it was already stored.
+
+    One sender's messages queue in this process, with no connection. So a chat that stays locked, as by a frozen
+    worker, costs the other chats one connection however many messages wait for it.
+    """
+    gives_up_at = time.monotonic() + LONGEST_WAIT_SECONDS
+    release_connection()
+    with _turnstile(inbound.address):
+        while True:
+            try:
+                return _store_once(inbound)
+            except OperationalError as error:
+                if not isinstance(error.__cause__, LockNotAvailable) or time.monotonic() > gives_up_at:
+                    raise
+                release_connection()
+
+
+def _turnstile(address: str) -> threading.Lock:
+    with _turnstiles_guard:
+        return _turnstiles.setdefault(address, threading.Lock())
+
+
+def _store_once(inbound: Inbound) -> Message | None:
     tries = 0
     while True:
         tries += 1

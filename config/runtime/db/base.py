@@ -1,4 +1,4 @@
-"""Django's Postgres backend, with a pool that survives a fork and a database restart."""
+"""Django's Postgres backend, with limits on waits, and a pool that survives a fork and a database restart."""
 
 import os
 import select
@@ -7,8 +7,17 @@ from typing import Any
 from django.db import connections
 from django.db.backends.postgresql import base
 
+from common import transactions
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def _configure_connection(self, connection: Any) -> bool:
+        """Django calls this once for each new connection. A pooler may refuse these settings as startup options."""
+        super()._configure_connection(connection)  # type: ignore[misc]
+        # The name shows in pg_stat_activity, so an operator can tell which process holds a lock.
+        connection.execute(f"{transactions.USUAL_LIMITS}; SET application_name = 'mostrador {os.getpid()}'")
+        return True
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         # An idle connection has nothing to read unless the server hung up. Asking the socket costs no round
         # trip, and drops a whole pool of dead connections at once where CONN_HEALTH_CHECKS would back off.
