@@ -1,14 +1,21 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+import structlog
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+from psycopg.errors import ForeignKeyViolation
 
 from common.reading.files import MAX_MEGABYTES, MEGABYTE
 from conversations.models import Business
+from skills_app import faults
 
 View = Callable[[HttpRequest], HttpResponse]
 WEBHOOK_KILOBYTES = 256
+log = structlog.get_logger()
 
 
 def refuse_bad_requests(view: View) -> View:
@@ -54,3 +61,32 @@ def business_time_zone(view: View) -> View:
             return view(request)
 
     return middleware
+
+
+class ExplainLostRaces(MiddlewareMixin):
+    """Turns the two failures that mean only "not just now" into answers that say so, in place of a 500."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        is_a_change = request.method != "GET" and not request.path.startswith("/webhook/")  # providers retry only 5xx
+        if is_a_change and _lost_its_record(error):
+            log.warning("record_gone", error=type(error).__name__)
+            return _problem(request, "gone", status=409)
+        if faults.is_passing(error):
+            log.warning("database_unavailable", error=type(error.__cause__).__name__)
+            return _problem(request, "busy", status=503)
+        return None
+
+
+def _lost_its_record(error: Exception) -> bool:
+    """Whether a record was merged or erased between the request's first reading it and its change."""
+    return isinstance(error, ObjectDoesNotExist) or isinstance(error.__cause__, ForeignKeyViolation)
+
+
+def _problem(request: HttpRequest, reason: str, *, status: int) -> HttpResponse:
+    explanations = {
+        "gone": _("Somebody has just merged or erased this record. Nothing was changed. Open it again."),
+        "busy": _("The database is busy or cannot be reached. Try again in a moment, and check whether it was saved."),
+    }
+    if request.path.startswith("/admin/"):
+        return HttpResponse(render_to_string("not_now.html", {"explanation": explanations[reason]}), status=status)
+    return JsonResponse({"detail": explanations[reason], "reason": reason}, status=status)

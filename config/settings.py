@@ -153,6 +153,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.middleware.business_time_zone",
+    "config.middleware.ExplainLostRaces",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "config.urls"

@@ -94,7 +94,7 @@ def what_was_done(draft: Draft) -> list[str]:
 
 
 def _lock_while_pending(draft: Draft) -> Conversation:
-    conversation = Conversation.lock(draft.conversation_id)
+    conversation = Conversation.lock_for(draft)
     _refuse_unless_pending(draft)
     return conversation
 

@@ -48,7 +48,7 @@ def after_a_delivery(event: OrderMoved) -> None:
 def ask() -> None:
     for rating in Rating.objects.filter(asked_at=None).order_by("created_at"):
         with transaction.atomic():
-            conversation = Conversation.lock(rating.conversation_id)
+            conversation = Conversation.lock_for(rating)
             if not Rating.objects.filter(pk=rating.pk, asked_at=None).exists():
                 continue
             if not _may_be_asked(rating, conversation):

@@ -85,7 +85,7 @@ def retry(failed: Message, *, user: User) -> Message:
         details=failed.details,
         unprompted=failed.kind == Kind.TEMPLATE,
     )
-    message = from_staff.send(Conversation.lock(failed.conversation_id), [copy], user=user, key=f"retry:{failed.pk}")
+    message = from_staff.send(Conversation.lock_for(failed), [copy], user=user, key=f"retry:{failed.pk}")
     failed.attachments.update(message=message)
     failed.mark_retried()
     return message
@@ -93,7 +93,7 @@ def retry(failed: Message, *, user: User) -> Message:
 
 @transaction.atomic
 def withdraw(held: Message, *, user: User) -> None:
-    conversation = Conversation.lock(held.conversation_id)
+    conversation = Conversation.lock_for(held)
     if not conversation.messages.held().filter(pk=held.pk).cancel():
         raise ReplyRefused("not_held", _("That message is no longer held."))
     transitions.held_reply_withdrawn(conversation)

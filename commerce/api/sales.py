@@ -196,7 +196,7 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
         status = values.pop("status", None)
         version = values.pop("version", None)
         with refusals():
-            Conversation.lock(order.conversation_id)
+            Conversation.lock_for(order)
             order.refresh_from_db()
             if status and status != order.status and version not in (None, order.version):
                 raise errors.ChangedMeanwhile(order)

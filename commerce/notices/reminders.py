@@ -52,7 +52,7 @@ def send_due() -> None:
 @transaction.atomic
 def remind_to_pay(order: Order, *, scheduled: bool = False) -> None:
     """In the chat while the window is open, and otherwise as a template. Raises CannotRemind."""
-    conversation = Conversation.lock(order.conversation_id)
+    conversation = Conversation.lock_for(order)
     order.refresh_from_db()
     business = Business.current().speaking(conversation.language)
     if not order.due:
@@ -132,7 +132,7 @@ def _unanswered_quotes(hours: int) -> QuerySet[Quote]:
 
 @transaction.atomic
 def _remind_of_quote(quote: Quote, business: Business) -> None:
-    conversation = Conversation.lock(quote.conversation_id)
+    conversation = Conversation.lock_for(quote)
     quote.refresh_from_db()
     was_seen = conversation.messages.filter(topic=quote.topic).exclude(status__in=Message.NOT_SEEN).exists()
     is_wanted = quote.is_current and not quote.reminded and was_seen and is_unanswered(quote, conversation)

@@ -42,7 +42,7 @@ def correct(request: Request, *, user: User, seen_version: int) -> bool:
     """
     order = request.changes
     assert order and request.by_staff
-    conversation = Conversation.lock(order.conversation_id)
+    conversation = Conversation.lock_for(order)
     order.refresh_from_db()
     business = Business.current()
     estimate = quotes.checked(conversation, request, business)

@@ -30,7 +30,7 @@ def excess(client: Client, sale: Quote, *, in_place_of: Order | None) -> Decimal
 @transaction.atomic
 def allow(quote: Quote, *, user: User) -> Order:
     """Staff accept a quote that the customer confirmed over their limit. Raises NotAllowed or OutOfStock."""
-    conversation = Conversation.lock(quote.conversation_id)
+    conversation = Conversation.lock_for(quote)
     quote.refresh_from_db()
     if quote.status == Quote.Status.CONFIRMED:
         return quote.amends or quote.order

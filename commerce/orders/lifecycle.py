@@ -49,7 +49,7 @@ def suitable_statuses(order: Order) -> list[Status]:
 @transaction.atomic
 def move(order: Order, status: str, *, user: User | None = None) -> None:
     """By staff. The customer is told."""
-    conversation = Conversation.lock(order.conversation_id)
+    conversation = Conversation.lock_for(order)
     order.refresh_from_db()
     if status == order.status:
         return

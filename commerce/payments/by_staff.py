@@ -22,7 +22,7 @@ class CannotRecord(Exception):
 @transaction.atomic
 def confirm_transfer(order: Order, *, user: User | None = None) -> None:
     """Staff saw all that was left to pay. Doing it twice changes nothing."""
-    conversation = Conversation.lock(order.conversation_id)
+    conversation = Conversation.lock_for(order)
     order.refresh_from_db()
     if order.paid_at is not None:
         return

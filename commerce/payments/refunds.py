@@ -88,5 +88,5 @@ def _ask_staff(by_hand: list[Payment], reported: Payment) -> None:
             "%(recorded)s. Say on the client's account whether they are the same money."
         )
     assert reported.order
-    conversation = Conversation.lock(reported.order.conversation_id)
+    conversation = Conversation.lock_for(reported.order)
     transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, question % facts)

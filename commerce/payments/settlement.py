@@ -41,7 +41,7 @@ def request(order: Order, business: Business) -> Payment:
     """
     provider = Shop.current().provider
     with transaction.atomic():
-        Conversation.lock(order.conversation_id)
+        Conversation.lock_for(order)
         order.refresh_from_db()
         if not order.is_payable:
             raise ProviderError("nothing is due")
@@ -68,7 +68,7 @@ def request(order: Order, business: Business) -> Payment:
 def _store_link(payment: Payment, link: Link) -> bool:
     """Whether it is still wanted. If not, it is closed like any other."""
     assert payment.order
-    Conversation.lock(payment.order.conversation_id)
+    Conversation.lock_for(payment.order)
     payment.external_id = link.external_id
     payment.url = link.url
     payment.check_at = timezone.now() + SHORTEST_PAUSE if link.external_id else None
@@ -169,7 +169,7 @@ def refresh(payment: Payment) -> bool:
 def _settle(payment: Payment, report: PaymentReport) -> bool:
     """Records that a payment was made, was refunded or has ended. True if the customer was thanked for it."""
     assert payment.order
-    conversation = Conversation.lock(payment.order.conversation_id)
+    conversation = Conversation.lock_for(payment.order)
     payment.refresh_from_db()
     if payment.status == Status.PAID:
         refunds.follow(payment, report)

@@ -56,7 +56,7 @@ class OwnedByConversation(CannotAdd, CannotDelete, EditingAdmin):
         return rows.exclude(conversation__channel=Conversation.Channel.SCENARIO)
 
     def lock(self, obj: Any) -> None:
-        Conversation.lock(obj.conversation_id)
+        Conversation.lock_for(obj)
 
     @admin.display(description=_("client"))
     def client(self, row: Any) -> str:

@@ -117,6 +117,12 @@ class ClientAdmin(EditingAdmin):
             listed.append(format_html(str(stays), document=document_link(document)))
         return listed, {}, set(), []
 
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        try:
+            return super().delete_view(request, object_id, extra_context)
+        except Client.DoesNotExist:  # a second click, or a merge. Asked again, admin says that the client is gone.
+            return super().delete_view(request, object_id, extra_context)
+
     def delete_model(self, request: HttpRequest, obj: Client) -> None:
         privacy.erase(obj)
 

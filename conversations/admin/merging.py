@@ -29,6 +29,9 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         try:
             merging.by_staff(other or client, into=client, user=user)
+        except merging.AlreadyOne as news:
+            messages.info(request, str(news))
+            return redirect("admin:conversations_client_change", client.pk)
         except merging.CannotMerge as problem:
             messages.error(request, str(problem))
         else:

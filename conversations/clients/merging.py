@@ -19,12 +19,16 @@ class CannotMerge(Exception):
     """Its message is for staff."""
 
 
+class AlreadyOne(CannotMerge):
+    """As after a double click."""
+
+
 @transaction.atomic
 def by_staff(client: Client, *, into: Client, user: User) -> None:
     """Where both have a value, that of `into` stays. Messages from either phone then reach the one record."""
     source, target = lock_conversations(client, into)
     if client.pk == into.pk or len(Client.objects.filter(pk__in=[client.pk, into.pk]).select_for_update()) != 2:
-        raise CannotMerge(_("These records are already one."))
+        raise AlreadyOne(_("These records are already one."))
     if any(chat and chat.sandbox for chat in (source, target)):
         raise CannotMerge(_("A test chat cannot be merged."))
     if any(chat and (chat.ready_at or chat.messages.in_outbox().exists()) for chat in (source, target)):
@@ -49,8 +53,8 @@ def by_staff(client: Client, *, into: Client, user: User) -> None:
 
 def lock_conversations(client: Client, other: Client) -> tuple[Conversation | None, Conversation | None]:
     """Each one's, if they have one. Always in the same order, so that two merges cannot wait for each other."""
-    ids = Conversation.objects.filter(client__in=[client, other]).order_by("pk").values_list("pk", flat=True)
-    by_client = {conversation.client_id: conversation for conversation in map(Conversation.lock, ids)}
+    both = Conversation.objects.filter(client__in=[client, other]).order_by("pk").select_for_update(no_key=True)
+    by_client = {conversation.client_id: conversation for conversation in both}
     return by_client.get(client.pk), by_client.get(other.pk)
 
 

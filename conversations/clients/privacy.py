@@ -1,5 +1,6 @@
 """Export and erasure of one client, and the retention period."""
 
+import contextlib
 import functools
 import json
 import zipfile
@@ -13,6 +14,7 @@ from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 
+from common import transactions
 from conversations.clients import traces
 from conversations.context import draft_scope_of, scope_of
 from conversations.events import ErasingConversation, RetentionApplied
@@ -61,8 +63,11 @@ def _add_file(archive: zipfile.ZipFile, attachment: Attachment) -> str:
 @transaction.atomic
 def erase(client: Client) -> None:
     """Scenarios that were saved from a test chat stay, because its words are staff's own."""
-    for pk in Conversation.objects.filter(client=client).values_list("pk", flat=True):
-        conversation = Conversation.lock(pk)
+    conversation = Conversation.objects.lock_of(client)
+    client.refresh_from_db(from_queryset=Client.objects.select_for_update())  # it may have been merged or erased
+    transactions.allow_long_work()
+    if conversation:
+        pk = conversation.pk
         if conversation.sandbox:
             conversation.scenario_set.update(source=None)
         else:
@@ -83,7 +88,8 @@ def apply_retention() -> None:
     Alert.objects.filter(created_at__lt=now - ALERTS_KEPT).delete()
     scenario_clients = Client.objects.filter(conversation__channel=Conversation.Channel.SCENARIO)
     for client in scenario_clients.filter(created_at__lt=now - SCENARIO_CHATS_KEPT):
-        erase(client)
+        with contextlib.suppress(Client.DoesNotExist):
+            erase(client)
     days = Business.current().retention_days
     if days is not None:
         _forget_before(now - timedelta(days=days))

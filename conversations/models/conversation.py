@@ -1,5 +1,5 @@
 import uuid
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -160,6 +160,15 @@ class Conversation(models.Model):
         if not found:
             raise cls.DoesNotExist
         return found[0]
+
+    @classmethod
+    def lock_for(cls, record: Any) -> "Conversation":
+        """As `lock`, for a record such as an order. If a merge has just moved the record, this follows it."""
+        try:
+            return cls.lock(record.conversation_id)
+        except cls.DoesNotExist:
+            record.refresh_from_db(fields=["conversation"])
+            return cls.lock(record.conversation_id)
 
     @staticmethod
     def simulator_address(user: User) -> str:

@@ -46,7 +46,7 @@ def report_failure(*, pk: int | None, sid: str | None, failure: SendFailure) -> 
     unlocked = Message.objects.not_yet_failed(pk=pk, sid=sid)
     if unlocked is None:
         return
-    conversation = Conversation.lock(unlocked.conversation_id)
+    conversation = Conversation.lock_for(unlocked)
     # Read again under the lock, so that two callbacks about one failure call staff once.
     message = Message.objects.not_yet_failed(pk=pk, sid=sid)
     if message is None:

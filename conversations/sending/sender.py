@@ -239,6 +239,6 @@ def _pause_since(began: datetime) -> timedelta:
 
 @transaction.atomic
 def _give_up(message: Message, failure: SendFailure) -> None:
-    conversation = Conversation.lock(message.conversation_id)
+    conversation = Conversation.lock_for(message)
     if OUTBOX.still_ours(message).select_for_update().exists():  # a callback may have settled it meanwhile
         delivery.fail(conversation, message, failure)

@@ -9,7 +9,7 @@ from conversations.models import Conversation, Ticket
 @transaction.atomic
 def change(ticket: Ticket, status: str) -> None:
     """Closing a handoff's ticket ends that handoff."""
-    conversation = Conversation.lock(ticket.conversation_id)
+    conversation = Conversation.lock_for(ticket)
     changed = Ticket.objects.filter(pk=ticket.pk).exclude(status=status).update(status=status)
     ticket.status = status
     if changed and status == Ticket.Status.CLOSED:
