@@ -5,10 +5,12 @@ from datetime import datetime, timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
+from common import clock
 from skills_app.models import Breaker
 from skills_app.shared_reads import shared
 
 COOL_DOWN = timedelta(seconds=30)
+LONGEST_PAUSE = timedelta(minutes=1)
 
 
 @shared
@@ -21,10 +23,9 @@ def allows(name: str) -> bool:
     retry_at = _failing().get(name)
     if retry_at is None:
         return True
-    now = timezone.now()
-    return retry_at <= now and bool(
-        Breaker.objects.filter(name=name, retry_at=retry_at).update(retry_at=now + COOL_DOWN)
-    )
+    if clock.is_ahead(retry_at, longest=COOL_DOWN):
+        return False
+    return bool(Breaker.objects.filter(name=name, retry_at=retry_at).update(retry_at=timezone.now() + COOL_DOWN))
 
 
 def succeeded(name: str) -> None:
@@ -52,8 +53,8 @@ def pause(name: str, length: timedelta) -> None:
     with connection.cursor() as cursor:
         cursor.execute(
             """INSERT INTO skills_app_breaker AS b (name, failures, failed_for, retry_at) VALUES (%s, 1, '[]', %s)
-               ON CONFLICT (name) DO UPDATE SET retry_at = greatest(b.retry_at, excluded.retry_at)""",
-            [name, timezone.now() + length],
+               ON CONFLICT (name) DO UPDATE SET retry_at = least(greatest(b.retry_at, excluded.retry_at), %s)""",
+            [name, timezone.now() + length, timezone.now() + LONGEST_PAUSE],
         )
 
 
@@ -62,7 +63,7 @@ def seconds_paused(name: str, *, afresh: bool) -> float:
     until = (
         Breaker.objects.filter(name=name).values_list("retry_at", flat=True).first() if afresh else _failing().get(name)
     )
-    return max(0, (until - timezone.now()).total_seconds()) if until else 0
+    return (until - timezone.now()).total_seconds() if until and clock.is_ahead(until, longest=LONGEST_PAUSE) else 0
 
 
 def open_names() -> list[str]:
@@ -75,13 +76,14 @@ def reset_all() -> None:
 
 def within_limit(key: str, per_minute: int) -> bool:
     """Counts a call in the key's current minute."""
+    now = timezone.now()
     with connection.cursor() as cursor:
         cursor.execute(
             """INSERT INTO skills_app_ratewindow AS w (key, started_at, calls) VALUES (%(key)s, %(now)s, 1)
                ON CONFLICT (key) DO UPDATE SET
-                 calls = CASE WHEN w.started_at <= %(expired)s THEN 1 ELSE w.calls + 1 END,
-                 started_at = CASE WHEN w.started_at <= %(expired)s THEN %(now)s ELSE w.started_at END
+                 calls = CASE WHEN w.started_at BETWEEN %(from)s AND %(to)s THEN w.calls + 1 ELSE 1 END,
+                 started_at = CASE WHEN w.started_at BETWEEN %(from)s AND %(to)s THEN w.started_at ELSE %(now)s END
                RETURNING calls""",
-            {"key": key, "now": timezone.now(), "expired": timezone.now() - timedelta(minutes=1)},
+            {"key": key, "now": now, "from": now - timedelta(minutes=1), "to": now + clock.SLACK},
         )
         return bool(cursor.fetchone()[0] <= per_minute)

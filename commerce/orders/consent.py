@@ -6,6 +6,8 @@ Any other answer is read by the checker. The agent never decides.
 import re
 from collections.abc import Callable
 
+from django.utils import timezone
+
 from commerce import catalogue
 from commerce.models import Quote
 from commerce.orders import summaries
@@ -126,7 +128,15 @@ def _invites_a_yes(text: str) -> bool:
 
 
 def _follows(answer: Message, offer: Message) -> bool:
+    """Returns whether they wrote the answer after the offer left.
+
+    Ids give the order. The clock only rules out an answer that came while the offer was still in the outbox, or that
+    was recovered later, and it is not asked if it has been set back since the offer left.
+    """
     assert offer.attempted_at
+    clock_was_set_back = answer.created_at <= timezone.now() < offer.attempted_at
+    if clock_was_set_back and not answer.info.recovered:
+        return answer.pk > offer.pk
     # A recovered message's time has whole seconds only.
     return answer.pk > offer.pk and answer.created_at >= offer.attempted_at.replace(microsecond=0)
 

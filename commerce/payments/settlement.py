@@ -30,7 +30,7 @@ REFUNDS_POLLED_FOR = timedelta(days=30)
 PAUSE_ONCE_PAID = timedelta(days=1)
 # Money may still arrive for these: a voucher is paid days after its link has ended.
 UNSETTLED = (Status.PENDING, Status.CLOSING, Status.CLOSED, Status.EXPIRED)
-PAYMENTS = Queue(Payment, "check_at")
+PAYMENTS = Queue(Payment, "check_at", longest_pause=PAUSE_ONCE_PAID)
 log = structlog.get_logger()
 
 

@@ -120,6 +120,7 @@ class Details:
     form: dict[str, str] = field(default_factory=dict)  # the provider's own fields; only its channel reads them
 
     # What we worked out about it.
+    recovered: bool = False  # it was fetched later, so it may be older than messages with a lower id
     quote: Quoted | None = None
     quotes_another_chat: bool = False
     choice: Choice | None = None

@@ -18,7 +18,7 @@ MOST_ATTEMPTS = 15
 ROOM_FOR_MARKUP = 20  # that Apprise puts around a title
 TIME_TO_DELIVER = timedelta(seconds=45)
 BACKOFF = Backoff(first=timedelta(seconds=2), longest=timedelta(minutes=30))
-ALERTS = Queue(Alert, "due_at", counts_attempts=True)
+ALERTS = Queue(Alert, "due_at", counts_attempts=True, longest_pause=BACKOFF.longest)
 log = structlog.get_logger()
 
 

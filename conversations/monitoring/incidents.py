@@ -27,7 +27,7 @@ def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
     incident = Incident.objects.get(kind=kind)
     if seen_by != incident.first_seen_by:
         incident.first_seen_by = ""
-    has_lasted = timezone.now() - incident.since >= GRACE.get(kind, timedelta(0))
+    has_lasted = abs(timezone.now() - incident.since) >= GRACE.get(kind, timedelta(0))
     if has_lasted and not incident.first_seen_by and not incident.announced:
         incident.announced = True
         with translation.override(Business.current().language):

@@ -106,6 +106,7 @@ def _store(inbound: Inbound) -> Message:
 
 def add(conversation: Conversation, inbound: Inbound) -> Message:
     """The caller holds the conversation's lock. A blocked client's message is kept, but no turn will answer it."""
+    details = dataclasses.replace(inbound.details, recovered=inbound.sent_at is not None)
     message = Message.objects.create(
         conversation=conversation,
         direction=Message.Direction.IN,
@@ -113,7 +114,7 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
         status=Message.Status.RECEIVED,
         kind=inbound.kind,
         text=inbound.text,
-        details=_with_quote(conversation, inbound.details).stored(),
+        details=_with_quote(conversation, details).stored(),
         sid=inbound.sid,
         address=inbound.address,
         created_at=inbound.sent_at or timezone.now(),

@@ -19,6 +19,7 @@ Status = Message.Status
 # For a provider that is busy: about two minutes in all.
 MOST_ATTEMPTS = 8
 BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=64))
+LONGEST_WAIT = BACKOFF.longest
 
 
 def record(message: Message, receipt: Receipt) -> None:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from common import clock
 from conversations import channels, transitions
 from conversations.channels.base import (
     Channel,
@@ -29,7 +30,7 @@ from conversations.workers import leases
 from conversations.workers.claims import Queue, lease_length
 
 Status = Message.Status
-OUTBOX = Queue(Message, "lease_until", leased=True)
+OUTBOX = Queue(Message, "lease_until", leased=True, longest_pause=delivery.LONGEST_WAIT)
 # A message may show in the provider's list a little late, so it must be missing twice before it is sent again.
 PAUSES_BEFORE_CHECKS = (timedelta(seconds=2), timedelta(seconds=4))
 # How long a request that got no answer may yet be carried out, by a slow provider or by a worker that was frozen.
@@ -53,7 +54,7 @@ class Claim:
 
 def due(most: int) -> list[int]:
     """Returns the ids of the conversations whose next message can be worked on now."""
-    return Message.objects.conversations_due_to_send(most=most)
+    return Message.objects.conversations_due_to_send(most=most, horizon=clock.horizon(OUTBOX.longest_wait))
 
 
 def flush(conversation_id: int) -> None:
@@ -68,7 +69,7 @@ def claim(conversation: Conversation) -> Claim | None:
     """
     while waiting := Message.objects.lock_outbox(conversation.pk):
         message = waiting[0]
-        if message.lease_until and message.lease_until > timezone.now():
+        if clock.is_ahead(message.lease_until, longest=OUTBOX.longest_wait):
             return None
         if message.status != Status.QUEUED:  # its sender died, or did not hear back
             OUTBOX.take([message], status=Status.UNKNOWN)
@@ -201,7 +202,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
             return receipt
     except OutcomeUnknown as error:
         is_down = _channel_is_down(message, str(error))
-        if is_down or timezone.now() - message.attempted_at < GIVE_UP_CHECKING:
+        if is_down or abs(timezone.now() - message.attempted_at) < GIVE_UP_CHECKING:
             OUTBOX.postpone(message, _pause_since(message.attempted_at))
         else:
             _give_up(message, SendFailure(FailureReason.UNCONFIRMED))
@@ -210,7 +211,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
     checks = message.checks + 1
     if checks < len(PAUSES_BEFORE_CHECKS):
         OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[checks], checks=checks)
-    elif message.may_arrive_until and message.may_arrive_until > timezone.now():
+    elif clock.is_ahead(message.may_arrive_until, longest=MAY_ARRIVE_FOR):
         OUTBOX.postpone(message, _pause_since(message.attempted_at))
     elif incidents.is_ongoing(Incident.Kind.CHANNEL):
         _queue_again_uncounted(message)
@@ -234,7 +235,7 @@ def _queue_again_uncounted(message: Message) -> None:
 
 def _pause_since(began: datetime) -> timedelta:
     """Returns how long to wait before the next try. It grows with the time that the trouble has lasted."""
-    return min(timedelta(seconds=1) + (timezone.now() - began) / 2, LONGEST_PAUSE)
+    return min(timedelta(seconds=1) + abs(timezone.now() - began) / 2, LONGEST_PAUSE)
 
 
 @transaction.atomic

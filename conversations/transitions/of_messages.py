@@ -1,5 +1,7 @@
 """What a message, theirs or ours, does to its conversation."""
 
+from datetime import timedelta
+
 from django.utils import timezone
 
 from conversations.events import StaffReplied
@@ -19,12 +21,14 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
     draft, releases what was held and makes the chat ready for a turn."""
     has_written_before = conversation.last_inbound_at is not None
     # A recovered message may be older than ones already stored, and must not undo what they said.
-    is_latest = conversation.last_inbound_at is None or message.created_at >= conversation.last_inbound_at
+    is_latest = not message.info.recovered or message.created_at >= (conversation.last_inbound_at or message.created_at)
     intent = intents.of_message(message)
     with saving(conversation):
         if is_latest:
             conversation.last_inbound_at = message.created_at
             conversation.address = message.address
+        if conversation.opted_out_at and conversation.opted_out_at > timezone.now():  # the clock was set back since
+            conversation.opted_out_at = message.created_at - timedelta(seconds=1)
         if message.kind == Message.Kind.TEXT and not message.info.forwarded:
             conversation.language = languages.after(message.text, so_far=conversation.language)
         # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.

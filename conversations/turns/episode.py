@@ -59,9 +59,7 @@ def _turns(conversation: Conversation) -> list[Turn]:
     """Newest first, with only what a later turn needs of them."""
     since = timezone.now() - LENGTH
     found = conversation.turns.filter(last_message_id__gt=conversation.episode_after, started_at__gte=since)
-    return list(
-        found.only("conversation", "model", "figures", "memory", "passages").order_by("-started_at")[:MOST_TURNS]
-    )
+    return list(found.only("conversation", "model", "figures", "memory", "passages").order_by("-pk")[:MOST_TURNS])
 
 
 def _is_seen(message: Message) -> bool:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common import clock
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Reason, Turn
@@ -56,7 +57,7 @@ def stopped(ctx: TurnContext) -> Route | None:
         return Route.STAFF
     if not ctx.pending or ctx.client.blocked:
         return Route.NOTHING
-    if conversation.muted_until and conversation.muted_until > now:
+    if conversation.state != Conversation.State.BOT and clock.is_ahead(conversation.muted_until, longest=FLOOD_MUTE):
         return Route.FLOOD
     if keeps_crashing(conversation):
         handoffs.hand_off(ctx, Reason.TOOL_FAILURE, _("Answering this message crashed several times."))
@@ -203,6 +204,8 @@ def _is_flooding(conversation: Conversation) -> bool:
     since = timezone.now() - FLOOD_PERIOD
     if conversation.muted_until:  # handing a chat back sets it to that moment, so the count starts again
         since = max(since, conversation.muted_until)
-    answered = conversation.turns.filter(started_at__gte=since, outcome__in=Turn.REPLIED)
+    answered = conversation.turns.filter(
+        started_at__range=(since, clock.horizon(timedelta(0))), outcome__in=Turn.REPLIED
+    )
     routes = list(answered.values_list("route", flat=True))
     return len(routes) >= FLOOD_TURNS_WITH_TAPS or len(routes) - routes.count(Route.ACTION) >= FLOOD_TURNS

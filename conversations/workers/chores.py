@@ -6,12 +6,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from common import clock
 from conversations.models import Marker
 from conversations.workers import wakeups
 from conversations.workers.claims import Queue
 
 MARKER_PREFIX = "chore:"  # each chore has a Marker with the time of its next run
-MARKERS = Queue(Marker, "at")
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,9 @@ def claim_due() -> list[Chore]:
     for one in _declared.values():
         if one.marker not in next_runs:
             Marker.objects.get_or_create(name=one.marker, defaults={"at": now})
-        is_due = next_runs.get(one.marker, now) <= now
-        if is_due and MARKERS.claim(Marker.objects.filter(name=one.marker), hold=one.every):
+        is_due = not clock.is_ahead(next_runs.get(one.marker), longest=one.every)
+        markers = Queue(Marker, "at", longest_pause=one.every)
+        if is_due and markers.claim(Marker.objects.filter(name=one.marker), hold=one.every):
             claimed.append(one)
     return claimed
 

@@ -14,6 +14,8 @@ from django.db import transaction
 from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
+from common import clock
+
 Row = TypeVar("Row", bound=Model)
 
 
@@ -41,16 +43,22 @@ class Queue(Generic[Row]):
     leased: a claim also writes a token in `lease`, and leases.kept renews it for as long as the work takes. An empty
         `due_field` then means that the row is free.
     counts_attempts: a claim adds one to `attempts`.
+    longest_pause: the most that a row is ever held or postponed for, if that is more than a lease. See common.clock.
     """
 
     model: type[Row]
     due_field: str
     leased: bool = False
     counts_attempts: bool = False
+    longest_pause: timedelta = timedelta(0)
+
+    @property
+    def longest_wait(self) -> timedelta:
+        return max(self.longest_pause, lease_length())
 
     def claim(self, rows: QuerySet[Row], *, most: int = 1, hold: timedelta | None = None, **changes: Any) -> list[Row]:
         """Takes the first of `rows` that are due. Those that another worker is claiming just now are passed over."""
-        due = Q(**{f"{self.due_field}__lte": timezone.now()})
+        due = clock.due(self.due_field, longest=self.longest_wait)
         if self.leased:
             due |= Q(**{self.due_field: None})
         with transaction.atomic():

@@ -12,6 +12,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from common import clock
 from conversations.models import Job
 from conversations.workers import leases, wakeups
 from conversations.workers.chores import chore
@@ -76,7 +77,7 @@ def work(lane: str) -> None:
 @chore("resume_jobs", every=timedelta(seconds=30))
 def resume() -> None:
     """Fails the jobs whose worker died, forgets old ones, and wakes a worker for any that are still queued."""
-    abandoned = Job.objects.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now())
+    abandoned = Job.objects.filter(clock.due("lease_until", longest=JOBS.longest_wait), status=Job.Status.RUNNING)
     abandoned.update(status=Job.Status.FAILED, result={"errors": [_("It was interrupted. Start it again.")]})
     Job.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
     for lane in set(Job.objects.filter(status=Job.Status.QUEUED).values_list("lane", flat=True)):

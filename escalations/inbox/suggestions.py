@@ -16,8 +16,8 @@ from conversations.workers.claims import Queue
 from escalations.models import Suggestion
 from skills_app import breakers
 
-SUGGESTIONS = Queue(Suggestion, "due_at", counts_attempts=True)
 TIME_TO_WRITE = timedelta(seconds=60)
+SUGGESTIONS = Queue(Suggestion, "due_at", counts_attempts=True, longest_pause=TIME_TO_WRITE)
 MOST_ATTEMPTS = 2
 MOST_A_MINUTE = 10  # for each user
 KEPT = timedelta(hours=24)

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from common import clock
 from conversations import channels
 from conversations.clients import identity
 from conversations.models import Business, Client, Conversation, Incident, Message
@@ -76,7 +77,8 @@ def _send_until(campaign: Campaign, ends: float) -> None:
         if report.failures_among_the_latest(campaign, OF_THE_LATEST) >= MOST_FAILURES:
             control.stop(campaign.pk, Campaign.Stop.FAILURES)
             return
-        recipient = waiting.filter(due_at__lte=timezone.now()).select_related("client").order_by("due_at", "pk").first()
+        due = waiting.filter(clock.due("due_at", longest=PUT_OFF_FOR))
+        recipient = due.select_related("client").order_by("due_at", "pk").first()
         if recipient is None:
             if not waiting.exists():
                 _finish_if_done(campaign)

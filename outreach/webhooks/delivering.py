@@ -22,8 +22,8 @@ from outreach.models.webhooks import Attempt
 from skills_app.waiting import release_connection
 
 Status = Delivery.Status
-DELIVERIES = Queue(Delivery, "due_at", counts_attempts=True)
 BACKOFF = Backoff(first=timedelta(seconds=5), longest=timedelta(hours=12))
+DELIVERIES = Queue(Delivery, "due_at", counts_attempts=True, longest_pause=BACKOFF.longest)
 MOST_ATTEMPTS = 18  # about three days
 TIMEOUT_SECONDS = 15
 TIME_TO_DELIVER = timedelta(seconds=45)

@@ -24,7 +24,6 @@ SECONDS_FOR_A_RETRY = 2  # with less of the turn left after the pause, another a
 LONGEST_CAUSE = 300
 # After a 429, all workers keep one pause. Each model has limits of its own.
 PAUSE = "pause:{model}"
-LONGEST_PAUSE_SECONDS = 60
 SECONDS_FOR_AN_ANSWER = 6  # a turn stops waiting while it still has these
 WIDEST_SPREAD_SECONDS = 3
 log = structlog.get_logger()
@@ -51,7 +50,7 @@ def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Messag
             asked_for = _seconds_asked_for(error)
             _raise_if_final(error)
             if error.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                breakers.pause(shared_pause, timedelta(seconds=min(max(asked_for, 1), LONGEST_PAUSE_SECONDS)))
+                breakers.pause(shared_pause, timedelta(seconds=min(max(asked_for, 1), breakers.LONGEST_PAUSE.seconds)))
                 budget.rate_limit_waits += 1
                 continue
         except (anthropic.APIError, ValueError) as error:

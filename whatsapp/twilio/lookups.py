@@ -4,6 +4,7 @@ from datetime import timedelta
 from http import HTTPStatus
 
 from django.conf import settings
+from django.utils import timezone
 from twilio.base.exceptions import TwilioException
 
 from common.text import plain
@@ -28,7 +29,8 @@ def find(message: Message) -> Receipt | None:
         latest = client().messages.list(to=message.address, from_=settings.TWILIO_WHATSAPP_FROM, limit=LATEST_LISTED)
     except ERRORS as error:
         raise OutcomeUnknown(errors.cause_of(error)) from error
-    recent = [listed for listed in latest if time_of(listed) >= message.attempted_at - CLOCK_SKEW]
+    since = min(message.attempted_at, timezone.now())
+    recent = [listed for listed in latest if time_of(listed) >= since - CLOCK_SKEW]
     known = set(Message.objects.filter(sid__in=[listed.sid for listed in recent]).values_list("sid", flat=True))
     for listed in recent:
         if listed.sid not in known and _has_same_text(message, listed.body or ""):

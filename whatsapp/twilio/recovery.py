@@ -8,6 +8,8 @@ import structlog
 from django.conf import settings
 from django.utils import timezone
 
+from common import clock
+from conversations.channels import window
 from conversations.models import Marker
 from conversations.receiving import inbound
 from whatsapp.twilio import forms
@@ -23,7 +25,9 @@ log = structlog.get_logger()
 def floor() -> datetime:
     """Returns when this installation began to serve this number. Older messages are never recovered."""
     marker, _created = Marker.objects.get_or_create(name=_marker("floor"), defaults={"at": timezone.now()})
-    return marker.at
+    if marker.at > clock.horizon(timedelta(0)):
+        Marker.put(marker.name)
+    return min(marker.at, timezone.now())
 
 
 def start_afresh() -> None:
@@ -41,16 +45,17 @@ def recover_missed() -> timedelta | None:
         return None
     started = timezone.now()
     oldest = floor()
-    last_look = Marker.time_of(_marker("reached")) or oldest
     try:
-        missed = _missed_since(max(oldest, last_look - OVERLAP))
+        received = _received_since(max(oldest, _reached(oldest) - OVERLAP))
     except ERRORS as error:
         log.warning("backfill_failed", error=type(error).__name__)
         return PAUSE_AFTER_ERROR
+    missed = _not_stored(received)
     overdue = [listed for listed in missed if time_of(listed) <= started - LEFT_TO_WEBHOOK]
     for listed in overdue:
         _receive(listed)
-    Marker.put(_marker("reached"), started)
+    if received:
+        Marker.put(_marker("reached"), time_of(received[-1]))
     if overdue:
         log.info("backfill_recovered", messages=len(overdue))
     return LEFT_TO_WEBHOOK if len(overdue) < len(missed) else None
@@ -60,16 +65,29 @@ def _marker(name: str) -> str:
     return f"{MARKER_PREFIX}{name}:{settings.TWILIO_WHATSAPP_FROM}"
 
 
-def _missed_since(since: datetime) -> list[Any]:
-    """Returns the listed inbound messages that we have not stored, oldest first."""
+def _reached(oldest: datetime) -> datetime:
+    """Returns the time of the newest message that the last look found, by Twilio's clock: ours may be wrong."""
+    reached = Marker.time_of(_marker("reached")) or oldest
+    return reached if reached < clock.horizon(timedelta(0)) else timezone.now() - window.LENGTH
+
+
+def _received_since(since: datetime) -> list[Any]:
+    """Returns the customers' messages that Twilio lists, oldest first."""
     pages = client().messages.stream(
         to=settings.TWILIO_WHATSAPP_FROM, date_sent_after=since.astimezone(UTC), page_size=1000
     )
     # The date filter may work in whole days.
-    received = [listed for listed in pages if listed.direction == "inbound" and time_of(listed) >= since]
-    known = inbound.already_received([listed.sid for listed in received])
-    # The list is newest first, in whole seconds, so reversing it first keeps the order within a second.
-    return sorted((listed for listed in reversed(received) if listed.sid not in known), key=time_of)
+    return _oldest_first([listed for listed in pages if listed.direction == "inbound" and time_of(listed) >= since])
+
+
+def _oldest_first(listed: list[Any]) -> list[Any]:
+    """The list is newest first, in whole seconds, so reversing it first keeps the order within a second."""
+    return sorted(reversed(listed), key=time_of)  # noqa: C414
+
+
+def _not_stored(messages: list[Any]) -> list[Any]:
+    known = inbound.already_received([listed.sid for listed in messages])
+    return [listed for listed in messages if listed.sid not in known]
 
 
 def _receive(listed: Any) -> None:

@@ -112,7 +112,7 @@ def _notice(business: Business, ref: int) -> str:
 
 def _documents(ctx: TurnContext) -> list[str]:
     """Those that the agent was shown in this turn and the last few."""
-    turns = ctx.conversation.turns.filter(last_message_id__gt=ctx.conversation.episode_after).order_by("-started_at")
+    turns = ctx.conversation.turns.filter(last_message_id__gt=ctx.conversation.episode_after).order_by("-pk")
     passages = findings.passages_shown(ctx)
     for earlier in turns.values_list("passages", flat=True)[:RECENT_TURNS]:
         passages += earlier
