@@ -17,10 +17,10 @@ FAULTS = {
     ),
     "a turn does not check its lease": ("conversations/turns/commit.py", "conversation.lease != ctx.lease", "False"),
     "a send does not check its lease": ("conversations/sending/sender.py", "raise MustNotGo", "pass"),
-    "writes are not replayed": (
-        "skills_app/execution.py",
-        "    return hashlib.sha256(json.dumps([tool.name, given], sort_keys=True).encode()).hexdigest()",
-        "    return __import__('uuid').uuid4().hex",
+    "a reworded write is made again": (
+        "skills_app/writes.py",
+        "identical or _reworded(tool, arguments, ctx)",
+        "identical",
     ),
 }
 

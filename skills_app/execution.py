@@ -1,8 +1,6 @@
 """Runs one tool under its timeout, so that a call given up on can never commit."""
 
 import contextlib
-import dataclasses
-import hashlib
 import json
 import math
 import threading
@@ -17,7 +15,7 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 from psycopg.errors import QueryCanceled
 
-from skills_app.models import Write
+from skills_app import writes
 from skills_app.tools import ErrorType, Json, Tool, ToolContext, ToolError
 from skills_app.waiting import in_thread, release_connection, resize_pool
 
@@ -64,7 +62,7 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
             if tool.writes:
                 ctx.fence()
             if tool.writes and refusal is None:
-                _record(tool, arguments, result, ctx)
+                writes.record(tool, arguments, result, ctx)
             if not verdict.acquire(blocking=False):
                 raise timed_out
         if refusal:
@@ -88,10 +86,6 @@ def run(tool: Tool, arguments: Json, ctx: ToolContext) -> Json:
         if isinstance(error.__cause__, QueryCanceled):
             raise timed_out from error
         raise
-
-
-def earlier_write(tool: Tool, arguments: Json, scope: str) -> Write | None:
-    return Write.objects.filter(scope=scope, fingerprint=_fingerprint(tool, arguments)).first()
 
 
 def _ends_within(future: futures.Future[Json], seconds: float) -> bool:
@@ -135,22 +129,3 @@ def _begin(**_signal: Any) -> None:
                 " set_config('lock_timeout', %(lock_ms)s, true)",
                 {"ms": str(milliseconds), "lock_ms": str(int(milliseconds * SHARE_FOR_A_LOCK))},
             )
-
-
-def _record(tool: Tool, arguments: Json, result: Json, ctx: ToolContext) -> None:
-    if tool.replaces:
-        Write.objects.filter(scope=ctx.scope, tool=tool.name).delete()
-    Write.objects.create(
-        scope=ctx.scope,
-        tool=tool.name,
-        fingerprint=_fingerprint(tool, arguments),
-        arguments=arguments,
-        result=result,
-        effects=dataclasses.asdict(ctx.effects),
-    )
-
-
-def _fingerprint(tool: Tool, arguments: Json) -> str:
-    """The same for the same call, whether an optional argument is null or left out."""
-    given = {name: value for name, value in arguments.items() if value is not None}
-    return hashlib.sha256(json.dumps([tool.name, given], sort_keys=True).encode()).hexdigest()

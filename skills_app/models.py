@@ -93,6 +93,7 @@ class Write(models.Model):
     tool = models.CharField(max_length=64)
     fingerprint = models.CharField(max_length=64)
     arguments = models.JSONField()
+    answering = models.CharField(max_length=64, blank=True)  # a digest of the messages that the turn was answering
     result = models.JSONField()
     effects = models.JSONField()
 

@@ -11,10 +11,8 @@ from typing import Any
 import structlog
 from jsonschema import Draft202012Validator
 
-from skills_app import breakers, execution, faults, loader
-from skills_app.models import Write
+from skills_app import breakers, execution, faults, loader, writes
 from skills_app.tools import (
-    STORED_EFFECTS,
     Call,
     Effects,
     ErrorType,
@@ -73,7 +71,8 @@ def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
         error_type = error.error_type
     ms = int((time.monotonic() - started) * 1000)
     is_error = error_type is not None
-    had_last_word = not is_error and bool(tool_ctx.effects.staged) and tools(ctx)[name].last_word
+    is_settled = not is_error and result.get("note") != writes.NOT_REPEATED
+    had_last_word = is_settled and bool(tool_ctx.effects.staged) and tools(ctx)[name].last_word
     outcome = Outcome(storable(name), arguments, result, is_error, ms, replayed, had_last_word)
     with _merging:
         if error_type not in FAULTS:
@@ -147,37 +146,6 @@ def anything_unfinished(ctx: ToolContext) -> bool:
     return any(_hooks(ctx, "unfinished"))
 
 
-def resume(ctx: ToolContext) -> list[Write]:
-    """The writes of earlier runs of this turn. What they still owe the customer is staged again."""
-    writes = list(Write.objects.filter(scope=ctx.scope).order_by("id"))
-    for write in writes:
-        effects = STORED_EFFECTS.validate_python(write.effects)
-        effects.staged = [message for message in effects.staged if message.durable]
-        ctx.effects.add(effects)
-    return writes
-
-
-def forget_writes(scope: str) -> None:
-    """Call in the transaction that commits the turn."""
-    Write.objects.filter(scope=scope).delete()
-
-
-def move_writes(scope: str, *, to: str) -> list[Write]:
-    """For a turn that ends before its messages are sent. It returns those that moved, oldest first.
-
-    One that staged only messages which need no approval is forgotten, or a later run would send those again.
-    """
-    moving = []
-    for write in Write.objects.filter(scope=scope).order_by("id"):
-        staged = STORED_EFFECTS.validate_python(write.effects).staged
-        if not staged or any(message.needs_approval for message in staged):
-            moving.append(write)
-    Write.objects.filter(scope=to, fingerprint__in=[write.fingerprint for write in moving]).delete()
-    Write.objects.filter(pk__in=[write.pk for write in moving]).update(scope=to)
-    forget_writes(scope)
-    return moving
-
-
 def storable(value: Any) -> Any:
     """Without what Postgres refuses (NUL, lone surrogates), and with 3.0 as the integer that JSON Schema says it is."""
     if isinstance(value, str):
@@ -224,9 +192,8 @@ def _check_and_run(name: str, arguments: Any, ctx: ToolContext) -> tuple[Json, b
     if tool is None:
         raise ToolError(ErrorType.UNKNOWN_TOOL, "There is no such tool. Use only those that you were given.")
     _check_arguments(tool, arguments)
-    if tool.writes and (write := execution.earlier_write(tool, arguments, ctx.scope)):
-        ctx.effects = STORED_EFFECTS.validate_python(write.effects)
-        return write.result, True
+    if tool.writes and (earlier_result := writes.replay(tool, arguments, ctx)) is not None:
+        return earlier_result, True
     if not tool.essential:
         _check_limits(tool, ctx)
     return _run_under_breaker(tool, arguments, ctx), False

@@ -186,6 +186,7 @@ class ToolContext:
     mode: Mode = Mode.CODE
     effects: Effects = field(default_factory=Effects)
     calls: list[Outcome] = field(default_factory=list)
+    unrepeated_writes: set[int] = field(default_factory=set)  # see writes.replay
     earlier_notes: Json = field(default_factory=dict)  # inside a tool, the notes that the turn had before it
 
     def stage(self, message: Staged) -> None:

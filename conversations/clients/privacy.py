@@ -31,7 +31,7 @@ from conversations.models import (
 )
 from conversations.models.chat import MessageQuerySet
 from conversations.workers.chores import chore
-from skills_app import registry
+from skills_app import writes
 
 BATCH = 2000
 ALERTS_KEPT = timedelta(days=30)
@@ -73,8 +73,8 @@ def erase(client: Client) -> None:
         else:
             traces.scrub_what_was_drafted(client)
         ErasingConversation(conversation).announce()
-        registry.forget_writes(scope_of(pk))
-        registry.forget_writes(draft_scope_of(pk))
+        writes.forget(scope_of(pk))
+        writes.forget(draft_scope_of(pk))
         _delete_messages(conversation.messages.all())
     for model, rows in _records(client).items():
         traces.scrub_log(model, [row.pk for row in rows])

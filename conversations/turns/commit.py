@@ -13,7 +13,7 @@ from conversations.transitions import drafts
 from conversations.turns.agent import Reply
 from conversations.turns.router import Route
 from conversations.wording import intents
-from skills_app import registry
+from skills_app import writes
 from skills_app.tools import Staged
 
 Author = Message.Author
@@ -85,7 +85,7 @@ def _finish(
     )
     transitions.turn_finished(conversation, end)
     if ctx.calls or ctx.writes:
-        registry.forget_writes(ctx.scope)
+        writes.forget(ctx.scope)
 
 
 def _has_read_everything(pending: list[Message], turn: Turn) -> bool:

@@ -19,7 +19,7 @@ from conversations.turns.commit import commit
 from conversations.turns.router import Route
 from conversations.workers import leases
 from conversations.workers.claims import Backoff
-from skills_app import faults, registry, shared_reads
+from skills_app import faults, shared_reads, writes
 from skills_app.waiting import release_connection
 
 # A customer who never stops typing is answered once this many drafts were overtaken and this long has passed.
@@ -85,7 +85,7 @@ def _attempt(turn: Turn, lease: leases.Lease, times_overtaken: int, *, is_first:
             ctx.end_episode(after=last.pk)
         replaces_a_draft = any(message.turn_id for message in ctx.pending)
         if not is_first or conversation.attempts > 1 or replaces_a_draft:
-            ctx.writes = registry.resume(ctx)
+            ctx.writes = writes.resume(ctx)
         reply = _decide(ctx, turn)
         if turn.route in (Route.AGENT, Route.GREETING) and conversation.channel != Conversation.Channel.SCENARIO:
             _wait_for_more_messages(ctx.pending)

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from conversations.models import Marker
-from skills_app import breakers, registry
+from skills_app import breakers, registry, writes
 from skills_app.models import Breaker
 from skills_app.tools import Call
 
@@ -138,7 +138,7 @@ def test_stuck_tools_do_not_use_up_the_connections(context):
 def test_an_identical_write_returns_its_first_result(context):
     results = [registry.dispatch("count", {"name": name}, context()).result["rows"] for name in "aab"]
     assert results == [1, 1, 2]
-    registry.forget_writes("one")
+    writes.forget("one")
     assert registry.dispatch("count", {"name": "a"}, context()).result == {"rows": 3}
 
 
