@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from common.events import AppEvent
-from conversations.models import Client, Conversation, Draft, Ticket
+from conversations.models import Client, Conversation, Draft, Message, Ticket
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,14 @@ class DraftDropped(AppEvent):
     """None of its messages will be sent, and no turn will stage them again."""
 
     draft: Draft
+
+
+@dataclass(frozen=True)
+class StoppedByALimit(AppEvent):
+    """The message did not leave, because of WhatsApp's limit or the provider's cap, and will not be tried again."""
+
+    conversation: Conversation
+    message: Message
 
 
 @dataclass(frozen=True)

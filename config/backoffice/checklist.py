@@ -25,7 +25,7 @@ class SetupStep:
 def steps() -> list[SetupStep]:
     sells = Product.objects.exists() and DeliveryOption.objects.exists()
     channel = channels.live()
-    refused = channel.webhook_problem()
+    refused = channel.account_problem() or channel.webhook_problem()
     heard = channel.is_connected() and Conversation.objects.filter(sandbox=False).exclude(last_inbound_at=None).exists()
     left_over = {setting.key for setting in sample_data.unchanged_settings()}
     has_the_samples_profile = bool(left_over & {"business.name", "business.persona"})

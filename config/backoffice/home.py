@@ -35,7 +35,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     if not request.user.has_perm(OWNER):
         return context
     if is_demo:
-        context["signature_problem"] = channels.live().webhook_problem()
+        context["channel_problem"] = channels.live().account_problem() or channels.live().webhook_problem()
     else:
         steps = checklist.steps()
         context["checklist"] = [] if all(step.done for step in steps) else steps

@@ -37,6 +37,8 @@ class FailureReason(StrEnum):
     OPTED_OUT = "opted_out"
     STOPPED_MARKETING = "stopped_marketing"  # inside WhatsApp, where other messages still reach them
     TRY_LATER = "try_later"  # the provider is busy, and nothing left
+    LIMIT_REACHED = "limit_reached"  # WhatsApp's, for a moment or for the day
+    ACCOUNT_CAPPED = "account_capped"  # the provider lets our account send no more for hours
     UNAVAILABLE = "unavailable"  # it cannot be reached or refuses our account, so no message can leave
     UNCONFIRMED = "unconfirmed"  # we never learned whether it left
     REFUSED = "refused"  # for any other cause, which only the channel can explain
@@ -146,6 +148,10 @@ class LiveChannel(Channel):
 
     def webhook_problem(self) -> str:
         """Why the provider's requests are being refused, if they are."""
+        return ""
+
+    def account_problem(self) -> str:
+        """Why this account cannot serve customers, as `probe` last found. It makes no call."""
         return ""
 
     def settings_problems(self) -> list[CheckMessage]:

@@ -63,6 +63,7 @@ class Perishable:
     """Of a message that is dropped, and not held, if it cannot go soon. Nobody is called if it fails."""
 
     until: str  # an ISO time
+    sender_waits_out_limits: bool = False  # at a limit it fails at once, and whoever made it makes another later
 
     def has_expired(self, now: datetime) -> bool:
         return now >= datetime.fromisoformat(self.until)

@@ -54,12 +54,12 @@ class Alert(models.Model):
 
 
 class IncidentQuerySet(models.QuerySet["Incident"]):
-    def end(self, kind: str) -> None:
+    def end(self, kinds: list[str]) -> None:
         """In SQL, and waiting for no lock, because it runs after every send."""
         sql = """DELETE FROM conversations_incident
-                 WHERE kind = (SELECT kind FROM conversations_incident WHERE kind = %s FOR UPDATE SKIP LOCKED)"""
+                 WHERE kind IN (SELECT kind FROM conversations_incident WHERE kind = ANY(%s) FOR UPDATE SKIP LOCKED)"""
         with connection.cursor() as cursor:
-            cursor.execute(sql, [kind])
+            cursor.execute(sql, [kinds])
 
 
 class Incident(models.Model):
@@ -67,6 +67,9 @@ class Incident(models.Model):
 
     class Kind(models.TextChoices):
         CHANNEL = "channel"
+        CAP = "daily_cap"
+        BACKUP = "backup"
+        DISK = "disk"
         MEDIA = "media"
         TRANSCRIPTION = "transcription"
 

@@ -13,6 +13,7 @@ from conversations.monitoring import alerts
 Kind = Incident.Kind
 # A send is soon tried again, so a blip of the provider's deserves no alert.
 GRACE: dict[str, timedelta] = {Kind.CHANNEL: timedelta(seconds=10)}
+ALERTED_ONCE_A_DAY = (Kind.CAP, Kind.DISK)  # they come and go, as room is freed and used up again
 
 
 @transaction.atomic
@@ -32,13 +33,14 @@ def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
         incident.announced = True
         with translation.override(Business.current().language):
             title, effect = _words(incident)
-            alerts.store(key=f"{kind}:{incident.since.isoformat()}", title=title, body=f"{effect}\n{cause}")
+            when = incident.since.date() if kind in ALERTED_ONCE_A_DAY else incident.since
+            alerts.store(key=f"{kind}:{when.isoformat()}", title=title, body=f"{effect}\n{cause}")
     incident.save()
     return incident.announced
 
 
-def worked(kind: Incident.Kind) -> None:
-    Incident.objects.end(kind)
+def worked(*kinds: Incident.Kind) -> None:
+    Incident.objects.end(list(kinds))
 
 
 def ongoing() -> list[Incident]:
@@ -64,6 +66,18 @@ def _words(incident: Incident) -> tuple[str, str]:
     if incident.kind == Kind.CHANNEL:
         title = _("%(provider)s is down, or refuses our credentials") % {"provider": channels.live().provider}
         return title, _("Replies wait in the outbox, and leave when it is back.")
+    if incident.kind == Kind.CAP:
+        provider = {"provider": channels.live().provider}
+        title = _("%(provider)s's daily cap on this account's messages was reached") % provider
+        return title, _(
+            "Replies and campaigns wait, and leave as the cap allows. Ask %(provider)s to raise it."
+        ) % provider
+    if incident.kind == Kind.BACKUP:
+        return _("There is no recent backup"), _("It is tried again every hour.")
+    if incident.kind == Kind.DISK:
+        return _("The server's disk is nearly full"), _("Free some space. Once it is full, no message can be stored.")
     if incident.kind == Kind.MEDIA:
-        return _("Files cannot be saved"), _("Customers' files are being lost. Check the media folder and its disk.")
+        return _("Files cannot be saved"), _(
+            "Check the media folder and its disk. They are fetched again for three days."
+        )
     return _("Voice notes cannot be transcribed"), _("Customers are asked to type instead.")

@@ -8,8 +8,10 @@ from django.utils.translation import gettext as _
 
 from conversations import channels, transitions
 from conversations.channels.base import FailureReason, Receipt, SendFailure
-from conversations.models import Business, Consent, Conversation, Message, Reason
+from conversations.events import StoppedByALimit
+from conversations.models import Business, Consent, Conversation, Incident, Message, Reason
 from conversations.models.details import Details
+from conversations.monitoring import incidents
 from conversations.templating import approved_templates, stand_ins
 from conversations.transitions import consents
 from conversations.workers import wakeups
@@ -19,7 +21,9 @@ Status = Message.Status
 # For a provider that is busy: about two minutes in all.
 MOST_ATTEMPTS = 8
 BACKOFF = Backoff(first=timedelta(seconds=1), longest=timedelta(seconds=64))
-LONGEST_WAIT = BACKOFF.longest
+PAUSE_AT_THE_CAP = timedelta(minutes=5)
+LIMITS = (FailureReason.LIMIT_REACHED, FailureReason.ACCOUNT_CAPPED)
+WORTH_A_RETRY = (FailureReason.TRY_LATER, FailureReason.LIMIT_REACHED)
 
 
 def record(message: Message, receipt: Receipt) -> None:
@@ -54,14 +58,23 @@ def report_failure(*, pk: int | None, sid: str | None, failure: SendFailure) -> 
         return
     message.sid = sid
     was_given_up_on = message.status not in (*Message.IN_OUTBOX, *Message.ON_ITS_WAY)
-    if was_given_up_on:
+    if failure.reason == FailureReason.ACCOUNT_CAPPED:
+        incidents.failed(Incident.Kind.CAP, str(failure.code))
+    if was_given_up_on or is_left_to_its_sender(message, failure):
         fail(conversation, message, failure)
-    elif failure.reason == FailureReason.TRY_LATER and message.attempts < MOST_ATTEMPTS:
+    elif failure.reason == FailureReason.ACCOUNT_CAPPED:
+        _send_a_copy(message, failure, pause=PAUSE_AT_THE_CAP)
+    elif failure.reason in WORTH_A_RETRY and message.attempts < MOST_ATTEMPTS:
         _send_a_copy(message, failure, pause=BACKOFF.after(message.attempts))
     elif failure.reason == FailureReason.REFUSED and message.info.has_buttons:
         _send_a_copy(message, failure, pause=timedelta(0), changes=Details(fell_back_to_numbers=True))
     else:
         fail(conversation, message, failure)
+
+
+def is_left_to_its_sender(message: Message, failure: SendFailure) -> bool:
+    perishable = message.info.perishable
+    return failure.reason in LIMITS and perishable is not None and perishable.sender_waits_out_limits
 
 
 def fail(conversation: Conversation, message: Message, failure: SendFailure) -> None:
@@ -74,7 +87,9 @@ def fail(conversation: Conversation, message: Message, failure: SendFailure) -> 
         transitions.opt_out(conversation)
     elif failure.reason == FailureReason.STOPPED_MARKETING:
         consents.withdraw(conversation.client_id, Consent.Way.WHATSAPP)
-    if message.kind == Message.Kind.TEMPLATE:  # WhatsApp may have paused it
+    if failure.reason in LIMITS:
+        StoppedByALimit(conversation, message).announce()
+    elif message.kind == Message.Kind.TEMPLATE:  # WhatsApp may have paused it
         approved_templates.sync_if_connected.run_within(timedelta(minutes=1))
     if stand_ins.failed(conversation, message) or message.info.perishable:
         return
@@ -86,8 +101,8 @@ def fail(conversation: Conversation, message: Message, failure: SendFailure) -> 
 
 
 def _mark_failed(message: Message, failure: SendFailure) -> None:
-    row = Message.objects.filter(pk=message.pk)
-    row.update(status=Status.FAILED, error_code=failure.code, sid=message.sid, lease=None)
+    message.status, message.error_code, message.lease = Status.FAILED, failure.code, None
+    message.save(update_fields=["status", "error_code", "sid", "lease"])
 
 
 def _send_a_copy(failed: Message, failure: SendFailure, *, pause: timedelta, changes: Details | None = None) -> None:

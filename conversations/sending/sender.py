@@ -30,7 +30,7 @@ from conversations.workers import leases
 from conversations.workers.claims import Queue, lease_length
 
 Status = Message.Status
-OUTBOX = Queue(Message, "lease_until", leased=True, longest_pause=delivery.LONGEST_WAIT)
+OUTBOX = Queue(Message, "lease_until", leased=True, longest_pause=delivery.PAUSE_AT_THE_CAP)
 # A message may show in the provider's list a little late, so it must be missing twice before it is sent again.
 PAUSES_BEFORE_CHECKS = (timedelta(seconds=2), timedelta(seconds=4))
 # How long a request that got no answer may yet be carried out, by a slow provider or by a worker that was frozen.
@@ -143,7 +143,7 @@ def _work_on(channel: Channel, message: Message) -> bool:
         if receipt:
             delivery.record(message, receipt)
     if receipt and isinstance(channel, LiveChannel):
-        incidents.worked(Incident.Kind.CHANNEL)
+        incidents.worked(Incident.Kind.CHANNEL, Incident.Kind.CAP)
     return receipt is not None
 
 
@@ -178,15 +178,21 @@ def _last_check(message: Message) -> None:
 def _after_a_refusal(message: Message, failure: SendFailure) -> None:
     """Queues again, or gives up on, a message that the provider did not take.
 
-    While the provider is down for everybody, the message waits and its attempts are not counted.
+    While the provider is down or capped for everybody, the message waits and its attempts are not counted.
     """
     cause = str(failure.code or "no connection")
-    if failure.reason == FailureReason.UNAVAILABLE:
+    if failure.reason == FailureReason.ACCOUNT_CAPPED:
+        incidents.failed(Incident.Kind.CAP, cause)
+    if delivery.is_left_to_its_sender(message, failure):
+        _give_up(message, failure)
+    elif failure.reason == FailureReason.ACCOUNT_CAPPED:
+        _queue_again_uncounted(message, delivery.PAUSE_AT_THE_CAP)
+    elif failure.reason == FailureReason.UNAVAILABLE:
         _queue_again_uncounted(message)
         incidents.failed(Incident.Kind.CHANNEL, cause)
-    elif failure.reason != FailureReason.TRY_LATER:
+    elif failure.reason not in delivery.WORTH_A_RETRY:
         _give_up(message, failure)
-    elif _channel_is_down(message, cause):
+    elif failure.reason == FailureReason.TRY_LATER and _channel_is_down(message, cause):
         _queue_again_uncounted(message)
     elif message.attempts < delivery.MOST_ATTEMPTS:
         OUTBOX.postpone(message, delivery.BACKOFF.after(message.attempts), status=Status.QUEUED)
@@ -227,10 +233,10 @@ def _channel_is_down(message: Message, cause: str) -> bool:
     return incidents.failed(Incident.Kind.CHANNEL, cause, seen_by=str(message.conversation_id))
 
 
-def _queue_again_uncounted(message: Message) -> None:
+def _queue_again_uncounted(message: Message, pause: timedelta | None = None) -> None:
     # Never to zero, because a report about a message with no attempts is ignored.
     attempts = max(1, message.attempts - 1)
-    OUTBOX.postpone(message, _pause_since(message.created_at), status=Status.QUEUED, attempts=attempts)
+    OUTBOX.postpone(message, pause or _pause_since(message.created_at), status=Status.QUEUED, attempts=attempts)
 
 
 def _pause_since(began: datetime) -> timedelta:

@@ -15,6 +15,7 @@ from conversations.workers.chores import chore
 # How long after its send a message is looked up. One stays `sent` for as long as the customer's phone is off.
 LOOKUPS = (timedelta(minutes=5), timedelta(hours=1), timedelta(hours=11), timedelta(hours=24))
 OLDEST_LOOKED_UP = timedelta(days=2)
+CAP_LASTS = timedelta(hours=24)
 MOST_LOOKUPS = 200  # in one run
 
 
@@ -35,6 +36,7 @@ def probe_channel() -> None:
     else:
         if not Message.objects.in_outbox().exists():  # otherwise, only a send can show that sends work
             incidents.worked(Incident.Kind.CHANNEL)
+            Incident.objects.filter(kind=Incident.Kind.CAP, since__lt=timezone.now() - CAP_LASTS).delete()
 
 
 @chore("look_up_unreported_messages", every=timedelta(minutes=1))

@@ -19,7 +19,7 @@ from common.editing.base import EditingAdmin
 from common.permissions import require_user
 from conversations import channels
 from conversations.models import Business, Client, Message, Template
-from outreach.campaigns import audience, control, lane, report
+from outreach.campaigns import audience, control, lane, limits, report
 from outreach.models import Campaign
 
 Status = Campaign.Status
@@ -137,6 +137,7 @@ def _overview(campaign: Campaign) -> dict[str, Any]:
         "campaign": campaign,
         "business": business,
         "left_today": lane.left_today(business),
+        "waiting_until": limits.waiting_until(),
         "channel": channels.live(),
         "key": uuid.uuid4(),
         "test": _latest_test(campaign),

@@ -88,7 +88,9 @@ def cancel(pk: int) -> None:
 
 @transaction.atomic
 def finish(pk: int) -> None:
-    _set(_locked(pk, Status.SENDING), Status.DONE)
+    campaign = _locked(pk, Status.SENDING)
+    if not campaign.recipients.filter(state=Recipient.State.WAITING).exists():  # a limit may just have sent one back
+        _set(campaign, Status.DONE)
 
 
 def stop_after_a_restore() -> None:

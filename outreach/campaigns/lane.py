@@ -5,6 +5,7 @@ on it is an ordinary message of the outbox, which sends it once whatever crashes
 """
 
 import contextlib
+import dataclasses
 import time
 from datetime import timedelta
 
@@ -21,7 +22,7 @@ from conversations.monitoring import incidents
 from conversations.outbound import outbox, truth, writing_first
 from conversations.sending import sender
 from conversations.workers.chores import chore
-from outreach.campaigns import audience, control, report
+from outreach.campaigns import audience, control, limits, report
 from outreach.models import Campaign, Recipient
 from skills_app.tools import Topic
 
@@ -94,6 +95,8 @@ def _send_until(campaign: Campaign, ends: float) -> None:
 
 
 def _must_give_way() -> bool:
+    if limits.waiting_until():
+        return True
     awaiting_a_reply = Conversation.objects.filter(ready_at__isnull=False).count()
     unconfirmed = Message.objects.in_outbox().filter(topic__startswith=f"{Campaign.TOPIC}:").count()
     return awaiting_a_reply > MOST_AWAITING_A_REPLY or unconfirmed >= MOST_IN_THE_OUTBOX
@@ -130,7 +133,8 @@ def _queue(
         return None
     message.conversation, message.author = conversation, Message.Author.BOT
     message.topic = Topic(Campaign.TOPIC, recipient.campaign_id)
-    message.details |= Details(perishable=writing_first.perishable(business)).stored()
+    perishable = dataclasses.replace(writing_first.perishable(business), sender_waits_out_limits=True)
+    message.details |= Details(perishable=perishable).stored()
     outbox.store([message])  # and not `put`, which would bring every recipient to the top of the inbox
     return sender.claim(conversation)
 
@@ -148,5 +152,4 @@ def _finish_if_done(campaign: Campaign) -> None:
     campaign.recipients.filter(pk__in=never_left.values("pk")).update(
         state=State.WAITING, queued_at=None, kept_status="", times_put_off=F("times_put_off") + 1
     )
-    if not campaign.recipients.filter(state=State.WAITING).exists():
-        control.finish(campaign.pk)
+    control.finish(campaign.pk)

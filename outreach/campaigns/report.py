@@ -48,7 +48,7 @@ def of(campaign: Campaign) -> CampaignReport:
     )
     rows = list(people.values_list("state", "status", "kept_reply", "replied", "ordered", "opted_out", named=True))
     reached = [row for row in rows if row.status in LEFT]
-    failed = sum(row.status == Status.FAILED for row in rows)
+    failed = sum(row.status == Status.FAILED and row.state == State.QUEUED for row in rows)
     skipped = sum(row.state == State.SKIPPED for row in rows)
     return CampaignReport(
         audience=len(rows),
@@ -66,7 +66,7 @@ def of(campaign: Campaign) -> CampaignReport:
 
 def causes_of_failure(campaign: Campaign) -> list[tuple[str, int]]:
     """The commonest, each with how many people it kept the message from."""
-    failed = with_status(campaign.recipients.all(), campaign).filter(status=Status.FAILED)
+    failed = with_status(campaign.recipients.filter(state=State.QUEUED), campaign).filter(status=Status.FAILED)
     codes = failed.annotate(code=Subquery(_messages(campaign).values("error_code")[:1])).values_list("code", flat=True)
     return [(channels.live().explain(code), count) for code, count in Counter(codes).most_common(MOST_CAUSES)]
 

@@ -7,6 +7,7 @@ from commerce.models import Product
 from config.backoffice import checklist
 from config.demo import sample_data
 from conversations.models import Business, Client, Conversation, FixedReply, Marker
+from conversations.sending import watching
 from knowledge.models import Document
 from skills_app.models import Guide
 from tests.fakes.http import Response
@@ -65,6 +66,17 @@ def test_the_checklist_shows_until_everything_is_done(owner, customer):
     Guide.objects.filter(name="orders").update(enabled=False)
     Document.objects.create(name="a", title="a", body="a")
     assert "Before your first customer" not in owner.get("/admin/").text
+
+
+def test_a_trial_account_is_named_until_it_is_upgraded(twilio, customer, owner):
+    customer.ask("Una consulta")
+    twilio.account_type = "Trial"
+    watching.probe_channel()
+    assert "FAIL Twilio     This is a trial account" in doctor()
+    assert "This is a trial account" in owner.get("/admin/").text
+    twilio.account_type = "Full"
+    watching.probe_channel()
+    assert "trial" not in owner.get("/admin/").text + doctor()
 
 
 def test_removing_the_sample_keeps_what_staff_edited_and_it_never_returns(demo, owner):

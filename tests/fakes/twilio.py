@@ -66,7 +66,7 @@ class Refusal(Exception):
 class Twilio(StandIn):
     def reset(self):
         self.records, self.faults, self.refused, self.typing = [], [], [], []
-        self.contents, self.files = {}, {}
+        self.contents, self.files, self.account_type = {}, {}, "Full"
         self.answers_all, self.on_content, self.approval_faults = None, None, []
         self.lists, self.makes_content, self.page_size, self.on_send = True, True, 3, None
 
@@ -102,6 +102,8 @@ class Twilio(StandIn):
         path = request.path.removeprefix(ROOT)
         if path in self.files:
             return self.files[path].pop(0) if len(self.files[path]) > 1 else self.files[path][0]
+        if path == ".json":
+            return Response({"sid": ACCOUNT, "type": self.account_type})
         if path == "/Messages.json":
             return self._send(request.form) if request.method == "POST" else self._list(request.query)
         if listed := re.fullmatch(r"/Messages/(\w+)/Media.json", path):

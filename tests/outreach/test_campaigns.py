@@ -217,6 +217,37 @@ def test_a_failure_brings_the_next_sync_of_templates_forward(press, subscribe, t
         assert approved_templates.sync_if_connected in chores.claim_due()
 
 
+def test_it_waits_a_day_for_whatsapps_limit_and_loses_nobody(campaign, press, subscribe, twilio, alerts, owner):
+    people = [subscribe() for _ in range(12)]
+    press("send")
+    refused = 0
+    for minutes in [0, 2, 5, *range(61, 24 * 61, 61 * 4)]:
+        with later(minutes=minutes):
+            send()
+            for record in twilio.records:
+                Customer(twilio).report(record, "undelivered", ErrorCode="63018")
+            refused += len(twilio.records)
+            twilio.records.clear()
+            send()
+            assert (twilio.records, status()) == ([], ("sending", ""))
+    assert (refused, figures(campaign), len(alerts.requests)) == (12 * 9, {"audience": 12, "waiting": 12}, 1)
+    with later(hours=26):
+        send()
+    assert ([person.texts for person in people], status()) == ([[TEXT]] * 12, ("done", ""))
+
+
+@pytest.mark.parametrize("code", [63018, 63038])
+def test_a_limit_in_the_answer_stops_the_lane_at_once(campaign, press, subscribe, twilio, code):
+    people = [subscribe() for _ in range(3)]
+    twilio.faults = [None, fake.error(code, 429)]
+    press("send")
+    send()
+    assert (figures(campaign), "it tries again at" in press("test")) == ({"audience": 3, "sent": 1, "waiting": 2}, True)
+    with later(minutes=2):
+        send()
+    assert [person.texts for person in people] == [[TEXT]] * 3
+
+
 def test_it_stops_by_itself_when_many_fail_and_can_be_resumed(press, subscribe, twilio, alerts):
     for _ in range(13):
         subscribe()

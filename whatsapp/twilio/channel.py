@@ -24,6 +24,7 @@ class Twilio(LiveChannel):
 
     def probe(self) -> None:
         lookups.probe()
+        setup.note_whether_it_is_a_trial()
 
     def show_typing(self, message: Message) -> None:
         sending.show_typing(message)
@@ -69,6 +70,9 @@ class Twilio(LiveChannel):
 
     def webhook_problem(self) -> str:
         return signatures.signature_problem()
+
+    def account_problem(self) -> str:
+        return setup.account_problem()
 
     def setup_hint(self) -> str:
         return setup.hint()

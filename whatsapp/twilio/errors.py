@@ -10,13 +10,15 @@ OUTSIDE_WINDOW = 63016
 OPTED_OUT = 21610
 BAD_CREDENTIALS = 20003
 UNKNOWN_SENDER = 63007
-TOO_FAST = (20429, 63018)
+TOO_FAST = 20429
+WHATSAPP_LIMIT = 63018
+ACCOUNT_CAP = 63038
 STOPPED_MARKETING = (63033, 63050)
 _STOPPED_MARKETING = _("The customer has stopped marketing messages in WhatsApp.")
 CAUSES = {
     11200: _("Twilio could not reach this server."),
     BAD_CREDENTIALS: _("Twilio refused the credentials, or they are not set."),
-    20429: _("Twilio kept asking us to slow down."),
+    TOO_FAST: _("Twilio kept asking us to slow down."),
     21211: _("The customer's number is not valid."),
     OPTED_OUT: _("The customer has opted out of messages."),
     21617: _("The message is too long."),
@@ -31,12 +33,13 @@ CAUSES = {
     63014: _("The customer has blocked this number."),
     63015: _("The customer has not joined the Twilio sandbox, or joined more than three days ago."),
     OUTSIDE_WINDOW: _("More than 24 hours have passed since the customer's last message. Send a template."),
-    63018: _("WhatsApp's sending limit was reached. Try again later."),
+    WHATSAPP_LIMIT: _("WhatsApp's limit for the moment or for the day was reached. Try again later."),
     63019: _("WhatsApp could not fetch the file."),
     63021: _("It is too long for WhatsApp, or has something that WhatsApp does not take. Send it as plain text."),
     63024: _("This number cannot receive WhatsApp messages."),
     63032: _("WhatsApp is holding back messages to this customer. Try another day."),
     63033: _STOPPED_MARKETING,
+    ACCOUNT_CAP: _("This Twilio account has sent all the messages that it may in 24 hours."),
     63040: _("WhatsApp has rejected this template."),
     63041: _("WhatsApp has paused this template."),
     63042: _("WhatsApp has disabled this template."),
@@ -48,7 +51,11 @@ CAUSES = {
 
 def failure_for(code: int | None, *, http_status: int | None = None) -> SendFailure:
     """Returns the neutral reason for one of Twilio's codes. A callback has no `http_status`."""
-    if http_status == HTTPStatus.TOO_MANY_REQUESTS or code in TOO_FAST:
+    if code == ACCOUNT_CAP:
+        return SendFailure(FailureReason.ACCOUNT_CAPPED, code)
+    if code == WHATSAPP_LIMIT:
+        return SendFailure(FailureReason.LIMIT_REACHED, code)
+    if http_status == HTTPStatus.TOO_MANY_REQUESTS or code == TOO_FAST:
         return SendFailure(FailureReason.TRY_LATER, code)
     if http_status == HTTPStatus.UNAUTHORIZED or (http_status and code == UNKNOWN_SENDER):
         return SendFailure(FailureReason.UNAVAILABLE, code)

@@ -1,14 +1,18 @@
 """Helps the owner connect Twilio: what to paste there, and what is still wrong."""
 
 import re
+from datetime import timedelta
 from http import HTTPStatus
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error, Warning
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from common.diagnosis import Doubt, SetupProblem
+from conversations.models import Marker
 from whatsapp.twilio.client import ERRORS, client, connected
 from whatsapp.twilio.errors import http_status_of
 
@@ -16,6 +20,10 @@ SETTINGS = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_WHATSAPP_FROM")
 SANDBOX_SENDER = "whatsapp:+14155238886"
 # Twilio retries only failed connections unless the URL's fragment, which is not signed, says otherwise.
 RETRY_OVERRIDE = "#rc=3&rp=ct,rt,5xx&rt=4000"
+ACCOUNT_READ_EVERY = timedelta(hours=1)
+TRIAL = gettext_lazy(
+    "This is a trial account, which sends only Twilio's own templates and none of our replies. Upgrade it in Twilio."
+)
 
 
 def webhook_url() -> str:
@@ -41,6 +49,17 @@ def settings_problems() -> list[CheckMessage]:
     return []
 
 
+def note_whether_it_is_a_trial() -> None:
+    """Asks once an hour, and at every call while it is one, so that an upgrade shows at once."""
+    known = Marker.objects.filter(name=_account_marker()).first()
+    if known is None or known.data["is_a_trial"] or abs(timezone.now() - known.at) > ACCOUNT_READ_EVERY:
+        Marker.put(_account_marker(), is_a_trial=_is_a_trial())
+
+
+def account_problem() -> str:
+    return str(TRIAL) if Marker.objects.filter(name=_account_marker(), data__is_a_trial=True).exists() else ""
+
+
 def check_account() -> str:
     if not connected():
         raise Doubt("Not set up, so only the simulator works.")
@@ -50,6 +69,8 @@ def check_account() -> str:
         if http_status_of(error) == HTTPStatus.UNAUTHORIZED:
             raise SetupProblem("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.") from error
         raise SetupProblem("It cannot be reached.") from error
+    if _is_a_trial():
+        raise SetupProblem(str(TRIAL))
     return "The credentials work."
 
 
@@ -67,3 +88,15 @@ def check_sender() -> str:
     if status is None or not status.upper().startswith("ONLINE"):
         raise SetupProblem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
     return f"{sender} is online."
+
+
+def _is_a_trial() -> bool:
+    """False if Twilio does not say."""
+    try:
+        return bool(client().api.v2010.accounts(settings.TWILIO_ACCOUNT_SID).fetch().type == "Trial")
+    except ERRORS:
+        return False
+
+
+def _account_marker() -> str:
+    return f"twilio_account:{settings.TWILIO_ACCOUNT_SID}"

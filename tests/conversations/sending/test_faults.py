@@ -5,6 +5,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -136,6 +137,24 @@ def test_a_rate_limit_by_callback_is_retried_and_in_the_end_goes_to_staff(custom
     assert (len(customer.texts), customer.conversation.state) == (8, "waiting")
 
 
+@pytest.mark.parametrize("by_callback", [False, True])
+def test_the_accounts_daily_cap_is_named_and_waited_out(customer, other, twilio, alerts, owner, by_callback):
+    twilio.faults = [] if by_callback else [fake.error(63038, 429)] * 2
+    for who in (customer, other):
+        who.ask("Una consulta")
+        if by_callback:
+            who.report(who.received[-1], "failed", ErrorCode="63038")
+    sent = len(twilio.records)
+    with time_machine.travel(timezone.now() + timedelta(minutes=4)):
+        work()
+    assert (len(twilio.records), "daily cap on this account" in owner.get("/admin/").text) == (sent, True)
+    assert ["63038" in request.json["message"] for request in alerts.requests] == [True]
+    assert owner.get("/health").json()["down"] == ["daily_cap"]
+    with time_machine.travel(timezone.now() + timedelta(minutes=6)):
+        work()
+    assert (len(twilio.records), customer.conversation.state, incidents.ongoing()) == (sent + 2, "bot", [])
+
+
 def test_callbacks_ask_for_retries(customer):
     customer.ask("Una consulta")
     assert customer.received[0].form["StatusCallback"].endswith("#rc=3&rp=ct,rt,5xx&rt=4000")
@@ -227,7 +246,7 @@ def test_a_blip_is_no_outage(customer, twilio, later, alerts):
     "code",
     [
         *(11200, 20429, 21211, 21610, 21617, 21654, 21656, 30036, 63003, 63005, 63007, 63013, 63014, 63015, 63016),
-        *(63018, 63019, 63021, 63024, 63032, 63033, 63040, 63041, 63042, 63049, 63050, 92007),
+        *(63018, 63019, 63021, 63024, 63032, 63033, 63038, 63040, 63041, 63042, 63049, 63050, 92007),
     ],
 )
 def test_a_known_code_has_words_of_its_own(code):
