@@ -11,6 +11,7 @@ class ConversationsConfig(AppConfig):
         from conversations import checks, receivers  # noqa: F401
         from conversations.clients import privacy  # noqa: F401
         from conversations.monitoring import alerts, spending  # noqa: F401
+        from conversations.receiving import downloads  # noqa: F401
         from conversations.sending import watching  # noqa: F401
         from conversations.simulation import scenarios  # noqa: F401
         from conversations.templating import approved_templates, stand_ins  # noqa: F401

@@ -2,23 +2,28 @@
 
 import contextlib
 import io
+from datetime import timedelta
 
 import structlog
 from django.conf import settings
 from django.core.files.base import ContentFile
+from django.utils import timezone
 
 from common.reading.files import MEGABYTE, UnreadableFile, decode
 from common.text import clean, join_filled
 from conversations import channels, media
 from conversations.channels.base import DownloadFailed
-from conversations.models import Attachment, Conversation
+from conversations.models import Attachment, Business, Conversation, Message
 from conversations.receiving import transcription
+from conversations.workers.chores import chore
 from skills_app.waiting import release_connection
 
 MAX_BYTES = 20 * MEGABYTE
 VCARD_FIELDS = ("FN", "TEL", "EMAIL", "ORG")
 LONGEST_VCARD = 200_000
 LONGEST_CONTACT = 1000
+FETCHED_AGAIN_FOR = timedelta(days=3)
+MOST_FETCHED_AGAIN = 200  # in one run
 Status = Attachment.Status
 log = structlog.get_logger()
 
@@ -51,13 +56,23 @@ def try_again(failed: Attachment, language: str) -> bool:
     return row.filter(status=Status.STORED).exists()
 
 
+@chore("fetch_failed_files_again", every=timedelta(hours=1))
+def fetch_failed_again() -> None:
+    """The provider keeps a file, so one that could not be fetched or saved is not lost."""
+    recent = Attachment.objects.filter(message__created_at__gte=timezone.now() - FETCHED_AGAIN_FOR)
+    failed = recent.filter(status=Status.FAILED, message__direction=Message.Direction.IN).exclude(url="")
+    for attachment in failed.select_related("message__conversation").order_by("-pk")[:MOST_FETCHED_AGAIN]:
+        try_again(attachment, Business.current().language)
+
+
 def _read(attachment: Attachment, data: bytes, language: str) -> None:
-    """Adds to its message whatever text the file holds."""
+    """Adds to its message whatever text the file holds, unless an earlier try did and then could not save the file."""
+    message = attachment.message
     if attachment.content_type.endswith("vcard"):
         with contextlib.suppress(UnreadableFile):
-            attachment.message.add_contact(_contact_in(decode(data[:LONGEST_VCARD])))
-    elif attachment.content_type.startswith("audio/") and settings.TRANSCRIPTION_URL:
-        message = attachment.message
+            if (contact := _contact_in(decode(data[:LONGEST_VCARD]))) not in message.info.contact:
+                message.add_contact(contact)
+    elif attachment.content_type.startswith("audio/") and settings.TRANSCRIPTION_URL and not message.info.transcript:
         transcript = transcription.transcribe(
             data, attachment.content_type, language=language, conversation_id=message.conversation_id
         )

@@ -150,6 +150,8 @@ def test_a_media_folder_that_cannot_be_written_costs_only_that_file(customer, se
     settings.MEDIA_ROOT.unlink()
     assert customer.ask(**customer.file_fields(picture(), "image/png")) == "Con gusto."
     assert "down" not in owner.get("/health").json()
+    downloads.fetch_failed_again()
+    assert [file.status for file in Attachment.objects.filter(message__direction="in")] == ["stored"] * 3
 
 
 def test_staff_hear_once_that_transcription_is_failing(customer, settings, owner, alerts):
