@@ -22,7 +22,7 @@ from skills_app.tools import Topic
 
 MARKER = "campaigns_wait"
 BACKOFF = Backoff(first=timedelta(minutes=1), longest=timedelta(hours=1))
-SAME_LIMIT_WITHIN = timedelta(hours=1)  # of the end of the last wait
+SENT_ONCE_IT_HAS_ENDED = 100  # fewer may only have been accepted before the provider reported the limit again
 STOPS_BEFORE_AN_ALERT = 3
 
 
@@ -45,11 +45,17 @@ def wait_and_carry_on(event: StoppedByALimit) -> None:
     Campaign.objects.filter(pk=campaign.pk, status=Campaign.Status.DONE).update(status=Campaign.Status.SENDING)
     if waiting_until():  # this one was already on its way when the wait began
         return
-    last_wait = Marker.objects.filter(name=MARKER, at__gt=timezone.now() - SAME_LIMIT_WITHIN).first()
-    stops = last_wait.data["stops"] + 1 if last_wait else 1
+    stops = _stops_in_a_row() + 1
     Marker.put(MARKER, timezone.now() + BACKOFF.after(min(stops, 10)), stops=stops)
     if stops == STOPS_BEFORE_AN_ALERT:
         _alert(campaign, event.message.error_code)
+
+
+def _stops_in_a_row() -> int:
+    last_wait = Marker.objects.filter(name=MARKER, at__gt=timezone.now() - timedelta(days=1)).first()
+    if last_wait is None or Recipient.objects.filter(queued_at__gte=last_wait.at).count() >= SENT_ONCE_IT_HAS_ENDED:
+        return 0
+    return int(last_wait.data["stops"])
 
 
 def _alert(campaign: Campaign, code: int | None) -> None:
@@ -57,6 +63,6 @@ def _alert(campaign: Campaign, code: int | None) -> None:
         alerts.store(
             key=f"campaign_waits:{campaign.pk}:{timezone.now():%F}",
             title=_("The campaign “%(name)s” is waiting for a sending limit") % {"name": campaign},
-            body=f"{channels.live().explain(code)}\n{_('It carries on by itself.')}",
+            body="\n".join([channels.live().explain(code), _("It carries on by itself.")]),
             link=reverse("admin:campaign_overview", args=[campaign.pk]),
         )
