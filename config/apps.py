@@ -12,7 +12,7 @@ class ProjectConfig(AppConfig):
 
     def ready(self) -> None:
         from config.access import lockouts  # noqa: F401 (it declares a receiver)
-        from config.operations import pruning  # noqa: F401 (it declares a chore)
+        from config.operations import after_restore, disk, nightly, pruning  # noqa: F401 (they declare chores)
 
         # The last app with models, so that every app's permissions exist by then.
         last = [app for app in apps.get_app_configs() if app.models_module][-1]

@@ -197,8 +197,14 @@ TIME_ZONE = "UTC"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the packages, so there is no collectstatic step
 MEDIA_ROOT = DATA_DIR / "media"
+_backup_dir = Path(text("BACKUP_DIR", str(DATA_DIR / "backups"))).expanduser().resolve()
 STORAGES = {
     "default": cast("MEDIA_STORAGE", json.loads, {"BACKEND": "django.core.files.storage.FileSystemStorage"}),
+    "backups": cast(
+        "BACKUP_STORAGE",
+        json.loads,
+        {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": _backup_dir}},
+    ),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600

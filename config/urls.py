@@ -14,7 +14,7 @@ from commerce.desk import money, price_batches, prices, selling
 from commerce.payments import webhooks as payment_webhooks
 from config.access import pages as access_pages
 from config.backoffice import home
-from config.operations import health
+from config.operations import health, nightly
 from conversations import channels, views
 from conversations.admin import consents, merging
 from conversations.sending import files
@@ -80,6 +80,7 @@ staff_pages = [
     path("sales/remind/<int:ref>/", staff(money.remind_to_pay), name="remind_to_pay"),
     path("sales/remind/account/<int:pk>/", staff(money.remind_of_balance), name="remind_of_balance"),
     path("consent/<int:pk>/", staff(consents.record), name="record_consent"),
+    path("backup/", staff(nightly.download), name="download_backup"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
 ]
 

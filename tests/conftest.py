@@ -16,10 +16,11 @@ from rest_framework.authtoken.models import Token
 
 from commerce.models import DeliveryOption, Price, Product, ProductChange, Shop
 from config.demo import sample_data
+from config.operations import nightly
 from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
-from conversations.models import Business
+from conversations.models import Business, Marker
 from conversations.templating import approved_templates
 from knowledge import index
 from skills_app import guides
@@ -79,6 +80,7 @@ def empty_shop_rows(database, django_db_blocker):
         guides.sync_from_disk("es")
         no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
         Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
+        Marker.put(nightly.NEXT_ATTEMPT, timezone.now() + timedelta(hours=1))  # or a server would make one in each test
         return tables.copy()
 
 

@@ -16,6 +16,8 @@ for _name in (
     "HANDOFF_NOTIFY_URLS",
     "DEFER_TOOLS",
     "MEDIA_STORAGE",
+    "BACKUP_DIR",
+    "BACKUP_STORAGE",
     "DEBUG",
     "SECRET_KEY",
     "LOG_FORMAT",

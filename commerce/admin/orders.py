@@ -55,8 +55,11 @@ class QuoteAdmin(SaleAdmin):
     list_display = ["ref", "client", "status", "total", "created_at"]
     list_filter = ["status", *OwnedByConversation.list_filter]
     fields = ["client", "status", "items", "user", "created_at", "expires_at"]
-    readonly_fields = fields
+    readonly_fields = [*fields, "ended_by_a_restore"]
     change_form_outer_before_template = "commerce/quote_over_limit.html"
+
+    def get_fields(self, request: HttpRequest, obj: Quote | None = None) -> list[str]:
+        return [*self.fields, "ended_by_a_restore"] if obj and obj.ended_by_a_restore else self.fields
 
     @admin.display(description=_("items"))
     def items(self, quote: Quote) -> str:

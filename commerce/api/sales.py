@@ -58,7 +58,7 @@ class QuoteSerializer(serializers.ModelSerializer[Quote]):
 
     class Meta:
         model = Quote
-        fields = ["ref", "conversation", "status", *TERMS, "expires_at", "amends"]
+        fields = ["ref", "conversation", "status", *TERMS, "expires_at", "ended_by_a_restore", "amends"]
 
 
 class OrderSerializer(serializers.ModelSerializer[Order]):

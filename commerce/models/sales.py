@@ -162,7 +162,8 @@ class SoldLine(models.Model):
 class QuoteQuerySet(models.QuerySet["Quote"]):
     def current(self, conversation: Conversation) -> "Quote | None":
         """The one that this customer can still confirm."""
-        sql = "SELECT * FROM commerce_quote WHERE conversation_id = %s AND status = 'open' AND expires_at > %s"
+        sql = """SELECT * FROM commerce_quote
+                 WHERE conversation_id = %s AND status = 'open' AND expires_at > %s AND NOT ended_by_a_restore"""
         return next(iter(self.raw(sql, [conversation.pk, timezone.now()])), None)
 
 
@@ -188,6 +189,8 @@ class Quote(Sale):
     # From the page or the request that staff made it with, so that a double submit makes one.
     idempotency_key = models.CharField(max_length=255, blank=True)
     reminded = models.BooleanField(default=False)
+    # It may have been confirmed since the backup. Its status and its dates stay as the backup has them.
+    ended_by_a_restore = models.BooleanField(_("ended by a restore"), default=False)
 
     objects = QuoteQuerySet.as_manager()
 
@@ -201,7 +204,11 @@ class Quote(Sale):
 
     @property
     def is_current(self) -> bool:
-        return self.status == self.Status.OPEN and timezone.now() < self.expires_at
+        return self.status == self.Status.OPEN and not self.has_run_out
+
+    @property
+    def has_run_out(self) -> bool:
+        return self.ended_by_a_restore or timezone.now() >= self.expires_at
 
     @property
     def topic(self) -> Topic:

@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from commerce.models import Account, Order, PaymentMethod, Quote, Shop
 from commerce.orders import summaries
 from commerce.payments import topics
+from common import clock
 from conversations import money
 from conversations.channels import window
 from conversations.clients import identity
-from conversations.models import Business, Conversation, Message, Template
+from conversations.models import Business, Conversation, Marker, Message, Template
 from conversations.models.details import Details
 from conversations.outbound import outbox, truth, writing_first
 from conversations.templating import approved_templates
@@ -30,6 +31,7 @@ SILENT_FOR = timedelta(minutes=30)  # so that a scheduled one does not cut into 
 # After this, a step of the schedule is passed over. So switching it on does not chase every old order at once.
 STEP_LASTS = timedelta(days=3)
 BETWEEN_REMINDERS = timedelta(hours=20)
+WAIT_AFTER_A_RESTORE = "payment_reminders_wait"  # a Marker
 
 
 class CannotRemind(Exception):
@@ -44,9 +46,16 @@ def send_due() -> None:
     if shop.quote_reminder_hours:
         for quote in _unanswered_quotes(shop.quote_reminder_hours):
             _remind_of_quote(quote, business)
+    if clock.is_ahead(Marker.time_of(WAIT_AFTER_A_RESTORE), longest=STEP_LASTS):
+        return
     for order in _orders_due(shop.payment_reminder_days):
         with contextlib.suppress(CannotRemind):
             remind_to_pay(order, scheduled=True)
+
+
+def wait_after_a_restore() -> None:
+    """The backup lacks later payments and reminders. Staff get time to enter the first, and the second lapse."""
+    Marker.put(WAIT_AFTER_A_RESTORE, timezone.now() + STEP_LASTS)
 
 
 @transaction.atomic

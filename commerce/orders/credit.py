@@ -4,7 +4,6 @@ from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce.events import OrderEntered
@@ -35,7 +34,7 @@ def allow(quote: Quote, *, user: User) -> Order:
     if quote.status == Quote.Status.CONFIRMED:
         return quote.amends or quote.order
     business = Business.current()
-    is_waiting = quote.status == Quote.Status.OVER_LIMIT and timezone.now() < quote.expires_at
+    is_waiting = quote.status == Quote.Status.OVER_LIMIT and not quote.has_run_out
     if not is_waiting or not quotes.still_holds(quote, business) or (quote.amends and not changes.can_amend(quote)):
         raise NotAllowed(_("This quote has run out, or was replaced. Send the customer a new one."))
     place = changes.amend if quote.amends else lifecycle.create

@@ -12,6 +12,7 @@ from common import audit
 from common.permissions import require_user
 from config.backoffice import checklist
 from config.demo import removal, sample_data
+from config.operations import nightly
 from conversations import channels
 from conversations.models import Business, Conversation
 from conversations.monitoring import incidents
@@ -34,6 +35,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         context["sample_history"] = Conversation.objects.filter(sample=True).exists()
     if not request.user.has_perm(OWNER):
         return context
+    context |= {"backup": nightly.latest(), "may_download_backup": request.user.has_perms(nightly.MAY_DOWNLOAD)}
     if is_demo:
         context["channel_problem"] = channels.live().account_problem() or channels.live().webhook_problem()
     else:

@@ -14,7 +14,7 @@ from commerce.models import Provider, Shop
 from commerce.payments import providers
 from commerce.payments.providers.base import ProviderError
 from common.diagnosis import Doubt, SetupProblem
-from config.operations import health
+from config.operations import health, nightly
 from conversations import channels
 from conversations.monitoring import alerts, incidents
 from conversations.turns.review import checker as review_checker
@@ -53,6 +53,12 @@ def workers() -> str:
     if not heartbeat.worker_is_alive():
         raise SetupProblem("No worker has reported in the last few seconds. Is `serve` running?")
     return "A worker is running."
+
+
+def backups() -> str:
+    if last := nightly.latest():
+        return f"The last one is {last.name}. Keep a copy on another machine."
+    raise Doubt("None has been made yet. `serve` makes one when it first starts, and then each night.")
 
 
 def public_address() -> str:

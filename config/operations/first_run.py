@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from config.demo import sample_data
-from config.operations import health
+from config.operations import after_restore, health
 from conversations import channels
 from conversations.models import Business
 from conversations.workers import chores
@@ -28,9 +28,10 @@ def prepare(*, demo: bool) -> list[str]:
             raise CommandError(problem)
         call_command("migrate", interactive=False, verbosity=0)
         guides.sync_from_disk(Business.current().language)
+        restored = after_restore.finish()  # if `restore` was cut off
         channels.live().start_recovery()
         chores.make_all_due()  # above all the one that recovers what was missed while we were down
-        notes = [_login()]
+        notes = [*restored, _login()]
         if demo and not sample_data.load_once() and not sample_data.is_loaded():
             notes.append("The sample business was not loaded: this database has had a business already.")
         return notes

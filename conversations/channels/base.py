@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -56,6 +56,23 @@ class Receipt(NamedTuple):
     sid: str | None
     status: str  # a Message.Status
     failure: SendFailure | None = None  # why, when that is `failed`
+
+
+class InboundFile(NamedTuple):
+    url: str  # where the channel can download it
+    content_type: str
+    name: str = ""
+
+
+class Listed(NamedTuple):
+    """A message in the provider's own list, a customer's or ours."""
+
+    inbound: bool
+    address: str  # the customer's
+    text: str
+    at: datetime
+    receipt: Receipt
+    files: tuple[InboundFile, ...] = ()
 
 
 class SendFailed(Exception):
@@ -184,6 +201,13 @@ class LiveChannel(Channel):
 
     def start_recovery(self, *, afresh: bool = False) -> None:
         """Marks the moment from which missed messages are ours to answer: the first start, or `afresh` now."""
+
+    def listed_since(self, backup_time: datetime) -> list[Listed] | None:
+        """Returns the messages that a backup of that time may lack, up to where recovery starts, oldest first.
+
+        Returns None if the provider keeps no list. Raises ChannelUnavailable.
+        """
+        return None
 
     def recover_missed(self) -> timedelta | None:
         """Receives the messages that never reached the webhook. Returns how soon to look again, if that is early."""

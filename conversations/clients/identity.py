@@ -92,6 +92,11 @@ def conversation_for(*, address: str, phone: str | None, user: str | None, profi
     return conversation
 
 
+def conversation_at(address: str) -> Conversation:
+    """As `conversation_for`, when the address is all that is known."""
+    return conversation_for(address=address, phone=phone_key(address), user=user_id(address), profile_name="")
+
+
 def conversation_of(client: Client) -> Conversation:
     """Returns a client's conversation, locked. It creates one if they never wrote, because every order needs one."""
     address = f"whatsapp:{client.phone}" if client.phone else ""  # a guess, until their first message gives it

@@ -77,7 +77,5 @@ def _words(incident: Incident) -> tuple[str, str]:
     if incident.kind == Kind.DISK:
         return _("The server's disk is nearly full"), _("Free some space. Once it is full, no message can be stored.")
     if incident.kind == Kind.MEDIA:
-        return _("Files cannot be saved"), _(
-            "Check the media folder and its disk. They are fetched again for three days."
-        )
+        return _("Files cannot be saved"), _("Check the media folder and its disk. They are then fetched again.")
     return _("Voice notes cannot be transcribed"), _("Customers are asked to type instead.")

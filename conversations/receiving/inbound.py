@@ -5,7 +5,6 @@ import threading
 import time
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from django.conf import settings
@@ -15,6 +14,7 @@ from django.utils import timezone
 from psycopg.errors import LockNotAvailable
 
 from conversations import options, transitions
+from conversations.channels.base import InboundFile
 from conversations.clients import identity
 from conversations.models import Conversation, ErasedMessage, Message
 from conversations.models.details import Details, Quoted
@@ -28,12 +28,6 @@ LONGEST_QUOTE = 500
 Kind = Message.Kind
 _turnstiles: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
 _turnstiles_guard = threading.Lock()
-
-
-class InboundFile(NamedTuple):
-    url: str  # where the channel can download it
-    content_type: str
-    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -104,7 +98,7 @@ def _store(inbound: Inbound) -> Message:
     return add(conversation, inbound)
 
 
-def add(conversation: Conversation, inbound: Inbound) -> Message:
+def add(conversation: Conversation, inbound: Inbound, *, to_answer: bool = True) -> Message:
     """The caller holds the conversation's lock. A blocked client's message is kept, but no turn will answer it."""
     details = dataclasses.replace(inbound.details, recovered=inbound.sent_at is not None)
     message = Message.objects.create(
@@ -118,7 +112,7 @@ def add(conversation: Conversation, inbound: Inbound) -> Message:
         sid=inbound.sid,
         address=inbound.address,
         created_at=inbound.sent_at or timezone.now(),
-        pending=not conversation.client.blocked,
+        pending=to_answer and not conversation.client.blocked,
     )
     for file in inbound.media:
         message.attachments.create(url=file.url, content_type=file.content_type, name=file.name)

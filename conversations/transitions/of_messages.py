@@ -1,6 +1,6 @@
 """What a message, theirs or ours, does to its conversation."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -20,8 +20,7 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
     """Opens the window, and records an opt-out or opt-in. Unless they are blocked, it also ends a snooze, replaces a
     draft, releases what was held and makes the chat ready for a turn."""
     has_written_before = conversation.last_inbound_at is not None
-    # A recovered message may be older than ones already stored, and must not undo what they said.
-    is_latest = not message.info.recovered or message.created_at >= (conversation.last_inbound_at or message.created_at)
+    is_latest = _is_not_older(message, conversation.last_inbound_at)
     intent = intents.of_message(message)
     with saving(conversation):
         if is_latest:
@@ -33,9 +32,9 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
             conversation.language = languages.after(message.text, so_far=conversation.language)
         # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.
         if intent == Intent.OPT_OUT:
-            conversation.opted_out_at = message.created_at
+            conversation.opted_out_at = max(message.created_at, conversation.opted_out_at or message.created_at)
             consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
-        elif intent == Intent.OPT_IN and is_latest:
+        elif intent == Intent.OPT_IN and is_latest and _is_not_older(message, conversation.opted_out_at):
             conversation.opted_out_at = None
         if not message.pending:
             return
@@ -57,10 +56,11 @@ def message_queued(conversation: Conversation, message: Message) -> None:
     wakeups.conversations()
 
 
-def opt_out(conversation: Conversation) -> None:
+def opt_out(conversation: Conversation, *, at: datetime | None = None) -> None:
     """For an opt-out that the provider or the model reports, and that no fixed wording caught."""
+    at = at or timezone.now()
     with saving(conversation):
-        conversation.opted_out_at = timezone.now()
+        conversation.opted_out_at = max(at, conversation.opted_out_at or at)
     consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
 
 
@@ -68,6 +68,11 @@ def opt_in(conversation: Conversation) -> None:
     """For a customer who asks for offers, which they could not get while opted out."""
     with saving(conversation):
         conversation.opted_out_at = None
+
+
+def _is_not_older(message: Message, moment: datetime | None) -> bool:
+    """Only a recovered message can be older than what is stored, and then it must not undo that."""
+    return not message.info.recovered or moment is None or message.created_at >= moment
 
 
 def _release_held(conversation: Conversation) -> None:

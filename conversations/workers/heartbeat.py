@@ -25,4 +25,4 @@ def age() -> timedelta | None:
 
 def worker_is_alive() -> bool:
     since_last = age()
-    return since_last is not None and since_last < LOST_AFTER
+    return since_last is not None and abs(since_last) < LOST_AFTER

@@ -1,5 +1,6 @@
 """Every change of a campaign's status. Each takes the row's lock, as the lane does for every message."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from django.contrib.auth.models import User
@@ -9,6 +10,8 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.events import receives
+from common.text import plain
+from conversations.channels.base import Listed
 from conversations.clients import identity
 from conversations.events import MergingClients
 from conversations.models import Business, Client, Message
@@ -16,6 +19,7 @@ from conversations.models.details import Details, Perishable
 from conversations.monitoring import alerts
 from conversations.outbound import outbox
 from conversations.outbound.writing_first import KEEPS_FOR
+from conversations.templating.approved_templates import VARIABLE
 from outreach.campaigns import audience
 from outreach.models import Campaign, Recipient
 from skills_app.tools import Topic
@@ -93,10 +97,34 @@ def finish(pk: int) -> None:
         _set(campaign, Status.DONE)
 
 
-def stop_after_a_restore() -> None:
-    """The backup does not know who has had them since."""
+def stop_after_a_restore() -> int:
+    """Pauses those that may have been sent since the backup, and returns how many."""
+    for due in Campaign.objects.filter(status=Status.SCHEDULED, send_at__lte=timezone.now()):
+        begin(due.pk)
     under_way = Campaign.objects.filter(status__in=[Status.SCHEDULED, Status.SENDING, Status.PAUSED])
-    under_way.update(status=Status.PAUSED, stopped_because=Campaign.Stop.RESTORED)
+    return under_way.update(status=Status.PAUSED, stopped_because=Campaign.Stop.RESTORED)
+
+
+def pass_over_those_reached(listed: list[Listed]) -> None:
+    """After a restore, marks the recipients to whom the provider lists the campaign, so that resuming repeats none."""
+    by_phone = defaultdict(list)
+    for message in listed:
+        if not message.inbound:
+            by_phone[identity.phone_key(message.address) or identity.user_id(message.address)].append(message)
+    waiting = Recipient.objects.filter(state=Recipient.State.WAITING, campaign__stopped_because=Campaign.Stop.RESTORED)
+    for recipient in waiting.select_related("client", "campaign__template"):
+        client = recipient.client
+        for message in by_phone.get(client.phone, []) + by_phone.get(client.user_id, []):
+            if message.receipt.status != Message.Status.FAILED and _may_be(recipient, message.text):
+                reached = {"state": Recipient.State.QUEUED, "queued_at": message.at, "kept_status": Message.Status.SENT}
+                waiting.filter(pk=recipient.pk).update(**reached)
+
+
+def _may_be(recipient: Recipient, listed_text: str) -> bool:
+    """A template may be listed with no text. The values are left out, because a name may have changed since."""
+    template = recipient.campaign.template
+    fixed_parts = VARIABLE.sub("\0", template.body).split("\0") if template else []
+    return not listed_text or all(plain(part) in plain(listed_text) for part in fixed_parts)
 
 
 @transaction.atomic

@@ -95,7 +95,7 @@ def _send_until(campaign: Campaign, ends: float) -> None:
 
 
 def _must_give_way() -> bool:
-    if limits.waiting_until():
+    if limits.waiting_until() or writing_first.is_on_hold():
         return True
     awaiting_a_reply = Conversation.objects.filter(ready_at__isnull=False).count()
     unconfirmed = Message.objects.in_outbox().filter(topic__startswith=f"{Campaign.TOPIC}:").count()

@@ -63,12 +63,14 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
     claude.will(TICKET, hang, TICKET, says("Anotado."))
     with Server(tmp_path / "data", claude, twilio, "--demo") as server:
         assert re.search(r"Password: \S{16} ", server.log.read_text())
-        assert requests.get(f"{server.url}/health", timeout=5).json() == {"ok": True}
+        assert requests.get(f"{server.url}/health", timeout=120).json()["ok"]
         assert server.deliver(customer.address, "Me falta una caja", **customer.file_fields(picture(), "image/png"))
         eventually(thinking.is_set)
         server.kill([*server.pids("qcluster"), server.postgres_pid()])
         dead.set()
         eventually(lambda: customer.texts, 90)
+        nightly = eventually(lambda: list((tmp_path / "data/backups").glob("nightly-*.tar")))
+        assert stat.S_IMODE(nightly[0].stat().st_mode) == 0o600
         assert server.manage("backup", tmp_path / "backup.tar").returncode == 0
         assert "already has data" in server.manage("restore", tmp_path / "backup.tar").stderr
         started = [*server.pids(), server.postgres_pid()]

@@ -5,7 +5,6 @@ import pytest
 from django.utils import timezone
 from model_bakery import baker
 
-from config.operations import backups
 from conversations.clients import identity, merging, privacy
 from conversations.models import Client, ClientCategory, Consent, Label, Message, Template
 from conversations.templating import approved_templates
@@ -13,7 +12,7 @@ from conversations.transitions import consents
 from conversations.workers import chores
 from escalations import handoff, replies
 from escalations.inbox import listing
-from outreach.campaigns import audience, lane, report
+from outreach.campaigns import audience, control, lane, report
 from outreach.models import Campaign
 from skills_app.waiting import in_thread
 from tests.customers import Customer, later, run, start_and_wait, work, work_through_backoffs
@@ -263,7 +262,7 @@ def test_it_stops_by_itself_when_many_fail_and_can_be_resumed(press, subscribe, 
 def test_it_stops_when_whatsapp_pauses_its_template_or_a_backup_is_restored(press, subscribe, twilio):
     subscribe()
     press("send")
-    backups._settle_work_in_flight()
+    control.stop_after_a_restore()
     send()
     assert status() == ("paused", "restored")
     press("resume")

@@ -1,11 +1,11 @@
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.core.checks import CheckMessage
 from django.urls import URLPattern
 
 from common.diagnosis import Check
-from conversations.channels.base import LiveChannel, Receipt, SendFailure
+from conversations.channels.base import Listed, LiveChannel, Receipt, SendFailure
 from conversations.models import Message, Template
 from whatsapp.twilio import client, errors, lookups, media, recovery, sending, setup, signatures, templates, webhooks
 
@@ -55,6 +55,9 @@ class Twilio(LiveChannel):
             recovery.start_afresh()
         else:
             recovery.floor()
+
+    def listed_since(self, backup_time: datetime) -> list[Listed]:
+        return recovery.listed_since(backup_time)
 
     def recover_missed(self) -> timedelta | None:
         return recovery.recover_missed()

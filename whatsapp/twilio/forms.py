@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from common.text import clean, join_filled, one_line
+from conversations.channels.base import InboundFile
 from conversations.clients import identity
 from conversations.models import Message
 from conversations.models.details import Ad, Details, Location
-from conversations.receiving.inbound import Inbound, InboundFile
+from conversations.receiving.inbound import Inbound
 from conversations.wording.intents import Intent
 
 Kind = Message.Kind

@@ -30,6 +30,7 @@ class Command(BaseCommand):
         if has_database:
             checks |= {
                 "Workers": diagnosis.workers,
+                "Backups": diagnosis.backups,
                 "Signatures": diagnosis.signatures,
                 "Incidents": diagnosis.ongoing_incidents,
                 "Checker": diagnosis.checker,

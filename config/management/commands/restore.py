@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.operations import backups
+from config.operations import restoring
 
 
 class Command(BaseCommand):
-    help = "Loads a file made by `backup`. Stop `serve` first."
+    help = "Loads a file made by `backup`, and catches up with what happened since. Stop `serve` first."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
@@ -16,5 +16,4 @@ class Command(BaseCommand):
     def handle(self, file: Path, overwrite: bool, **options: Any) -> None:
         if not file.is_file():
             raise CommandError(f"{file} is not a file.")
-        backups.restore(file, overwrite=overwrite)
-        self.stdout.write("Restored.")
+        self.stdout.write("\n".join(restoring.restore(file, overwrite=overwrite)))
