@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from psycopg.errors import ForeignKeyViolation
 
 from common.reading.files import MAX_MEGABYTES, MEGABYTE
+from config.operations.watchdog import WATCHDOG
 from conversations.models import Business
 from skills_app import faults
 
@@ -67,6 +68,8 @@ class ExplainLostRaces(MiddlewareMixin):
     """Turns the two failures that mean only "not just now" into answers that say so, in place of a 500."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if request.path.startswith("/webhook/"):
+            WATCHDOG.note_failure(error)
         is_a_change = request.method != "GET" and not request.path.startswith("/webhook/")  # providers retry only 5xx
         if is_a_change and _lost_its_record(error):
             log.warning("record_gone", error=type(error).__name__)

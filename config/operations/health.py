@@ -1,4 +1,4 @@
-"""Whether the database and a worker answer, and what else is down."""
+"""Whether a message can be stored and answered, and what else is down."""
 
 import contextlib
 from typing import Any
@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
+from config.operations.watchdog import WATCHDOG, Fault
 from conversations.models import Message
 from conversations.monitoring import incidents
 from conversations.workers import heartbeat
@@ -38,15 +39,17 @@ def details() -> dict[str, Any]:
 
 @never_cache
 def view(request: HttpRequest) -> JsonResponse:
+    fault = WATCHDOG.fault()
     try:
-        ok = heartbeat.worker_is_alive()
         shown = details() if _is_staff(request) else {}
         # These leave the status at 200, because restarting the product would not mend them.
         if ongoing := incidents.ongoing():
             shown["down"] = [incidents.name_of(incident) for incident in ongoing]
     except Error:
-        ok, shown = False, {}
-    response = JsonResponse({"ok": ok, **shown}, status=200 if ok else 503)
+        fault, shown = fault or Fault.DATABASE, {}
+    if fault:
+        shown["fault"] = fault
+    response = JsonResponse({"ok": not fault, **shown}, status=503 if fault else 200)
     response._has_been_logged = True  # type: ignore[attr-defined]  # or every probe during a start logs an error
     return response
 

@@ -26,7 +26,10 @@ def doctor():
 
 def test_health_needs_a_worker_and_shows_details_only_to_staff(client, owner, customer):
     customer.send("Una consulta")
-    assert (client.get("/health").status_code, client.get("/health").json()) == (503, {"ok": False})
+    assert (client.get("/health").status_code, client.get("/health").json()) == (
+        503,
+        {"ok": False, "fault": "no_worker"},
+    )
     Marker.put("heartbeat")
     assert client.get("/health").json() == {"ok": True}
     assert owner.get("/health").json()["oldest_unanswered_seconds"] >= 0
