@@ -3,7 +3,7 @@
 Meanwhile a campaign is sent, and each order and ticket is announced to a receiver that fails at times.
 
 A few faults are first aimed at the worst moments. Then the rest fall at random: the seed fixes what customers say and
-which faults are drawn, and where each lands depends on timing.
+which faults are drawn, and where each lands depends on timing. Last, a backup is restored under traffic.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.drill import aimed, at_random, verdict, writing_first
+from benchmarks.drill import aimed, at_random, restoring, verdict, writing_first
 from benchmarks.drill.actors import PATIENCE, SCRIPT, Customer, Model, Stage
 from benchmarks.outreach_setup import add_webhook, start_campaign
 from benchmarks.rig import connect
@@ -35,9 +35,10 @@ def play(stage, options):
     if not options.customers:
         return customers
     stage.model.misbehaves = True
-    at_random.spoil_sends(stage, most=options.customers * 40)
     recipients = options.customers * writing_first.RECIPIENTS_A_CUSTOMER
     stage.recipients = start_campaign(stage.first, stage.twilio, recipients)
+    writing_first.meet_whatsapps_limit(stage)
+    at_random.spoil_sends(stage, most=options.customers * 40)
     crowd = [Customer(stage) for _ in range(options.customers)]
     longest_pause = 1.6 * options.kills * at_random.SECONDS_A_FAULT / len(SCRIPT)
     with ThreadPoolExecutor(len(crowd)) as pool:
@@ -69,7 +70,10 @@ def main(options):
             with contextlib.suppress(AssertionError):
                 eventually(lambda: not database.execute(UNFINISHED).rowcount, PATIENCE, pause=0.5)
             time.sleep(3)  # for a worker that has just been thawed to send what it should not
-            return verdict.report(stage, customers, database) or claude.refused or twilio.refused
+            found = verdict.report(stage, customers, database)
+        if options.customers:
+            found += restoring.play(stage)
+        return verdict.conclude(stage, found) or claude.refused or twilio.refused
 
 
 sys.exit(bool(main(parser.parse_args())))

@@ -36,7 +36,7 @@ class Stage:
 class Model:
     def __init__(self, stage):
         self.stage, self.dice = stage, random.Random(stage.seed)
-        self.misbehaves = False
+        self.misbehaves = self.rewords = False
         self.on_request = None
         self.faults_met = collections.Counter()
 
@@ -53,7 +53,8 @@ class Model:
             if self.dice.random() < 0.5:
                 raise DropLine
             return fails(529)
-        work = [calls("create_ticket", subject=token) for token in tokens if token.startswith("reclamo")]
+        details = {"description": "Con otras palabras."} if self.rewords else {}
+        work = [calls("create_ticket", subject=token, **details) for token in tokens if token.startswith("reclamo")]
         if any(token.startswith("compra") for token in tokens):
             work.append(calls("quote_order", items=[{"sku": "BEB-310", "quantity": 4}], delivery="pickup"))
         answer = says(f"Visto: {' '.join(tokens)}")
@@ -69,11 +70,12 @@ class Model:
 
 
 class Customer:
-    def __init__(self, stage):
+    def __init__(self, stage, address=None):
         self.stage, self.number = stage, next(_numbers)
-        self.address = f"whatsapp:+54911{70000000 + self.number}"
+        self.confirmed = set()  # the ids of the buttons that they have tapped
+        self.address = address or f"whatsapp:+54911{70000000 + self.number}"
         self.dice = random.Random(f"{stage.seed}:{self.number}")
-        self.said = []
+        self.said, self.missed_webhooks = [], 0
 
     @property
     def texts(self):
@@ -90,26 +92,27 @@ class Customer:
                 self.wait_for(QUOTED if kind == "compra" else self.said[-1])
         self.wait_for(self.said[-1])
 
-    def say(self, kind):
+    def say(self, kind, *, is_posted=True):
         self.said.append(f"{kind}_{self.number}_{len(self.said)}")
-        return self._write(self.said[-1])
+        return self.write(self.said[-1], is_posted=is_posted)
 
-    def confirm(self):
-        if offer := next((record for record in self.stage.twilio.to(self.address) if record.options), None):
-            self._write("Confirmar", ButtonPayload=offer.options[0][0], OriginalRepliedMessageSid=offer.sid)
+    def confirm(self, offer=None):
+        if offer := offer or next((record for record in self.stage.twilio.to(self.address) if record.options), None):
+            self.confirmed.add(offer.options[0][0])
+            self.write("Confirmar", ButtonPayload=offer.options[0][0], OriginalRepliedMessageSid=offer.sid)
 
     def wait_for(self, part):
         """It also ends with a handoff, or with their patience. The verdict counts both."""
         with contextlib.suppress(AssertionError):
             eventually(lambda: any(part in text or HANDED_OFF in text for text in self.texts), PATIENCE, pause=1)
 
-    def _write(self, text, **fields):
+    def write(self, text, *, is_posted=True, **fields):
         """As Twilio does: listed at once, posted once or twice, and never again if we were down."""
         record = fake.Record(fake.SENDER, text, sender=self.address)
         self.stage.twilio.records.append(record)
-        repeats = 1 + (self.dice.random() < 0.15)
+        repeats = is_posted + (is_posted and self.dice.random() < 0.15)
         taken = sum(
             self.stage.first.deliver(self.address, text, MessageSid=record.sid, **fields) for _ in range(repeats)
         )
-        self.stage.faults.update({"repeated webhooks": repeats - 1, "webhooks missed while down": not taken})
+        self.stage.faults.update({"repeated webhooks": max(0, repeats - 1), "webhooks missed while down": not taken})
         return taken

@@ -6,8 +6,8 @@ from benchmarks.drill import writing_first
 from benchmarks.drill.actors import CONFIRMED, QUOTED, TOKEN
 
 PROBLEMS = [
-    *("lost", "doubled", "out of order", "handed off"),
-    *("missing tickets", "repeated tickets", "missing orders", "repeated orders"),
+    *("lost", "doubled", "out of order", "handed off", "webhooks refused"),
+    *("missing tickets", "repeated tickets", "missing orders", "repeated orders", "forgotten opt-outs"),
 ]
 CAUSES_OF_HANDOFFS = """SELECT tried FROM escalations_escalation
                         WHERE conversation_id IN (SELECT id FROM conversations_conversation WHERE NOT sandbox)"""
@@ -15,7 +15,7 @@ ADDRESS_OF_EACH = "SELECT chat.address FROM {} JOIN conversations_conversation A
 
 
 def report(stage, customers, database):
-    """Prints it, and returns how many problems there were."""
+    """Prints the details, and returns the count of each problem."""
 
     def counted(sql):
         return collections.Counter(row[0] for row in database.execute(sql))
@@ -27,6 +27,7 @@ def report(stage, customers, database):
     for customer in customers:
         own = +_problems(customer, tickets, orders[customer.address])
         own["handed off"] = handoffs[customer.address]
+        own["webhooks refused"] = customer.missed_webhooks
         if own.total():
             print(f"customer {customer.number}: {dict(+own)}; they got {[text[:40] for text in customer.texts]}")
         found += own
@@ -39,6 +40,11 @@ def report(stage, customers, database):
         found.update(lost=lost, doubled=doubled)
     for cause, count in counted(CAUSES_OF_HANDOFFS).items():
         print(f"{count} handed off: {cause}")
+    return found
+
+
+def conclude(stage, found):
+    """Returns how many problems there were."""
     print("faults:", ", ".join(f"{count} {name}" for name, count in sorted(stage.faults.items())))
     print("result:", ", ".join(f"{found[name]} {name}" for name in PROBLEMS))
     return found.total()

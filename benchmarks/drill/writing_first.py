@@ -6,6 +6,7 @@ import random
 import standardwebhooks
 
 from tests.fakes.http import DropLine, Response, StandIn
+from tests.live import eventually
 
 RECIPIENTS_A_CUSTOMER = 5
 MOST_FAULTS_AN_EVENT = 2  # after more, the pause before the next attempt would outlast the drill
@@ -42,6 +43,15 @@ class Receiver(StandIn):
         if fault == "refuse":
             return Response(status=500)
         raise DropLine
+
+
+def meet_whatsapps_limit(stage):
+    """The first message of the campaign turns out not to have been delivered. Its recipient must still get one."""
+    record = eventually(lambda: stage.twilio.to(stage.recipients[0]))[0]
+    stage.twilio.records.remove(record)
+    report = {"MessageSid": record.sid, "MessageStatus": "undelivered", "ErrorCode": "63018"}
+    assert stage.first.post(record.form["StatusCallback"], report)
+    stage.faults["WhatsApp's limit"] += 1
 
 
 def counts(stage, database):
