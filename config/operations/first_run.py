@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from config.demo import sample_data
-from config.operations import after_restore, health
+from config.operations import after_restore, health, new_database
 from conversations import channels
 from conversations.models import Business
 from conversations.workers import chores
@@ -26,6 +26,7 @@ def prepare(*, demo: bool) -> list[str]:
         lock.execute("SELECT pg_advisory_lock(hashtext('mostrador_first_run'))")
         if problem := health.locale_problem():
             raise CommandError(problem)
+        new_database.create_tables()
         call_command("migrate", interactive=False, verbosity=0)
         guides.sync_from_disk(Business.current().language)
         restored = after_restore.finish()  # if `restore` was cut off

@@ -89,6 +89,31 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
     assert query(tmp_path / "restored", floor)[0][0] > twilio.records[-1].date
 
 
+SCHEMA = """
+    SELECT concat_ws(' ', table_name, column_name, udt_name, character_maximum_length, numeric_precision, numeric_scale,
+                     is_nullable, column_default, is_identity, generation_expression, collation_name)
+      FROM information_schema.columns WHERE table_schema = 'public'
+    UNION ALL SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'
+    UNION ALL SELECT concat_ws(' ', conrelid::regclass, conname, pg_get_constraintdef(oid)) FROM pg_constraint
+    UNION ALL SELECT concat_ws(' ', relname, reloptions) FROM pg_class WHERE relnamespace = 'public'::regnamespace
+    UNION ALL SELECT proname FROM pg_proc WHERE pronamespace = 'public'::regnamespace
+    UNION ALL SELECT concat_ws(' ', sequencename, nextval(sequencename::text)) FROM pg_sequences
+    UNION ALL SELECT concat_ws(' ', app, name) FROM django_migrations"""
+
+
+def test_the_quick_way_to_set_up_a_new_database_gives_what_the_migrations_do(tmp_path, claude, twilio):
+    """If a new migration does something that its models do not say, add that to new_database.BESIDES_THE_MODELS."""
+    slow, quick = (Server(tmp_path / name, claude, twilio) for name in ("slow", "quick"))
+    assert slow.manage("migrate").returncode == 0
+    create = "import django; django.setup(); from config.operations import new_database; new_database.create_tables()"
+    (tmp_path / "quick").mkdir()
+    with PrivateCluster(tmp_path / "quick").in_use():
+        env = quick.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+        subprocess.run([sys.executable, "-c", create], env=env, cwd=ROOT, check=True)
+        assert "No migrations to apply" in quick.manage("migrate").stdout
+    assert set(query(tmp_path / "quick", SCHEMA)) ^ set(query(tmp_path / "slow", SCHEMA)) == set()
+
+
 def test_a_stalled_cluster_is_restarted(migrated, claude, twilio, customer):
     with Server(migrated, claude, twilio) as server:
         server.signal(server.pids("qcluster"), signal.SIGSTOP)
