@@ -2,7 +2,6 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable, Hashable
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -95,15 +94,14 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 
 def to_keep(times: list[datetime]) -> set[datetime]:
-    """Returns the last of each of the latest seven days that have one, and of each of four weeks before those."""
-    daily = _last_of_each(times, datetime.date)[:DAYS_KEPT]
-    older = [moment for moment in times if moment.date() < daily[-1].date()]
-    return {*daily, *_last_of_each(older, lambda moment: moment.isocalendar()[:2])[:WEEKS_KEPT]}
+    """Returns those of the latest seven days that have any, and the last of each of four weeks before those.
 
-
-def _last_of_each(times: list[datetime], period: Callable[[datetime], Hashable]) -> list[datetime]:
-    """Newest first."""
-    return sorted({period(moment): moment for moment in sorted(times)}.values(), reverse=True)
+    A day has a second one after a restore, and that must not take the place of the night's.
+    """
+    days = sorted({moment.date() for moment in times})[-DAYS_KEPT:]
+    daily = {moment for moment in times if moment.date() in days}
+    last_of_each_week = {moment.isocalendar()[:2]: moment for moment in sorted(set(times) - daily)}
+    return daily | set(sorted(last_of_each_week.values())[-WEEKS_KEPT:])
 
 
 def _is_due(storage: Storage) -> bool:

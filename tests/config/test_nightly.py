@@ -44,6 +44,11 @@ def test_seven_days_and_four_weeks_are_kept_and_none_for_over_28_days():
         assert day < 40 or (len(kept), today - min(kept) > timedelta(days=21)) == (11, True)
 
 
+def test_one_that_follows_a_restore_does_not_replace_the_nights():
+    both = {datetime(2027, 1, 1, hour, tzinfo=UTC) for hour in (6, 15)}
+    assert nightly.to_keep(list(both)) == both
+
+
 def test_only_its_own_files_are_deleted(folder):
     folder.mkdir()
     others = ["mostrador-20200101-000000.tar", "notes.txt"]
