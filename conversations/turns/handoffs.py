@@ -43,9 +43,12 @@ def summary(ctx: TurnContext, reason: str, tried: str = "") -> Json:
     said = [message.said for message in [*ctx.earlier, *ctx.pending] if message.inbound]
     without_courtesies = [text for text in said if intents.of(text) == Intent.OTHER]
     wants = join_filled(" / ", without_courtesies[-MESSAGES_QUOTED:])[-LONGEST_QUOTE:]
+    with_no_words = (
+        _("To talk to a person.") if reason == Reason.CLIENT_REQUESTED else "".join(said[-1:])[-LONGEST_QUOTE:]
+    )
     return {
         "reason": str(reason),
-        "wants": wants or _("To talk to a person."),
+        "wants": wants or with_no_words or "—",
         "tried": tried or _("Nothing yet: the customer asked for a person."),
         "next_step": _("Read the conversation and answer the customer."),
     }

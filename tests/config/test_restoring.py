@@ -195,7 +195,8 @@ def test_serve_finishes_a_restore_that_was_cut_off(back_up, restore, customer, m
         patches.setattr(after_restore, "finish", lambda _replaced: 1 / 0)
         restore()
     assert "Restored the backup" in first_run.prepare(demo=False)[0]
-    assert customer.conversation.opted_out
+    work()
+    assert (customer.conversation.opted_out, customer.conversation.escalations.get().wants) == (True, "BAJA")
 
 
 def test_nobody_is_reminded_to_pay_until_staff_have_had_time_to_enter_lost_payments(back_up, restore, order, customer):
