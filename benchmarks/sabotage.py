@@ -17,6 +17,11 @@ FAULTS = {
     ),
     "a turn does not check its lease": ("conversations/turns/commit.py", "conversation.lease != ctx.lease", "False"),
     "a send does not check its lease": ("conversations/sending/sender.py", "raise MustNotGo", "pass"),
+    "a restore does not read the provider's list": (
+        "config/operations/after_restore.py",
+        "history.store(listed)",
+        "history.store([])",
+    ),
     "a reworded write is made again": (
         "skills_app/writes.py",
         "identical or _reworded(tool, arguments, ctx)",
@@ -26,12 +31,13 @@ FAULTS = {
 
 
 def drill_with(path, old, new):
-    """Only its aimed faults are played."""
+    """Only its aimed faults are played, and the restore if that is where the fault is."""
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(ROOT, Path(folder, "copy"), ignore=shutil.ignore_patterns(".*", "data"))
         before, after = (copy / path).read_text().split(old)  # which fails unless it is there once
         (copy / path).write_text(before + new + after)
         command = [sys.executable, "-m", "benchmarks.drill", "--customers", "0"]
+        command.append("--restore" if "restore" in path else "--no-restore")
         return subprocess.run(command, cwd=copy, stdout=subprocess.PIPE, text=True)
 
 

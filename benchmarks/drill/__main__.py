@@ -26,6 +26,7 @@ parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--customers", type=int, default=100, help=f"each sends {len(SCRIPT)} messages")
 parser.add_argument("--kills", type=int, default=24, help="random kills and freezes")
+parser.add_argument("--restore", action=argparse.BooleanOptionalAction, default=True, help="end with a restore")
 UNFINISHED = f"""SELECT FROM conversations_message WHERE pending OR status IN ('queued', 'sending', 'unknown')
                  UNION ALL {writing_first.UNFINISHED}"""
 
@@ -71,7 +72,7 @@ def main(options):
                 eventually(lambda: not database.execute(UNFINISHED).rowcount, PATIENCE, pause=0.5)
             time.sleep(3)  # for a worker that has just been thawed to send what it should not
             found = verdict.report(stage, customers, database)
-        if options.customers:
+        if options.restore:
             found += restoring.play(stage)
         return verdict.conclude(stage, found) or claude.refused or twilio.refused
 
