@@ -18,7 +18,7 @@ from commerce import exporting, quantities
 from commerce.catalogue import price_history
 from commerce.desk import price_batches, prices
 from commerce.models import Price, PriceBatch, PriceChange, Product
-from common import csv_files
+from common import csv_files, transactions
 from common.editing.base import SampleAdmin
 from common.editing.mixins import PlainFileInput
 from common.numbers import row_id
@@ -122,6 +122,8 @@ class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
         return [(None, {"fields": selling}), (_("Finding and showing it"), {"fields": finding + photo})]
 
     def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+        if "photo" in form.changed_data:  # saving uploads it, and the storage may be remote
+            transactions.allow_long_work()
         form.prices_before = price_history.snapshot([obj.pk] if change else [])
         super().save_model(request, obj, form, change)
 
