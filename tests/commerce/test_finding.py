@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from commerce import catalogue
 from commerce.catalogue import index
 from commerce.models import Product, ProductChange
+from common import transactions
 from conversations.models import ClientCategory
 from knowledge.models import SynonymGroup
 from tests.buyers import Buyer
@@ -162,13 +163,14 @@ def test_a_change_that_commits_after_a_later_one_is_not_missed():
     def slow_import():
         with transaction.atomic():
             Product.objects.filter(sku="P-gato").update(name="Quinoa")
+            transactions.allow_long_work()
             begun.set()
-            may_commit.wait(10)
+            may_commit.wait(600)
         connection.close()
 
     thread = threading.Thread(target=slow_import)
     thread.start()
-    begun.wait(10)
+    begun.wait(600)
     Product.objects.filter(sku="P-oxi").update(name="Cuscús")
     assert (found("cuscus"), found("quinoa")) == (["oxi"], [])
     may_commit.set()

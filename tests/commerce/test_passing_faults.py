@@ -109,7 +109,7 @@ def test_an_order_goes_through_during_an_import_and_its_stock_stays_taken(quote,
         write_tiers(batch, categories)
         if batch[0][0].sku == "Y-1":
             written.release()
-            may_end.wait(60)
+            may_end.wait(600)
 
     monkeypatch.setattr(product_writing, "_write_tiers", pause_after_the_known_product)
     importing = in_thread(import_list)

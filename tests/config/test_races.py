@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import connection, transaction
 
 from commerce.models import Account, Order
+from common import transactions
 from conversations.clients import merging, privacy
 from conversations.models import Client, Conversation
 from skills_app.waiting import in_thread
@@ -38,6 +39,7 @@ def post_during(server, owner):
     def post(change, path, **form):
         watcher = psycopg.connect(**connection.get_connection_params(), autocommit=True)
         with contextlib.closing(watcher), transaction.atomic():
+            transactions.allow_long_work()
             change()
             answer = in_thread(lambda: send(path, form))
             eventually(lambda: watcher.execute("SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock'").rowcount)
@@ -87,7 +89,7 @@ def test_a_payment_during_a_merge_is_refused_with_the_reason(post_during, merge,
 
 def test_a_lock_that_is_never_freed_ends_in_a_page_that_says_so(owner, order):
     with transaction.atomic():
-        connection.cursor().execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        transactions.allow_long_work()
         Conversation.lock(order.conversation_id)
         answer = in_thread(lambda: owner.post(f"/admin/sales/pay/order/{order.pk}/", {"amount": "1", "key": "0" * 32}))
         assert (answer.result().status_code, "database is busy" in answer.result().text) == (503, True)

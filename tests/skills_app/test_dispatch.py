@@ -1,4 +1,4 @@
-import time
+import threading
 from datetime import timedelta
 
 import pytest
@@ -10,6 +10,7 @@ from conversations.models import Marker
 from skills_app import breakers, registry, writes
 from skills_app.models import Breaker
 from skills_app.tools import Call
+from tests.live import eventually
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -17,8 +18,8 @@ pytestmark = pytest.mark.usefixtures("shop")
 TOOLS = '''
 from django.db import connection
 import threading
-MEETING = threading.Barrier(3, timeout=5)
-FREE = threading.Event()
+MEETING = threading.Barrier(3, timeout=120)
+FREE, TIME_IS_UP = threading.Event(), threading.Event()
 
 @skill_tool({"n": {"type": "integer", "minimum": 1}}, per_minute=3, global_per_minute=5)
 def double(ctx, n):
@@ -35,7 +36,7 @@ def flaky(ctx, crash):
 @skill_tool(timeout=0.2, writes=True)
 def slow(ctx):
     """Writes after its time is up."""
-    time.sleep(0.4)
+    TIME_IS_UP.wait()
     Marker.put("late")
     return {}
 
@@ -50,7 +51,7 @@ def slow_query(ctx):
 def stuck(ctx):
     """Takes a connection and never gives it back."""
     Marker.objects.count()
-    FREE.wait(30)
+    FREE.wait(600)
     return {}
 
 @skill_tool({"name": {"type": "string"}}, writes=True)
@@ -67,7 +68,8 @@ def meet(ctx):
 
 
 @pytest.fixture(autouse=True)
-def tools(add_skill):
+def tools(shop, add_skill):
+    Marker.objects.all().delete()
     add_skill(tools=TOOLS)
 
 
@@ -122,8 +124,12 @@ def test_reset_breakers_closes_them_all():
 
 @pytest.mark.parametrize("tool", ["slow", "slow_query"])
 def test_a_tool_that_timed_out_cannot_commit(context, tool):
+    import skill_extra
+
+    threads_before = set(threading.enumerate())
     assert error_of(tool, {}, context()) == "timeout"
-    time.sleep(0.5)
+    skill_extra.TIME_IS_UP.set()
+    eventually(lambda: not any("(run)" in one.name for one in set(threading.enumerate()) - threads_before))
     assert not Marker.objects.exists()
 
 

@@ -43,10 +43,16 @@ def later(time_machine):
 def slow_send(twilio):
     """The next send gets no answer in time. Setting the event lets Twilio accept it."""
     may_accept = threading.Event()
-    twilio.faults = [lambda: may_accept.wait(60) and None]
     http = twilio_client.client().http_client
+
+    def hang():
+        http.timeout = twilio_client.TIMEOUT  # for the calls after this one
+        may_accept.wait(600)
+
+    twilio.faults = [hang]
     http.timeout = 0.3
     yield may_accept
+    may_accept.set()
     http.timeout = twilio_client.TIMEOUT
 
 
@@ -66,7 +72,8 @@ def test_a_send_that_twilio_accepts_long_after_we_gave_up_is_not_repeated(custom
 
 
 def test_a_send_that_timed_out_and_never_shows_is_sent_after_some_minutes(customer, twilio, slow_send, later):
-    twilio.faults = [lambda: slow_send.wait(1) or fake.DROP]
+    (hang,) = twilio.faults
+    twilio.faults = [lambda: hang() or fake.DROP]
     customer.ask("Una consulta")
     later(240, step=20)
     assert customer.texts == ["Con gusto."]

@@ -105,7 +105,7 @@ def test_turns_that_died_together_are_not_blamed_so_soon(twilio, monkeypatch, de
     def stopped_together(ctx):
         route = stopped(ctx)
         connection.close()
-        all_have_decided.wait(20)
+        all_have_decided.wait(600)
         return route
 
     monkeypatch.setattr(router, "stopped", stopped_together)
