@@ -124,11 +124,9 @@ def test_reset_breakers_closes_them_all():
 
 @pytest.mark.parametrize("tool", ["slow", "slow_query"])
 def test_a_tool_that_timed_out_cannot_commit(context, tool):
-    import skill_extra
-
     threads_before = set(threading.enumerate())
     assert error_of(tool, {}, context()) == "timeout"
-    skill_extra.TIME_IS_UP.set()
+    importlib.import_module("skill_extra").TIME_IS_UP.set()
     eventually(lambda: not any("(run)" in one.name for one in set(threading.enumerate()) - threads_before))
     assert not Marker.objects.exists()
 
