@@ -10,3 +10,7 @@ application = get_wsgi_application()
 # Loaded now so that the first request is not slow, and frozen so that the garbage collector never goes over it again.
 get_resolver().url_patterns  # noqa: B018
 gc.freeze()
+
+from config.operations import watchdog  # noqa: E402 (it needs Django to be set up)
+
+watchdog.start()

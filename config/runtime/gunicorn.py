@@ -23,9 +23,3 @@ def post_fork(_server: Any, worker: Any) -> None:
             time.sleep(1)
 
     threading.Thread(target=notify, daemon=True).start()
-
-
-def post_worker_init(_worker: Any) -> None:
-    from config.operations import watchdog  # only now has Django been set up
-
-    watchdog.start()
