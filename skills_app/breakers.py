@@ -10,7 +10,6 @@ from skills_app.models import Breaker
 from skills_app.shared_reads import shared
 
 COOL_DOWN = timedelta(seconds=30)
-LONGEST_PAUSE = timedelta(minutes=1)
 
 
 @shared
@@ -48,22 +47,22 @@ def failed(name: str, *, threshold: int, once_for: str = "") -> Breaker:
     return breaker
 
 
-def pause(name: str, length: timedelta) -> None:
-    """Asks every process to hold back for this long. It is kept as a breaker that never opens."""
+def pause(name: str, length: timedelta, *, longest: timedelta) -> None:
+    """Asks every process to hold back for this long, `longest` at most. It is kept as a breaker that never opens."""
     with connection.cursor() as cursor:
         cursor.execute(
             """INSERT INTO skills_app_breaker AS b (name, failures, failed_for, retry_at) VALUES (%s, 1, '[]', %s)
                ON CONFLICT (name) DO UPDATE SET retry_at = least(greatest(b.retry_at, excluded.retry_at), %s)""",
-            [name, timezone.now() + length, timezone.now() + LONGEST_PAUSE],
+            [name, timezone.now() + length, timezone.now() + longest],
         )
 
 
-def seconds_paused(name: str, *, afresh: bool) -> float:
+def seconds_paused(name: str, *, longest: timedelta, afresh: bool) -> float:
     """Unless `afresh`, as it was when this turn was claimed, which costs no query."""
     until = (
         Breaker.objects.filter(name=name).values_list("retry_at", flat=True).first() if afresh else _failing().get(name)
     )
-    return (until - timezone.now()).total_seconds() if until and clock.is_ahead(until, longest=LONGEST_PAUSE) else 0
+    return (until - timezone.now()).total_seconds() if until and clock.is_ahead(until, longest=longest) else 0
 
 
 def open_names() -> list[str]:

@@ -22,6 +22,7 @@ REQUEST_FAULTS = (400, 413, 422)
 RETRIED = (408, 409)  # besides every 5xx
 SECONDS_FOR_A_RETRY = 2  # with less of the turn left after the pause, another attempt is pointless
 LONGEST_CAUSE = 300
+LONGEST_PAUSE = timedelta(minutes=1)
 # After a 429, all workers keep one pause. Each model has limits of its own.
 PAUSE = "pause:{model}"
 SECONDS_FOR_AN_ANSWER = 6  # a turn stops waiting while it still has these
@@ -50,7 +51,8 @@ def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Messag
             asked_for = _seconds_asked_for(error)
             _raise_if_final(error)
             if error.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                breakers.pause(shared_pause, timedelta(seconds=min(max(asked_for, 1), breakers.LONGEST_PAUSE.seconds)))
+                length = timedelta(seconds=min(max(asked_for, 1), LONGEST_PAUSE.seconds))
+                breakers.pause(shared_pause, length, longest=LONGEST_PAUSE)
                 budget.rate_limit_waits += 1
                 continue
         except (anthropic.APIError, ValueError) as error:
@@ -93,7 +95,7 @@ def _client(key: str, base_url: str) -> anthropic.Anthropic:
 
 
 def _wait_for_the_rate_limit(shared_pause: str, budget: Budget) -> None:
-    seconds = breakers.seconds_paused(shared_pause, afresh=budget.rate_limit_waits > 0)
+    seconds = breakers.seconds_paused(shared_pause, longest=LONGEST_PAUSE, afresh=budget.rate_limit_waits > 0)
     release_connection()
     if not seconds:
         return

@@ -89,7 +89,7 @@ def test_later_messages_count_as_later(customer, other):
 def test_breakers_pauses_and_rate_limits_end():
     with fast():
         breakers.failed("tool", threshold=1)
-        breakers.pause("model", timedelta(seconds=30))
+        breakers.pause("model", timedelta(seconds=30), longest=timedelta(hours=1))
         breakers.within_limit("calls", 1)
-    assert breakers.seconds_paused("model", afresh=True) == 0
+    assert breakers.seconds_paused("model", longest=timedelta(hours=1), afresh=True) == 0
     assert (breakers.allows("tool"), breakers.within_limit("calls", 1)) == (True, True)

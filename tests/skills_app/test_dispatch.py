@@ -1,3 +1,4 @@
+import importlib
 import threading
 from datetime import timedelta
 

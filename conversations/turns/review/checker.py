@@ -118,7 +118,7 @@ def _ask(question: Question[AnyAnswer], *, checks: Checks, deadline: float) -> A
     """Asks the checker's model, and the agent's if that one gives no usable answer."""
     model = settings.CHECKER_MODEL
     refusal = None
-    if not breakers.seconds_paused(UNKNOWN_MODEL.format(model=model), afresh=False):
+    if not breakers.seconds_paused(UNKNOWN_MODEL.format(model=model), longest=TRIED_AGAIN_AFTER, afresh=False):
         its_deadline = time.monotonic() + (deadline - time.monotonic()) * SHARE_FOR_THE_FIRST_MODEL
         try:
             return ask_model(model, question, checks=checks, deadline=its_deadline)
@@ -131,7 +131,7 @@ def _ask(question: Question[AnyAnswer], *, checks: Checks, deadline: float) -> A
 
 
 def _stop_using(model: str, cause: str) -> None:
-    breakers.pause(UNKNOWN_MODEL.format(model=model), TRIED_AGAIN_AFTER)
+    breakers.pause(UNKNOWN_MODEL.format(model=model), TRIED_AGAIN_AFTER, longest=TRIED_AGAIN_AFTER)
     advice = _("Replies are checked by %(model)s instead, which costs more. Set CHECKER_MODEL to another model.")
     alerts.store(
         key=f"checker-model:{model}",

@@ -59,7 +59,7 @@ def test_a_long_pause_is_shared_and_the_menu_answers_meanwhile(twilio, claude, a
     claude.will(rate_limit(900), says("Bien."))
     assert all("sin IA" in Customer(twilio).ask("Una consulta") for _ in range(4))
     assert (len(claude.seen), handed_off(), len(alerts.requests), breakers.open_names()) == (1, 0, 1, [])
-    time_machine.move_to(time.time() + model_calls.LONGEST_PAUSE_SECONDS + 1)
+    time_machine.move_to(time.time() + model_calls.LONGEST_PAUSE.seconds + 1)
     assert Customer(twilio).ask("Una consulta") == "Bien."
 
 
