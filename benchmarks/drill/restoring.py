@@ -21,7 +21,7 @@ from benchmarks.rig import connect
 from tests.fakes import twilio as fake
 from tests.live import eventually
 
-CUSTOMERS = 12
+CUSTOMERS = 24
 RECIPIENTS = 200
 OPT_OUTS = 6  # at each of three moments
 UNFINISHED = """SELECT FROM conversations_conversation WHERE ready_at IS NOT NULL
@@ -38,6 +38,8 @@ def play(stage):
     stage.model.misbehaves = False
     twilio.faults = []
     began = len(twilio.records)
+    with connect(first) as database:
+        database.execute("DELETE FROM conversations_consent")  # so that this campaign has an audience of its own
     recipients = start_campaign(first, twilio, RECIPIENTS, first_phone=5491120000000, most_a_day=RECIPIENTS // 2)
     refusing = random.Random(stage.seed).sample(recipients[RECIPIENTS // 2 :], 3 * OPT_OUTS)
     customers = [Customer(stage) for _ in range(CUSTOMERS)]
@@ -96,7 +98,7 @@ def _manage(server, *arguments):
 
 def _keep_chatting(customer, over):
     """They wait for no answer, and tap the latest Confirm each time, even one that they have tapped before."""
-    while not over.wait(customer.dice.uniform(2, 6)):
+    while not over.wait(customer.dice.uniform(4, 12)):  # any faster, and they would be taken for a flood
         if customer.dice.random() < 0.6:
             customer.say(customer.dice.choice(["duda", "compra"]))
         elif offers := [one for one in customer.stage.twilio.to(customer.address) if "Confirmar" in str(one.options)]:
