@@ -1,8 +1,11 @@
 """The server's clock runs three hours fast, and is then corrected."""
 
 from datetime import timedelta
+from http.server import BaseHTTPRequestHandler
 
 import pytest
+from django.utils import timezone
+from django.utils.http import http_date
 
 from commerce.models import Order, Quote
 from conversations.channels import window
@@ -10,7 +13,7 @@ from conversations.sending import watching
 from conversations.workers import chores, leases
 from escalations import handoff
 from skills_app import breakers
-from tests.customers import later, missed, work
+from tests.customers import later, missed, work, work_through_backoffs
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls
 
@@ -67,6 +70,16 @@ def test_a_turn_whose_worker_died_and_a_send_that_was_put_off_go_on(customer, ot
         leases.claim_conversations(1)
     work()
     assert (customer.texts, other.texts) == (["Con gusto."], ["Con gusto."])
+
+
+def test_a_send_whose_answer_was_lost_is_found_while_the_clock_is_still_fast(customer, twilio, monkeypatch):
+    right_time = timezone.now()
+    monkeypatch.setattr(BaseHTTPRequestHandler, "date_time_string", lambda _handler: http_date(right_time.timestamp()))
+    twilio.faults, twilio.on_send = [fake.ACCEPT_AND_DROP], lambda record: setattr(record, "date", right_time)
+    with fast():
+        customer.send("Una consulta")
+        work_through_backoffs()
+    assert customer.texts == ["Con gusto."]
 
 
 def test_a_chat_that_was_handed_back_is_answered(customer, agent):

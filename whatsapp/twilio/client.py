@@ -3,10 +3,12 @@
 import copy
 import functools
 import re
-from datetime import datetime
+import time
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.utils.http import parse_http_date_safe
 from requests import RequestException
 from requests.adapters import HTTPAdapter
 from twilio.base.exceptions import TwilioException
@@ -32,10 +34,15 @@ def rebased(url: str) -> str:
 
 
 class _Http(TwilioHttpClient):  # type: ignore[misc]
+    our_clock_is_ahead_by = timedelta(0)  # of Twilio's, as its latest answer showed
+
     def request(self, method: str, url: str, *args: Any, **kwargs: Any) -> Any:
         release_connection()
         # The parent keeps each response on itself before returning it, so threads would get each other's.
-        return TwilioHttpClient.request(copy.copy(self), method, rebased(url), *args, **kwargs)
+        response = TwilioHttpClient.request(copy.copy(self), method, rebased(url), *args, **kwargs)
+        if their_time := parse_http_date_safe(response.headers.get("Date", "")):
+            self.our_clock_is_ahead_by = timedelta(seconds=time.time() - their_time)
+        return response
 
 
 def client() -> Any:
@@ -47,6 +54,12 @@ def warm_up() -> None:
     """Imports the parts of the SDK that a turn uses, so that the first customer does not wait for that."""
     if connected():
         _parts = [client().messages, client().messaging.v2.typing_indicator, client().content.v1.contents]
+
+
+def by_twilios_clock(moment: datetime) -> datetime:
+    """Converts a time of ours, so that it can be compared with those in Twilio's list even if our clock is wrong."""
+    ahead_by: timedelta = client().http_client.our_clock_is_ahead_by
+    return moment - ahead_by
 
 
 def time_of(listed: Any) -> datetime:

@@ -11,7 +11,7 @@ from common.text import plain
 from conversations.channels.base import ChannelUnavailable, OutcomeUnknown, Receipt
 from conversations.models import Message
 from whatsapp.twilio import errors
-from whatsapp.twilio.client import ERRORS, client, time_of
+from whatsapp.twilio.client import ERRORS, by_twilios_clock, client, time_of
 from whatsapp.twilio.statuses import receipt_for
 
 CLOCK_SKEW = timedelta(seconds=60)
@@ -29,7 +29,7 @@ def find(message: Message) -> Receipt | None:
         latest = client().messages.list(to=message.address, from_=settings.TWILIO_WHATSAPP_FROM, limit=LATEST_LISTED)
     except ERRORS as error:
         raise OutcomeUnknown(errors.cause_of(error)) from error
-    since = min(message.attempted_at, timezone.now())
+    since = by_twilios_clock(min(message.attempted_at, timezone.now()))
     recent = [listed for listed in latest if time_of(listed) >= since - CLOCK_SKEW]
     known = set(Message.objects.filter(sid__in=[listed.sid for listed in recent]).values_list("sid", flat=True))
     for listed in recent:
