@@ -12,9 +12,14 @@ from django.utils import timezone
 SLACK = timedelta(minutes=1)  # between the clocks of two machines
 
 
+def latest_now() -> datetime:
+    """Returns the latest time that another machine's clock may show now. A later one came from a fast clock."""
+    return timezone.now() + SLACK
+
+
 def horizon(longest: timedelta) -> datetime:
     """Returns the latest time that a pause of at most `longest` can end at."""
-    return timezone.now() + longest + SLACK
+    return latest_now() + longest
 
 
 def is_ahead(moment: datetime | None, *, longest: timedelta) -> bool:

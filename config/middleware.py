@@ -68,10 +68,9 @@ class ExplainLostRaces(MiddlewareMixin):
     """Turns the two failures that mean only "not just now" into answers that say so, in place of a 500."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if request.path.startswith("/webhook/"):
+        if request.path.startswith("/webhook/"):  # it never gets the 409, because providers retry only a 5xx
             WATCHDOG.note_failure(error)
-        is_a_change = request.method != "GET" and not request.path.startswith("/webhook/")  # providers retry only 5xx
-        if is_a_change and _lost_its_record(error):
+        elif request.method != "GET" and _lost_its_record(error):
             log.warning("record_gone", error=type(error).__name__)
             return _problem(request, "gone", status=409)
         if faults.is_passing(error):

@@ -110,7 +110,7 @@ def _is_due(storage: Storage) -> bool:
     last_night = tonight if tonight <= now else tonight - timedelta(days=1)
     last = latest()
     release_connection()
-    return not (last and last_night <= last.made_at <= clock.horizon(timedelta(0)) and storage.exists(last.name))
+    return not (last and last_night <= last.made_at <= clock.latest_now() and storage.exists(last.name))
 
 
 def _make(storage: Storage) -> None:

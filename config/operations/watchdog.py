@@ -53,7 +53,7 @@ class Watchdog:
     def note_failure(self, error: Exception) -> None:
         """A message could not be stored. One that met a lock or a restart says nothing about the next."""
         if isinstance(error, OperationalError | InternalError) and not faults.is_passing(error):
-            self.failure = Fault.FULL_DISK if isinstance(error.__cause__, DiskFull) else Fault.DATABASE
+            self.failure = _fault_behind(error)
             self.failed_at = time.monotonic()
 
     def fault(self) -> Fault | None:
@@ -68,7 +68,7 @@ class Watchdog:
                 _try_storing_a_message()
         except Error as error:
             self.note_failure(error)
-            return Fault.FULL_DISK if isinstance(error.__cause__, DiskFull) else Fault.DATABASE
+            return _fault_behind(error)
         if time.monotonic() - self.failed_at < FAILURE_COUNTS_FOR_SECONDS:
             return self.failure
         return None if has_a_worker else Fault.NO_WORKER
@@ -112,6 +112,10 @@ def words(fault: Fault) -> tuple[str, str]:
     if fault == Fault.DATABASE:
         return _("The database does not store messages"), _("Run `mostrador doctor` on the server.")
     return _("No worker is running, so nobody is being answered."), _("Look at the server's log.")
+
+
+def _fault_behind(error: Error) -> Fault:
+    return Fault.FULL_DISK if isinstance(error.__cause__, DiskFull) else Fault.DATABASE
 
 
 @transaction.atomic

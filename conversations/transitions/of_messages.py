@@ -32,8 +32,7 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
             conversation.language = languages.after(message.text, so_far=conversation.language)
         # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.
         if intent == Intent.OPT_OUT:
-            conversation.opted_out_at = max(message.created_at, conversation.opted_out_at or message.created_at)
-            consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
+            _record_opt_out(conversation, message.created_at)
         elif intent == Intent.OPT_IN and is_latest and _is_not_older(message, conversation.opted_out_at):
             conversation.opted_out_at = None
         if not message.pending:
@@ -58,16 +57,20 @@ def message_queued(conversation: Conversation, message: Message) -> None:
 
 def opt_out(conversation: Conversation, *, at: datetime | None = None) -> None:
     """For an opt-out that the provider or the model reports, and that no fixed wording caught."""
-    at = at or timezone.now()
     with saving(conversation):
-        conversation.opted_out_at = max(at, conversation.opted_out_at or at)
-    consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
+        _record_opt_out(conversation, at or timezone.now())
 
 
 def opt_in(conversation: Conversation) -> None:
     """For a customer who asks for offers, which they could not get while opted out."""
     with saving(conversation):
         conversation.opted_out_at = None
+
+
+def _record_opt_out(conversation: Conversation, at: datetime) -> None:
+    """Keeps the later time if there are two, because an older opt-out may be recovered after a newer one."""
+    conversation.opted_out_at = max(at, conversation.opted_out_at or at)
+    consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
 
 
 def _is_not_older(message: Message, moment: datetime | None) -> bool:

@@ -204,8 +204,6 @@ def _is_flooding(conversation: Conversation) -> bool:
     since = timezone.now() - FLOOD_PERIOD
     if conversation.muted_until:  # handing a chat back sets it to that moment, so the count starts again
         since = max(since, conversation.muted_until)
-    answered = conversation.turns.filter(
-        started_at__range=(since, clock.horizon(timedelta(0))), outcome__in=Turn.REPLIED
-    )
+    answered = conversation.turns.filter(started_at__range=(since, clock.latest_now()), outcome__in=Turn.REPLIED)
     routes = list(answered.values_list("route", flat=True))
     return len(routes) >= FLOOD_TURNS_WITH_TAPS or len(routes) - routes.count(Route.ACTION) >= FLOOD_TURNS

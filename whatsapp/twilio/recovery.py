@@ -31,7 +31,7 @@ log = structlog.get_logger()
 def floor() -> datetime:
     """Returns when this installation began to serve this number. Older messages are never recovered."""
     marker, _created = Marker.objects.get_or_create(name=_marker("floor"), defaults={"at": timezone.now()})
-    if marker.at > clock.horizon(timedelta(0)):
+    if marker.at > clock.latest_now():
         Marker.put(marker.name)
     return min(marker.at, timezone.now())
 
@@ -92,7 +92,7 @@ def _marker(name: str) -> str:
 def _reached(oldest: datetime) -> datetime:
     """Returns the time of the newest message that the last look found, by Twilio's clock: ours may be wrong."""
     reached = Marker.time_of(_marker("reached")) or oldest
-    return reached if reached < clock.horizon(timedelta(0)) else timezone.now() - window.LENGTH
+    return reached if reached < clock.latest_now() else timezone.now() - window.LENGTH
 
 
 def _received_since(since: datetime) -> list[Any]:
