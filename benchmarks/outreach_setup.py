@@ -12,7 +12,7 @@ Business.objects.update(quiet_from=None, quiet_until=None, campaign_daily_limit=
 clients = Client.objects.bulk_create(Client(phone=f"+{{{first_phone} + number}}") for number in range({count}))
 Consent.objects.bulk_create(Consent(client=client, given_how="import") for client in clients)
 Campaign.objects.create(
-    name="Verano", template=Template.objects.first(), values="2x1", status="scheduled", send_at=timezone.now()
+    name="Verano", template=Template.objects.first(), values={{"1": "2x1"}}, status="scheduled", send_at=timezone.now()
 )
 """
 WEBHOOK = """

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from common.text import plain
-from conversations.models import Message
+from conversations.models import Business, Message, Refusal
 from conversations.models.details import Choice, Layout
 from skills_app import registry
 from skills_app.tools import Option
@@ -22,6 +22,7 @@ __all__ = [
     "choice_with_staff",
     "last_turn",
     "still_open",
+    "stop_offers",
 ]
 
 LIFETIME = timedelta(hours=24)
@@ -35,6 +36,10 @@ TYPED_NUMBER = re.compile(r"(?:la |el )?(?P<named>opcion |option |opcao |numero 
 def call(option_id: str, title: str, tool: str, **arguments: Any) -> Option:
     """An option that dispatches a tool when it is chosen."""
     return {"id": option_id, "title": title, "call": {"tool": tool, "arguments": arguments}}
+
+
+def stop_offers(business: Business) -> Option:
+    return call(Refusal.BUTTON_ID, business.say("offers_no"), "stop_offers")
 
 
 def last_turn(earlier: list[Message]) -> list[Message]:

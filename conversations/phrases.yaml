@@ -90,5 +90,8 @@ offers_question:
   pt: "Você quer que {business} envie ofertas e novidades pelo WhatsApp? Para deixar de receber, envie STOP."
 offers_yes: {es: "Sí, quiero ofertas", en: "Yes, send offers", pt: "Sim, quero ofertas"}
 offers_no: {es: "No quiero ofertas", en: "No offers", pt: "Não quero ofertas"}
+offers_stop_button: {es: "Detener promociones", en: "Stop promotions", pt: "Parar promoções"}
+case_by_number: {es: "número {ref}", en: "number {ref}", pt: "número {ref}"}
+case_by_day: {es: "del {day}", en: "of {day}", pt: "de {day}"}
 offers_on: {es: "Listo, te enviaremos nuestras ofertas.", en: "Done. We will send you our offers.", pt: "Pronto, vamos enviar nossas ofertas."}
 offers_off: {es: "Entendido, no te enviaremos ofertas.", en: "Understood. We will send you no offers.", pt: "Entendido, não vamos enviar ofertas."}

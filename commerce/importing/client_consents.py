@@ -6,6 +6,7 @@ from commerce.importing.layouts import WORDS
 from commerce.importing.report import Report
 from common.reading.tables import Row
 from common.text import plain
+from conversations.models import Client
 from conversations.transitions import consents
 
 FIELD = "consent"
@@ -27,6 +28,19 @@ def read(row: Row, report: Report) -> Values:
     return {FIELD: word(plain(cell) in WORDS["agrees"])}
 
 
+def stored(clients: list[Client]) -> dict[int, str]:
+    """Returns the last word of those of these clients who have given one, by id."""
+    ids = [client.pk for client in clients]
+    agreed = consents.in_force().filter(client__in=ids).values_list("client", flat=True)
+    refused = consents.have_said_no().filter(pk__in=ids).values_list("pk", flat=True)
+    return dict.fromkeys(agreed, word(True)) | dict.fromkeys(refused, word(False))
+
+
+def refusal_in(values: Values) -> Values:
+    """When two rows are about one person, a no in either of them holds."""
+    return {FIELD: word(False)} if values.get(FIELD) == word(False) else {}
+
+
 def settle(by_phone: dict[str, Values]) -> list[str]:
     """Drops the yes of anybody who has since said no, and gives the warnings for the preview."""
     yes = word(True)
@@ -34,8 +48,9 @@ def settle(by_phone: dict[str, Values]) -> list[str]:
     if not agreeing:
         return []
     warnings = [_("Import a yes only for people who agreed to get your offers. WhatsApp may ask for proof.")]
-    if overruled := agreeing & set(consents.have_said_no().values_list("phone", flat=True)):
-        warning = _("Left without offers, because they opted out or withdrew their consent: %(count)s.")
+    said_no = consents.have_said_no().values_list("phone", "aliases__key")
+    if overruled := agreeing & {phone for phones in said_no for phone in phones}:
+        warning = _("Left without offers, because they have refused them before: %(count)s.")
         warnings.append(warning % {"count": len(overruled)})
     for phone in overruled:
         del by_phone[phone][FIELD]

@@ -28,7 +28,6 @@ from common.text import join_filled, one_line, plain
 from conversations import money
 from conversations.clients import identity
 from conversations.models import Alias, Business, Client, ClientCategory
-from conversations.transitions import consents
 from conversations.workers.jobs import Progress
 
 PHONE_FROM = ("whatsapp", "mobile", "phone")  # the first that a row fills is used
@@ -107,6 +106,7 @@ class _Reader:
         try:
             phone = identity.typed_phone_key(_first(row, column), self.business.region)
             if self.by_phone.setdefault(phone, values) != values:
+                self.by_phone[phone] |= client_consents.refusal_in(values)
                 raise ValueError(_("This phone is also in an earlier row, with other values."))
         except ValueError as problem:
             if self.is_an_address_book:
@@ -127,12 +127,12 @@ def _count_changes(by_phone: dict[str, Values], report: Report, business: Busine
     known = list(Client.objects.filter(phone__in=by_phone).select_related("category"))
     accounts_now = Account.objects.filter(client__in=known, currency=business.currency)
     openings = dict(accounts_now.values_list("client", "opening"))
-    agreed = set(consents.in_force().filter(client__in=known).values_list("client", flat=True))
+    last_words = client_consents.stored(known)
     labels = meanings()
     for client in known:
         stored = {field: str(getattr(client, field) or "") for field in FIELDS}
         stored["balance"] = localize(openings.get(client.pk, 0))
-        stored["consent"] = client_consents.word(client.pk in agreed)
+        stored["consent"] = last_words.get(client.pk, "")
         changes = []
         for field, new in by_phone[client.phone or ""].items():
             if field == "balance":
@@ -238,7 +238,7 @@ def _under_their_own_phones(by_phone: dict[str, Values]) -> dict[str, Values]:
     joined = {phone: values for phone, values in by_phone.items() if phone not in own_phones}
     for alias, phone in own_phones.items():
         own = joined.get(phone, {})
-        joined[phone] = by_phone[alias] | own
+        joined[phone] = by_phone[alias] | own | client_consents.refusal_in(by_phone[alias])
         # The merge added their opening balances, so one of the two cannot stand for both.
         if "balance" in own and "balance" in by_phone[alias]:
             joined[phone]["balance"] = str(Decimal(own["balance"]) + Decimal(by_phone[alias]["balance"]))

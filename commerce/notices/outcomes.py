@@ -51,7 +51,7 @@ def _why_it_waits(message: Message, conversation: Conversation) -> str:
         return _("Waiting until the chat is handed back to the bot.")
     may_still_go = message.info.stand_in and timezone.now() - message.created_at < stand_ins.WORTH_SENDING_FOR
     if may_still_go and approved_templates.for_purpose(ORDER_NEWS) is None:
-        return _("Waiting until they write, because no template for order news is approved.")
+        return _("Waiting until they write, because no utility template for order news is approved.")
     if may_still_go and Business.current().is_quiet():
         return _("Waiting until they write, or until the quiet hours end and a template can go.")
     return _("Waiting until they write.")

@@ -208,7 +208,7 @@ def _window_stays_open(conversation: Conversation) -> bool:
 def _as_a_template(purpose: str, values: dict[str, str], business: Business) -> Message:
     template = approved_templates.for_purpose(purpose, business.reply_language, business.language)
     if template is None:
-        problem = _("They have not written for 24 hours, and no “%(purpose)s” template is approved.")
+        problem = _("They have not written for 24 hours, and no “%(purpose)s” template is approved as utility.")
         raise CannotRemind(problem % {"purpose": Purpose(purpose).label})
     try:
         return approved_templates.message(template, values)

@@ -17,7 +17,18 @@ from config.operations import nightly
 from conversations import channels, transitions
 from conversations.channels.base import ChannelUnavailable
 from conversations.clients import identity
-from conversations.models import Client, Consent, Conversation, Draft, ErasedMessage, Job, Marker, Message, Ticket
+from conversations.models import (
+    Client,
+    Consent,
+    Conversation,
+    Draft,
+    ErasedMessage,
+    Job,
+    Marker,
+    Message,
+    Refusal,
+    Ticket,
+)
 from conversations.outbound import writing_first
 from conversations.receiving import history
 from conversations.transitions import consents, drafts
@@ -69,12 +80,13 @@ class Replaced:
             clients = real.annotate(key=Coalesce("phone", "user_id")).exclude(key=None)
             opted_out = clients.filter(conversation__opted_out_at__gte=since)
             found.opted_out = {key: at for key, at in opted_out.values_list("key", "conversation__opted_out_at") if at}
-            withdrawn = Consent.objects.filter(withdrawn_at__gte=since).values("client")
-            refused = clients.filter(pk__in=withdrawn).exclude(pk__in=consents.in_force().values("client"))
-            found.refused_offers = list(refused.values_list("key", flat=True))
             found.erased_sids = list(ErasedMessage.objects.filter(erased_at__gte=since).values_list("sid", flat=True))
             for model in NUMBERED:
                 found.last_ids[model] = model._base_manager.aggregate(last=Max("pk"))["last"] or 0
+            # Last, because a database that was left by an earlier release has no such table.
+            refused = clients.filter(pk__in=Refusal.objects.filter(at__gte=since).values("client"))
+            refused = refused.exclude(pk__in=consents.in_force().values("client"))
+            found.refused_offers = list(refused.values_list("key", flat=True))
         return found
 
 
@@ -166,7 +178,7 @@ def _catch_up(made_at: datetime) -> str:
 def _keep_refusals(replaced: Replaced) -> None:
     for key in {*replaced.opted_out, *replaced.refused_offers}:
         conversation = identity.conversation_at(f"whatsapp:{key}")
-        consents.withdraw(conversation.client_id, Consent.Way.CHAT)
+        consents.refuse(conversation.client_id, Consent.Way.CHAT)
         if key in replaced.opted_out:
             transitions.opt_out(conversation, at=replaced.opted_out[key])
     ErasedMessage.objects.bulk_create([ErasedMessage(sid=sid) for sid in replaced.erased_sids], ignore_conflicts=True)

@@ -17,6 +17,7 @@ from common.editing.base import EditingAdmin
 from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.base import SandboxFilter, chat_link, document_link
+from conversations.admin.consents import consent_card
 from conversations.admin.numbers import LocalNumbers
 from conversations.clients import blocking, identity, privacy, search, traces
 from conversations.models import Business, Client, ClientCategory, Conversation, Label
@@ -60,12 +61,14 @@ class ConsentFilter(admin.SimpleListFilter):
     parameter_name = "offers"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("yes", _("yes")), ("no", _("no"))]
+        return [("yes", _("yes")), ("no", _("no")), ("refused", _("refused"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Client]) -> QuerySet[Client]:
         agreed = consents.in_force().values("client")
         if self.value() == "yes":
             return queryset.filter(pk__in=agreed)
+        if self.value() == "refused":
+            return queryset.filter(pk__in=consents.have_said_no().values("pk"))
         return queryset.exclude(pk__in=agreed) if self.value() == "no" else queryset
 
 
@@ -93,6 +96,11 @@ class ClientAdmin(EditingAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Client], search_term: str) -> Any:
         return queryset.filter(search.clients(search.Search.of(search_term))) if search_term else queryset, False
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if client := context["original"]:
+            context["offers"] = consent_card(client)
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def lock(self, obj: Client) -> None:
         Conversation.objects.lock_of(obj)

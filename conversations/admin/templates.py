@@ -34,13 +34,24 @@ class TemplateForm(forms.ModelForm):  # type: ignore[type-arg]
         }
         help_texts = {
             "name": _("Customers do not see it. For example: oferta_de_verano"),
-            "body": _("Write {{1}}, {{2}} and so on for what changes each time. In an offer, say how to opt out."),
+            "body": _(
+                "Write {{1}}, {{2}} and so on for what changes each time. A marketing one gets a button to stop offers."
+            ),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if "asked_category" in self.fields:
             self.fields["asked_category"].required = True
+        if stop := self.fields.get("stop_button"):
+            titles = [("", _("None of them")), *((title, title) for title in self.instance.buttons)]
+            self.fields["stop_button"] = forms.ChoiceField(
+                choices=titles,
+                required=False,
+                label=stop.label,
+                help_text=stop.help_text,
+                widget=UnfoldAdminSelectWidget,
+            )
 
     def clean_body(self) -> str:
         return clean(self.cleaned_data["body"])
@@ -55,7 +66,11 @@ class TemplateForm(forms.ModelForm):  # type: ignore[type-arg]
                 self.add_error(field, problem)
             self.instance.variables = variables
         purpose = self.cleaned_data.get("purpose")
-        if purpose and not self.errors and sorted(variables) != ready.variables_for(purpose):
+        if not purpose or self.errors or (self.instance.sid and "purpose" not in self.changed_data):
+            return
+        if self.cleaned_data.get("asked_category", self.instance.category) == Template.Category.MARKETING:
+            self.add_error("purpose", _("Only a utility template can be sent automatically."))
+        elif sorted(variables) != ready.variables_for(purpose):
             language = Business.current().language
             example = next(one.body for one in ready.unsaved() if (one.purpose, one.language) == (purpose, language))
             self.add_error("purpose", _("For that, it needs the same variables as this: %(body)s") % {"body": example})
@@ -84,7 +99,10 @@ class TemplateAdmin(EditingAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Template | None = None) -> list[str]:
         """What the provider has cannot be changed. A copy of it can."""
-        return ["name", "language", "body", "purpose"] if obj and obj.sid else [*WRITTEN, "purpose"]
+        if obj is None or not obj.sid:
+            return [*WRITTEN, "purpose"]
+        has_a_choice = obj.buttons and not obj.asked_category  # the button of one that was written here always stops
+        return ["name", "language", "body", "purpose", *(["stop_button"] if has_a_choice else [])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Template | None = None) -> list[str]:
         return ["name", "language", "body"] if obj and obj.sid else []
@@ -117,6 +135,8 @@ class TemplateAdmin(EditingAdmin):
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if context["original"]:
             template = Template.objects.get(pk=context["original"].pk)  # a refused form has changed its own copy
+            if not template.sid:
+                submitting.add_stop_button(template)
             preview = approved_templates.preview(template, template.sample_values)
             context |= {"stored": template, "preview": preview, "can_submit": submitting.can_be_submitted(template)}
         return super().render_change_form(request, context, *args, **kwargs)

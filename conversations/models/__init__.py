@@ -1,7 +1,7 @@
 from conversations.models.business import Business, FixedReply, MenuItem
 from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Alias, Client, ClientCategory
-from conversations.models.consents import Consent
+from conversations.models.consents import Consent, Refusal
 from conversations.models.conversation import Conversation, Label, Reason
 from conversations.models.drafted_documents import DraftedDocument
 from conversations.models.drafts import Draft
@@ -32,6 +32,7 @@ __all__ = [
     "Message",
     "OptionsTemplate",
     "Reason",
+    "Refusal",
     "Scenario",
     "Template",
     "Ticket",

@@ -171,6 +171,7 @@ class Message(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Not sent")
 
+    CAMPAIGN = "campaign"  # how the topic of a campaign's message begins
     IN_OUTBOX = ("queued", "sending", "unknown")
     ON_ITS_WAY = ("accepted", "sent")
     NOT_SEEN = ("held", "failed", "cancelled")  # by the customer
@@ -253,6 +254,11 @@ class Message(models.Model):
     def is_automatic(self) -> bool:
         """A reminder, a campaign's, or a template that went for a held message."""
         return bool(self.info.perishable or (self.kind == self.Kind.TEMPLATE and self.info.stand_in))
+
+    @property
+    def is_an_offer(self) -> bool:
+        """A campaign's message, or a test of one."""
+        return self.kind == self.Kind.TEMPLATE and self.topic.startswith(self.CAMPAIGN)
 
     def record_choice(self, choice: Choice) -> None:
         self._add_details(Details(choice=choice))

@@ -34,3 +34,21 @@ class Consent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.client} · {self.given_at:%Y-%m-%d}"
+
+
+class Refusal(models.Model):
+    """A client's no to offers, whether or not they had ever agreed. It ends their consent, and no import undoes it."""
+
+    BUTTON_ID = "offers_no"  # of each button of ours that stops offers, on a template too
+
+    client = models.ForeignKey(Client, models.CASCADE, related_name="refusals")
+    at = models.DateTimeField(default=timezone.now)
+    how = models.CharField(max_length=10, choices=Consent.Way)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["-at"]
+
+    def __str__(self) -> str:
+        return f"{self.client} · {self.at:%Y-%m-%d}"

@@ -116,7 +116,8 @@ class Details:
     location: Location | None = None
     forwarded: bool = False
     ad: Ad | None = None
-    # "opt_out" or "opt_in", when the provider has itself taken it as one. "other" for a word that only looks like one.
+    # An Intent that its words do not give: the provider took it as an opt-out or an opt-in, it taps a template's stop
+    # button, or it is "other" because it only looks like a command.
     consent: str = ""
     form: dict[str, str] = field(default_factory=dict)  # the provider's own fields; only its channel reads them
 

@@ -2,6 +2,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from common.text import join_filled
+
 
 class Template(models.Model):
     """A WhatsApp template of the business's own: written in admin, or copied from the provider."""
@@ -35,7 +37,16 @@ class Template(models.Model):
     sid = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001 (a draft has none)
     name = models.CharField(_("name"), max_length=512)
     language = models.CharField(_("language"), max_length=20)
+    header = models.TextField(blank=True)
     body = models.TextField(_("text"))
+    footer = models.TextField(blank=True)
+    buttons = models.JSONField(default=list)  # the titles of those that send a reply
+    stop_button = models.CharField(
+        _("button that stops offers"),
+        max_length=200,
+        blank=True,
+        help_text=_("Whoever taps it is recorded as wanting no offers."),
+    )
     variables = models.JSONField(default=list)
     samples = models.TextField(_("examples"), blank=True, help_text=_("One a line, for each variable in order."))
     status = models.CharField(_("status"), max_length=30)
@@ -71,6 +82,15 @@ class Template(models.Model):
     @property
     def is_approved(self) -> bool:
         return self.status == self.Status.APPROVED
+
+    @property
+    def is_marketing(self) -> bool:
+        return (self.category or self.asked_category) == self.Category.MARKETING
+
+    @property
+    def text(self) -> str:
+        """All that the customer reads above its buttons."""
+        return join_filled("\n", [self.header, self.body, self.footer])
 
     @property
     def sample_values(self) -> dict[str, str]:

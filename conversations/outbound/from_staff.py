@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from common import audit
 from conversations import transitions
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Message, Template
 from conversations.models.details import Details
 from conversations.outbound import outbox, rules
 from conversations.outbound.rules import Decision
+from conversations.transitions import consents
 
 
 class ReplyRefused(Exception):
@@ -44,6 +45,8 @@ def send(conversation: Conversation, messages: list[Message], *, user: User, key
         first.idempotency_key = key
         first.details = first.details | Details(request_digest=digest).stored()
     decision = refuse_unless_sendable(first, conversation)
+    if _is_marketing(first) and consents.has_said_no(conversation.client_id):
+        raise ReplyRefused("refused_offers", _("This is a marketing template, and this client has refused offers."))
     take(conversation, user)
     if decision == Decision.HOLD:
         transitions.staff_held_a_reply(conversation)
@@ -72,3 +75,8 @@ def refuse_unless_sendable(message: Message, conversation: Conversation) -> Deci
     if decision in explanations:
         raise ReplyRefused(decision.value, explanations[decision])
     return decision
+
+
+def _is_marketing(message: Message) -> bool:
+    filled = message.info.template
+    return filled is not None and any(template.is_marketing for template in Template.objects.filter(sid=filled.sid))

@@ -13,7 +13,7 @@ from common.text import plain
 from conversations import transitions
 from conversations.channels.base import FailureReason, Listed
 from conversations.clients import identity
-from conversations.models import Business, Consent, Conversation, Message, Reason
+from conversations.models import Business, Consent, Conversation, Message, Reason, Template
 from conversations.models.details import Details
 from conversations.receiving import inbound
 from conversations.transitions import consents
@@ -132,14 +132,22 @@ def _add_ours(conversation: Conversation, message: Listed) -> None:
 
 
 def _heed_a_refusal(conversation: Conversation, message: Listed, business: Business) -> None:
-    """Applies one that the provider reported as a failure, or a tap on "No offers", of which the list has the title."""
+    """Applies one that the provider reported as a failure, or a tap on a stop button, which is listed by its title."""
     reason = message.receipt.failure.reason if message.receipt.failure else None
     if reason == FailureReason.OPTED_OUT:
         transitions.opt_out(conversation, at=message.at)
     elif reason == FailureReason.STOPPED_MARKETING:
-        consents.withdraw(conversation.client_id, Consent.Way.WHATSAPP)
-    elif plain(message.text) in _wordings(business, "offers_no" if message.inbound else "offers_off"):
-        consents.withdraw(conversation.client_id, Consent.Way.CHAT)
+        consents.refuse(conversation.client_id, Consent.Way.WHATSAPP)
+    elif _shows_a_refusal(message, business):
+        consents.refuse(conversation.client_id, Consent.Way.CHAT)
+
+
+def _shows_a_refusal(message: Listed, business: Business) -> bool:
+    """Returns whether it is the title of a stop button, or our confirmation that offers have stopped."""
+    if not message.inbound:
+        return any(wording in plain(message.text) for wording in _wordings(business, "offers_off"))
+    is_marked = Template.objects.exclude(stop_button="").filter(stop_button=message.text).exists()
+    return is_marked or plain(message.text) in _wordings(business, "offers_no")
 
 
 def _wordings(business: Business, key: str) -> set[str]:

@@ -16,7 +16,7 @@ from psycopg.errors import LockNotAvailable
 from conversations import options, transitions
 from conversations.channels.base import InboundFile
 from conversations.clients import identity
-from conversations.models import Conversation, ErasedMessage, Message
+from conversations.models import Conversation, ErasedMessage, Message, Template
 from conversations.models.details import Details, Quoted
 from conversations.wording import intents
 from conversations.wording.intents import Intent
@@ -118,6 +118,8 @@ def add(conversation: Conversation, inbound: Inbound, *, to_answer: bool = True)
         message.attachments.create(url=file.url, content_type=file.content_type, name=file.name)
     if message.kind == Kind.TEXT and intents.of(message.text) in (Intent.OPT_OUT, Intent.OPT_IN):
         _mark_if_it_is_an_answer(message)
+    elif message.kind == Kind.BUTTON and intents.of_message(message) == Intent.OTHER and _taps_a_stop_button(message):
+        message.record_consent(Intent.STOP_OFFERS.value)
     transitions.customer_wrote(conversation, message)
     return message
 
@@ -134,6 +136,20 @@ def _mark_if_it_is_an_answer(message: Message) -> None:
     somebody_will_read_it = settings.AGENT_BACKEND != "menu" or last.author == Message.Author.STAFF
     if somebody_will_read_it and intents.answers_a_question(message.text, after=last.text):
         message.record_consent(Intent.OTHER.value)
+
+
+def _taps_a_stop_button(message: Message) -> bool:
+    """A provider does not always say which message's button was tapped. Then any template's stop button counts."""
+    quote = message.info.quote
+    if quote and quote.kind != Kind.TEMPLATE:
+        return False
+    marked = Template.objects.filter(stop_button=message.text)
+    if quote:
+        sent = Message.objects.get(pk=quote.id).info.template
+        return sent is not None and marked.filter(sid=sent.sid).exists()
+    choice = options.choice_in(message, [], episode_after=0)
+    is_an_option_of_ours = choice is not None and choice.option is not None
+    return not is_an_option_of_ours and (marked.exists() or intents.of(message.text) == Intent.STOP_OFFERS)
 
 
 def _with_quote(conversation: Conversation, details: Details) -> Details:

@@ -86,7 +86,7 @@ def fail(conversation: Conversation, message: Message, failure: SendFailure) -> 
     if failure.reason == FailureReason.OPTED_OUT:
         transitions.opt_out(conversation)
     elif failure.reason == FailureReason.STOPPED_MARKETING:
-        consents.withdraw(conversation.client_id, Consent.Way.WHATSAPP)
+        consents.refuse(conversation.client_id, Consent.Way.WHATSAPP)
     if failure.reason in LIMITS:
         StoppedByALimit(conversation, message).announce()
     elif message.kind == Message.Kind.TEMPLATE:  # WhatsApp may have paused it

@@ -4,17 +4,22 @@ import re
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
+from django.urls import reverse
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from common.text import clean, one_line
 from conversations import channels
-from conversations.models import Message, Template
+from conversations.models import Business, Message, Template
 from conversations.models.details import Details, FilledTemplate
+from conversations.monitoring import alerts
 from conversations.outbound.formatting import size
+from conversations.wording import intents
 from conversations.workers.chores import chore
 
 VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+COPIED = ["name", "language", "header", "body", "footer", "buttons", "stop_button", "variables"]
+COPIED += ["status", "category", "rejection_reason"]
 TIME_TO_BE_LISTED = timedelta(minutes=5)  # one that was just submitted may be missing from the provider's list
 
 
@@ -27,9 +32,29 @@ def sync() -> int:
     with transaction.atomic():
         gone = Template.objects.filter(sid__in=known - {template.sid for template in fetched})
         gone.exclude(submitted_at__gte=began - TIME_TO_BE_LISTED).delete()
-        copied = ["name", "language", "body", "variables", "status", "category", "rejection_reason"]
-        Template.objects.bulk_create(fetched, update_conflicts=True, unique_fields=["sid"], update_fields=copied)
+        stored = (
+            Template.objects.select_for_update(no_key=True).exclude(sid=None).order_by("pk").in_bulk(field_name="sid")
+        )
+        for template in fetched:
+            _compare(template, stored.get(template.sid))
+        Template.objects.bulk_create(fetched, update_conflicts=True, unique_fields=["sid"], update_fields=COPIED)
     return len(approved())
+
+
+def _compare(fetched: Template, stored: Template | None) -> None:
+    """Keeps the owner's choice of stop button or marks a usual one, and alerts if a notice has become marketing."""
+    if stored and stored.buttons == fetched.buttons:
+        fetched.stop_button = stored.stop_button
+    else:
+        fetched.stop_button = next(filter(intents.is_a_stop_button, fetched.buttons), "")
+    if stored and stored.purpose and fetched.is_marketing and not stored.is_marketing:
+        with translation.override(Business.current().language):
+            alerts.store(
+                key=f"template_is_marketing:{stored.pk}",
+                title=_("WhatsApp now counts the template %(name)s as marketing") % {"name": stored},
+                body=_("It is no longer sent automatically. Write a new version, with nothing that promotes."),
+                link=reverse("admin:conversations_template_change", args=[stored.pk]),
+            )
 
 
 @chore("sync_templates", every=timedelta(hours=1))
@@ -49,8 +74,12 @@ def approved() -> list[Template]:
 
 
 def for_purpose(purpose: str, *languages: str) -> Template | None:
-    """The newest approved one in the first of these languages that has one, or else in any."""
-    usable = list(Template.objects.filter(status=Template.Status.APPROVED, purpose=purpose).order_by("-pk"))
+    """Returns the newest approved one in the first of these languages that has one, or else in any.
+
+    One that WhatsApp counts as marketing is passed over, because a notice goes to people who never agreed to that.
+    """
+    with_purpose = Template.objects.filter(status=Template.Status.APPROVED, purpose=purpose).order_by("-pk")
+    usable = [template for template in with_purpose if not template.is_marketing]
     in_order = [one for language in languages for one in usable if one.language.partition("_")[0] == language]
     return next(iter(in_order + usable), None)
 
@@ -69,8 +98,12 @@ def message(template: Template, values: dict[str, str]) -> Message:
 
 
 def preview(template: Template, values: dict[str, str]) -> str:
-    """A variable with no value stays as it is written."""
-    return VARIABLE.sub(lambda match: values.get(match[1]) or match[0], template.body)
+    """Returns its header, body and footer, filled in. A variable with no value stays as it is written."""
+    return _filled(template.text, values)
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    return VARIABLE.sub(lambda match: values.get(match[1]) or match[0], text)
 
 
 def checked(template: Template, values: dict[str, str]) -> dict[str, str]:
@@ -85,7 +118,7 @@ def checked(template: Template, values: dict[str, str]) -> dict[str, str]:
 
 def length_problem(template: Template, values: dict[str, str]) -> str:
     """Empty if it fits with these values."""
-    length, most = size(preview(template, values)), channels.live().limits.template
+    length, most = size(_filled(template.body, values)), channels.live().limits.template
     if length <= most:
         return ""
     problem = _("Filled in, it is too long: %(length)s characters, and WhatsApp takes %(most)s.")

@@ -1,6 +1,7 @@
 """The templates that come with the product."""
 
 import functools
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,15 @@ def unsaved() -> list[Template]:
 
 
 def not_yet_added() -> list[Template]:
-    names = set(Template.objects.values_list("name", flat=True))
-    return [template for template in unsaved() if template.name not in names]
+    """Returns those whose text no template has. One whose name is taken, as by an older wording, gets a number."""
+    stored = list(Template.objects.all())
+    texts = {(template.language, template.body) for template in stored}
+    names = {template.name for template in stored}
+    missing = [template for template in unsaved() if (template.language, template.body) not in texts]
+    for template in missing:
+        numbered = (f"{template.name}_{number}" for number in itertools.count(2))
+        template.name = next(name for name in itertools.chain([template.name], numbered) if name not in names)
+    return missing
 
 
 @transaction.atomic
@@ -43,7 +51,7 @@ def add(language: str) -> list[Template]:
     """Gives all of that language's, whether they were added now or before."""
     list(Business.objects.select_for_update(no_key=True))  # so that a double click adds each once
     Template.objects.bulk_create([template for template in not_yet_added() if template.language == language])
-    return list(Template.objects.filter(name__in=[one.name for one in unsaved() if one.language == language]))
+    return list(Template.objects.filter(language=language, body__in=[template.body for template in unsaved()]))
 
 
 def variables_for(purpose: str) -> list[str]:

@@ -1,48 +1,49 @@
 # By Template.Purpose. A template that staff write for the same purpose must have the same variables.
+# WhatsApp rejects samples that have # or $.
 order_news: # the order's number, and the news
   es:
     body: >-
       Hola, te escribimos por tu pedido número {{1}}. Esta es la novedad: {{2}} Si tienes alguna duda, responde a este
       mensaje.
-    samples: ["5012", "Tu pedido #5012 va en camino."]
+    samples: ["5012", "Tu pedido va en camino."]
   en:
     body: >-
       Hello, this is about your order number {{1}}. Here is the news: {{2}} If you have any question, reply to this
       message.
-    samples: ["5012", "Your order #5012 is on its way."]
+    samples: ["5012", "Your order is on its way."]
 
 payment_reminder: # the order's number, and what is left to pay
   es:
     body: >-
       Hola, te recordamos que tu pedido número {{1}} tiene pendiente un pago de {{2}}. Responde a este mensaje para
       pagarlo, o avísanos si ya lo hiciste.
-    samples: ["5012", "$ 33.600,00"]
+    samples: ["5012", "33.600,00 ARS"]
   en:
     body: >-
       Hello, this is a reminder that your order number {{1}} still has {{2}} to pay. Reply to this message to pay it, or
       tell us if you already have.
-    samples: ["5012", "$42.50"]
+    samples: ["5012", "42.50 USD"]
 
 balance_reminder: # all that they owe
   es:
     body: >-
       Hola, te recordamos que tu cuenta tiene un saldo pendiente de {{1}}. Responde a este mensaje si tienes alguna
       duda, o avísanos si ya lo pagaste.
-    samples: ["$ 184.300,00"]
+    samples: ["184.300,00 ARS"]
   en:
     body: >-
       Hello, this is a reminder that your account still has {{1}} to pay. Reply to this message if you have any
       question, or tell us if you have already paid.
-    samples: ["$120.00"]
+    samples: ["120.00 USD"]
 
-answer_waiting:
+answer_waiting: # which question: its ticket's number, or else its day
   es:
     body: >-
-      Hola, ya tenemos la respuesta a la consulta que nos hiciste por este chat. Responde a este mensaje y te la
+      Hola, ya tenemos la respuesta a tu consulta {{1}}, que nos hiciste por este chat. Responde a este mensaje y te la
       enviamos.
-    samples: []
+    samples: ["número 1015"]
   en:
     body: >-
-      Hello, we have the answer to the question that you asked in this chat. Reply to this message and we will send it
-      to you.
-    samples: []
+      Hello, we have the answer to your question {{1}}, which you asked in this chat. Reply to this message and we will
+      send it to you.
+    samples: ["number 1015"]

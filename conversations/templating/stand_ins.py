@@ -3,12 +3,13 @@
 import dataclasses
 from datetime import timedelta
 
+from babel.dates import format_skeleton
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from conversations.channels import window
-from conversations.models import Business, Conversation, Message, Template
+from conversations.models import Business, Conversation, Message, Template, Ticket
 from conversations.models.details import Details, StandIn
 from conversations.outbound import outbox, truth, writing_first
 from conversations.templating import approved_templates
@@ -71,8 +72,10 @@ def _send(conversation: Conversation, held: Message, business: Business) -> None
     template = approved_templates.for_purpose(stand_in.purpose, conversation.language, business.language)
     if template is None:
         return
+    is_a_nudge = stand_in.purpose == FOR_HELD_TEXT.purpose
+    values = {"1": _their_case(conversation, template, business)} if is_a_nudge else stand_in.variables
     try:
-        made = approved_templates.message(template, stand_in.variables)
+        made = approved_templates.message(template, values)
     except ValueError:  # too long, so it waits
         return
     if stand_in.says_it_all:
@@ -84,12 +87,23 @@ def _send(conversation: Conversation, held: Message, business: Business) -> None
         return
     held.details = dataclasses.replace(held.info, stand_in=None).stored()
     held.save(update_fields=["details"])
-    made.topic = NUDGE if stand_in.purpose == FOR_HELD_TEXT.purpose else held.topic
-    if made.topic == NUDGE and _was_nudged(conversation):
+    made.topic = NUDGE if is_a_nudge else held.topic
+    if is_a_nudge and _was_nudged(conversation):
         return
     made.conversation, made.author = conversation, Message.Author.SYSTEM
     made.details |= Details(perishable=writing_first.perishable(business), fact=held.info.fact).stored()
     outbox.put(conversation, [made])
+
+
+def _their_case(conversation: Conversation, template: Template, business: Business) -> str:
+    """Names the question that staff have answered, in the template's language. WhatsApp takes a notice that names
+    nothing of the customer's for marketing."""
+    business = business.speaking(template.language.partition("_")[0])
+    tickets = Ticket.objects.latest_open(conversation, most=2)
+    if len(tickets) == 1:  # with more, nothing says which was answered
+        return business.say("case_by_number", ref=tickets[0].ref)
+    day = timezone.localdate(conversation.last_inbound_at, business.zone)
+    return business.say("case_by_day", day=format_skeleton("MMMMd", day, locale=business.reply_language))
 
 
 def _was_nudged(conversation: Conversation) -> bool:

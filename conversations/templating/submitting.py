@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from conversations import channels
 from conversations.channels.base import ChannelUnavailable, TemplateRefused
-from conversations.models import Template
+from conversations.models import Business, Template
 
 LONGEST_SUBMISSION = timedelta(minutes=1)
+LONGEST_BUTTON = 20
 NOT_YET_SUBMITTED = (Template.Status.DRAFT, Template.Status.UNSUBMITTED)
 
 
@@ -24,6 +25,13 @@ def can_be_submitted(template: Template) -> bool:
 def is_being_submitted(template: Template) -> bool:
     began = template.submitted_at
     return template.status in NOT_YET_SUBMITTED and began is not None and timezone.now() - began < LONGEST_SUBMISSION
+
+
+def add_stop_button(draft: Template) -> None:
+    """Gives a marketing template that was written here its button to stop offers. It saves nothing."""
+    in_its_language = Business.current().speaking(draft.language.partition("_")[0])
+    draft.stop_button = in_its_language.say("offers_stop_button")[:LONGEST_BUTTON] if draft.is_marketing else ""
+    draft.buttons = [draft.stop_button] if draft.stop_button else []
 
 
 def submit(template: Template) -> None:
@@ -41,6 +49,7 @@ def submit(template: Template) -> None:
         return
     try:
         if template.sid is None:
+            add_stop_button(template)
             _record_sid(template, channels.live().create_template(template))
         template.status = channels.live().submit_template(template)
     except TemplateRefused:
@@ -56,7 +65,7 @@ def submit(template: Template) -> None:
 def _record_sid(template: Template, sid: str) -> None:
     Template.objects.filter(sid=sid).delete()  # the copy that a sync may have made in the last moment
     template.sid, template.status = sid, Template.Status.UNSUBMITTED
-    template.save(update_fields=["sid", "status"])
+    template.save(update_fields=["sid", "status", "buttons", "stop_button"])
 
 
 def _back_to_draft(template: Template) -> None:

@@ -17,8 +17,8 @@ State = Conversation.State
 
 
 def customer_wrote(conversation: Conversation, message: Message) -> None:
-    """Opens the window, and records an opt-out or opt-in. Unless they are blocked, it also ends a snooze, replaces a
-    draft, releases what was held and makes the chat ready for a turn."""
+    """Opens the window, and records an opt-out, an opt-in or a refusal of offers. Unless they are blocked, it also
+    ends a snooze, replaces a draft, releases what was held and makes the chat ready for a turn."""
     has_written_before = conversation.last_inbound_at is not None
     is_latest = _is_not_older(message, conversation.last_inbound_at)
     intent = intents.of_message(message)
@@ -33,6 +33,8 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
         # Here and not in the turn, so that it holds whoever has the chat and whatever becomes of the turn.
         if intent == Intent.OPT_OUT:
             _record_opt_out(conversation, message.created_at)
+        elif intent == Intent.STOP_OFFERS:
+            consents.refuse(conversation.client_id, Consent.Way.CHAT)
         elif intent == Intent.OPT_IN and is_latest and _is_not_older(message, conversation.opted_out_at):
             conversation.opted_out_at = None
         if not message.pending:
@@ -70,7 +72,7 @@ def opt_in(conversation: Conversation) -> None:
 def _record_opt_out(conversation: Conversation, at: datetime) -> None:
     """Keeps the later time if there are two, because an older opt-out may be recovered after a newer one."""
     conversation.opted_out_at = max(at, conversation.opted_out_at or at)
-    consents.withdraw(conversation.client_id, Consent.Way.OPT_OUT)
+    consents.refuse(conversation.client_id, Consent.Way.OPT_OUT)
 
 
 def _is_not_older(message: Message, moment: datetime | None) -> bool:

@@ -2,7 +2,6 @@
 
 from conversations.models import Conversation, Message
 from conversations.wording import intents
-from conversations.wording.intents import Intent
 from skills_app import registry
 
 MOST_READ = 80
@@ -33,7 +32,7 @@ def was_for_the_model(message: Message) -> bool:
     """Of a turn's messages, these are the ones that the router did not answer by itself."""
     if choice := message.info.choice:
         return not (choice.stale or choice.call or choice.reply is not None)
-    return intents.of_message(message) not in (Intent.OPT_OUT, Intent.OPT_IN)
+    return intents.of_message(message) not in intents.ABOUT_CONSENT
 
 
 def _is_an_answer(message: Message) -> bool:

@@ -2,13 +2,14 @@
 
 from conversations import options
 from conversations.context import TurnContext
-from conversations.models import Business, MenuItem, Reason
+from conversations.models import Business, MenuItem, Message, Reason
 from conversations.options import Option
 from conversations.turns import handoffs
 from skills_app import registry
 from skills_app.tools import Call, Staged
 
 Action = MenuItem.Action
+Kind = Message.Kind
 CALLS = {
     Action.PRODUCTS: Call("search_products", {"query": ""}),
     Action.ORDERS: Call("list_orders"),
@@ -36,6 +37,13 @@ def main_options(ctx: TurnContext) -> list[Option]:
 def person_option(ctx: TurnContext) -> Option:
     arguments = handoffs.summary(ctx, Reason.CLIENT_REQUESTED)
     return options.call("menu_person", ctx.business.say("menu_person"), handoffs.TOOL, **arguments)
+
+
+def answers_an_offer(ctx: TurnContext) -> bool:
+    """Returns whether the customer is replying to a campaign's message: our last one, or one that they quote."""
+    quoted = [quote.id for message in ctx.pending if (quote := message.info.quote) and quote.kind == Kind.TEMPLATE]
+    replied_to = [*options.last_turn(ctx.earlier)[-1:], *Message.objects.filter(pk__in=quoted)]
+    return any(message.is_an_offer for message in replied_to)
 
 
 def _option(ctx: TurnContext, item: MenuItem) -> Option | None:

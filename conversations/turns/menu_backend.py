@@ -14,7 +14,7 @@ from django.utils.text import capfirst
 
 from common.text import join_filled, plain, words
 from conversations import hours, options
-from conversations.context import TurnContext
+from conversations.context import NEVER_WAIT, TurnContext
 from conversations.models import Business, Reason
 from conversations.outbound import formatting
 from conversations.turns import handoffs, menu, router
@@ -54,6 +54,8 @@ def answer(ctx: TurnContext) -> None:
     else:
         _answer_from_documents(ctx)
     if staged := ctx.effects.staged:
+        if menu.answers_an_offer(ctx) and not any(one.about.kind in NEVER_WAIT for one in staged):
+            _add_the_stop_button(ctx)
         if staged[0].file:
             staged.insert(0, Staged(""))
         marked = join_filled("\n", [ctx.business.say("without_model"), staged[0].text])
@@ -65,6 +67,16 @@ def asks_for_more_than(ctx: TurnContext, topic: re.Pattern[str], names: list[str
     known = set(words(" ".join(names))).union(*language.STOP_WORDS.values())
     others = set(words(ASKING.sub("", topic.sub("", plain(ctx.text))))) - known
     return bool(others) and ctx.offers("knowledge") and search(_query(ctx.text), limit=1).match == "all_terms"
+
+
+def _add_the_stop_button(ctx: TurnContext) -> None:
+    """Patterns may take "no me manden la lista" for a request for it, so whatever we answer has a way to stop."""
+    stop = options.stop_offers(ctx.business)
+    last = ctx.effects.staged[-1]
+    if last.file:
+        ctx.stage(Staged(ctx.business.say("pick_one"), [stop]))
+    elif stop not in last.options:
+        ctx.effects.staged[-1] = dataclasses.replace(last, options=[*last.options, stop])
 
 
 def _agreed_call(ctx: TurnContext) -> Call | None:
@@ -122,10 +134,13 @@ def _answer_from_documents(ctx: TurnContext) -> None:
     """A passage that has only half of the question is most likely about something else."""
     business = ctx.business
     found = findings.strong_passages_in(registry.dispatch("knowledge_search", {"query": _query(ctx.text) or "?"}, ctx))
+    stop = [options.stop_offers(business)] if any(message.is_an_offer for message in ctx.earlier) else []
     if not found:
         offered = menu.main_options(ctx)
-        if not any(option.get("call", {}).get("tool") == handoffs.TOOL for option in offered):
+        if not any(map(_calls_a_person, offered)):
             offered.append(menu.person_option(ctx))
+        if stop:  # in a longer list, it would be out of sight
+            offered = [*(first for first in offered[:1] if not _calls_a_person(first)), menu.person_option(ctx), *stop]
         ctx.stage(Staged(business.say("nothing_found"), offered))
         return
     best = found[0]
@@ -134,4 +149,8 @@ def _answer_from_documents(ctx: TurnContext) -> None:
         formatting.to_whatsapp(best["text"]),
         business.say("person_if_needed"),
     ]
-    ctx.stage(Staged("\n\n".join(parts), [menu.person_option(ctx)]))
+    ctx.stage(Staged("\n\n".join(parts), [menu.person_option(ctx), *stop]))
+
+
+def _calls_a_person(option: options.Option) -> bool:
+    return bool(option.get("call", {}).get("tool") == handoffs.TOOL)

@@ -28,6 +28,7 @@ FLOOD_PERIOD = timedelta(minutes=5)
 FLOOD_MUTE = timedelta(hours=1)
 # With no model to try something else, these leave the customer's tap unanswered.
 TOOL_FAULTS = (ErrorType.TIMEOUT, ErrorType.TOOL_FAILURE, ErrorType.CIRCUIT_OPEN, ErrorType.RATE_LIMITED)
+CONFIRMATIONS = {Intent.OPT_OUT: "opted_out", Intent.OPT_IN: "opted_in", Intent.STOP_OFFERS: "offers_off"}
 Kind = Message.Kind
 
 
@@ -84,8 +85,7 @@ def route(ctx: TurnContext, media: dict[int, list[Json]]) -> Route:
         by_route.setdefault(_classify(ctx, message, readable=message.pk in media), []).append(message)
 
     if Route.CONSENT in by_route:
-        latest = by_route[Route.CONSENT][-1]
-        ctx.say("opted_out" if intents.of_message(latest) == Intent.OPT_OUT else "opted_in")
+        ctx.say(CONFIRMATIONS[intents.of_message(by_route[Route.CONSENT][-1])])
     if ctx.business.paused and by_route.keys() - {Route.CONSENT, Route.NOTHING}:
         if ctx.conversation.state == Conversation.State.BOT:
             handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The bot is paused."))
@@ -134,7 +134,7 @@ def _classify(ctx: TurnContext, message: Message, *, readable: bool) -> Route:
     if message.kind == Kind.REACTION:
         return Route.NOTHING
     intent = intents.of_message(message)
-    if intent in (Intent.OPT_OUT, Intent.OPT_IN):
+    if intent in intents.ABOUT_CONSENT:
         return Route.CONSENT
     if choice := options.choice_in(message, ctx.earlier, episode_after=ctx.conversation.episode_after):
         message.record_choice(choice)
@@ -172,7 +172,8 @@ def _give_fixed_reply(ctx: TurnContext, chosen: Route) -> None:
     if chosen == Route.UNREADABLE:
         files = [file for message in ctx.pending for file in message.attachments.all()]
         has_audio = any(file.content_type.startswith("audio/") for file in files)
-        ctx.say("unreadable_audio" if has_audio else "unreadable")
+        offered = [options.stop_offers(ctx.business)] if menu.answers_an_offer(ctx) else []
+        ctx.stage(Staged(ctx.business.say("unreadable_audio" if has_audio else "unreadable"), offered))
     elif chosen == Route.GREETING:
         greeting = ctx.pending[0]
         if episode.has_gone_quiet(ctx.earlier, greeting) and not registry.anything_unfinished(ctx):

@@ -4,17 +4,21 @@ import re
 from enum import StrEnum
 
 from common.text import fold, plain, sentences
-from conversations.models import Message
+from conversations.models import Message, Refusal
 
 
 class Intent(StrEnum):
     OPT_OUT = "opt_out"
     OPT_IN = "opt_in"
+    STOP_OFFERS = "stop_offers"  # news of their orders goes on
     GREETING = "greeting"
     THANKS = "thanks"
     ACKNOWLEDGEMENT = "acknowledgement"  # an answer when something was asked, and a courtesy otherwise
     YES = "yes"
     OTHER = "other"
+
+
+ABOUT_CONSENT = (Intent.OPT_OUT, Intent.OPT_IN, Intent.STOP_OFFERS)
 
 
 class Phrasing:
@@ -70,11 +74,30 @@ OPT_OUT = (
     "|stop (?:messaging|texting) me|(?:do not|don t|dont) (?:message|text|contact) me(?: again| anymore)?"
     "|nao quero (?:receber )?mais mensagens|nao me (?:mande|mandem|envie|enviem) mais mensagens|descadastrar"
 )
+OFFERS = (
+    "(?:(?:las|los|sus|tus|estas|estos|the|your|these|any|as|suas) )?(?:(?:mensajes|mensagens) de )?"
+    "(?:ofertas|promos|promociones|publicidad(?:es)?|propagandas?|novedades|offers|promotions|ads|marketing"
+    "|promocoes|promotional messages|mensajes promocionales)"
+)
+NO_MORE = (
+    "no mas|basta de|detener|parar|dejar de recibir|(?:darme de |dar de )?baja(?: de)?|no me interesan?"
+    "|(?:ya )?no (?:quiero|deseo)(?: recibir| seguir recibiendo| que me (?:manden|envien|mandes|envies))?(?: mas)?"
+    "|no (?:me )?(?:manden|envien|mandes|envies|mande|envie)(?: mas)?|dej(?:en|a|e) de (?:mandar|enviar)(?:me)?"
+    "|no more|stop(?: sending(?: me)?)?|(?:unsubscribe|opt out) (?:from|of)"
+    "|(?:do not|don t|dont) send(?: me)?(?: any)?(?: more)?"
+    "|(?:i )?(?:do not|don t|dont) want(?: to (?:get|receive))?(?: any)?(?: more)?|nao quero(?: receber)?(?: mais)?"
+)
+STOP_OFFERS = f"(?:{NO_MORE}) {OFFERS}(?: anymore| mas)?|no offers"
 OPT_IN = "alta|start|unstop|subscribe|opt in|suscribirme|quiero recibir mensajes"
+# Clear on a button, but typed they may be about something else.
+STOP_BUTTONS = frozenset(
+    {"darse de baja", "dar de baja", "dejar de recibir", "no recibir mas", "cancelar suscripcion", "detener", "parar"}
+)
 ALSO_ORDINARY = frozenset({"alta", "baja"})  # commands that are everyday words too
 # The first that matches wins.
 PHRASINGS = {
     Intent.OPT_OUT: Phrasing([OPT_OUT], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE]),
+    Intent.STOP_OFFERS: Phrasing([STOP_OFFERS], allowed=[PLEASE, THANKS, HELLO, HOW_ARE_YOU, GOODBYE, "no"]),
     Intent.OPT_IN: Phrasing([OPT_IN], allowed=[PLEASE, THANKS, HELLO]),
     Intent.GREETING: Phrasing([HELLO], allowed=[HOW_ARE_YOU]),
     Intent.THANKS: Phrasing([THANKS], allowed=[]),
@@ -112,28 +135,35 @@ def of(text: str) -> Intent:
     words = _words(text)
     intent = next((intent for intent, phrasing in PHRASINGS.items() if phrasing.matches(words)), Intent.OTHER)
     doubts = intent != Intent.GREETING and _has_a_question(text)
-    takes_it_back = intent != Intent.OPT_OUT and REFUSALS.search(text)  # "dale 👎"
+    takes_it_back = intent not in (Intent.OPT_OUT, Intent.STOP_OFFERS) and REFUSALS.search(text)  # "dale 👎"
     return Intent.OTHER if doubts or takes_it_back else intent
 
 
 def of_message(message: Message) -> Intent:
-    """Returns the intent of a typed message, or of a tap on a template's button.
+    """Returns the intent of a typed message, or of a tap on a template's button or on one that stops offers.
 
-    A tap on one of our own options is OTHER whatever its title says, because the option has its own action.
+    A tap on any other option of ours is OTHER whatever its title says, because the option has its own action.
     """
     info = message.info
     if info.consent:
         return Intent(info.consent)
+    if info.tapped == Refusal.BUTTON_ID:
+        return Intent.STOP_OFFERS
     typed = message.kind == Message.Kind.TEXT and info.choice is None
     on_template = message.kind == Message.Kind.BUTTON and info.quote and info.quote.kind == Message.Kind.TEMPLATE
     return of(message.text) if typed or on_template else Intent.OTHER
+
+
+def is_a_stop_button(title: str) -> bool:
+    """Returns whether this is one of the usual titles of the button that stops a template's offers."""
+    return of(title) in (Intent.STOP_OFFERS, Intent.OPT_OUT) or plain(title) in STOP_BUTTONS
 
 
 def needs_a_reply(messages: list[Message]) -> bool:
     """Whether staff owe an answer to these, which they do not to thanks, a reaction or an opt-out."""
     return any(
         message.kind not in (Message.Kind.REACTION, Message.Kind.STICKER)
-        and of_message(message) not in (Intent.THANKS, Intent.OPT_OUT, Intent.OPT_IN)
+        and of_message(message) not in (Intent.THANKS, *ABOUT_CONSENT)
         for message in messages
     )
 

@@ -5,21 +5,23 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import BadRequest
-from django.db.models import TextField
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminTextareaWidget
 
 from common import audit
 from common.editing.base import EditingAdmin
 from common.permissions import require_user
 from conversations import channels
-from conversations.models import Business, Client, Message, Template
-from outreach.campaigns import audience, control, lane, limits, report
+from conversations.clients import first_names
+from conversations.models import Business, Client, Message
+from conversations.templating import approved_templates
+from outreach.admin import campaign_form
+from outreach.campaigns import audience, control, lane, limits, people, report
 from outreach.models import Campaign
 
 Status = Campaign.Status
@@ -28,32 +30,37 @@ CHANGES = {
     "resume": (control.resume, _("It goes on.")),
     "cancel": (control.cancel, _("Cancelled. Nothing more is sent.")),
 }
+PEOPLE_A_PAGE = 100
+MOST_NAMED = 5
 TESTS_SHOWN_FOR = timedelta(days=1)
 
 
 @admin.register(Campaign)
 class CampaignAdmin(EditingAdmin):
     list_display = ["name", "status", "send_at", "template"]
-    formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 3})}}
-    fieldsets = [
-        (None, {"fields": ["name", "template", "values", "no_name"]}),
-        (
-            _("Audience"),
-            {
-                "description": _("It goes only to clients who have agreed to offers. These narrow it further."),
-                "fields": [("category", "label"), ("bought", "lately_days")],
-            },
-        ),
-    ]
     actions = None
+
+    def get_fieldsets(self, request: HttpRequest, obj: Campaign | None = None) -> Any:
+        narrowing = {
+            "description": _("It goes only to clients who have agreed to offers. These narrow it further."),
+            "fields": [("category", "label"), ("bought", "lately_days")],
+        }
+        return [
+            (None, {"fields": ["name", "template"]}),
+            *campaign_form.value_fieldsets(),
+            (None, {"fields": ["no_name"]}),
+            (_("Audience"), narrowing),
+        ]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, **kwargs | {"form": campaign_form.with_value_fields()})
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name != "template":
             return super().formfield_for_dbfield(db_field, request, **kwargs)
-        usable = Template.objects.filter(status=Template.Status.APPROVED, purpose="")
-        field = self.formfield_for_foreignkey(db_field, request, queryset=usable)
+        field = self.formfield_for_foreignkey(db_field, request, queryset=Campaign.usable_templates())
         field.label_from_instance = lambda template: f"{template}: {Truncator(template.body).chars(120)}"
-        field.help_text = _("Only approved ones are listed. Write one under Settings › WhatsApp templates.")
+        field.help_text = _("Only approved marketing ones are listed. Write one under Settings › WhatsApp templates.")
         return field
 
     def has_change_permission(self, request: HttpRequest, obj: Campaign | None = None) -> bool:
@@ -69,7 +76,8 @@ class CampaignAdmin(EditingAdmin):
     def change_view(self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None) -> Any:
         """The list leads to the overview, which has the way to this form while it is a draft."""
         campaign = self.get_object(request, object_id)
-        if campaign and request.method == "GET" and "edit" not in request.GET:
+        is_to_edit = "edit" in request.GET and self.has_change_permission(request, campaign)
+        if campaign and request.method == "GET" and not is_to_edit:
             return redirect("admin:campaign_overview", campaign.pk)
         return super().change_view(request, object_id, form_url, extra_context)
 
@@ -80,8 +88,12 @@ class CampaignAdmin(EditingAdmin):
         return redirect("admin:campaign_overview", obj.pk)
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.overview)
-        return [path("<int:pk>/overview/", view, name="campaign_overview"), *super().get_urls()]
+        wrap = self.admin_site.admin_view
+        return [
+            path("<int:pk>/overview/", wrap(self.overview), name="campaign_overview"),
+            path("<int:pk>/people/", wrap(self.list_people), name="campaign_people"),
+            *super().get_urls(),
+        ]
 
     def overview(self, request: HttpRequest, pk: int) -> HttpResponse:
         require_user(request, "outreach.view_campaign")
@@ -98,6 +110,17 @@ class CampaignAdmin(EditingAdmin):
             return redirect(request.path)
         context = {"title": campaign.name, "opts": self.opts, "original": campaign, **_overview(campaign)}
         return render(request, "outreach/campaign.html", self.admin_site.each_context(request) | context)
+
+    def list_people(self, request: HttpRequest, pk: int) -> HttpResponse:
+        require_user(request, "outreach.view_campaign", "conversations.view_client")
+        campaign = get_object_or_404(Campaign, pk=pk)
+        groups = people.groups(campaign)
+        chosen = groups.get(request.GET.get("who", ""), groups["all"])
+        page = Paginator(chosen.people, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+        context = {"title": campaign.name, "opts": self.opts, "original": campaign, "groups": groups, "chosen": chosen}
+        clients = Client.objects.in_bulk([person.client_id for person in page])
+        context |= {"page": page, "people": [(clients.get(person.client_id), person.remark) for person in page]}
+        return render(request, "outreach/people.html", self.admin_site.each_context(request) | context)
 
 
 def _press(request: HttpRequest, campaign: Campaign) -> str:
@@ -132,7 +155,6 @@ def _future_time(typed: str) -> datetime:
 
 def _overview(campaign: Campaign) -> dict[str, Any]:
     business = Business.current()
-    people = audience.of(campaign)
     context: dict[str, Any] = {
         "campaign": campaign,
         "business": business,
@@ -143,13 +165,31 @@ def _overview(campaign: Campaign) -> dict[str, Any]:
         "test": _latest_test(campaign),
     }
     try:
-        context["preview"] = campaign.message_for(people.order_by("pk").first() or Client()).text
+        campaign.message_for(Client())
     except ValueError as problem:
         context["problem"] = str(problem)
     if campaign.has_begun:
-        return context | {"report": report.of(campaign), "causes": report.causes_of_failure(campaign)}
-    count = people.count()
-    return context | {"count": count, "left_out": audience.matching(campaign).count() - count}
+        put_off = people.put_off(campaign)
+        context |= {"put_off": put_off[:MOST_NAMED], "put_off_count": put_off.count()}
+        everybody = report.outcomes(campaign)
+        return context | {"report": report.of(everybody), "causes": report.causes_of_failure(everybody)}
+    clients = list(audience.of(campaign).order_by("pk").only("name", "profile_name", "company", "phone", "user_id"))
+    return context | {
+        "count": len(clients),
+        "left_out": audience.matching(campaign).count() - len(clients),
+        "previews": _previews(campaign, clients),
+        "date_is_ahead": campaign.send_at and campaign.send_at > timezone.now(),
+    }
+
+
+def _previews(campaign: Campaign, clients: list[Client]) -> list[tuple[Client, str]]:
+    """Returns a few recipients with what each would read. One has no clear first name, if any of them has none."""
+    if campaign.template is None:
+        return []
+    nameless = next((client for client in clients if not first_names.of(client)), None)
+    chosen = [*clients[: MOST_NAMED - 1], *filter(None, [nameless])] or [Client()]
+    by_text = {approved_templates.preview(campaign.template, campaign.values_for(one)): one for one in chosen}
+    return [(client, text) for text, client in by_text.items()]
 
 
 def _latest_test(campaign: Campaign) -> Message | None:

@@ -1,12 +1,15 @@
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from commerce.models import Order
-from conversations.models import Client
+from conversations.models import Client, Conversation, Refusal
 from conversations.transitions import consents
-from outreach.models import Campaign
+from outreach.models import Campaign, Recipient
+
+Why = Recipient.Why
 
 
 def matching(campaign: Campaign) -> QuerySet[Client]:
@@ -23,11 +26,26 @@ def matching(campaign: Campaign) -> QuerySet[Client]:
     return clients
 
 
-def reachable(clients: QuerySet[Client]) -> QuerySet[Client]:
-    """Those of them who have agreed to offers, and have an address that we may write to."""
-    agreed = clients.filter(Exists(consents.in_force().filter(client=OuterRef("pk"))), blocked=False)
-    return agreed.filter(conversation__opted_out_at=None).exclude(phone=None, user_id=None)
+def with_why(clients: QuerySet[Client]) -> QuerySet[Any]:
+    """Gives each a `why`: the Recipient.Why that they may not be sent offers, or nothing if they may."""
+    agreed = Q(pk__in=consents.in_force().values("client"))
+    opted_out = Q(pk__in=Conversation.objects.exclude(opted_out_at=None).values("client"))
+    refused = Q(pk__in=Refusal.objects.values("client"))
+    why = Case(
+        When(blocked=True, then=Value(Why.BLOCKED)),
+        When(opted_out | (refused & ~agreed), then=Value(Why.REFUSED)),
+        When(~agreed, then=Value(Why.NO_CONSENT)),
+        When(phone=None, user_id=None, then=Value(Why.NO_PHONE)),
+        default=Value(""),
+        output_field=CharField(),
+    )
+    return clients.annotate(why=why)
+
+
+def why_not(client_id: int) -> str:
+    """Returns the Recipient.Why that this client may not be sent offers, or nothing if they may."""
+    return str(with_why(Client.objects.filter(pk=client_id)).values_list("why", flat=True).get())
 
 
 def of(campaign: Campaign) -> QuerySet[Client]:
-    return reachable(matching(campaign))
+    return with_why(matching(campaign)).filter(why="")

@@ -19,7 +19,9 @@ from conversations.models.details import Details, Perishable
 from conversations.monitoring import alerts
 from conversations.outbound import outbox
 from conversations.outbound.writing_first import KEEPS_FOR
+from conversations.templating import approved_templates
 from conversations.templating.approved_templates import VARIABLE
+from conversations.transitions import consents
 from outreach.campaigns import audience
 from outreach.models import Campaign, Recipient
 from skills_app.tools import Topic
@@ -50,17 +52,18 @@ def begin(pk: int) -> None:
     campaign = _locked(pk, Status.SCHEDULED)
     ids = audience.of(campaign).order_by("pk").values_list("pk", flat=True)
     Recipient.objects.bulk_create((Recipient(campaign=campaign, client_id=one) for one in ids), BATCH)
-    _set(campaign, Status.SENDING, has_begun=True)
+    text = approved_templates.preview(campaign.template, campaign.values) if campaign.template else ""
+    _set(campaign, Status.SENDING, has_begun=True, text=text)
 
 
 @transaction.atomic
 def pause(pk: int) -> None:
-    """One that has not begun is a draft again, and can be edited."""
+    """One that has not begun is a draft again, and can be edited. It keeps its date."""
     campaign = _locked(pk, Status.SCHEDULED, Status.SENDING)
     if campaign.has_begun:
         _set(campaign, Status.PAUSED)
     else:
-        _set(campaign, Status.DRAFT, send_at=None)
+        _set(campaign, Status.DRAFT)
 
 
 @transaction.atomic
@@ -138,8 +141,8 @@ def send_test(campaign: Campaign, *, phone: str, user: User, key: str) -> None:
     except ValueError as problem:
         raise CampaignRefused(str(problem)) from problem
     conversation = identity.conversation_of(client)
-    if conversation.opted_out or client.blocked:
-        raise CampaignRefused(_("That number has opted out, or is blocked."))
+    if consents.has_said_no(client.pk) or client.blocked:
+        raise CampaignRefused(_("That number has refused offers, or is blocked."))
     if key and conversation.messages.filter(idempotency_key=key).exists():
         return
     message.conversation, message.author, message.user = conversation, Message.Author.SYSTEM, user
@@ -149,7 +152,7 @@ def send_test(campaign: Campaign, *, phone: str, user: User, key: str) -> None:
 
 
 def test_topic(campaign: Campaign) -> Topic:
-    return Topic("campaign_test", campaign.pk)
+    return Topic(f"{Campaign.TOPIC}_test", campaign.pk)
 
 
 @receives(MergingClients)

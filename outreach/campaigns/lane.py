@@ -16,7 +16,7 @@ from django.utils import timezone
 from common import clock
 from conversations import channels
 from conversations.clients import identity
-from conversations.models import Business, Client, Conversation, Incident, Message
+from conversations.models import Business, Conversation, Incident, Message
 from conversations.models.details import Details
 from conversations.monitoring import incidents
 from conversations.outbound import outbox, truth, writing_first
@@ -65,7 +65,7 @@ def left_today(business: Business) -> int:
 def _is_still_wanted(conversation: Conversation, message: Message) -> bool:
     """While a send is being retried, the campaign may be stopped or the customer may refuse offers."""
     campaign = Campaign.objects.filter(pk=int(Topic(message.topic).ref), status__in=[Status.SENDING, Status.DONE])
-    return campaign.exists() and _may_be_sent_offers(conversation.client_id)
+    return campaign.exists() and not audience.why_not(conversation.client_id)
 
 
 def _send_until(campaign: Campaign, ends: float) -> None:
@@ -122,14 +122,17 @@ def _queue(
 ) -> sender.Claim | None:
     now = timezone.now()
     still_waiting = Recipient.objects.filter(pk=recipient.pk, state=State.WAITING)
-    if not _may_be_sent_offers(recipient.client_id) or recipient.times_put_off >= MOST_TIMES_PUT_OFF:
-        still_waiting.update(state=State.SKIPPED)
+    why_not = audience.why_not(recipient.client_id)
+    if why_not or recipient.times_put_off >= MOST_TIMES_PUT_OFF:
+        still_waiting.update(state=State.SKIPPED, why=why_not or recipient.why)
         return None
     is_chatting = conversation.last_inbound_at and now - conversation.last_inbound_at < SILENT_FOR
     if is_chatting or writing_first.obstacle(conversation, business):
-        still_waiting.update(due_at=now + PUT_OFF_FOR, times_put_off=recipient.times_put_off + 1)
+        is_with_staff = conversation.state != Conversation.State.BOT or conversation.waiting_since
+        why = Recipient.Why.WITH_STAFF if is_with_staff else Recipient.Why.CHATTING
+        still_waiting.update(due_at=now + PUT_OFF_FOR, times_put_off=recipient.times_put_off + 1, why=why)
         return None
-    if not still_waiting.update(state=State.QUEUED, queued_at=now):
+    if not still_waiting.update(state=State.QUEUED, queued_at=now, why=""):
         return None
     message.conversation, message.author = conversation, Message.Author.BOT
     message.topic = Topic(Campaign.TOPIC, recipient.campaign_id)
@@ -139,17 +142,12 @@ def _queue(
     return sender.claim(conversation)
 
 
-def _may_be_sent_offers(client_id: int) -> bool:
-    return audience.reachable(Client.objects.filter(pk=client_id)).exists()
-
-
 def _finish_if_done(campaign: Campaign) -> None:
     """A message that was cancelled in the outbox, as by a pause, surely never left. Its recipient waits again."""
     if Message.objects.in_outbox().filter(topic=campaign.topic).exists():
         return
-    never_left = report.with_status(campaign.recipients.filter(state=State.QUEUED), campaign)
-    never_left = never_left.filter(status=Message.Status.CANCELLED)
-    campaign.recipients.filter(pk__in=never_left.values("pk")).update(
+    never_left = [one.recipient.pk for one in report.outcomes(campaign) if one.status == Message.Status.CANCELLED]
+    campaign.recipients.filter(pk__in=never_left, state=State.QUEUED).update(
         state=State.WAITING, queued_at=None, kept_status="", times_put_off=F("times_put_off") + 1
     )
     control.finish(campaign.pk)

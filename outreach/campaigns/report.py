@@ -1,17 +1,17 @@
 """What came of a campaign."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from commerce.models import Order
 from conversations import channels
-from conversations.models import Consent, Message
+from conversations.models import Consent, Conversation, Message
 from conversations.workers.chores import chore
 from outreach.models import Campaign, Recipient
 
@@ -39,62 +39,115 @@ class CampaignReport:
     opted_out: int
 
 
-def of(campaign: Campaign) -> CampaignReport:
-    soon_after = (OuterRef("queued_at"), OuterRef("queued_at") + CREDITED_FOR)
-    orders = Order.objects.live().filter(conversation__client=OuterRef("client"), created_at__range=soon_after)
-    withdrawals = Consent.objects.filter(client=OuterRef("client"), withdrawn_at__range=soon_after)
-    people = with_status(campaign.recipients.all(), campaign).annotate(
-        replied=Exists(_replies()), ordered=Exists(orders), opted_out=Exists(withdrawals)
-    )
-    rows = list(people.values_list("state", "status", "kept_reply", "replied", "ordered", "opted_out", named=True))
-    reached = [row for row in rows if row.status in LEFT]
-    failed = sum(row.status == Status.FAILED and row.state == State.QUEUED for row in rows)
-    skipped = sum(row.state == State.SKIPPED for row in rows)
+@dataclass(frozen=True)
+class Outcome:
+    """What became of the campaign for one person."""
+
+    recipient: Recipient
+    conversation_id: int | None
+    status: str  # of their latest message, because one that was tried again has two. Empty if they have none yet.
+    error_code: int | None
+
+    @property
+    def has_left(self) -> bool:
+        return self.status in LEFT
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status == Status.FAILED
+
+    @property
+    def was_left_out(self) -> bool:
+        return self.recipient.state == State.SKIPPED
+
+    @property
+    def is_unsent(self) -> bool:
+        return not (self.has_left or self.has_failed or self.was_left_out)
+
+
+def outcomes(campaign: Campaign, recipients: Iterable[Recipient] | None = None) -> list[Outcome]:
+    """Returns the outcome of each of these recipients, or of all of them.
+
+    Each query here reads one table. A campaign can add thousands of chats in minutes, and until Postgres has new
+    statistics, a join over them takes half a minute.
+    """
+    recipients = list(campaign.recipients.order_by("pk") if recipients is None else recipients)
+    queued = [one.client_id for one in recipients if one.state == State.QUEUED]
+    chats = dict(Conversation.objects.filter(client__in=queued).values_list("client", "pk"))
+    messages = Message.objects.filter(conversation__in=chats.values(), topic=campaign.topic).order_by("pk")
+    latest = {
+        chat: (status, code) for chat, status, code in messages.values_list("conversation", "status", "error_code")
+    }
+    found = []
+    for one in recipients:
+        chat = chats.get(one.client_id)
+        status, code = latest.get(chat or 0, (one.kept_status, one.kept_error_code))
+        found.append(Outcome(one, chat, status, code))
+    return found
+
+
+def of(everybody: list[Outcome]) -> CampaignReport:
+    reached = [one for one in everybody if one.has_left]
+    queued = [one for one in everybody if one.recipient.queued_at]
+    withdrawals = Consent.objects.exclude(withdrawn_at=None)
     return CampaignReport(
-        audience=len(rows),
-        waiting=len(rows) - len(reached) - failed - skipped,
-        skipped=skipped,
-        failed=failed,
+        audience=len(everybody),
+        waiting=sum(one.is_unsent for one in everybody),
+        skipped=sum(one.was_left_out for one in everybody),
+        failed=sum(one.has_failed for one in everybody),
         sent=len(reached),
-        delivered=sum(row.status in (Status.DELIVERED, Status.READ) for row in reached),
-        read=sum(row.status == Status.READ for row in reached),
-        replied=sum(row.replied or row.kept_reply for row in reached),
-        ordered=sum(row.ordered for row in reached),
-        opted_out=sum(row.opted_out for row in rows),
+        delivered=sum(one.status in (Status.DELIVERED, Status.READ) for one in reached),
+        read=sum(one.status == Status.READ for one in reached),
+        replied=len(_who_replied(reached) | {one.recipient.pk for one in reached if one.recipient.kept_reply}),
+        ordered=len(_who_soon_had(reached, Order.objects.live(), "conversation", "created_at")),
+        opted_out=len(_who_soon_had(queued, withdrawals, "client", "withdrawn_at")),
     )
 
 
-def causes_of_failure(campaign: Campaign) -> list[tuple[str, int]]:
+def causes_of_failure(everybody: list[Outcome]) -> list[tuple[str, int]]:
     """The commonest, each with how many people it kept the message from."""
-    failed = with_status(campaign.recipients.filter(state=State.QUEUED), campaign).filter(status=Status.FAILED)
-    codes = failed.annotate(code=Subquery(_messages(campaign).values("error_code")[:1])).values_list("code", flat=True)
-    return [(channels.live().explain(code), count) for code, count in Counter(codes).most_common(MOST_CAUSES)]
+    codes = Counter(one.error_code for one in everybody if one.has_failed)
+    return [(channels.live().explain(code), count) for code, count in codes.most_common(MOST_CAUSES)]
 
 
 def failures_among_the_latest(campaign: Campaign, count: int) -> int:
-    latest = campaign.recipients.filter(queued_at__gte=campaign.resumed_at).order_by("-queued_at")
-    return list(with_status(latest, campaign).values_list("status", flat=True)[:count]).count(Status.FAILED)
-
-
-def with_status(recipients: QuerySet[Recipient], campaign: Campaign) -> QuerySet[Any]:
-    """That of each one's latest message, because one that was tried again has two."""
-    return recipients.annotate(status=Coalesce(Subquery(_messages(campaign).values("status")[:1]), "kept_status"))
+    latest = campaign.recipients.filter(queued_at__gte=campaign.resumed_at).order_by("-queued_at")[:count]
+    return sum(one.has_failed for one in outcomes(campaign, latest))
 
 
 @chore("keep_campaign_results", every=timedelta(hours=1))
 def keep_results() -> None:
     old = Recipient.objects.filter(queued_at__lte=timezone.now() - KEPT_AFTER, kept_status="")
     for campaign in Campaign.objects.filter(pk__in=old.values("campaign")):
-        status = Coalesce(Subquery(_messages(campaign).values("status")[:1]), Value(Status.SENT.value))
-        old.filter(campaign=campaign).update(kept_status=status, kept_reply=Exists(_replies()))
+        found = outcomes(campaign, old.filter(campaign=campaign))
+        replied = _who_replied(found)
+        alike = defaultdict(list)
+        for one in found:
+            alike[one.status or Status.SENT, one.error_code, one.recipient.pk in replied].append(one.recipient.pk)
+        for (status, code, has_replied), ids in alike.items():
+            old.filter(pk__in=ids).update(kept_status=status, kept_error_code=code, kept_reply=has_replied)
 
 
-def _messages(campaign: Campaign) -> QuerySet[Message]:
-    """For a subquery of recipients."""
-    return Message.objects.filter(conversation__client=OuterRef("client"), topic=campaign.topic).order_by("-pk")
+def _who_replied(people: list[Outcome]) -> set[int]:
+    return _who_soon_had(people, Message.objects.inbound(), "conversation", "created_at")
 
 
-def _replies() -> QuerySet[Message]:
-    """For a subquery of recipients."""
-    soon_after = (OuterRef("queued_at"), OuterRef("queued_at") + CREDITED_FOR)
-    return Message.objects.inbound().filter(conversation__client=OuterRef("client"), created_at__range=soon_after)
+def _who_soon_had(people: list[Outcome], rows: QuerySet[Any], owner: str, dated: str) -> set[int]:
+    """Returns the ids of the recipients who have one of these rows, dated soon after their message.
+
+    `owner` is the rows' field "client" or "conversation", and `dated` is their field with the time.
+    """
+    sent = {
+        one.recipient.client_id if owner == "client" else one.conversation_id: (one.recipient.pk, at)
+        for one in people
+        if (at := one.recipient.queued_at)
+    }
+    if not sent:
+        return set()
+    times = [at for _pk, at in sent.values()]
+    theirs = rows.filter(**{f"{owner}__in": sent, f"{dated}__range": (min(times), max(times) + CREDITED_FOR)})
+    return {
+        sent[key][0]
+        for key, at in theirs.values_list(owner, dated)
+        if timedelta(0) <= at - sent[key][1] <= CREDITED_FOR
+    }

@@ -12,7 +12,7 @@ def test_write_a_template_record_a_consent_and_send_a_campaign(open_as, member, 
     page = open_as(member("Owners"), "conversations/template/add/", width=390)
     page.fill("#id_name", "oferta")
     page.select_option("#id_asked_category", "MARKETING")
-    page.fill("#id_body", "Hola {{1}}, hoy hay ofertas.\nPara no recibirlas, envía BAJA.")
+    page.fill("#id_body", "Hola {{1}}, hoy hay ofertas.")
     page.fill("#id_samples", "Ana")
     page.locator("[name=_save]").click()
     page.get_by_role("button", name="Submit for approval").click()
@@ -27,11 +27,18 @@ def test_write_a_template_record_a_consent_and_send_a_campaign(open_as, member, 
 
     page.goto("/admin/outreach/campaign/add/")
     page.fill("#id_name", "Verano")
+    expect(page.get_by_label("{{1}}")).to_be_hidden()
     page.select_option("#id_template", str(Template.objects.get().pk))
-    page.fill("#id_values", "{name}")
+    page.get_by_label("{{1}}").fill("{name}")
     page.fill("#id_no_name", "vecino")
     page.locator("[name=_save]").click()
     expect(page.locator("#count")).to_have_text("People who would get it now: 1.")
+    page.get_by_role("button", name="Send now").click()  # and the question is dismissed
+    page.reload()
+    expect(page.locator("#message .m-tag")).to_have_text("Draft")
+    page.once("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Send now").click()
     expect(page.locator("#report b").first).to_have_text("1")
-    assert customer.texts == ["Hola Ana, hoy hay ofertas.\nPara no recibirlas, envía BAJA."]
+    assert customer.texts == ["Hola Ana, hoy hay ofertas."]
+    page.get_by_role("link", name="Everybody: 1").click()
+    expect(page.locator("#people")).to_contain_text("Ana Paz")

@@ -1,4 +1,5 @@
 import dataclasses
+import re
 from decimal import Decimal
 
 import pytest
@@ -58,7 +59,7 @@ def test_news_outside_the_window_goes_once_as_a_template(ready_templates, old_or
 
 def test_with_no_template_it_waits_and_the_page_says_so(old_order, news, customer, owner):
     lifecycle.move(old_order, "ready")
-    assert (news(), "no template for order news is approved" in page(owner, old_order)) == ([], True)
+    assert (news(), "no utility template for order news is approved" in page(owner, old_order)) == ([], True)
     assert "listo para retirar" in customer.ask("Una consulta")
     assert "Sent in the chat." in page(owner, old_order)
 
@@ -97,7 +98,7 @@ def test_a_correction_gives_its_total_now_and_its_lines_when_they_write(
 def test_held_text_is_announced_once_and_comes_when_they_write(ready_templates, old_order, news, customer, agent):
     for text in ("Ya llegó.", "Pasá cuando quieras."):
         replies.send_text(customer.conversation.pk, user=agent, text=text, hold=True)
-    assert ["ya tenemos la respuesta" in text for text in news()] == [True]
+    assert [bool(re.search(r"la respuesta a tu consulta del \d+ de \w+,", text)) for text in news()] == [True]
     assert customer.ask("dale") == "Ya llegó.\nPasá cuando quieras."
 
 

@@ -74,7 +74,7 @@ def campaign(twilio, monkeypatch):
         for person in people:
             client, _made = Client.objects.get_or_create(phone=identity.phone_key(person.address))
             consents.give(client.pk, Consent.Way.STAFF, evidence="En el local")
-        made = Campaign.objects.create(name="2x1", template=Template.objects.get(), values="vecino")
+        made = Campaign.objects.create(name="2x1", template=Template.objects.get(), values={"1": "vecino"})
         control.schedule(made.pk, at=made.updated_at, seen=made.updated_at.isoformat())
         return made.pk
 
@@ -129,7 +129,7 @@ def test_what_only_the_overwritten_database_knew_of_refusals_is_kept(back_up, re
     campaign(unlisted, at_the_counter)
     back_up()
     unlisted.send("BAJA")
-    consents.withdraw(Client.objects.get(conversation=None).pk, Consent.Way.STAFF)
+    consents.refuse(Client.objects.get(conversation=None).pk, Consent.Way.STAFF)
     assert "2 opt-out(s) and refusal(s)" in restore(over_the_old=True)
     assert (unlisted.conversation.opted_out, consents.in_force().count()) == (True, 0)
 

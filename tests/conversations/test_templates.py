@@ -4,7 +4,7 @@ import pytest
 import time_machine
 
 from conversations import channels
-from conversations.models import Business, Template
+from conversations.models import Alert, Business, Template
 from conversations.templating import approved_templates, ready, rules
 from tests.fakes import twilio as fake
 from tests.forms import Form, change
@@ -37,7 +37,8 @@ def submit(owner):
         ({"body": OFFER + "     Ven."}, "four spaces"),
         ({"samples": "Ana"}, "one example for each"),
         ({"samples": "Ana\n" + "x" * 980}, "WhatsApp takes 1024"),
-        ({"purpose": "answer_waiting"}, "the same variables"),
+        ({"purpose": "answer_waiting", "asked_category": "UTILITY"}, "the same variables"),
+        ({"purpose": "order_news"}, "Only a utility template"),
     ],
 )
 def test_the_form_refuses_what_whatsapp_would(owner, changes, problem):
@@ -46,6 +47,12 @@ def test_the_form_refuses_what_whatsapp_would(owner, changes, problem):
 
 def test_the_ready_ones_meet_the_rules():
     assert [rules.problems(template) for template in ready.unsaved()] == [[]] * 8
+    assert [template.name for template in ready.unsaved() if set("#$%") & set(template.samples)] == []
+
+
+def test_a_ready_one_whose_wording_has_changed_is_offered_under_a_new_name(ready_templates):
+    Template.objects.filter(purpose="answer_waiting").update(body="Hola, ya tenemos tu respuesta.", variables=[])
+    assert [one.name for one in ready.not_yet_added() if one.language == "es"] == ["answer_waiting_es_2"]
 
 
 def test_a_draft_survives_a_sync_is_submitted_once_and_shows_its_rejection(owner, twilio):
@@ -94,14 +101,18 @@ def test_one_that_twilio_refuses_is_a_draft_again(owner, twilio):
     assert (twilio.contents, Template.objects.values_list("sid", "status").get()) == ({}, (None, "draft"))
 
 
-def test_one_click_submits_a_languages_ready_ones_and_a_change_of_category_is_shown(owner, twilio):
+def test_one_click_submits_a_languages_ready_ones_and_one_that_becomes_marketing_is_no_longer_sent(owner, twilio):
     for _click in range(2):
         owner.post(f"{LIST}ready/", {"language": "en"})
     assert [content["language"] for content in twilio.contents.values()] == ["en"] * 4
-    twilio.review(category="MARKETING")
+    twilio.review()
     approved_templates.sync()
     news = approved_templates.for_purpose("order_news", "es")
-    assert "counts it as marketing" in owner.get(f"{LIST}{news.pk}/change/").text
+    twilio.contents[news.sid]["approval_requests"]["category"] = "MARKETING"
+    approved_templates.sync()
+    approved_templates.sync()
+    assert (approved_templates.for_purpose("order_news", "es"), Alert.objects.count()) == (None, 1)
+    assert "no longer sent automatically" in owner.get(f"{LIST}{news.pk}/change/").text
 
 
 def test_the_length_is_checked_after_substitution():

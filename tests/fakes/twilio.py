@@ -73,9 +73,13 @@ class Twilio(StandIn):
     def to(self, address):
         return [record for record in self.records if record.to == address]
 
-    def add_template(self, name, body, status="approved"):
-        content = {"sid": sid("HX"), "friendly_name": name, "language": "es", "types": {"twilio/text": {"body": body}}}
-        self.contents[content["sid"]] = {**content, "approval_requests": {"status": status}}
+    def add_template(self, name, body, status="approved", category=None, buttons=(), **card):
+        """`card` may have a header_text and a footer."""
+        actions = [{"type": "QUICK_REPLY", "id": f"b{at}", "title": title} for at, title in enumerate(buttons)]
+        kind = "whatsapp/card" if card else "twilio/quick-reply" if buttons else "twilio/text"
+        types = {kind: {"body": body, **card, **({"actions": actions} if actions else {})}}
+        content = {"sid": sid("HX"), "friendly_name": name, "language": "es", "types": types}
+        self.contents[content["sid"]] = {**content, "approval_requests": {"status": status, "category": category}}
 
     def review(self, status="approved", **more):
         """WhatsApp's answer to every template that awaits one."""

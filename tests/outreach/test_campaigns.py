@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 from model_bakery import baker
 
-from conversations.clients import identity, merging, privacy
-from conversations.models import Client, ClientCategory, Consent, Label, Message, Template
+from conversations.clients import merging, privacy
+from conversations.models import ClientCategory, Label, Message, Template
 from conversations.templating import approved_templates
 from conversations.transitions import consents
 from conversations.workers import chores
@@ -24,43 +24,6 @@ pytestmark = pytest.mark.usefixtures("shop")
 TEXT = "Hola Ana, esta semana hay 2x1 en toda la tienda."
 
 
-@pytest.fixture(autouse=True)
-def no_pauses(monkeypatch):
-    monkeypatch.setattr(lane, "SECONDS_A_MESSAGE", 0)
-    monkeypatch.setattr(lane, "ROUND_SECONDS", 60)
-
-
-@pytest.fixture
-def subscribe(twilio):
-    def make(customer=None, name="Ana Paz", **fields):
-        customer = customer or Customer(twilio)
-        phone = identity.phone_key(customer.address)
-        customer.client, _made = Client.objects.update_or_create(phone=phone, defaults={"name": name, **fields})
-        consents.give(customer.client.pk, Consent.Way.STAFF, evidence="En el local")
-        return customer
-
-    return make
-
-
-@pytest.fixture
-def campaign(shop, twilio):
-    twilio.add_template("oferta", "Hola {{1}}, esta semana hay {{2}} en toda la tienda.")
-    approved_templates.sync()
-    return Campaign.objects.create(
-        name="Verano", template=Template.objects.get(), values="{name}\n2x1", no_name="vecino"
-    )
-
-
-@pytest.fixture
-def press(owner, campaign):
-    def post(button, **more):
-        campaign.refresh_from_db()
-        form = {"do": button, "seen": campaign.updated_at.isoformat(), **more}
-        return owner.post(f"/admin/outreach/campaign/{campaign.pk}/overview/", form, follow=True).text
-
-    return post
-
-
 def send():
     run(lane.send_due)
 
@@ -70,7 +33,7 @@ def status():
 
 
 def figures(campaign):
-    return {name: count for name, count in dataclasses.asdict(report.of(campaign)).items() if count}
+    return {name: count for name, count in dataclasses.asdict(report.of(report.outcomes(campaign))).items() if count}
 
 
 def test_it_reaches_each_who_agreed_once_and_nobody_who_merely_wrote(campaign, press, subscribe, customer, agent):
@@ -101,12 +64,15 @@ def test_the_audience_by_category_label_and_purchases(campaign, subscribe, order
 @pytest.mark.parametrize(
     ("changes", "problem"),
     [
-        ({"values": "{name}"}, "one line for each variable"),
+        ({"value_{}_2": ""}, "This field is required"),
         ({"no_name": ""}, "what to call them"),
-        ({"values": "{name}\n" + "x" * 960}, "WhatsApp takes 1024"),
+        ({"value_{}_2": "x" * 960}, "WhatsApp takes 1024"),
+        ({"value_{}_1": "{nombre}"}, "{nombre} would be sent as it is typed"),
+        ({"value_{}_1": "{{name}}"}, "{{name}} would be sent as it is typed"),
     ],
 )
 def test_the_form_refuses_what_could_not_be_sent(campaign, owner, changes, problem):
+    changes = {name.format(campaign.template_id): value for name, value in changes.items()}
     assert problem in Form(owner, f"/admin/outreach/campaign/{campaign.pk}/change/?edit").save(**changes)
 
 
@@ -119,7 +85,7 @@ def test_what_was_edited_since_the_preview_is_not_sent_and_what_is_sent_is_not_e
     form.save(name="Invierno")
     assert "edited after you opened" in press("send", seen=seen)
     press("send")
-    assert owner.post(form.path, form.values | {"values": "{name}\n3x1"}).status_code == 403
+    assert owner.post(form.path, form.values | {"name": "Otoño"}).status_code == 403
 
 
 def test_a_test_goes_to_one_phone_once_and_counts_nowhere(campaign, press, customer):
@@ -201,7 +167,7 @@ def test_a_failure_is_not_retried_calls_nobody_and_may_withdraw_consent(
     send()
     assert (len(ana.texts), ana.conversation.escalations.exists()) == (1, False)
     assert (consents.in_force().exists(), figures(campaign)["failed"]) == (still_agrees, 1)
-    assert code in report.causes_of_failure(campaign)[0][0]
+    assert code in report.causes_of_failure(report.outcomes(campaign))[0][0]
     with pytest.raises(replies.ReplyRefused):
         replies.retry(Message.objects.get(), user=agent)
 

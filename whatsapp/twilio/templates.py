@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from conversations.channels.base import ChannelUnavailable, TemplateRefused
-from conversations.models import Template
+from conversations.models import Refusal, Template
 from conversations.templating.approved_templates import VARIABLE
 from whatsapp.twilio import buttons, errors
 from whatsapp.twilio.client import ERRORS, client, connected
@@ -30,7 +30,7 @@ def create(template: Template) -> str:
         "friendly_name": template.name,
         "language": template.language,
         "variables": template.sample_values,
-        "types": {"twilio/text": {"body": template.body}},
+        "types": _types(template),
     }
     with _content_api() as api:
         return str(api.contents.create(api.contents.ContentCreateRequest(request)).sid)
@@ -65,17 +65,37 @@ def _content_api() -> Iterator[Any]:
         raise ChannelUnavailable(_("Twilio did not answer. Try again in a moment.")) from error
 
 
+def _types(template: Template) -> dict[str, Any]:
+    if not template.stop_button:
+        return {"twilio/text": {"body": template.body}}
+    stop = {"type": "QUICK_REPLY", "title": template.stop_button, "id": Refusal.BUTTON_ID}
+    return {"twilio/quick-reply": {"body": template.body, "actions": [stop]}}
+
+
+def _as_whatsapp_shows_it(types: dict[str, Any]) -> dict[str, Any]:
+    """One template can come in several types, such as a card and its plain text. WhatsApp gets the richest."""
+    plainest_last = sorted(types, key=lambda name: (not name.startswith("whatsapp/"), name == "twilio/text"))
+    return dict(types[plainest_last[0]] or {}) if types else {}
+
+
 def _template(content: Any) -> Template:
-    # One template can come in several types, such as a card and its plain text.
-    types = list((content.types or {}).values())
-    texts = [one.get("body") or one.get("title") for one in types]
+    shown = _as_whatsapp_shows_it(content.types or {})
+    title = shown.get("title") or ""  # of a twilio/card: its text, or its header when it has a body too
+    header = shown.get("header_text") or (title if shown.get("body") else "")
+    body = shown.get("body") or title
+    footer = shown.get("footer") or shown.get("subtitle") or ""
+    replies = [one for one in shown.get("actions") or [] if (one.get("type") or "QUICK_REPLY") == "QUICK_REPLY"]
+    in_reading_order = json.dumps([header, body, footer, content.types])
     approval = content.approval_requests or {}
     return Template(
         sid=content.sid,
         name=content.friendly_name or content.sid,
         language=content.language or "",
-        body=next((text for text in texts if text), ""),
-        variables=list(dict.fromkeys(VARIABLE.findall(json.dumps(types)))),
+        header=header,
+        body=body,
+        footer=footer,
+        buttons=[reply["title"] for reply in replies if reply.get("title")],
+        variables=list(dict.fromkeys(VARIABLE.findall(in_reading_order))),
         status=(approval.get("status") or Template.Status.UNSUBMITTED).lower(),
         category=(approval.get("category") or "").upper(),
         rejection_reason=approval.get("rejection_reason") or "",

@@ -3,8 +3,10 @@ from model_bakery import baker
 
 from commerce.importing import running
 from conversations.clients import merging
-from conversations.models import Client, Consent, MenuItem
+from conversations.models import Client, Consent, MenuItem, Template
+from conversations.templating import approved_templates
 from conversations.transitions import consents
+from escalations import handoff, replies
 from tests.fakes.claude import calls, says
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -68,7 +70,7 @@ def test_an_import_gives_and_withdraws_it_but_never_overrules_a_refusal(customer
     customer.ask("BAJA")
     header, gone = "Teléfono;Acepta ofertas\n", customer.conversation.client.phone
     report = import_clients(f"{header}+5491155550101;Sí\n+5491155550102;\n{gone};x")
-    assert (record(), "withdrew their consent: 1" in report.warnings[-1]) == ([("import", "")], True)
+    assert (record(), "refused them before: 1" in report.warnings[-1]) == ([("import", "")], True)
     assert import_clients(f"{header}+5491155550101;no").changes == [["+5491155550101", "accepts offers", "yes", "no"]]
     import_clients(f"{header}+5491155550101;sí")
     assert record() == [("import", "import")]
@@ -79,6 +81,79 @@ def test_merged_records_keep_the_persons_last_word(agent):
     one, other = baker.make(Client, 2)
     for client in (one, other):
         consents.give(client.pk, Consent.Way.STAFF, evidence="x")
-    consents.withdraw(one.pk, Consent.Way.WHATSAPP)
+    consents.refuse(one.pk, Consent.Way.WHATSAPP)
     merging.by_staff(one, into=other, user=agent)
     assert record() == [("staff", "whatsapp")] * 2
+
+
+def import_yes(phone):
+    import_clients(f"Teléfono;Acepta ofertas\n{phone};sí")
+
+
+@pytest.mark.parametrize("way", ["tap", "words", "BAJA and ALTA", "import", "staff", "model"])
+def test_a_refusal_with_no_consent_before_it_holds_against_an_import(way, question, customer, claude, owner):
+    client = customer.conversation.client
+    if way == "tap":
+        customer.tap(question, 1)
+    elif way == "words":
+        assert customer.ask("No quiero más ofertas") == "Entendido, no te enviaremos ofertas."
+    elif way == "BAJA and ALTA":
+        customer.ask("BAJA")
+        customer.ask("ALTA")
+    elif way == "import":
+        changes = import_clients(f"Teléfono;Acepta ofertas\n{client.phone};no").changes
+        assert [change[-1] for change in changes] == ["no"]
+    elif way == "staff":
+        owner.post(f"/admin/consent/{client.pk}/", {"refuse": "1"})
+    else:
+        claude.will(calls("stop_offers"))
+        customer.ask("Me tienen harta con las promos, pero avisame del pedido")
+    import_yes(client.phone)
+    assert (record(), client.refusals.count(), customer.conversation.opted_out) == ([], 1, False)
+    assert "<b>Refused</b>" in owner.get(f"/admin/conversations/client/{client.pk}/change/").text
+    customer.tap(question)
+    assert not consents.has_said_no(client.pk)
+
+
+@pytest.mark.parametrize("who_has_it", ["a person", "nobody"])
+def test_a_refusal_is_recorded_while_the_bot_is_silent(question, customer, agent, business, who_has_it):
+    if who_has_it == "a person":
+        handoff.take(customer.conversation.pk, user=agent)
+        customer.ask("Stop sending me offers")
+    else:
+        business(paused=True)
+        customer.tap(question, 1)
+    assert consents.has_said_no(customer.conversation.client_id)
+
+
+@pytest.mark.parametrize("words", ["BAJA", "No quiero ofertas"])
+def test_a_yes_that_is_answered_after_a_later_no_does_not_undo_it(question, customer, words):
+    customer.send(**customer.tap_fields(question))
+    assert "te enviaremos nuestras" not in customer.ask(words)
+    assert consents.has_said_no(customer.conversation.client_id)
+
+
+def test_staff_cannot_record_a_consent_over_a_refusal_that_their_page_did_not_show(customer, owner):
+    customer.ask("No quiero ofertas")
+    page = f"/admin/consent/{customer.conversation.client_id}/"
+    assert "after you opened" in owner.post(page, {"evidence": "Firmó", "refusals_seen": "0"}, follow=True).text
+    assert record() == []
+
+
+def test_a_refusal_outlives_a_merge_and_a_list_with_both_phones(agent):
+    one, other = (baker.make(Client, phone=f"+549115555010{last}") for last in "12")
+    consents.refuse(one.pk, Consent.Way.CHAT)
+    import_yes(other.phone)
+    merging.by_staff(one, into=other, user=agent)
+    assert consents.has_said_no(other.pk)
+    consents.give(other.pk, Consent.Way.STAFF, evidence="x")
+    import_clients(f"Teléfono;Acepta ofertas\n{one.phone};no\n{other.phone};sí")
+    assert consents.has_said_no(other.pk)
+
+
+def test_staff_cannot_send_a_marketing_template_to_somebody_who_refused(customer, twilio, agent):
+    customer.ask("No quiero ofertas")
+    twilio.add_template("oferta", "Hoy hay 2x1.", category="MARKETING")
+    approved_templates.sync()
+    with pytest.raises(replies.ReplyRefused, match="refused offers"):
+        replies.send_template(customer.conversation.pk, user=agent, template=Template.objects.get(), values={})

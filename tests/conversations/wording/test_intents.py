@@ -10,10 +10,14 @@ MEANINGS = {
     "greeting": ["Hola", "holaaa buenas tardes", "Hola, ¿qué tal?", "Good morning", "hello", "menú"],
     "opt_out": ["BAJA", "stop", "Stop.", "darme de baja por favor", "no me escriban más", "unsubscribe",
                 "Hola, buenas tardes. BAJA, gracias", "hola, ¿qué tal? no me manden más mensajes", "hi, stop. bye"],
+    "stop_offers": ["No quiero más ofertas", "Stop sending me offers", "Detener promociones", "Stop promotions",
+                    "no me manden más publicidad por favor", "No, gracias, no quiero promos", "basta de ofertas 😡",
+                    "I don't want any more offers", "não quero mais promoções"],
     "opt_in": ["ALTA", "start"],
     "other": [
         "cancelar", "cancel", "end", "dar de baja", "dar de baja el pedido", "planta baja", "stop the order", "¿baja?",
         "gracias, ¿y el envío?", "hola, quiero yerba", "no", "no gracias", "ok?", "dale 👎", "", "?", "baja el precio",
+        "¿no más ofertas?", "no quiero la oferta", "no quiero la promo, quiero dos", "quiero ofertas", "ofertas",
     ],
 }  # fmt: skip
 
