@@ -12,3 +12,8 @@ def allow_long_work() -> None:
     """Lets the present transaction compute or wait for minutes between two queries, as an import does."""
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '10min'; SET LOCAL lock_timeout = '10min'")
+
+
+def take_turns(name: str) -> None:
+    """Waits for any other transaction that gave this name, for where there is no row to lock yet."""
+    connection.cursor().execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])

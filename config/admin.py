@@ -6,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
 from common.editing.mixins import ReadOnly
-from config.access.admin import GroupAdmin, TokenAdmin, UserAdmin
+from config.access.admin import GroupAdmin, UserAdmin
+from config.access.api_keys import TokenAdmin
 from config.runtime import broker
 
 __all__ = ["GroupAdmin", "LogEntryAdmin", "TokenAdmin", "UserAdmin"]

@@ -11,7 +11,7 @@ class ProjectConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
-        from config.access import lockouts  # noqa: F401 (it declares a receiver)
+        from config.access import lockouts, sessions  # noqa: F401 (they declare receivers)
         from config.operations import after_restore, disk, nightly, pruning  # noqa: F401 (they declare chores)
 
         # The last app with models, so that every app's permissions exist by then.

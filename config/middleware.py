@@ -52,13 +52,16 @@ def _declared_length(request: HttpRequest) -> int:
     return int(length[:20]) if length.isdecimal() else 0  # int() refuses thousands of digits
 
 
-def business_time_zone(view: View) -> View:
-    """Admin shows times as the business reads them."""
+def business_dates_and_times(view: View) -> View:
+    """Admin shows times in the business's zone. In English, it writes the day first unless the business does not."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not request.path.startswith("/admin/"):
             return view(request)
-        with timezone.override(Business.current().zone):
+        business = Business.current()
+        if translation.get_language() == "en" and business.writes_the_day_first:
+            translation.activate("en-gb")  # Django picks formats by language, and "en" has those of the United States
+        with timezone.override(business.zone):
             return view(request)
 
     return middleware

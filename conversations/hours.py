@@ -11,10 +11,16 @@ from zoneinfo import ZoneInfo, available_timezones
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from common.text import plain
+
 # "09:00", "9", "8.30", "5 pm", "18 hs".
 TIME = r"(\d{1,2})(?:[:.]([0-5]\d))?(?: ?(?:([ap])\.? ?m\b\.?|h(?:r?s)?\b\.?))?"
 SHIFT = re.compile(rf"(?:(?:de|from) )?{TIME}\s*(?:-|–|a|to)\s*{TIME}", re.IGNORECASE)
 BETWEEN_SHIFTS = re.compile(r"[,;]|\by\b|\band\b")
+CLOSED = ("closed", "cerrado", "cerrada", "cerramos", "no abre", "no abrimos", "fechado")
+# "25/12", "25/12/2027" or "25-12-27". Without a year, "12-25" is already how a date is stored.
+LOCAL_DATE = re.compile(r"(?<![\d/:-])(\d\d?)([/-])(\d\d?)(?:\2(\d{4}|\d\d))?(?![\d/:-])")
+BETWEEN_DATES = re.compile(r"(?<=\d) +(?:-|–|a|al|to|hasta) +(?=\d+[/-])")
 DAYS_SEARCHED = 400  # for the next opening
 YEARLY = len("12-25")
 DATED = len("2027-03-24")
@@ -153,7 +159,7 @@ def shift_within(text: str) -> Shift | None:
 def parse_shifts(text: str) -> list[Shift]:
     """As they were meant. tests/conversations/test_hours.py has a table of examples."""
     shifts: list[Shift] = []
-    for part in _parts(text):
+    for part in _shifts_in(text):
         first, last = _ends(part)
         shift = _shift(first, last)
         # As the second half of "9-1, 2-6".
@@ -167,7 +173,31 @@ def parse_shifts(text: str) -> list[Shift]:
 def as_read(text: str) -> str:
     """For showing whoever typed them how they were understood."""
     overnight = _("%(shift)s (of the next day)")
-    return ", ".join(overnight % {"shift": shift} if shift.is_overnight else str(shift) for shift in parse_shifts(text))
+    read = [overnight % {"shift": shift} if shift.is_overnight else str(shift) for shift in parse_shifts(text)]
+    return ", ".join(read) or _("closed")
+
+
+def says_closed(text: str) -> bool:
+    return plain(text) in CLOSED
+
+
+def with_stored_dates(text: str, *, day_first: bool) -> str:
+    """Rewrites closed dates that were typed in the local way, such as "25/12", as they are stored."""
+
+    def stored(typed: re.Match[str]) -> str:
+        first, mark, second, year = int(typed[1]), typed[2], int(typed[3]), typed[4]
+        is_day_first = first > 12 or (second <= 12 and day_first and bool(mark == "/" or year))
+        month, day = (second, first) if is_day_first else (first, second)
+        written = f"{f'20{year}'[-4:]}-{month:02}-{day:02}" if year else f"{month:02}-{day:02}"
+        return written if _is_valid(Dates(written, written)) else typed[0]
+
+    return LOCAL_DATE.sub(stored, BETWEEN_DATES.sub("..", text))
+
+
+def special_with_stored_dates(text: str, *, day_first: bool) -> str:
+    """As `with_stored_dates`, for the date that begins each line of special hours."""
+    dates = re.compile(r"^ *[\d/-]+(?: *\.\. *[\d/-]+| +(?:al|hasta|to|a) +\d+/[\d/]+)?", re.MULTILINE)
+    return dates.sub(lambda found: with_stored_dates(found[0], day_first=day_first), text)
 
 
 def parse_closed(text: str) -> list[Dates]:
@@ -191,7 +221,7 @@ def parse_special(text: str) -> list[Special]:
 def validate_shifts(text: str) -> None:
     """Stricter than reading, because hours that are already stored must go on being read."""
     parse_shifts(text)
-    for part in _parts(text)[:1]:
+    for part in _shifts_in(text)[:1]:
         first, last = _ends(part)
         if first.may_be_pm and last.may_be_pm and int(first.hour) <= LATEST_DOUBTFUL_HOUR:
             doubt = _("“%(part)s” could be morning or afternoon. Write it like 15:00-19:00, or like 3pm-7pm.")
@@ -220,6 +250,10 @@ def _special_lines(text: str) -> Iterator[tuple[Dates, str]]:
             problem = _("“%(line)s” needs one date and then its hours. Write it like 12-31 09:00-13:00.")
             raise ValidationError(problem % {"line": line.strip()})
         yield found[0], shifts[0]
+
+
+def _shifts_in(text: str) -> list[str]:
+    return [] if says_closed(text) else _parts(text)
 
 
 def _parts(text: str) -> list[str]:
@@ -261,4 +295,6 @@ def _is_valid(closed: Dates) -> bool:
 
 @functools.lru_cache(maxsize=4)  # every turn asks for it, many times
 def parse_schedule(zone: ZoneInfo, week: tuple[str, ...], closed: str, special: str) -> Schedule:
-    return Schedule(zone, [parse_shifts(day) for day in week], parse_closed(closed), parse_special(special))
+    specials = parse_special(special)
+    closed_dates = parse_closed(closed) + [line.dates for line in specials if not line.shifts]
+    return Schedule(zone, [parse_shifts(day) for day in week], closed_dates, [line for line in specials if line.shifts])

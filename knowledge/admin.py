@@ -64,6 +64,7 @@ class DocumentAdmin(SampleAdmin):
     search_fields = ["title", "name", "body"]
     fields = ["title", "body", "published", "name"]
     inlines = [DocumentFileInline]
+    can_be_saved_anew = True
     actions_list = ["import_files", "try_question"]
     change_form_after_template = "knowledge/document_extras.html"
 
@@ -128,8 +129,13 @@ class DocumentAdmin(SampleAdmin):
         user = require_user(request, "knowledge.change_document")
         version = get_object_or_404(DocumentVersion, pk=pk)
         if request.method == "POST":
-            audit.record(user, documents.roll_back(version, user=user), _("Restored an earlier version"))
+            was_published = version.document.published
+            document = documents.roll_back(version, user=user)
+            audit.record(user, document, _("Restored an earlier version"))
             messages.success(request, _("That version is the current text again."))
+            if was_published and not document.published:
+                told = _("It has no answer in it yet, so the document was unpublished and the agent no longer sees it.")
+                messages.warning(request, told)
         return HttpResponse(headers={"HX-Refresh": "true"})
 
     @action(description=_("Import files"), permissions=["add", "change"], url_path="import")

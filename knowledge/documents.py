@@ -44,7 +44,9 @@ def import_file(name: str, data: bytes, *, user: User | None = None, sample: boo
     with transaction.atomic():
         index.touch()  # first, so that two imports of one name cannot both create it
         document = Document.objects.filter(name=name).first() or Document(name=name)
-        document.title = passages.title_of(body) or _title_given_by_staff(document) or _title_from(name)
+        title_given_by_staff = document.title if document.title != document.imported_title else ""
+        document.imported_title = passages.title_of(body) or _title_from(name)
+        document.title = title_given_by_staff or document.imported_title
         document.sample = sample or (document.sample and document.body == clean(body).strip())
         document.body = body
         return save(document, user=user)
@@ -54,10 +56,6 @@ def import_file(name: str, data: bytes, *, user: User | None = None, sample: boo
 def delete(document: Document) -> None:
     index.remove(document)
     document.delete()
-
-
-def _title_given_by_staff(document: Document) -> str:
-    return "" if document.title == passages.title_of(document.body) else document.title
 
 
 def _title_from(file_name: str) -> str:

@@ -20,6 +20,7 @@ class Document(models.Model):
         _("file name"), max_length=255, unique=True, help_text=_("Importing a file of this name replaces the text.")
     )
     title = models.CharField(_("title"), max_length=255)
+    imported_title = models.CharField(max_length=255, blank=True, editable=False)  # any other is staff's own
     body = models.TextField(_("text"), validators=[MaxLengthValidator(MAX_CHARACTERS)])
     published = models.BooleanField(_("published"), default=True, help_text=_("The agent never sees a draft."))
     sample = models.BooleanField(default=False, editable=False)

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -18,7 +19,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
 from common import audit
-from common.editing import unseen, versions
+from common.editing import unsaved, unseen, versions
 from common.editing.base import changed_meanwhile
 from common.editing.diffs import changed_lines
 from common.numbers import row_id
@@ -44,7 +45,7 @@ DONE = {
 
 
 class GuideForm(forms.Form):
-    text = forms.CharField(label="SKILL.md")
+    text = forms.CharField(label="SKILL.md", widget=forms.Textarea)
 
 
 def _stored(guide: Guide) -> unseen.Stored:
@@ -109,6 +110,9 @@ class GuideAdmin(ModelAdmin):
             guide = _guide(object_id)
             return self._editor(request, guide, text=guide.text, seen=_stored(guide).seen())
         user = require_user(request, "skills_app.change_guide")
+        if unsaved.is_an_edit(request) and not Guide.objects.filter(pk=row_id(object_id) or 0).exists():
+            add_page = reverse("admin:skills_app_guide_add") if self.has_add_permission(request) else ""
+            return unsaved.after_a_deletion(request, add_page=add_page)
         try:
             with transaction.atomic():
                 guide = _guide(object_id, lock=True)

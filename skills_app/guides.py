@@ -80,11 +80,12 @@ def _sync(skill: loader.Skill, language: str) -> None:
     guide.save()
 
 
+@transaction.atomic
 def create(*, text: str, user: User) -> Guide:
-    """A guide-only skill. It starts as a draft."""
+    """A guide-only skill. It starts as a draft. The same request again, as from a double click, gives that one."""
     name = skillfile.parse(text).name
     guide, created = Guide.objects.get_or_create(name=name)
-    if not created:
+    if not created and (guide.draft, guide.draft_author) != (skillfile.normalise(text), user):
         raise _name_is_taken(name)
     save_draft(guide, text=text, user=user)
     return guide

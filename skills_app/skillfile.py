@@ -1,5 +1,6 @@
 """SKILL.md in the Agent Skills format."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ MAX_CHARACTERS = 40_000
 FIELDS = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 FRONTMATTER = re.compile(r"---[ \t]*\n(?P<header>.*?)\n---[ \t]*(?:\n|\Z)(?P<body>.*)", re.DOTALL)
+# One that is neither quoted nor a block, with any indented lines that go on with it.
+BARE_DESCRIPTION = re.compile(r"""^description: +(?P<description>[^\s"'|>].*(?:\n +\S.*)*)""", re.MULTILINE)
 # The most characters that each field of text may have.
 LONGEST = {"name": 64, "description": 1024, "compatibility": 500, "license": 1024, "allowed-tools": 1024}
 
@@ -29,7 +32,20 @@ class SkillFile:
 
 def normalise(text: str) -> str:
     """The same text whatever editor or browser saved it."""
-    return re.sub(r"\r\n?", "\n", text).replace("\0", "").lstrip("\ufeff").strip() + "\n"
+    text = re.sub(r"\r\n?", "\n", text).replace("\0", "").lstrip("\ufeff").strip() + "\n"
+    match = FRONTMATTER.fullmatch(text)
+    if match is None:
+        return text
+    header = BARE_DESCRIPTION.sub(_quoted_if_it_must_be, match["header"])
+    return text[: match.start("header")] + header + text[match.end("header") :]
+
+
+def _quoted_if_it_must_be(line: re.Match[str]) -> str:
+    """People write a description as a sentence, but YAML takes its ": " for a key and its " #" for a comment."""
+    description = one_line(line["description"])
+    if not re.search(r":( |$)| #|^[-?@`%&*!#\[{]", description):
+        return line[0]
+    return f"description: {json.dumps(description, ensure_ascii=False)}"
 
 
 def parse(text: str, *, folder: str | None = None) -> SkillFile:
@@ -61,7 +77,10 @@ def _read_header(text: str) -> dict[str, object]:
     try:
         header = yaml.safe_load(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InvalidSkill(_("The header is not valid YAML: %(error)s") % {"error": error}) from error
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 2 if mark else 2  # YAML counts from 0, and after the line of dashes
+        problem = _("The header cannot be read near line %(line)s. Write each field on one line, as `name: text`.")
+        raise InvalidSkill(problem % {"line": line}) from error
     if not isinstance(header, dict):
         raise InvalidSkill(_("The header needs `name` and `description`."))
     if unknown := {str(field) for field in header} - FIELDS:

@@ -55,7 +55,7 @@ def sale_context(sale: Quote | Order, lines: Iterable[SoldLine], business: Busin
         "terms": sale,
         "lines": [(line, line.how_much(business.locale), _asked(line, business.locale)) for line in lines],
         "percent": sign + summaries.percent(sale.payment_percent, business),
-        "when": summaries.when(sale, translation.get_language() or business.language),
+        "when": summaries.when(sale, translation.to_locale(translation.get_language() or business.language)),
     }
 
 

@@ -1,5 +1,6 @@
 """The base of every admin class that saves."""
 
+import uuid
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,12 +8,13 @@ from django import forms
 from django.apps import apps
 from django.contrib.admin.utils import flatten_fieldsets, unquote
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
 
-from common.editing import unseen
+from common.editing import once, unsaved, unseen
 from common.text import clean
 
 REFUSAL = "mostrador.refusal"  # its key in request.META, while the refused form is shown again
@@ -31,9 +33,10 @@ def changed_meanwhile() -> str:
 
 
 class EditingAdmin(ModelAdmin):
-    """Refuses a save over a change that its author has not seen, and asks before typed text is left behind."""
+    """Refuses a save over a change that its author has not seen, adds once, and never drops what was typed."""
 
     warn_unsaved_form = True
+    can_be_saved_anew = False  # whether a form is enough to make the record again, if it was deleted meanwhile
 
     def lock(self, obj: Any) -> None:
         """Keeps other writers out from the check to the save. Override it where another lock must come first."""
@@ -50,8 +53,13 @@ class EditingAdmin(ModelAdmin):
             return super().changeform_view(request, object_id, form_url, extra_context)
         try:
             with transaction.atomic():
+                if object_id is None and (added := self._already_added(request)):
+                    return self.response_add(request, added)
                 if object_id is not None:
-                    self._refuse_if_changed(request, unquote(object_id))
+                    if obj := self._locked(request, unquote(object_id)):
+                        self._refuse_if_changed(request, obj)
+                    elif unsaved.is_an_edit(request):
+                        return self._keep_what_was_typed(request)
                 return super().changeform_view(request, object_id, form_url, extra_context)
         except SaveRefused as refusal:
             request.META[REFUSAL] = str(refusal)
@@ -74,11 +82,16 @@ class EditingAdmin(ModelAdmin):
         obj = context["original"]
         if request.method == "POST":
             context["seen"] = request.POST.get(unseen.INPUT, "")
-        elif obj is not None and self.has_change_permission(request, obj):
+        elif obj is None:
+            context["seen"] = uuid.uuid4().hex
+        elif self.has_change_permission(request, obj):
             inlines = [inline for inline in context["inline_admin_formsets"] if inline.has_change_permission]
             formsets = [inline.formset for inline in inlines]
             context["seen"] = unseen.Stored(context["adminform"].form, formsets, self.shown_beside_the_form(obj)).seen()
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        return super().log_addition(request, obj, [*message, {"form": once.digest_of(request)}])
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Without the rows that staff have no name for, such as a document's passages."""
@@ -88,12 +101,27 @@ class EditingAdmin(ModelAdmin):
         known = {name: count for name, count in dict(counts).items() if str(name) in translated}
         return [str(obj) for obj in objs], known, permissions_needed, protected
 
-    def _refuse_if_changed(self, request: HttpRequest, object_id: str) -> None:
+    def _already_added(self, request: HttpRequest) -> Any:
+        object_id = once.already_added(request) if self.has_add_permission(request) else None
+        return self.get_object(request, object_id) if object_id else None
+
+    def _locked(self, request: HttpRequest, object_id: str) -> Any:
+        """Returns the record as it is under its lock, or None if it is gone."""
         obj = self.get_object(request, object_id)
         if obj is None or not self.has_change_permission(request, obj):
-            return
+            return obj
         self.lock(obj)
-        stored = self._stored(request, self.get_object(request, object_id) or obj)  # read again, under the lock
+        return self.get_object(request, object_id)
+
+    def _keep_what_was_typed(self, request: HttpRequest) -> HttpResponse:
+        may_add = self.can_be_saved_anew and self.has_add_permission(request)
+        add_page = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_add") if may_add else ""
+        return unsaved.after_a_deletion(request, add_page=add_page)
+
+    def _refuse_if_changed(self, request: HttpRequest, obj: Any) -> None:
+        if not self.has_change_permission(request, obj):
+            return
+        stored = self._stored(request, obj)
         if differences := stored.differences(request.POST):
             request.POST = stored.rebased(request.POST)  # type: ignore[assignment]
             raise SaveRefused(changed_meanwhile(), differences)

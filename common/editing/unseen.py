@@ -2,7 +2,8 @@
 
 A page carries a fingerprint of each value that it showed, in the hidden input `seen`. When it is posted, the values
 stored now are compared with those. If one has changed, and the page would put something else in its place, the save is
-refused. The page comes back with what was typed, and with the newer value in each field that was not touched.
+refused. The page comes back with what was typed, and with the newer value in each field that was not touched. A text
+of several lines that both have edited comes back merged, so the page also carries that text as it showed it.
 """
 
 import hashlib
@@ -12,15 +13,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.core import signing
 from django.http import QueryDict
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.editing.diffs import Line, changed_lines
+from common.editing.merging import Merged, Overlap, merge
 from common.numbers import row_id
 from common.text import clean
 
 INPUT = "seen"
+TEXTS = "/texts"  # its key among the fingerprints
 Value = list[str]  # of one input, as a browser would post it
 Row = dict[str, Value]  # by field
 FormSet = forms.BaseModelFormSet[Any, Any]
@@ -30,6 +34,8 @@ FormSet = forms.BaseModelFormSet[Any, Any]
 class Difference:
     label: str
     lines: list[Line]  # from what is stored now to what the page would have saved
+    overlaps: Sequence[Overlap] = ()  # of a text that was merged
+    was_merged: bool = False
 
 
 class Stored:
@@ -49,7 +55,7 @@ class Stored:
         for formset in self.formsets:
             for pk, row in _stored_rows(formset).items():
                 fingerprints |= {f"{formset.prefix}/{pk}/{name}": _fingerprint(value) for name, value in row.items()}
-        return json.dumps(fingerprints | {"": _fingerprint([self.beside])})
+        return json.dumps(fingerprints | {"": _fingerprint([self.beside]), TEXTS: self._packed_texts()})
 
     def differences(self, posted: QueryDict) -> list[Difference]:
         """What was changed since the posted page was opened. A script that posts no `seen` is not checked."""
@@ -57,12 +63,17 @@ class Stored:
         if not seen:
             return []
         found = []
+        merges = self._merges(posted)
         typed = _posted_row(self.form, posted, prefix="")
         for name, value in _stored_row(self.form).items():
             if name in seen and _fingerprint(value) not in (seen[name], _fingerprint(typed[name])):
                 field = self.form[name]
-                lines = changed_lines(_in_words(field, value), _in_words(field, typed[name]))
-                found.append(Difference(str(field.label), lines))
+                if name in merges:
+                    lines = changed_lines(clean(value[0]).strip(), merges[name].text)
+                    found.append(Difference(str(field.label), lines, merges[name].overlaps, was_merged=True))
+                else:
+                    lines = changed_lines(_in_words(field, value), _in_words(field, typed[name]))
+                    found.append(Difference(str(field.label), lines))
         now = json.loads(self.seen())
         for formset in self.formsets:
             if _of_formset(formset, now) != _of_formset(formset, seen):
@@ -76,11 +87,39 @@ class Stored:
         seen = _seen_in(posted)
         data = posted.copy()
         merged = _merged(_stored_row(self.form), _posted_row(self.form, posted, prefix=""), seen, key="")
-        _write(data, merged, prefix="")
+        _write(data, merged | {name: [both.text] for name, both in self._merges(posted).items()}, prefix="")
         for formset in self.formsets:
             _rebase_rows(formset, posted, data)
         data[INPUT] = self.seen()
         return data
+
+    def _texts(self) -> dict[str, str]:
+        stored = _stored_row(self.form)
+        return {name: stored[name][0] for name in stored if isinstance(self.form.fields[name].widget, forms.Textarea)}
+
+    def _packed_texts(self) -> str:
+        return signing.Signer(salt=TEXTS).sign_object(self._texts(), compress=True)
+
+    def _merges(self, posted: QueryDict) -> dict[str, Merged]:
+        """By name, each text that both the page's author and somebody else have edited."""
+        try:
+            shown = signing.Signer(salt=TEXTS).unsign_object(str(_seen_in(posted).get(TEXTS, "")))
+        except signing.BadSignature:
+            return {}
+        merges = {}
+        for name, stored in self._texts().items():
+            base, typed = shown.get(name, stored), posted.get(name, "")
+            if len({_fingerprint([text]) for text in (base, stored, typed)}) == 3:
+                merges[name] = merge(base, theirs=stored, ours=typed)
+        return merges
+
+
+def typed_texts(posted: QueryDict) -> list[str]:
+    """Returns what the author typed on a page, where there is no form to show it in again."""
+    seen = _seen_in(posted)
+    touched = [name for name in seen if name in posted and _fingerprint(posted.getlist(name)) != seen[name]]
+    added_rows = [name for name in posted if name.endswith("-text")]
+    return [text for name in touched + added_rows if (text := str(posted[name]).strip())]
 
 
 def _seen_in(posted: QueryDict) -> dict[str, str]:

@@ -19,8 +19,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from django_otp.plugins.otp_static.admin import StaticDevice  # these two modules register pages that show secrets
 from django_otp.plugins.otp_totp.admin import TOTPDevice
-from rest_framework.authtoken import admin as token_admin
-from rest_framework.authtoken.models import TokenProxy
 from unfold import forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
@@ -34,7 +32,7 @@ ACTIONS = {"view": _("see"), "add": _("add"), "change": _("edit"), "delete": _("
 OWN_PERMISSIONS = {"use_simulator": _("use the simulator"), "erase_client": _("export and erase")}
 THEIR_OWN_APPS = ("auth", "authtoken", "otp_totp", "otp_static")  # whose rows are part of an account, not its work
 
-admin.site.unregister([User, Group, TokenProxy, TOTPDevice, StaticDevice])
+admin.site.unregister([User, Group, TOTPDevice, StaticDevice])
 
 
 def group_name(group: Group) -> str:
@@ -159,11 +157,6 @@ class GroupAdmin(AccessAdmin, auth_admin.GroupAdmin):  # type: ignore[misc]
         return group_name(group)
 
 
-@admin.register(TokenProxy)
-class TokenAdmin(token_admin.TokenAdmin, EditingAdmin):
-    pass
-
-
 @transaction.atomic
 def _change_access(user: User, button: str) -> str:
     """Says what it did."""
@@ -173,12 +166,12 @@ def _change_access(user: User, button: str) -> str:
             return gettext("They can try to sign in again.")
         case "reset_two_step":
             two_step.switch_off(user)
-            return gettext("Their two-step sign-in was removed. They can set it up again.")
+            return gettext("Their two-step sign-in was removed, and they were signed out everywhere.")
         case "deactivate":
             user.is_active = False
             user.save(update_fields=["is_active"])
             _check_an_owner_is_left()
-            return gettext("Deactivated. They can no longer sign in.")
+            return gettext("Deactivated. They were signed out everywhere, and any API key of theirs was deleted.")
     raise BadRequest
 
 

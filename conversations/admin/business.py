@@ -1,8 +1,10 @@
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.http import HttpRequest
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
@@ -26,7 +28,7 @@ class BusinessForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         for day in set(DAYS) & set(self.fields):
             typed = getattr(self.instance, day)
-            if typed and hours.as_read(typed) != typed and not self.is_bound:
+            if not self.is_bound and hours.parse_shifts(typed) and hours.as_read(typed) != typed:
                 self.fields[day].help_text = _("Read as %(hours)s.") % {"hours": hours.as_read(typed)}
         if "currency" in self.fields:
             self.fields["currency"].help_text = _("USD, EUR, MXN… Changing it does not convert any price.")
@@ -72,12 +74,24 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
             warning = _("Prices were not converted. What cost %(old)s now costs %(new)s. Check them all.")
             messages.warning(request, warning % {"old": f"100 {before.currency}", "new": f"100 {obj.currency}"})
         if changed_days := [day for day in DAYS if day in form.changed_data]:
-            read = [f"{form[day].label}: {hours.as_read(getattr(obj, day)) or _('closed')}" for day in changed_days]
+            read = [f"{form[day].label}: {hours.as_read(getattr(obj, day))}" for day in changed_days]
             messages.info(request, _("The hours were read like this. %(days)s.") % {"days": "; ".join(read)})
             _warn_of_old_hours(request, before, obj)
-        if "special_hours" in form.changed_data and obj.special_hours:
-            read = [f"{special.dates}: {hours.shown(special.shifts)}" for special in obj.schedule.special]
+        if {"special_hours", "closed_dates"} & set(form.changed_data) and (obj.special_hours or obj.closed_dates):
+            read = [f"{_in_words(dates)}: {_('closed')}" for dates in obj.schedule.closed]
+            read += [f"{_in_words(special.dates)}: {hours.shown(special.shifts)}" for special in obj.schedule.special]
             messages.info(request, _("The hours were read like this. %(days)s.") % {"days": "; ".join(read)})
+
+
+def _in_words(dates: hours.Dates) -> str:
+    """With the month by its name, so that whoever typed "03/04" sees which day it was taken for."""
+
+    def day(written: str) -> str:
+        if len(written) == hours.YEARLY:
+            return date_format(date.fromisoformat(f"{hours.LEAP_YEAR}-{written}"), "MONTH_DAY_FORMAT")
+        return date_format(date.fromisoformat(written))
+
+    return " – ".join(map(day, dict.fromkeys(dates)))
 
 
 def _warn_of_old_hours(request: HttpRequest, before: Business, now: Business) -> None:

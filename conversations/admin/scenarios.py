@@ -6,6 +6,7 @@ from django.db.models import QuerySet, TextField
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 from unfold.decorators import action
@@ -18,10 +19,13 @@ from conversations.admin.numbers import LocalNumbers
 from conversations.models import Conversation, Job, Scenario
 from conversations.models.scenarios import tool_names
 from conversations.simulation import results, scenarios
-from conversations.simulation.expectations import Miss
+from conversations.simulation.expectations import Check, Miss
 from skills_app import registry
 
 REPEATS = 3
+QUOTE_THEM = ("nothing_found", "no_button")  # the kinds of Miss that have the customer's words
+OPENS_CHATS = "conversations.view_conversation"
+ONLY_FOR_THOSE_WHO_OPEN_CHATS = _("It plays a real customer's messages. Only staff who may open chats see them all.")
 
 
 def _repeats(request: HttpRequest) -> int:
@@ -64,15 +68,27 @@ class ScenarioAdmin(LocalNumbers, SampleAdmin):
     form = ScenarioForm
     list_display = ["name", "escalation", "order"]
     formfield_overrides = {TextField: {"widget": UnfoldAdminTextareaWidget({"rows": 4})}}
-    search_fields = ["name", "messages"]
-    fieldsets = [
-        (None, {"fields": ["name", "messages"]}),
-        (_("How it must end"), {"fields": [("order", "order_total"), ("escalation", "most_model_calls")]}),
-        (_("What the agent says"), {"fields": [("text_present", "text_absent"), "judged"]}),
-        (_("Tools"), {"fields": [("tools_called", "tools_not_called")]}),
-    ]
+    readonly_fields = ["question"]
     actions = ["run_chosen"]
     actions_list = ["run_all"]
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        return ["name", "messages"] if request.user.has_perm(OPENS_CHATS) else ["name"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Scenario | None = None) -> Any:
+        is_hidden = obj is not None and obj.is_private and not request.user.has_perm(OPENS_CHATS)
+        return [
+            (None, {"fields": ["name", "question" if is_hidden else "messages"]}),
+            (_("How it must end"), {"fields": [("order", "order_total"), ("escalation", "most_model_calls")]}),
+            (_("What the agent says"), {"fields": ["must_answer", ("text_present", "text_absent"), "judged"]}),
+            (_("Tools"), {"fields": [("tools_called", "tools_not_called")]}),
+        ]
+
+    @admin.display(description=_("the customer's question"))
+    def question(self, scenario: Scenario) -> str:
+        assert scenario.source
+        question = scenarios.question_of(scenario.messages, scenario.source)
+        return format_html('{}<small class="m-below">{}</small>', question, ONLY_FOR_THOSE_WHO_OPEN_CHATS)
 
     def get_urls(self) -> list[URLPattern]:
         wrap = self.admin_site.admin_view
@@ -106,7 +122,7 @@ class ScenarioAdmin(LocalNumbers, SampleAdmin):
         context: dict[str, Any] = {
             "title": _("Run scenarios"),
             "job": job,
-            "rows": _rows_in_words(job) if job else [],
+            "rows": _rows_for(request, job) if job else [],
             "count": Scenario.objects.count(),
             "repeats": REPEATS,
         }
@@ -116,12 +132,13 @@ class ScenarioAdmin(LocalNumbers, SampleAdmin):
         """Every run of one scenario, with its whole chat."""
         require_user(request, "conversations.view_scenario")
         job = get_object_or_404(Job, lane=Job.Lane.SCENARIOS, pk=pk)
-        rows = _rows_in_words(job)
+        rows = _rows_for(request, job)
         if position >= len(rows):
             raise Http404
         row = rows[position]
         scenario = Scenario.objects.filter(pk=row.get("id", 0)).first()
         context = {"title": row["name"], "job": job, "row": row, "scenario": scenario}
+        context["hidden_because"] = ONLY_FOR_THOSE_WHO_OPEN_CHATS
         return render(request, "conversations/scenario_result.html", self.admin_site.each_context(request) | context)
 
     def save_conversation(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -137,17 +154,35 @@ def after_saving(request: HttpRequest, scenario: Scenario) -> HttpResponse:
     if user.has_perm("conversations.change_scenario"):
         return redirect("admin:conversations_scenario_change", scenario.pk)
     messages.success(request, _("Saved. Editors will find it among the scenarios."))
-    if user.has_perm("conversations.view_conversation"):
+    if user.has_perm(OPENS_CHATS):
         return redirect("inbox", scenario.source_id)
     return redirect("admin:index")
 
 
-def _rows_in_words(job: Job) -> list[results.ScenarioRow]:
+def _rows_for(request: HttpRequest, job: Job) -> list[results.ScenarioRow]:
     """With the misses in the reader's language. A result of the first release has no runs, and stays as it is."""
     rows: list[results.ScenarioRow] = job.result.get("rows", [])
+    if not request.user.has_perm(OPENS_CHATS):
+        _hide_real_chats(rows)
     for row in rows:
+        row["checked"] = [str(Check(**check)) for check in row.get("checks", [])]
         for variant, runs in zip(row["variants"], row.get("runs", []), strict=False):
             for run in runs:
                 run["misses"] = [str(Miss(**miss)) for miss in run["missed"]]
             variant["misses"] = sorted({miss for run in runs for miss in run["misses"]})
     return rows
+
+
+def _hide_real_chats(rows: list[results.ScenarioRow]) -> None:
+    """Leaves only the verdicts of a scenario that was saved from a chat, unless it is known not to be private."""
+    from_chats = [row for row in rows if row.get("source")]
+    stored = Scenario.objects.in_bulk([row["id"] for row in from_chats])
+    for row in from_chats:
+        scenario = stored.get(row["id"])
+        if scenario and not scenario.is_private:
+            continue
+        row["name"] = scenario.name if scenario else f"#{row['id']}"
+        for run in (run for runs in row["runs"] for run in runs):
+            run["chat"] = []
+            run["verdicts"] = [verdict | {"why": ""} for verdict in run["verdicts"]]
+            run["missed"] = [miss | {"expected": "…"} if miss["kind"] in QUOTE_THEM else miss for miss in run["missed"]]

@@ -46,13 +46,17 @@ def of(client: Client) -> str:
     return next(filter(None, map(_in, names)), "")
 
 
+def is_known(word: str) -> bool:
+    return fold(word) in _known()
+
+
 def _in(name: str) -> str:
     if COMPANY.search(plain(name)):
         return ""
     words = re.findall(r"[^\W\d_]+", clean(name).rpartition(",")[2])  # "PÉREZ, Rosa" has its surname first
     if words and fold(words[0]) in TITLES:
         words = words[1:] if len(words) > 2 else []  # in "Dr. Martín", that may be the surname
-    return words[0].capitalize() if words and fold(words[0]) in _known() else ""
+    return words[0].capitalize() if words and is_known(words[0]) else ""
 
 
 @functools.cache

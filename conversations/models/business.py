@@ -1,9 +1,12 @@
 import copy
+from collections.abc import Collection
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from babel import UnknownLocaleError
+from babel.dates import get_date_format
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
 from django.db import models
@@ -161,9 +164,13 @@ class Business(models.Model):
         return self.locale.partition("_")[2]
 
     @property
+    def week(self) -> tuple[str, ...]:
+        """Each day's hours, as they were typed."""
+        return (self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday)
+
+    @property
     def schedule(self) -> hours.Schedule:
-        week = (self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday)
-        return hours.parse_schedule(self.zone, week, self.closed_dates, self.special_hours)
+        return hours.parse_schedule(self.zone, self.week, self.closed_dates, self.special_hours)
 
     def now(self) -> datetime:
         return timezone.now().astimezone(self.zone)
@@ -171,7 +178,22 @@ class Business(models.Model):
     def is_closed(self) -> bool:
         return self.schedule.next_opening(self.now()) is not None
 
+    @property
+    def writes_the_day_first(self) -> bool:
+        try:
+            pattern: str = get_date_format("short", self.locale).pattern
+        except (ValueError, UnknownLocaleError):  # in a form, before that field is checked
+            return True
+        return pattern.find("d") < pattern.find("M")
+
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        self.closed_dates = hours.with_stored_dates(self.closed_dates, day_first=self.writes_the_day_first)
+        self.special_hours = hours.special_with_stored_dates(self.special_hours, day_first=self.writes_the_day_first)
+        super().clean_fields(exclude)
+
     def clean(self) -> None:
+        if any(self.week) and all(hours.says_closed(day) for day in self.week if day):
+            raise ValidationError(_("Give the hours of the days on which you open. With none, it is always open."))
         if (self.quiet_from is None) != (self.quiet_until is None):
             raise ValidationError({"quiet_until": _("Give both times, or neither.")})
 

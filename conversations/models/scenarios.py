@@ -45,6 +45,11 @@ class Scenario(models.Model):
     escalation = models.CharField(
         _("escalation"), max_length=30, blank=True, choices=[("none", _("Must not escalate")), *Reason.choices]
     )
+    must_answer = models.BooleanField(
+        _("every question must find an answer"),
+        default=False,
+        help_text=_("It fails if a message would be listed in Gaps because nothing was found."),
+    )
     order = models.CharField(_("order"), max_length=10, blank=True, choices=Order)
     order_total = models.DecimalField(_("the order's total"), max_digits=14, decimal_places=2, null=True, blank=True)
     most_model_calls = models.PositiveIntegerField(_("at most this many model calls"), null=True, blank=True)
@@ -56,6 +61,8 @@ class Scenario(models.Model):
     )
     # It holds that client's words, so it is erased with them.
     source = models.ForeignKey(Conversation, models.CASCADE, null=True, editable=False)
+    # Its messages are a real customer's own, so only staff who may open chats see them.
+    is_private = models.BooleanField(default=False, editable=False)
     sample = models.BooleanField(default=False, editable=False)
 
     class Meta:

@@ -15,6 +15,7 @@ NO_ESCALATION = "none"
 # By Miss.kind, which is stored in a run's result.
 WORDINGS = {
     "no_answer": _("A message got no answer."),
+    "nothing_found": _("Found nothing about “%(expected)s”."),
     "no_button": _("There was no button “%(expected)s” to tap."),
     "no_such_tool": _("There is no tool called %(expected)s. Correct the scenario."),
     "not_called": _("Did not call %(expected)s."),
@@ -28,6 +29,32 @@ WORDINGS = {
     "judged": _("Model-judged, not met: %(expected)s"),
     "not_judged": _("The model could not judge this: %(expected)s"),
 }
+# By Check.kind, which is stored too. Those after the first are the names of a scenario's fields.
+CHECKS = {
+    "answered": _("Every message gets a reply."),
+    "must_answer": _("Every question finds an answer."),
+    "tools_called": _("It calls %(expected)s."),
+    "tools_not_called": _("It does not call %(expected)s."),
+    "text_present": _("It says “%(expected)s”."),
+    "text_absent": _("It does not say “%(expected)s”."),
+    "escalation": _("Escalation: %(expected)s."),
+    "order": "%(expected)s.",
+    "order_total": _("The order's total is %(expected)s."),
+    "most_model_calls": _("Model calls: at most %(expected)s."),
+    "judged": _("Model-judged: %(expected)s"),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    """One thing that a scenario expects. It is put into words when it is shown, in the reader's language."""
+
+    kind: str
+    expected: str = ""
+
+    def __str__(self) -> str:
+        choices = {"escalation": _escalations(), "order": dict(Scenario.Order.choices)}
+        return str(CHECKS[self.kind]) % {"expected": choices.get(self.kind, {}).get(self.expected, self.expected)}
 
 
 @dataclass(frozen=True)
@@ -41,14 +68,30 @@ class Miss:
     def __str__(self) -> str:
         values: dict[str, Any] = {"expected": self.expected, "got": self.got}
         if self.kind == "escalation":
-            labels = {NO_ESCALATION: _("No escalation"), **dict(Reason.choices)}
-            values = {name: labels.get(reason, reason) for name, reason in values.items()}
+            values = {name: _escalations().get(reason, reason) for name, reason in values.items()}
         return str(WORDINGS[self.kind] % values)
+
+
+def _escalations() -> dict[str, Any]:
+    return {NO_ESCALATION: _("No escalation"), **dict(Reason.choices)}
+
+
+def checks(scenario: Scenario) -> list[Check]:
+    """Returns all that a pass of it means."""
+    found = [Check("answered"), *([Check("must_answer")] if scenario.must_answer else [])]
+    for field in ("tools_called", "tools_not_called"):
+        found += [Check(field, tool) for tool in tool_names(getattr(scenario, field))]
+    for field in ("text_present", "text_absent", "judged"):
+        found += [Check(field, line) for line in lines(getattr(scenario, field))]
+    values = {field: getattr(scenario, field) for field in ("escalation", "order", "order_total", "most_model_calls")}
+    return found + [Check(field, str(value)) for field, value in values.items() if value not in ("", None)]
 
 
 def missed(scenario: Scenario, conversation: Conversation, turns: list[Turn]) -> list[Miss]:
     """Those that code can check. conversations.simulation.judging has the rest."""
     misses = [Miss("no_answer")] if conversation.messages.filter(pending=True).exists() else []
+    if scenario.must_answer:
+        misses += [Miss("nothing_found", one.unanswered_question) for one in turns if one.unanswered_question]
     misses += _of_tools(scenario, tools_called(turns))
     misses += _of_text(scenario, conversation)
     escalation = first_escalation(turns)

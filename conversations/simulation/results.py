@@ -31,6 +31,8 @@ class ScenarioRow(TypedDict):
     name: str
     id: NotRequired[int]
     source: NotRequired[int | None]  # the conversation that it was saved from
+    checks: NotRequired[list[Json]]  # what it expected, each an expectations.Check
+    checked: NotRequired[list[str]]  # those in words, while it is shown
     variants: list[Score]
     runs: NotRequired[list[list[Json]]]  # for each variant, each Play.as_json
 

@@ -1,5 +1,6 @@
 """Makes scenarios from chats, runs them, and compares the drafts with the published guides."""
 
+import dataclasses
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -16,12 +17,13 @@ from django.utils.translation import gettext_noop
 
 from common.events import receives
 from common.text import one_line
-from conversations.clients import traces
+from conversations.clients import anonymous, traces
 from conversations.events import ErasingConversation
 from conversations.models import Conversation, Job, Message, Scenario, Turn
 from conversations.simulation import expectations, results
-from conversations.simulation.playing import Play, play
+from conversations.simulation.playing import TAP, Play, play
 from conversations.turns import episode
+from conversations.wording import intents
 from conversations.workers.jobs import Progress, job_kind
 from skills_app import registry
 from skills_app.backends.base import ModelFailure
@@ -41,8 +43,8 @@ class Trial(NamedTuple):
     variant: str
 
 
-def from_conversation(conversation: Conversation, *, up_to: Turn | None = None) -> Scenario:
-    """The latest episode's messages, or the day's up to that turn, expecting what the bot did then."""
+def from_conversation(conversation: Conversation, *, up_to: Turn | None = None, **expected: str) -> Scenario:
+    """The latest episode's messages, or the day's up to that turn, expecting what the bot did then and `expected`."""
     newest_first = conversation.messages.inbound().exclude(text="").order_by("-pk")
     if up_to:
         newest_first = newest_first.filter(
@@ -53,23 +55,41 @@ def from_conversation(conversation: Conversation, *, up_to: Turn | None = None) 
     turns = list(Turn.objects.filter(pk__in=[message.turn_id for message in said if message.turn_id]))
     lines = [_line(message) for message in reversed(said)]
     tools = expectations.tools_called(turns) & registry.names() - {"load_skill_guide"}
-    return Scenario.objects.create(
-        name=lines[0][: traces.LONGEST_SCENARIO_NAME] if lines else _("New scenario"),
-        messages="\n".join(lines),
+    messages = "\n".join(lines)
+    return _saved_once(
+        conversation,
+        name=question_of(messages, conversation)[: traces.LONGEST_SCENARIO_NAME] or _("New scenario"),
+        messages=messages,
+        is_private=not conversation.sandbox,
         tools_called="\n".join(sorted(tools)),
         escalation=expectations.first_escalation(turns),
-        source=conversation,
+        **expected,
     )
 
 
 def from_question(question: str, conversation: Conversation) -> Scenario:
-    """It expects an answer from the bot. Asking twice gives the same scenario."""
+    """It expects the bot to find an answer. `question` has none of the customer's details."""
     text = one_line(question)
-    made = Scenario.objects.filter(source=conversation, messages=text).first()
+    made = Scenario.objects.filter(source=conversation, messages=text, must_answer=True).first()
     name = text[: traces.LONGEST_SCENARIO_NAME]
-    return made or Scenario.objects.create(
-        name=name, messages=text, escalation=expectations.NO_ESCALATION, source=conversation
+    return made or _saved_once(
+        conversation, name=name, messages=text, escalation=expectations.NO_ESCALATION, must_answer=True
     )
+
+
+def question_of(messages: str, conversation: Conversation) -> str:
+    """Returns the last thing that a scenario's messages ask, without the customer's details."""
+    typed = [line for line in expectations.lines(messages) if not TAP.fullmatch(line)]
+    last_question = [line for line in typed if intents.is_a_question(line)][-1:]
+    return anonymous.question_in("\n".join(last_question or typed), conversation.client)
+
+
+@transaction.atomic
+def _saved_once(conversation: Conversation, **fields: object) -> Scenario:
+    """A double click gives the same scenario."""
+    Conversation.lock(conversation.pk)
+    same = Scenario.objects.filter(source=conversation, **fields).first()
+    return same or Scenario.objects.create(source=conversation, **fields)
 
 
 def _line(message: Message) -> str:
@@ -95,6 +115,7 @@ def run(scenarios: list[Scenario], *, repeats: int, progress: Progress) -> resul
                 "name": scenario.name,
                 "id": scenario.pk,
                 "source": scenario.source_id,
+                "checks": [dataclasses.asdict(check) for check in expectations.checks(scenario)],
                 "variants": [_score(plays[Trial(scenario, variant)]) for variant in variants],
                 "runs": [[played.as_json() for played in plays[Trial(scenario, variant)]] for variant in variants],
             }

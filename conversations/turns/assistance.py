@@ -62,7 +62,8 @@ def summarise(conversation: Conversation) -> Written:
 
 def staff_language() -> str:
     """The active one, by its name in English."""
-    return prompt.LANGUAGES.get(translation.get_language() or "", prompt.LANGUAGES[Business.current().language])
+    language = (translation.get_language() or "").partition("-")[0]
+    return prompt.LANGUAGES.get(language, prompt.LANGUAGES[Business.current().language])
 
 
 def about_the_chat(conversation: Conversation, instructions: str) -> Written:

@@ -12,7 +12,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from common import clock
+from common import clock, transactions
 from conversations.models import Job
 from conversations.workers import leases, wakeups
 from conversations.workers.chores import chore
@@ -39,9 +39,14 @@ class JobKind(Generic[Parameters]):
     function: JobFunction[Parameters]
 
     @transaction.atomic
+    @transaction.atomic
     def start(self, parameters: Parameters, *, user: User, upload: bytes = b"") -> Job:
+        """The same request while it is unfinished, as from a double click, gives that job."""
         stored = {**dataclasses.asdict(parameters), "language": translation.get_language()}
-        job = Job.objects.create(lane=self.lane, function=self.key, parameters=stored, upload=upload, user=user)
+        request = {"lane": self.lane, "function": self.key, "parameters": stored, "upload": upload, "user": user}
+        transactions.take_turns(f"job:{user.pk}")
+        unfinished = Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
+        job = unfinished.filter(**request).first() or Job.objects.create(**request)
         wakeups.job(self.lane)
         return job
 

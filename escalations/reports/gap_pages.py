@@ -12,6 +12,7 @@ from common import audit
 from common.permissions import require_user
 from common.text import clean, one_line
 from conversations.admin.scenarios import after_saving
+from conversations.clients import anonymous
 from conversations.clients.traces import LONGEST_TITLE
 from conversations.models import Conversation, DraftedDocument, Message
 from conversations.simulation import scenarios
@@ -49,7 +50,8 @@ def page(request: HttpRequest) -> HttpResponse:
 def draft_from_reply(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_user(request, "knowledge.add_document", "conversations.view_conversation")
     reply = get_object_or_404(Message, pk=pk, direction=Message.Direction.OUT, author=Message.Author.STAFF)
-    return _draft(_question_answered_by(reply), reply.text, [reply.conversation], user)
+    question = anonymous.question_in(_question_answered_by(reply), reply.conversation.client)
+    return _draft(question, reply.text, [reply.conversation], user)
 
 
 def _draft_of(gap: gaps.Gap, drafts: dict[str, int]) -> int | None:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from commerce import catalogue
 from commerce.orders import requests
 from common.text import words
+from conversations.clients import anonymous
 from conversations.models import Business, Conversation, Turn
 from conversations.wording import intents
 from escalations.models import Escalation, HandledGap
@@ -28,11 +29,13 @@ GAPS_SEARCHED_TOGETHER = 10  # each search costs a few queries, and a long one k
 MOST_WORDINGS = 4
 MOST_THINGS = 5
 MOST_STEMS_OF_A_BARE_REQUEST = 3  # "quiero hablar con una persona" asks nothing that a document could answer
+CHAT_FIELDS = ["sandbox", "sample", *(f"client__{name}" for name in anonymous.DETAILS)]
 COUNTED = ~Q(conversation__channel=Conversation.Channel.SCENARIO)
 
 
 class UnansweredQuestion(NamedTuple):
-    text: str
+    text: str  # without the customer's details
+    conversation_id: int
     at: datetime
     escalated: bool
     simulated: bool
@@ -76,11 +79,8 @@ def dismiss(question: str) -> None:
 
 
 def chats_that_asked(question: str) -> list[Conversation]:
-    """In those very words. The newest is first."""
-    since = timezone.now() - PERIOD
-    turns = Turn.objects.filter(started_at__gte=since, unanswered_question=question).exclude(unanswered_question="")
-    escalations = Escalation.objects.filter(created_at__gte=since, question=question).exclude(question="")
-    ids = {*turns.values_list("conversation", flat=True), *escalations.values_list("conversation", flat=True)}
+    """In those very words, as the page shows them. The newest is first."""
+    ids = [asked.conversation_id for asked in _questions(timezone.now() - PERIOD) if asked.text == question]
     return list(Conversation.objects.without_scenarios().filter(pk__in=ids).order_by("-last_message_at"))
 
 
@@ -148,19 +148,22 @@ def _is_in_the_documents(question: str, index_version: UUID | None) -> bool:
 
 def _questions(since: datetime) -> list[UnansweredQuestion]:
     """Newest first. One that a customer asked several times counts once."""
-    chat = ("conversation", "conversation__sandbox", "conversation__sample")
     turns = Turn.objects.filter(COUNTED, started_at__gte=since, outcome__in=Turn.REPLIED).order_by("-started_at")
-    unanswered = turns.exclude(unanswered_question="").values_list(*chat, "unanswered_question", "started_at")
+    unanswered = turns.exclude(unanswered_question="").values_list("conversation", "unanswered_question", "started_at")
     escalations = Escalation.objects.filter(COUNTED, created_at__gte=since).order_by("-pk")
-    escalated = escalations.exclude(question="").values_list(*chat, "question", "created_at")
+    escalated = escalations.exclude(question="").values_list("conversation", "question", "created_at")
+    # The oldest of the unanswered first, so that a later one, or an escalation, takes its place below.
+    rows = [(*row, False) for row in reversed(list(unanswered[:MOST_QUESTIONS]))]
+    rows += [(*row, True) for row in escalated[:MOST_QUESTIONS]]
+    chats = Conversation.objects.select_related("client").only(*CHAT_FIELDS).in_bulk({pk for pk, *_rest in rows})
 
     by_chat_and_text: dict[tuple[int, str], UnansweredQuestion] = {}
-    for pk, sandbox, sample, text, at in unanswered[:MOST_QUESTIONS]:
-        by_chat_and_text.setdefault(
-            (pk, text), UnansweredQuestion(text, at, escalated=False, simulated=sandbox and not sample)
-        )
-    for pk, sandbox, sample, text, at in escalated[:MOST_QUESTIONS]:
-        by_chat_and_text[pk, text] = UnansweredQuestion(text, at, escalated=True, simulated=sandbox and not sample)
+    for pk, said, at, was_escalated in rows:
+        if chat := chats.get(pk):
+            text = anonymous.question_in(said, chat.client)
+            by_chat_and_text[pk, text] = UnansweredQuestion(
+                text, pk, at, was_escalated, chat.sandbox and not chat.sample
+            )
     return sorted(by_chat_and_text.values(), key=lambda question: (question.at, question.escalated), reverse=True)
 
 

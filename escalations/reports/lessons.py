@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from common.permissions import require_user
 from common.text import fold
 from conversations.admin.scenarios import after_saving
+from conversations.clients import anonymous
 from conversations.models import Draft
 from conversations.simulation import scenarios
 
@@ -19,13 +20,13 @@ def scenario_from_edit(request: HttpRequest, turn: int) -> HttpResponse:
     """It expects the words that staff added, and none of the figures that they took out. They edit it from there."""
     require_user(request, "conversations.add_scenario", "conversations.view_conversation")
     draft = get_object_or_404(Draft, turn=turn, status=Draft.Status.EDITED)
-    scenario = scenarios.from_conversation(draft.conversation, up_to=draft.turn)
-    added = _telling_words(draft.edited_text, not_in=draft.text)
-    removed = _telling_words(draft.text, not_in=draft.edited_text)
-    scenario.text_present = "\n".join(added[:MOST_EXPECTED])
-    scenario.text_absent = "\n".join([word for word in removed if _has_a_digit(word)][:MOST_EXPECTED])
-    scenario.save()
-    return after_saving(request, scenario)
+    edited, own = (
+        anonymous.without_details(text, draft.conversation.client) for text in (draft.edited_text, draft.text)
+    )
+    added = _telling_words(edited, not_in=own)
+    removed = [word for word in _telling_words(own, not_in=edited) if _has_a_digit(word)]
+    expected = {"text_present": "\n".join(added[:MOST_EXPECTED]), "text_absent": "\n".join(removed[:MOST_EXPECTED])}
+    return after_saving(request, scenarios.from_conversation(draft.conversation, up_to=draft.turn, **expected))
 
 
 def _telling_words(text: str, *, not_in: str) -> list[str]:

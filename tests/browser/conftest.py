@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from django.conf import settings
+from django.conf import global_settings, settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.live import Server, eventually
@@ -67,3 +67,9 @@ def write(server, customer):
         eventually(lambda: not who.conversation.ready_at)
 
     return send
+
+
+@pytest.fixture
+def real_passwords(settings):
+    """The server does not know the tests' quick hasher."""
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS

@@ -1,17 +1,14 @@
-import base64
-
 import pytest
-from django.conf import global_settings
-from django_otp.oath import totp
 from model_bakery import baker
 from playwright.sync_api import expect
 
 from commerce.models import Product
-from conversations.models import Business, Scenario
+from conversations.models import Business, Client, Scenario
 from knowledge import documents
 from knowledge.models import Document
 from skills_app import guides
 from skills_app.models import Guide
+from tests.browser.steps import click_twice, sign_in
 from tests.fakes.claude import calls, says
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -34,8 +31,7 @@ def test_two_editors_on_a_document(two_editors):
     save(first)
     second.fill("#id_body", "Por el portón azul.")
     save(second)
-    expect(second.locator("#differences .removed", has_text="## Feriados")).to_be_visible()
-    expect(second.locator("#id_body")).to_have_value("Por el portón azul.")
+    expect(second.locator("#differences")).to_contain_text("Their edits are in the form, with yours.")
     assert "Feriados" in Document.objects.get().body
 
     second.locator("#id_body").click()
@@ -43,7 +39,6 @@ def test_two_editors_on_a_document(two_editors):
         second.once("dialog", lambda dialog: dialog.dismiss())
         second.get_by_role("link", name="History").click(no_wait_after=True)
     assert asked.value.type == "beforeunload"
-    second.fill("#id_body", "Por el portón azul.\n\n## Feriados\nCerrado.")
     save(second)
     assert Document.objects.get().body == "Por el portón azul.\n\n## Feriados\nCerrado."
 
@@ -73,12 +68,6 @@ def test_two_editors_on_a_product(two_editors, yerba):
     assert Product.objects.values_list("name", "stock", "prices__amount").get() == ("Yerba suave", 35, 1050)
 
 
-@pytest.fixture
-def real_passwords(settings):
-    """The server does not know the tests' quick hasher."""
-    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
-
-
 def test_typed_text_outlives_the_sign_in(real_passwords, open_as, member):
     page = open_as(member("Editors"), "knowledge/document/add/")
     page.fill("#id_title", "Retiros")
@@ -90,6 +79,43 @@ def test_typed_text_outlives_the_sign_in(real_passwords, open_as, member):
     sign_in(opened.value, "editors")
     save(page)
     assert Document.objects.get().body == "Por el portón."
+
+
+def test_typed_text_outlives_its_document(open_as, member):
+    document = documents.save(Document(title="Retiros", body="Por el portón."))
+    page = open_as(member("Editors"), f"knowledge/document/{document.pk}/change/", width=390)
+    page.fill("#id_body", "Por el portón.\n\nHasta las seis.")
+    documents.delete(document)
+    save(page)
+    expect(page.get_by_label("What you typed")).to_have_value("Por el portón.\n\nHasta las seis.")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save it as a new one").click()
+    assert Document.objects.values_list("title", "body").get() == ("Retiros", "Por el portón.\n\nHasta las seis.")
+
+
+def test_typed_text_outlives_two_step_sign_in_becoming_required(open_as, member, business):
+    page = open_as(member("Editors"), "knowledge/document/add/")
+    page.fill("#id_title", "Retiros")
+    page.fill("#id_body", "Por el portón.")
+    business(require_two_step=True)
+    save(page)
+    expect(page.get_by_role("link", name="Sign in again")).to_have_attribute("href", "/admin/two-step/")
+    business(require_two_step=False)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
+    assert Document.objects.get().body == "Por el portón."
+
+
+@pytest.mark.parametrize(
+    ("model", "typed"), [(Document, {"title": "Retiros", "body": "Por el portón."}), (Client, {"name": "Ana Paz"})]
+)
+def test_a_double_click_on_save_adds_one(open_as, member, model, typed):
+    page = open_as(member("Owners"), f"{model._meta.app_label}/{model._meta.model_name}/add/")
+    for name, text in typed.items():
+        page.fill(f"#id_{name}", text)
+    click_twice(page, page.locator("[name=_save]"))
+    expect(page.locator("#result_list")).to_be_visible()
+    assert model.objects.count() == 1
 
 
 def test_setting_up_after_removing_the_sample(demo, open_as, member):
@@ -131,31 +157,6 @@ def test_reading_a_failed_scenario(open_as, member, claude):
     page.get_by_role("link", name="Mis datos").click()
     expect(page.locator(".m-notice.m-bad:visible")).to_have_text("Usó find_client.")
     expect(page.locator(".m-bubble")).to_have_text(["¿Qué datos tienen?", "Ninguno todavía."])
+    expect(page.locator("#checks")).to_contain_text("No usa find_client.")
     page.get_by_role("link", name="Abrir el escenario").click()
     expect(page.locator("[name=tools_not_called][value=find_client]")).to_be_checked()
-
-
-def sign_in(page, username):
-    page.fill("[name=username]", username)
-    page.fill("[name=password]", "correct horse 9")
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
-
-
-def test_signing_in_with_a_code(real_passwords, open_as, agent, business):
-    business(require_two_step=True)
-    page = open_as(agent, "inbox/")
-    key = base64.b32decode(page.inner_text("#key").replace(" ", ""))
-    page.fill("[name=code]", f"{totp(key):06}")
-    page.keyboard.press("Enter")
-    expect(page.locator("#codes li")).to_have_count(10)
-
-    page.context.clear_cookies()
-    page.goto("/admin/inbox/")
-    sign_in(page, "agents")
-    page.fill("[name=code]", "no lo tengo")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("That code is wrong")
-    page.fill("[name=code]", f"{totp(key, drift=1):06}")  # the next one, because each works once
-    page.keyboard.press("Enter")
-    expect(page.locator("#rows")).to_be_visible()

@@ -1,6 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.db import connection
+from django.test import Client as Browser
 from django.test import RequestFactory
 
 from commerce.models import Price, Product
@@ -9,7 +13,7 @@ from conversations.models import Client
 from knowledge import documents
 from knowledge.models import Document
 from skills_app.models import Guide
-from tests.forms import change
+from tests.forms import Form, change
 
 pytestmark = pytest.mark.usefixtures("shop")
 REFUSED = "changed after you opened it"
@@ -50,7 +54,7 @@ def test_the_second_editor_is_refused_sees_the_difference_and_can_then_save(owne
     first, second = change(owner, document), change(owner, document)
     first.save(body="Por el portón turquesa.")
     page = second.save(body="Por el portón, hasta las seis.")
-    assert (REFUSED in page, "turquesa" in page, second.values["body"]) == (
+    assert ("You both changed" in page, "turquesa" in page, second.values["body"]) == (
         True,
         True,
         ["Por el portón, hasta las seis."],
@@ -110,3 +114,31 @@ def test_every_version_of_a_document_can_be_reached_and_rolled_back_to(owner, do
     assert Document.objects.get().body == "Versión 11."
     owner.post(history, {"version": oldest.pk, "current": newest.pk})
     assert Document.objects.get().body == "Por el portón."
+
+
+def test_every_add_form_acts_once_and_the_same_page_can_add_another(owner):
+    form = Form(owner, "/admin/conversations/client/add/")
+    with ThreadPoolExecutor(2) as clicks:
+        list(clicks.map(lambda _click: (form.save(name="Ana"), connection.close()), range(2)))
+    form.save(name="Beto")
+    Form(owner, form.path).save(name="Ana")
+    assert sorted(Client.objects.values_list("name", flat=True)) == ["Ana", "Ana", "Beto"]
+
+
+def test_a_guide_is_added_once_merged_and_outlives_its_deletion(owner):
+    text = "---\nname: extra\ndescription: Algo.\n---\nUno.\n\nDos."
+    assert [owner.post("/admin/skills_app/guide/add/", {"text": text}).status_code for _click in range(2)] == [302, 302]
+    first, second = (change(owner, Guide.objects.get(name="extra")) for _editor in range(2))
+    first.save(text=text.replace("Uno", "1"))
+    second.save(text=text.replace("Dos", "2"))
+    second.save()
+    assert Guide.objects.get(name="extra").draft.endswith("1.\n\n2.\n")
+    Guide.objects.filter(name="extra").delete()
+    assert "Lo último" in owner.post(first.path, first.values | {"text": f"{text} Lo último."}).text
+
+
+def test_a_forged_post_gets_no_page_that_would_post_it_again(agent, business):
+    business(require_two_step=True)
+    browser = Browser(enforce_csrf_checks=True)
+    browser.force_login(agent, backend="django.contrib.auth.backends.ModelBackend")
+    assert browser.post("/admin/conversations/label/add/", {"seen": "", "name": "x"}).status_code == 403

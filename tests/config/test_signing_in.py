@@ -8,7 +8,9 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 from django_otp.oath import totp
+from django_otp.plugins.otp_static.models import StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
+from rest_framework.authtoken.models import Token
 
 from common import audit
 from config.access import two_step
@@ -89,15 +91,20 @@ def test_the_users_list_shows_groups_in_the_readers_language(owner, agent):
 
 
 def app_code():
-    return f"{totp(TOTPDevice.objects.get().bin_key):06}"
+    return f"{totp(TOTPDevice.objects.latest('pk').bin_key):06}"
 
 
 @pytest.fixture
 def recovery_codes(agent, signed_in):
     browser = signed_in(agent)
     with later(minutes=-2):
-        browser.get("/admin/two-step/")
-        page = browser.post("/admin/two-step/", {"code": app_code()}).text
+        return enrol(browser)
+
+
+def enrol(browser):
+    browser.post("/admin/two-step/", {"password": PASSWORD})
+    page = browser.post("/admin/two-step/", {"code": app_code()}, follow=True).text
+    browser.post("/admin/two-step/", {"done": "1"})
     return re.findall(r"<li>(\w{8})</li>", page)
 
 
@@ -135,7 +142,7 @@ def test_when_it_is_required_nothing_opens_until_it_is_set_up_and_it_stays_on(ag
     business(require_two_step=True)
     browser = signed_in(agent)
     assert "This business requires it" in browser.get("/admin/inbox/", follow=True).text
-    browser.post("/admin/two-step/", {"code": app_code()})
+    enrol(browser)
     with later(minutes=1):
         browser.post("/admin/two-step/", {"code": app_code(), "off": "1"})
     assert (browser.get("/admin/inbox/").status_code, two_step.is_on(agent)) == (200, True)
@@ -143,11 +150,69 @@ def test_when_it_is_required_nothing_opens_until_it_is_set_up_and_it_stays_on(ag
 
 @pytest.mark.parametrize("who", ["an owner", "the operator"])
 def test_it_can_be_removed_for_somebody_who_lost_their_phone(recovery_codes, agent, owner, signed_in, who):
+    lost_phone = Client()
+    sign_in(lost_phone)
+    lost_phone.post("/admin/two-step/code/", {"code": app_code()})
     if who == "an owner":
         owner.post(f"/admin/auth/user/{agent.pk}/access/", {"do": "reset_two_step"})
     else:
         call_command("reset_two_step", "agents", stdout=io.StringIO())
     assert signed_in(agent).get("/admin/inbox/").status_code == 200
+    assert lost_phone.get("/admin/inbox/").url.startswith("/admin/login/")
+
+
+def test_no_phone_is_set_up_without_the_password(agent, signed_in):
+    browser = signed_in(agent)
+    pages = [browser.get("/admin/two-step/"), browser.post("/admin/two-step/", {"password": "guess"})]
+    assert (['id="key"' in page.text for page in pages], TOTPDevice.objects.exists()) == ([False, False], False)
+    browser.post("/admin/two-step/", {"password": PASSWORD})
+    signed_in(agent).post("/admin/two-step/", {"code": app_code()})
+    assert not two_step.is_on(agent)
+
+
+def test_after_the_last_recovery_code_a_new_phone_takes_the_place_of_the_old(recovery_codes, client):
+    old_code = app_code()
+    StaticToken.objects.exclude(token=recovery_codes[0]).delete()
+    sign_in(client)
+    client.post("/admin/two-step/code/", {"code": recovery_codes[0]})
+    assert (len(enrol(client)), TOTPDevice.objects.count(), passes(old_code)) == (10, 1, False)
+    assert "<li>" not in client.get("/admin/two-step/").text
+
+
+def test_a_right_code_in_the_pause_is_not_called_wrong(recovery_codes, client):
+    sign_in(client)
+    with time_machine.travel(timezone.now(), tick=False):
+        client.post("/admin/two-step/code/", {"code": "000000"})
+        assert (
+            "no se comprobó. Prueba de nuevo en 1 s" in client.post("/admin/two-step/code/", {"code": app_code()}).text
+        )
+
+
+def test_a_leaver_who_comes_back_has_no_session_or_key_from_before(agent, owner, signed_in):
+    phone = signed_in(agent)
+    Token.objects.create(user=agent)
+    owner.post(f"/admin/auth/user/{agent.pk}/access/", {"do": "deactivate"})
+    change(owner, agent).save(is_active="on")
+    assert (phone.get("/admin/inbox/").status_code, Token.objects.exists()) == (302, False)
+    assert (owner.get("/admin/inbox/").status_code, signed_in(agent).get("/admin/inbox/").status_code) == (200, 200)
+
+
+def test_the_sign_in_and_lockout_pages_say_what_to_do_about_a_forgotten_password(locked_out, client):
+    pages = [client.get("/admin/login/"), client.post("/admin/login/", {"username": "agents", "password": "guess"})]
+    assert ["mostrador changepassword" in page.text for page in pages] == [True, True]
+
+
+def test_an_api_key_is_shown_once_logged_by_its_ending_and_cannot_be_moved(owner, agent, member):
+    keys = "/admin/authtoken/tokenproxy/"
+    made = owner.post(f"{keys}add/", {"user": agent.pk}).text
+    key = Token.objects.get().key
+    moved = owner.post(f"{keys}{agent.pk}/change/", {"user": member("Editors").pk})
+    assert (key in made, moved.status_code, Token.objects.get().user) == (True, 403, agent)
+    paths = [keys, "/admin/", *(f"{keys}{agent.pk}/{page}/" for page in ("change", "delete", "history"))]
+    pages = [owner.get(path) for path in paths] + [owner.post(paths[3], {"post": "yes"}, follow=True)]
+    pages.append(owner.get("/admin/admin/logentry/"))
+    assert [(page.status_code, key in page.text) for page in pages] == [(200, False)] * 7
+    assert (f"…{key[-4:]}" in pages[-1].text, Token.objects.exists()) == (True, False)
 
 
 def test_a_panel_gets_a_401_and_never_the_sign_in_form(recovery_codes, client):

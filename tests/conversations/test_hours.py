@@ -1,9 +1,13 @@
+from datetime import UTC, date, datetime
+
 import pytest
 from django.core.exceptions import ValidationError
 
 from conversations import hours
 from conversations.models import Business
-from tests.forms import change
+from knowledge import documents
+from knowledge.models import Document
+from tests.forms import Form, change
 
 
 @pytest.mark.parametrize(
@@ -52,3 +56,38 @@ def test_the_form_says_how_it_read_them_and_that_prices_are_not_converted(shop, 
     assert "Monday: 09:00-17:00" in page
     assert "Read as 09:00-17:00" in page
     assert "What cost 100 ARS now costs 100 USD" in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "day_first", "stored"),
+    [
+        ("25/12", True, "12-25"),
+        ("25/12, 12/25\n25-12", False, "12-25, 12-25\n12-25"),
+        ("3/4", True, "04-03"),
+        ("3/4/27", False, "2027-03-04"),
+        ("24/12/2026 al 2/1/2027", True, "2026-12-24..2027-01-02"),
+        ("01-05 2027-03-04..2027-03-05", True, "01-05 2027-03-04..2027-03-05"),
+        ("31/2", True, "31/2"),
+    ],
+)
+def test_dates_may_be_typed_in_the_local_way(typed, day_first, stored):
+    assert hours.with_stored_dates(typed, day_first=day_first) == stored
+
+
+@pytest.mark.usefixtures("shop")
+def test_the_form_takes_closed_and_local_dates_and_says_how_it_read_them(owner):
+    form = Form(owner, "/admin/conversations/business/")
+    assert "Give the hours of the days on which you open" in form.save(sunday="Cerrado")
+    page = form.save(monday="9-5", saturday="closed", closed_dates="25/12", special_hours="31/12 9-1\n2/1 cerrado")
+    assert "25 December: closed; 2 January: closed; 31 December: 09:00-13:00" in page
+    schedule = Business.current().schedule
+    assert (schedule.week[5:], schedule.is_closed_date(date(2027, 1, 2))) == ([[], []], True)
+
+
+@pytest.mark.usefixtures("shop")
+@pytest.mark.parametrize(("locale", "shown"), [("en_GB", "29/12/2026"), ("en_US", "12/29/2026")])
+def test_admin_in_english_writes_dates_as_the_business_does(owner, business, locale, shown):
+    business(locale=locale)
+    document = documents.save(Document(title="A", body="B"))
+    document.versions.update(created_at=datetime(2026, 12, 29, 12, tzinfo=UTC))
+    assert shown in owner.get(f"/admin/knowledge/document/{document.pk}/history/").text

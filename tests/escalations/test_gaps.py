@@ -9,6 +9,7 @@ from model_bakery import baker
 from commerce.models import Product
 from conversations.clients import merging, privacy
 from conversations.models import Attachment, Job, Message, Scenario, Turn
+from conversations.simulation.playing import play
 from conversations.workers import jobs
 from escalations.reports import gaps
 from knowledge import documents
@@ -145,3 +146,34 @@ def test_exported_files_keep_their_names(customer):
         paths = [path for path in archive.namelist() if path.startswith("files/")]
         assert sorted(path.split("/", 2)[2] for path in paths) == ["fuera.txt", "remito ñ.pdf", "remito ñ.pdf"]
         assert all(path in archive.read("attachment.json").decode() for path in paths)
+
+
+def test_an_editor_sees_the_question_and_nothing_else_of_the_customer(customer, member, signed_in, agent):
+    customer.ask("Tengo una deuda con ustedes", ProfileName="Rosa Díaz")
+    customer.send("Estoy de viaje")
+    customer.ask("Habla Díaz, 11 4444-5555, ¿aceptan criptomonedas raras?")
+    editor = signed_in(member("Editors"))
+    for _click in range(2):
+        signed_in(agent).post(f"/admin/conversations/scenario/from/{customer.conversation.pk}/")
+    (question,) = (one for one in listed() if "cripto" in one)
+    editor.post("/admin/gaps/", {"question": question, "scenario": "1"})
+    pages = [editor.post("/admin/gaps/", {"question": question}, follow=True), editor.get("/admin/gaps/")]
+    runs = {editor.post("/admin/conversations/scenario/runs/", {"repeats": "1"}).url for _click in range(2)}
+    jobs.work(Job.Lane.SCENARIOS)
+    (run,), (whole_chat, _from_the_gap) = runs, Scenario.objects.all()
+    scenario = f"/admin/conversations/scenario/{whole_chat.pk}/change/"
+    pages += [editor.get(path) for path in ("/admin/conversations/scenario/", scenario, run, f"{run}0/", f"{run}1/")]
+    assert ["criptomonedas raras" in page.text for page in pages] == [True] * 7
+    assert [word for word in ("Díaz", "4444-5555", "de viaje") for page in pages if word in page.text] == []
+    change(editor, whole_chat).save(text_present="cripto")
+    assert "de viaje" in signed_in(member("Owners")).get(scenario).text
+
+
+@pytest.mark.parametrize("backend", ["menu", "messages_api"])
+def test_a_scenario_from_a_gap_fails_until_the_bot_finds_an_answer(customer, owner, settings, backend):
+    settings.AGENT_BACKEND = backend
+    customer.ask(QUESTION)
+    owner.post("/admin/gaps/", {"question": QUESTION, "scenario": "1"})
+    assert play(Scenario.objects.get(), drafts=False).misses == [f"Found nothing about “{QUESTION}”."]
+    documents.save(Document(title="Criptomonedas", body="No aceptamos criptomonedas raras."))
+    assert play(Scenario.objects.get(), drafts=False).misses == []

@@ -122,3 +122,18 @@ def test_admin_imports_edits_previews_and_restores(owner):
     assert (
         owner.post(f"{base}preview/", {"body": "**a** <script>"}).text == "<p><strong>a</strong> &lt;script&gt;</p>\n"
     )
+
+
+def test_importing_again_keeps_a_title_that_staff_gave_and_follows_the_file_otherwise():
+    titles = [documents.import_file("a.md", f"# {heading}\n\nTexto.".encode()).title for heading in ("Uno", "Dos")]
+    Document.objects.update(title="El nuestro")
+    titles += [documents.import_file("a.md", f"# {heading}\n\nTexto.".encode()).title for heading in ("Dos", "Tres")]
+    assert titles == ["Uno", "Dos", "El nuestro", "El nuestro"]
+
+
+def test_a_rollback_that_unpublishes_says_so(owner):
+    document = documents.save(Document(title="A", body="Write the answer here.", published=False))
+    document.body, document.published = FACT, True
+    newest, oldest = documents.save(document).versions.all()
+    history = f"/admin/knowledge/document/{document.pk}/history/"
+    assert "was unpublished" in owner.post(history, {"current": newest.pk, "version": oldest.pk}, follow=True).text

@@ -27,7 +27,7 @@ def publish(name, body, user):
     ("text", "cause"),
     [
         ("just text", "must start with a header"),
-        ("---\nname: [\n---\nx", "not valid YAML"),
+        ("---\nname: [\n---\nx", "cannot be read near line 2"),
         ("---\nname: other\ndescription: d\n---\nx", "must be extra"),
         ("---\nname: Extra_1\ndescription: d\n---\nx", "lowercase"),
         ("---\nname: extra\n---\nx", "description"),

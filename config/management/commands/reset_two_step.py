@@ -17,4 +17,4 @@ class Command(BaseCommand):
         if user is None:
             raise CommandError(f"There is no user called {username}.")
         two_step.switch_off(user)
-        self.stdout.write(f"{username} can sign in with their password, and set it up again.")
+        self.stdout.write(f"{username} was signed out everywhere. They can now sign in with their password alone.")
