@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from commerce.events import (
     OrderAmended,
@@ -27,17 +28,17 @@ from conversations.monitoring import alerts
 
 @receives(OrderPlaced)
 def alert_staff_of_new_order(event: OrderPlaced) -> None:
-    _alert(event.order, _("New order %(order)s from %(client)s"))
+    _alert(event.order, gettext_noop("New order %(order)s from %(client)s"))
 
 
 @receives(OrderAmended)
 def alert_staff_of_amendment(event: OrderAmended) -> None:
-    _alert(event.order, _("%(client)s changed order %(order)s"))
+    _alert(event.order, gettext_noop("%(client)s changed order %(order)s"))
 
 
 @receives(OrderCancelledByCustomer)
 def alert_staff_of_cancellation(event: OrderCancelledByCustomer) -> None:
-    _alert(event.order, _("%(client)s cancelled order %(order)s"))
+    _alert(event.order, gettext_noop("%(client)s cancelled order %(order)s"))
 
 
 @receives(OrderMoved)
@@ -86,18 +87,19 @@ def tell_of_refund(event: PaymentRefunded) -> None:
     assert order
     news.tell(order.conversation, news.of_payment(refund, order.conversation))
     business = Business.current()
-    facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
-    owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
-    title = _("%(provider)s gave back %(total)s of order %(order)s")
-    if refund.is_a_dispute:
-        title = _("A dispute at %(provider)s was lost: %(total)s of order %(order)s")
-    alerts.store(
-        key=f"refund:{refund.pk}",
-        title=title % facts,
-        body=owed % {"due": order.money(order.due, business)} if order.is_payable else "",
-        link=reverse("admin:commerce_order_change", args=[order.ref]),
-        conversation=order.conversation,
-    )
+    with alerts.in_their_language():
+        facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
+        owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
+        title = _("%(provider)s gave back %(total)s of order %(order)s")
+        if refund.is_a_dispute:
+            title = _("A dispute at %(provider)s was lost: %(total)s of order %(order)s")
+        alerts.store(
+            key=f"refund:{refund.pk}",
+            title=title % facts,
+            body=owed % {"due": order.money(order.due, business)} if order.is_payable else "",
+            link=reverse("admin:commerce_order_change", args=[order.ref]),
+            conversation=order.conversation,
+        )
 
 
 @receives(DraftDropped)
@@ -139,10 +141,11 @@ def _conversation_of(payment: Payment) -> Conversation | None:
 
 
 def _alert(order: Order, title: str) -> None:
-    alerts.store(
-        key=f"order:{order.ref}:{order.status}:{order.version}",
-        title=title % {"order": order, "client": order.conversation.client},
-        body="\n".join(summaries.for_staff(order, Business.current())),
-        link=reverse("admin:commerce_order_change", args=[order.ref]),
-        conversation=order.conversation,
-    )
+    with alerts.in_their_language():
+        alerts.store(
+            key=f"order:{order.ref}:{order.status}:{order.version}",
+            title=_(title) % {"order": order, "client": order.conversation.client},
+            body="\n".join(summaries.for_staff(order, Business.current())),
+            link=reverse("admin:commerce_order_change", args=[order.ref]),
+            conversation=order.conversation,
+        )

@@ -8,10 +8,11 @@ from conversations.models import Client, Conversation, Draft, Message, Ticket
 
 
 @dataclass(frozen=True)
-class StaffReplied(AppEvent):
-    """For held text, this is when it is released."""
+class StaffReplyMoved(AppEvent):
+    """The provider has taken a message of staff's, or it has failed. A failure may come after it was taken."""
 
     conversation: Conversation
+    message: Message
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from escalations.models import Escalation, Rating
 @dataclass(frozen=True)
 class EscalationOpened(AppEvent):
     escalation: Escalation
+    has_a_new_ticket: bool = True
 
 
 @dataclass(frozen=True)

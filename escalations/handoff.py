@@ -1,6 +1,7 @@
 """Calling a person into a chat, and staff taking it and giving it back. Staff's actions go in the audit log."""
 
 import hashlib
+from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,12 +15,14 @@ from conversations import transitions
 from conversations.models import Conversation, Message, Ticket
 from conversations.monitoring import alerts
 from conversations.outbound import from_staff
+from conversations.transitions import drafts
 from escalations.events import EscalationOpened, EscalationResolved
 from escalations.models import Escalation
 from skills_app.tools import Topic
 
 LONGEST_SUBJECT = 200
 LONGEST_NOTE = 4000
+SAME_MATTER_FOR = timedelta(hours=24)
 
 
 def open_escalation(conversation: Conversation) -> Escalation | None:
@@ -37,11 +40,18 @@ def escalate(
     question: str,
     documents: list[str],
     about: str = "",
+    ticket: Ticket | None = None,
 ) -> Escalation:
-    """The caller holds the lock, and has checked that none is open. `about` is a Topic that `settle` may end it by."""
-    ticket = conversation.tickets.create(
-        kind=Ticket.Kind.HANDOFF, subject=one_line(wants)[:LONGEST_SUBJECT], description=tried
-    )
+    """The caller holds the lock, and has checked that none is open. `about` is a Topic that `settle` may end it by.
+
+    `ticket` is one that the customer already has for this matter, so that it keeps its number.
+    """
+    if earlier := ticket or (None if about else _left_unanswered(conversation)):
+        ticket = earlier
+        ticket.notes.create(text=f"{wants}\n{tried}")
+    else:
+        subject = one_line(wants)[:LONGEST_SUBJECT]
+        ticket = conversation.tickets.create(kind=Ticket.Kind.HANDOFF, subject=subject, description=tried)
     escalation = conversation.escalations.create(
         ticket=ticket,
         reason=reason,
@@ -53,8 +63,16 @@ def escalate(
         only_about=[about] if about else [],
     )
     transitions.escalate(conversation)
-    EscalationOpened(escalation).announce()
+    EscalationOpened(escalation, has_a_new_ticket=earlier is None).announce()
     return escalation
+
+
+def _left_unanswered(conversation: Conversation) -> Ticket | None:
+    """Returns the ticket of a handoff that ended lately, if it stayed open because staff's answer has not arrived."""
+    lately = conversation.escalations.filter(resolved_at__gte=timezone.now() - SAME_MATTER_FOR)
+    return Ticket.objects.filter(
+        pk__in=lately.values("ticket"), kind=Ticket.Kind.HANDOFF, status=Ticket.Status.OPEN
+    ).first()
 
 
 def add_to(
@@ -93,12 +111,24 @@ def end(conversation: Conversation, escalation: Escalation) -> None:
 
 
 def resolve(escalation: Escalation) -> None:
-    """Its ticket closes with it, unless staff have marked it in progress or are trying to reach the customer."""
     escalation.resolved_at = timezone.now()
     escalation.save(update_fields=["resolved_at"])
-    if not awaits_the_customer(escalation.conversation):
-        Ticket.objects.filter(pk=escalation.ticket_id, status=Ticket.Status.OPEN).update(status=Ticket.Status.CLOSED)
+    close_its_ticket(escalation)
     EscalationResolved(escalation).announce()
+
+
+def close_its_ticket(escalation: Escalation) -> None:
+    """Not if staff have marked it in progress, are trying to reach the customer, or wrote a reply that has not left.
+
+    A ticket of another kind, such as a complaint, stays open until somebody closes it.
+    """
+    conversation = escalation.conversation
+    replies = conversation.messages.staff_replies().filter(created_at__gte=escalation.created_at)
+    last = replies.exclude(status=Message.Status.CANCELLED).order_by("pk").last()
+    if (last is None or last.status in Message.HAS_LEFT) and not awaits_the_customer(conversation):
+        ticket = Ticket.objects.filter(pk=escalation.ticket_id, kind=Ticket.Kind.HANDOFF, status=Ticket.Status.OPEN)
+        called_again = conversation.escalations.filter(resolved_at=None).values("ticket")
+        ticket.exclude(pk__in=called_again).update(status=Ticket.Status.CLOSED)
 
 
 def awaits_the_customer(conversation: Conversation) -> bool:
@@ -138,9 +168,9 @@ def take(conversation_id: int, user: User) -> Conversation:
 
 @transaction.atomic
 def assign(conversation_id: int, *, to: User | None, by: User) -> None:
-    """Giving somebody a chat that the bot has takes it from the bot."""
+    """Giving somebody a chat that the bot has takes it from the bot, unless there is a draft for them to decide on."""
     conversation = Conversation.lock(conversation_id)
-    if to and conversation.state == Conversation.State.BOT:
+    if to and conversation.state == Conversation.State.BOT and not drafts.pending(conversation):
         from_staff.take(conversation, by)
     transitions.assign(conversation, to)
     audit.record(by, conversation, f"{_('Assigned to')} {to or _('Nobody')}")

@@ -12,7 +12,7 @@ from conversations.models import Conversation, Reason, Ticket, Turn
 
 class Escalation(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="escalations")
-    ticket = models.OneToOneField(Ticket, models.CASCADE, related_name="escalation")
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="escalations")
     reason = models.CharField(max_length=30, choices=Reason)
     wants = models.TextField()
     tried = models.TextField()
@@ -23,7 +23,7 @@ class Escalation(models.Model):
     only_about = models.JSONField(default=list)
     announced = models.BooleanField(default=False)  # whether the customer was told
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
-    first_reply_at = models.DateTimeField(null=True)
+    first_reply_at = models.DateTimeField(null=True)  # when the first reply of staff's that did not fail left
     resolved_at = models.DateTimeField(null=True)
 
     class Meta:

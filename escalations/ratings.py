@@ -29,12 +29,12 @@ WINDOW_MARGIN = timedelta(minutes=10)  # so that it cannot close while the quest
 
 @receives(EscalationResolved)
 def after_a_handoff(event: EscalationResolved) -> None:
-    _after_a_closed_ticket(event.escalation.ticket_id)
+    after_a_closed_ticket(event.escalation.ticket_id)
 
 
 @receives(TicketClosed)
 def after_unfinished_work(event: TicketClosed) -> None:
-    _after_a_closed_ticket(event.ticket.pk)
+    after_a_closed_ticket(event.ticket.pk)
 
 
 @receives(OrderMoved)
@@ -71,18 +71,23 @@ def record(conversation: Conversation, rating: Rating, score: str) -> None:
     RatingGiven(rating).announce()
 
 
-def _after_a_closed_ticket(ticket_id: int) -> None:
+def after_a_closed_ticket(ticket_id: int) -> None:
     """Only if a person did answer them."""
-    finished = Escalation.objects.filter(ticket=ticket_id, ticket__status=Ticket.Status.CLOSED)
-    escalation = finished.exclude(first_reply_at=None).first()
+    escalation = _answered_and_closed(ticket_id)
     if escalation and Business.current().ask_for_ratings:
         Rating.objects.get_or_create(ticket_id=ticket_id, defaults={"conversation_id": escalation.conversation_id})
+
+
+def _answered_and_closed(ticket_id: int) -> Escalation | None:
+    finished = Escalation.objects.filter(ticket=ticket_id, ticket__status=Ticket.Status.CLOSED)
+    return finished.exclude(first_reply_at=None).first()
 
 
 def _may_be_asked(rating: Rating, conversation: Conversation) -> bool:
     now = timezone.now()
     return (
         Business.current().ask_for_ratings
+        and (rating.ticket_id is None or _answered_and_closed(rating.ticket_id) is not None)
         and now - rating.created_at < WORTH_ASKING_FOR
         and window.is_open(conversation, now=now + WINDOW_MARGIN)
         and not conversation.opted_out

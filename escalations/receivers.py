@@ -1,5 +1,6 @@
 """Keeps escalations, their tickets and their alerts in step with what happens to a conversation."""
 
+from django.db.models import Min, Q
 from django.utils import timezone
 
 from commerce.events import OrderPaid, PaymentReceived
@@ -10,14 +11,14 @@ from conversations.events import (
     ChatHandedBack,
     MergingConversations,
     RetentionApplied,
-    StaffReplied,
+    StaffReplyMoved,
     TicketClosed,
     TicketRaised,
 )
-from conversations.models import Conversation
-from escalations import handoff
+from conversations.models import Conversation, Message, Ticket
+from escalations import handoff, ratings
 from escalations.events import EscalationOpened, EscalationResolved
-from escalations.models import HandledGap
+from escalations.models import Escalation, HandledGap
 
 
 @receives(EscalationOpened)
@@ -52,9 +53,27 @@ def keep_one_open_escalation(event: MergingConversations) -> None:
         EscalationResolved(escalation).announce()
 
 
-@receives(StaffReplied)
-def record_first_reply(event: StaffReplied) -> None:
-    event.conversation.escalations.filter(resolved_at=None, first_reply_at=None).update(first_reply_at=timezone.now())
+@receives(StaffReplyMoved)
+def follow_the_reply(event: StaffReplyMoved) -> None:
+    """Works out the first response again. If the chat was handed back meanwhile, the ticket follows the reply: it
+    closes once that has left, and opens again if that fails."""
+    message, conversation = event.message, event.conversation
+    left_at = message.attempted_at or message.created_at
+    was_open = Q(resolved_at=None) | Q(resolved_at__gte=message.created_at)
+    escalation = conversation.escalations.filter(was_open, created_at__lte=left_at).order_by("pk").first()
+    if escalation is None or message.turn_id:
+        return
+    replies = conversation.messages.staff_replies().filter(attempted_at__gte=escalation.created_at)
+    first = replies.filter(status__in=Message.HAS_LEFT).aggregate(first=Min("attempted_at"))["first"]
+    Escalation.objects.filter(pk=escalation.pk).update(first_reply_at=first)
+    if escalation.resolved_at is None or message.unprompted:
+        return
+    if message.status == Message.Status.FAILED:
+        closed = Ticket.objects.filter(pk=escalation.ticket_id, kind=Ticket.Kind.HANDOFF, status=Ticket.Status.CLOSED)
+        closed.update(status=Ticket.Status.OPEN)
+    else:
+        handoff.close_its_ticket(escalation)
+        ratings.after_a_closed_ticket(escalation.ticket_id)
 
 
 @receives(ChatHandedBack)

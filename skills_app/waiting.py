@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from django.db import connection
+from django.utils import translation
 
 T = TypeVar("T")
 _resizing = threading.Lock()
@@ -27,12 +28,15 @@ def resize_pool(by: int) -> None:
 
 
 def in_thread(work: Callable[[], T]) -> Future[T]:
+    """The work has the caller's language, which Django keeps for each thread, and its context for logging."""
     future: Future[T] = Future()
+    language = translation.get_language()
 
     def run() -> None:
         try:
             try:
-                result = work()
+                with translation.override(language):
+                    result = work()
             finally:
                 connection.close()
         except BaseException as error:

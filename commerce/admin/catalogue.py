@@ -24,7 +24,7 @@ from common.editing.mixins import PlainFileInput
 from common.numbers import row_id
 from common.permissions import require_user
 from common.reading.files import PHOTO_TYPES, UnreadableFile, sendable_type
-from conversations.admin.numbers import LocalNumbers
+from conversations.admin.numbers import AmountColumns, LocalNumbers
 from conversations.admin.stale_figures import WarnsOfStaleFigures
 
 
@@ -96,12 +96,13 @@ class ProductForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(Product)
-class ProductAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
+class ProductAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     quoted_fields = ("price", "amount")
     form = ProductForm
     formfield_overrides = {FileField: {"widget": PlainFileInput}}
     readonly_fields = ["current_photo"]
     list_display = ["sku", "name", "brand", "section", "unit", "price", "in_stock", "active"]
+    amounts = ["price"]
     list_display_links = ["sku", "name"]
     list_filter = ["active", "section"]
     search_fields = ["sku", "name", "brand", "barcode", "other_names"]

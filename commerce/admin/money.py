@@ -16,7 +16,9 @@ from common.editing.base import EditingAdmin
 from common.editing.mixins import CannotAdd, CannotDelete, ReadOnly
 from common.permissions import require_user
 from common.text import fold
-from conversations.admin.numbers import LocalNumbers
+from conversations import money
+from conversations.admin.numbers import AmountColumns, LocalNumbers
+from conversations.models import Business
 
 PAYMENTS_SHOWN = 50
 
@@ -94,10 +96,25 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
 
 
 @admin.register(Payment)
-class PaymentAdmin(ReadOnly, ModelAdmin):
+class PaymentAdmin(AmountColumns, ReadOnly, ModelAdmin):
     """Payments are recorded and undone from an order or an account."""
 
-    list_display = ["created_at", "account", "order", "provider", "amount", "currency", "status"]
-    fields = [*list_display, "note", "recorded_by", "undone_by"]
+    list_display = ["created_at", "account", "order", "provider", "amount", "status"]
+    amounts = ["amount"]
+    fields = [
+        "created_at",
+        "account",
+        "order",
+        "provider",
+        "shown_amount",
+        "status",
+        "note",
+        "recorded_by",
+        "undone_by",
+    ]
     list_filter = ["status", "provider"]
     list_select_related = ["account__client", "order"]
+
+    @admin.display(description=_("amount"))
+    def shown_amount(self, payment: Payment) -> str:
+        return money.show(payment.amount, payment.currency, Business.current().locale)

@@ -32,6 +32,7 @@ from common.permissions import require_user
 from common.text import fold
 from conversations import money
 from conversations.admin.base import OwnedByConversation, SandboxFilter
+from conversations.admin.numbers import AmountColumns
 from conversations.models import Business
 
 Status = Order.Status
@@ -51,8 +52,9 @@ class SaleAdmin(OwnedByConversation):
 
 
 @admin.register(Quote)
-class QuoteAdmin(SaleAdmin):
+class QuoteAdmin(AmountColumns, SaleAdmin):
     list_display = ["ref", "client", "status", "total", "created_at"]
+    amounts = ["total"]
     list_filter = ["status", *OwnedByConversation.list_filter]
     fields = ["client", "status", "items", "user", "created_at", "expires_at"]
     readonly_fields = [*fields, "ended_by_a_restore"]

@@ -16,7 +16,7 @@ from commerce.payments import providers
 from common.editing.base import SampleAdmin
 from common.text import join_filled, one_line
 from conversations.admin.base import SingletonAdmin
-from conversations.admin.numbers import LocalNumbers
+from conversations.admin.numbers import AmountColumns, LocalNumbers
 from conversations.admin.stale_figures import WarnsOfStaleFigures
 from conversations.models import Business, ClientCategory
 
@@ -69,10 +69,11 @@ class DeliveryOptionForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(DeliveryOption)
-class DeliveryOptionAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
+class DeliveryOptionAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     quoted_fields = ("price", "free_from", "minimum")
     form = DeliveryOptionForm
     list_display = ["name", "code", "price", "free_from", "minimum", "needs_address"]
+    amounts = ["price", "free_from", "minimum"]
     fieldsets = [
         (None, {"fields": [("name", "code"), ("price", "free_from"), "minimum", "needs_address", "places"]}),
         (_("When"), {"fields": ["days", "slots", ("cutoff", "notice_days")]}),

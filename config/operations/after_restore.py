@@ -134,7 +134,8 @@ def _settle(made_at: datetime, replaced: Replaced) -> list[str]:
 
     pending_drafts = list(Draft.objects.pending())
     unsent = Message.objects.in_outbox()
-    unsent.filter(details__has_key="perishable").update(status=Message.Status.FAILED)  # nobody waits for those
+    # Nobody waits for a perishable one.
+    unsent.filter(details__has_key="perishable").update(status=Message.Status.FAILED, error_code=None)
     unanswered = Message.objects.filter(pending=True)
     unfinished = {*(unsent | unanswered).values_list("conversation", flat=True)}
     unfinished |= {draft.conversation_id for draft in pending_drafts}
@@ -142,7 +143,7 @@ def _settle(made_at: datetime, replaced: Replaced) -> list[str]:
         history.call_staff(Conversation.lock(pk))
     for draft in pending_drafts:
         drafts.end(draft, Draft.Status.DISCARDED, None)
-    unsent.update(status=Message.Status.FAILED)
+    unsent.update(status=Message.Status.FAILED, error_code=None)
     unanswered.update(pending=False)
     return [
         f"{len(unfinished)} chat(s) that were being answered are in Waiting.",

@@ -18,7 +18,7 @@ from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.base import SandboxFilter, chat_link, document_link
 from conversations.admin.consents import consent_card
-from conversations.admin.numbers import LocalNumbers
+from conversations.admin.numbers import AmountColumns, LocalNumbers
 from conversations.clients import blocking, identity, privacy, search, traces
 from conversations.models import Business, Client, ClientCategory, Conversation, Label
 from conversations.transitions import consents
@@ -153,8 +153,9 @@ class ClientAdmin(EditingAdmin):
 
 
 @admin.register(ClientCategory)
-class ClientCategoryAdmin(LocalNumbers, EditingAdmin):
+class ClientCategoryAdmin(AmountColumns, LocalNumbers, EditingAdmin):
     list_display = ["name", "credit_limit"]
+    amounts = ["credit_limit"]
 
 
 @admin.register(Label)

@@ -10,11 +10,12 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.permissions import require_user
+from common.text import join_filled
 from conversations.clients import merging, search
-from conversations.models import Client
+from conversations.models import Alias, Client
 
 MOST_FOUND = 20
-COMPARED = ("name", "company", "phone", "email", "tax_id", "delivery_address", "category")
+COMPARED = ("name", "profile_name", "company", "phone", "email", "tax_id", "delivery_address", "category")
 
 
 class OtherRecordForm(forms.Form):
@@ -55,8 +56,11 @@ def _compared(client: Client, other: Client) -> list[tuple[str, object, object]]
         if field.name not in COMPARED:
             continue
         ours, theirs = getattr(client, field.name), getattr(other, field.name)
-        if field.name == "phone" and ours and theirs:
-            rows.append((str(capfirst(field.verbose_name)), f"{ours}, {theirs}", ""))
+        if field.name == "phone":
+            aliases = Alias.objects.filter(client__in=[client, other], key__startswith="+").values_list(
+                "key", flat=True
+            )
+            rows.append((str(capfirst(field.verbose_name)), join_filled(", ", [ours, theirs, *aliases]), ""))
         elif ours or theirs:
             rows.append((str(capfirst(field.verbose_name)), ours or theirs, theirs if ours and theirs != ours else ""))
     return rows

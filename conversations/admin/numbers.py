@@ -1,17 +1,21 @@
-"""Form fields for amounts and quantities, typed as the business's locale writes them."""
+"""Amounts and quantities in admin, typed and shown as the business's locale writes them."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
 from babel.numbers import get_decimal_symbol
 from django import forms
+from django.contrib import admin
+from django.contrib.admin.utils import label_for_field
 from django.db import models
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from common import numbers
+from conversations import money
 from conversations.models import Business
 
 LONGEST = 40
@@ -72,6 +76,27 @@ class LocalNumbers:
             form_class = NumberField if isinstance(db_field, models.DecimalField) else WholeNumberField
             return db_field.formfield(form_class=form_class, locale=Business.current().locale, **kwargs)
         return super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]
+
+
+class AmountColumns:
+    """For an admin class. Its list shows the fields in `amounts` as the business's customers read money."""
+
+    amounts: list[str] = []
+    model: type[models.Model]
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        business = Business.current()
+        columns = super().get_list_display(request)  # type: ignore[misc]
+        return [self._column(name, business) if name in self.amounts else name for name in columns]
+
+    def _column(self, name: str, business: Business) -> Callable[[Any], str | None]:
+        @admin.display(description=str(label_for_field(name, self.model)), ordering=name)
+        def column(row: Any) -> str | None:
+            amount, currency = getattr(row, name), getattr(row, "currency", business.currency)
+            return None if amount is None else money.show(amount, currency, business.locale)
+
+        column.__name__ = name  # admin makes the cell's class of it
+        return column
 
 
 def _trimmed(number: Decimal) -> Decimal:

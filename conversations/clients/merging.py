@@ -9,7 +9,7 @@ from common import audit
 from conversations import transitions
 from conversations.clients import traces
 from conversations.events import MergingClients, MergingConversations
-from conversations.models import Client, Conversation, Draft
+from conversations.models import AbsorbedChat, Client, Conversation, Draft
 from conversations.transitions import drafts
 
 PROFILE = ("name", "company", "email", "tax_id", "delivery_address", "category_id", "blocked")
@@ -64,6 +64,7 @@ def join(client: Client, *, into: Client, source: Conversation | None, target: C
         target.labels.add(*source.labels.all())
         source.labels.clear()
         _move_records(source, into=target)
+        AbsorbedChat.objects.create(pk=source.pk, conversation=target)
         traces.move_log(source, to=target)
         transitions.absorb(target, source)
     elif source:

@@ -88,7 +88,9 @@ def by_details(search: Search) -> Q:
     if not search.terms:
         return Q(pk=None)
     if search.digits:
-        found = Q(phone__contains=search.digits.lstrip("0") or search.digits)
+        digits = search.digits.lstrip("0") or search.digits
+        other_phones = Alias.objects.filter(key__startswith="+", key__contains=digits)
+        found = Q(phone__contains=digits) | Q(pk__in=list(other_phones.values_list("client", flat=True)))
     else:
         found = Q(*(Q(search_text__contains=term) for term in search.terms))
     if search.phone:

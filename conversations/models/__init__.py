@@ -2,7 +2,7 @@ from conversations.models.business import Business, FixedReply, MenuItem
 from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Alias, Client, ClientCategory
 from conversations.models.consents import Consent, Refusal
-from conversations.models.conversation import Conversation, Label, Reason
+from conversations.models.conversation import AbsorbedChat, Conversation, Label, Reason
 from conversations.models.drafted_documents import DraftedDocument
 from conversations.models.drafts import Draft
 from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate
@@ -12,6 +12,7 @@ from conversations.models.tickets import Ticket, TicketNote
 from conversations.models.turns import Turn
 
 __all__ = [
+    "AbsorbedChat",
     "Alert",
     "Alias",
     "Attachment",

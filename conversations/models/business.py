@@ -187,8 +187,11 @@ class Business(models.Model):
         return pattern.find("d") < pattern.find("M")
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
-        self.closed_dates = hours.with_stored_dates(self.closed_dates, day_first=self.writes_the_day_first)
-        self.special_hours = hours.special_with_stored_dates(self.special_hours, day_first=self.writes_the_day_first)
+        """Dates may be typed in the local way. YAML gives a lone one as a date, and not as text."""
+        self.closed_dates = hours.with_stored_dates(str(self.closed_dates or ""), day_first=self.writes_the_day_first)
+        self.special_hours = hours.special_with_stored_dates(
+            str(self.special_hours or ""), day_first=self.writes_the_day_first
+        )
         super().clean_fields(exclude)
 
     def clean(self) -> None:

@@ -52,6 +52,14 @@ class MessageQuerySet(models.QuerySet["Message"]):
     def in_outbox(self) -> Self:
         return self.filter(status__in=Message.IN_OUTBOX)
 
+    def held_up(self) -> Self:
+        """In the outbox, after a try that did not go through."""
+        return self.in_outbox().exclude(status="queued", attempts=0).exclude(status="sending", attempts=1)
+
+    def staff_replies(self) -> Self:
+        """What staff wrote to the customer themselves. An edited draft is the bot's reply."""
+        return self.filter(direction=Message.Direction.OUT, author=Message.Author.STAFF, turn=None)
+
     def queued_bot_replies(self) -> Self:
         return self.filter(status=Message.Status.QUEUED, author=Message.Author.BOT, unprompted=False)
 
@@ -102,14 +110,19 @@ class MessageQuerySet(models.QuerySet["Message"]):
             cursor.execute(sql, [lease_until, may_arrive_until, message.pk, message.lease])
             return bool(cursor.rowcount)
 
-    def advance(self, status: str, *, pk: int | None, sid: str | None) -> None:
-        """Records a provider's report, unless the message has already got further."""
-        sql = f"""UPDATE conversations_message
+    def advance(self, status: str, *, pk: int | None, sid: str | None) -> "Message | None":
+        """Records a provider's report, unless the message has already got further.
+
+        Returns the message, with only its author, if until now it was not known to have left.
+        """
+        sql = f"""UPDATE conversations_message AS message
                   SET status = %(status)s, sid = %(sid)s, error_code = NULL, checks = 0,
                       lease = NULL, lease_until = NULL
-                  WHERE {_REPORTED}"""
-        with connection.cursor() as cursor:
-            cursor.execute(sql, {"status": status, "pk": pk, "sid": sid, "earlier": _before(status)})
+                  WHERE {_REPORTED}
+                  RETURNING id, author, (SELECT status FROM conversations_message WHERE id = message.id) AS status"""
+        moved = self.raw(sql, {"status": status, "pk": pk, "sid": sid, "earlier": _before(status)})
+        # The subquery reads the row as it was before the update.
+        return next((message for message in moved if message.status not in Message.HAS_LEFT), None)
 
     def not_yet_failed(self, *, pk: int | None, sid: str | None) -> "Message | None":
         """The message that a report of a failure is about, if that is news for it."""
@@ -174,6 +187,7 @@ class Message(models.Model):
     CAMPAIGN = "campaign"  # how the topic of a campaign's message begins
     IN_OUTBOX = ("queued", "sending", "unknown")
     ON_ITS_WAY = ("accepted", "sent")
+    HAS_LEFT = (*ON_ITS_WAY, "delivered", "read")
     NOT_SEEN = ("held", "failed", "cancelled")  # by the customer
     # A failure may follow `sent`. Delivery is proof, so it outranks a failure.
     PROGRESS = (*IN_OUTBOX, "accepted", "sent", "failed", "delivered", "read")

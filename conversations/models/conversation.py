@@ -185,3 +185,21 @@ class Conversation(models.Model):
     @property
     def opted_out(self) -> bool:
         return self.opted_out_at is not None
+
+
+class AbsorbedChat(models.Model):
+    """The id of a conversation that was merged into another, so that its links and open pages lead to that one."""
+
+    id = models.BigIntegerField(primary_key=True)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    @classmethod
+    def follow(cls, pk: int) -> int:
+        """Returns the id of the conversation that absorbed this one, or else the same id."""
+        return cls.objects.filter(pk=pk).values_list("conversation", flat=True).first() or pk

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 import structlog
 from django.conf import settings
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.text import Truncator
 
 from common.text import one_line
-from conversations.models import Alert, Conversation
+from conversations.models import Alert, Business, Conversation
 from conversations.workers.chores import chore
 from conversations.workers.claims import Backoff, Queue
 from skills_app.waiting import release_connection
@@ -20,6 +20,11 @@ TIME_TO_DELIVER = timedelta(seconds=45)
 BACKOFF = Backoff(first=timedelta(seconds=2), longest=timedelta(minutes=30))
 ALERTS = Queue(Alert, "due_at", counts_attempts=True, longest_pause=BACKOFF.longest)
 log = structlog.get_logger()
+
+
+def in_their_language() -> translation.override:
+    """Write an alert inside this. Otherwise it has the language of the request or the thread that raised it."""
+    return translation.override(Business.current().language)
 
 
 def store(*, key: str, title: str, body: str, link: str = "/admin/", conversation: Conversation | None = None) -> None:

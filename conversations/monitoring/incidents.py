@@ -3,11 +3,11 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from conversations import channels
-from conversations.models import Business, Incident
+from conversations.models import Incident
 from conversations.monitoring import alerts
 
 Kind = Incident.Kind
@@ -31,7 +31,7 @@ def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
     has_lasted = abs(timezone.now() - incident.since) >= GRACE.get(kind, timedelta(0))
     if has_lasted and not incident.first_seen_by and not incident.announced:
         incident.announced = True
-        with translation.override(Business.current().language):
+        with alerts.in_their_language():
             title, effect = _words(incident)
             when = incident.since.date() if kind in ALERTED_ONCE_A_DAY else incident.since
             alerts.store(key=f"{kind}:{when.isoformat()}", title=title, body=f"{effect}\n{cause}")

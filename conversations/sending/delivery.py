@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from conversations import channels, transitions
 from conversations.channels.base import FailureReason, Receipt, SendFailure
-from conversations.events import StoppedByALimit
+from conversations.events import StaffReplyMoved, StoppedByALimit
 from conversations.models import Business, Consent, Conversation, Incident, Message, Reason
 from conversations.models.details import Details
 from conversations.monitoring import incidents
@@ -41,8 +41,10 @@ def report(*, pk: int | None, sid: str | None, status: str) -> None:
     """
     if status == Status.FAILED:
         report_failure(pk=pk, sid=sid, failure=SendFailure(FailureReason.REFUSED))
-    else:
-        Message.objects.advance(status, pk=pk, sid=sid)
+    elif (moved := Message.objects.advance(status, pk=pk, sid=sid)) and moved.author == Message.Author.STAFF:
+        with transaction.atomic():
+            if message := Message.objects.filter(pk=moved.pk).first():
+                StaffReplyMoved(Conversation.lock_for(message), message).announce()
 
 
 @transaction.atomic
@@ -83,6 +85,8 @@ def fail(conversation: Conversation, message: Message, failure: SendFailure) -> 
     Staff are not called for a reminder, a campaign or a stand-in template, because no customer is waiting for those.
     """
     _mark_failed(message, failure)
+    if message.author == Message.Author.STAFF:
+        StaffReplyMoved(conversation, message).announce()
     if failure.reason == FailureReason.OPTED_OUT:
         transitions.opt_out(conversation)
     elif failure.reason == FailureReason.STOPPED_MARKETING:

@@ -186,16 +186,18 @@ def _after_a_refusal(message: Message, failure: SendFailure) -> None:
     if delivery.is_left_to_its_sender(message, failure):
         _give_up(message, failure)
     elif failure.reason == FailureReason.ACCOUNT_CAPPED:
-        _queue_again_uncounted(message, delivery.PAUSE_AT_THE_CAP)
+        _queue_again_uncounted(message, failure.code, delivery.PAUSE_AT_THE_CAP)
     elif failure.reason == FailureReason.UNAVAILABLE:
-        _queue_again_uncounted(message)
+        _queue_again_uncounted(message, failure.code)
         incidents.failed(Incident.Kind.CHANNEL, cause)
     elif failure.reason not in delivery.WORTH_A_RETRY:
         _give_up(message, failure)
     elif failure.reason == FailureReason.TRY_LATER and _channel_is_down(message, cause):
-        _queue_again_uncounted(message)
+        _queue_again_uncounted(message, failure.code)
     elif message.attempts < delivery.MOST_ATTEMPTS:
-        OUTBOX.postpone(message, delivery.BACKOFF.after(message.attempts), status=Status.QUEUED)
+        OUTBOX.postpone(
+            message, delivery.BACKOFF.after(message.attempts), status=Status.QUEUED, error_code=failure.code
+        )
     else:
         _give_up(message, failure)
 
@@ -220,7 +222,7 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
     elif clock.is_ahead(message.may_arrive_until, longest=MAY_ARRIVE_FOR):
         OUTBOX.postpone(message, _pause_since(message.attempted_at))
     elif incidents.is_ongoing(Incident.Kind.CHANNEL):
-        _queue_again_uncounted(message)
+        _queue_again_uncounted(message, None)
     elif message.attempts < MOST_UNCONFIRMED_ATTEMPTS:
         OUTBOX.postpone(message, timedelta(0), status=Status.QUEUED)
     else:
@@ -233,10 +235,12 @@ def _channel_is_down(message: Message, cause: str) -> bool:
     return incidents.failed(Incident.Kind.CHANNEL, cause, seen_by=str(message.conversation_id))
 
 
-def _queue_again_uncounted(message: Message, pause: timedelta | None = None) -> None:
+def _queue_again_uncounted(message: Message, code: int | None, pause: timedelta | None = None) -> None:
+    """`code` is kept so that the inbox can say why the message waits."""
     # Never to zero, because a report about a message with no attempts is ignored.
     attempts = max(1, message.attempts - 1)
-    OUTBOX.postpone(message, pause or _pause_since(message.created_at), status=Status.QUEUED, attempts=attempts)
+    pause = pause or _pause_since(message.created_at)
+    OUTBOX.postpone(message, pause, status=Status.QUEUED, attempts=attempts, error_code=code)
 
 
 def _pause_since(began: datetime) -> timedelta:

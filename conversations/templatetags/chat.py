@@ -6,6 +6,7 @@ from django.template.defaultfilters import floatformat
 from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from conversations import channels
 from conversations.models import Message
@@ -19,6 +20,28 @@ MARKED = re.compile(r"(?<![\w*~/])([*_~])(?=\S)([^\n*_~]+?)(?<=\S)\1(?!\w)")
 @register.filter
 def send_failure(message: Message) -> str:
     return channels.of(message.conversation).explain(message.error_code)
+
+
+@register.filter
+def hold_up(message: Message) -> str:
+    """Why a message in the outbox has not left, and what happens next. Empty until a try has failed."""
+    provider = {"provider": channels.live().provider}
+    if message.status == Message.Status.UNKNOWN:
+        return (
+            _(
+                "%(provider)s did not say whether it left. We are asking, and send it again only if it did not. "
+                "If we cannot find out, it is marked as failed and a person is called."
+            )
+            % provider
+        )
+    tries_that_failed = {
+        Message.Status.QUEUED.value: message.attempts,
+        Message.Status.SENDING.value: message.attempts - 1,
+    }
+    if not tries_that_failed.get(message.status):
+        return ""
+    cause = send_failure(message) if message.error_code else _("%(provider)s is not answering.") % provider
+    return _("Not sent yet. %(cause)s It is tried again by itself.") % {"cause": cause}
 
 
 @register.filter

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.text import clean, one_line
 from conversations import channels
-from conversations.models import Business, Message, Template
+from conversations.models import Message, Template
 from conversations.models.details import Details, FilledTemplate
 from conversations.monitoring import alerts
 from conversations.outbound.formatting import size
@@ -48,7 +48,7 @@ def _compare(fetched: Template, stored: Template | None) -> None:
     else:
         fetched.stop_button = next(filter(intents.is_a_stop_button, fetched.buttons), "")
     if stored and stored.purpose and fetched.is_marketing and not stored.is_marketing:
-        with translation.override(Business.current().language):
+        with alerts.in_their_language():
             alerts.store(
                 key=f"template_is_marketing:{stored.pk}",
                 title=_("WhatsApp now counts the template %(name)s as marketing") % {"name": stored},

@@ -44,6 +44,8 @@ def start_waiting(conversation: Conversation, *, since: datetime | None = None) 
 
 
 def stop_waiting(conversation: Conversation) -> None:
+    if conversation.state == Conversation.State.BOT:
+        conversation.assignee = None  # it was only given to them for its draft
     conversation.waiting_since = None
     conversation.reminded_at = None
     conversation.unread = 0

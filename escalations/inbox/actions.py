@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from common import audit
 from common.permissions import require_user
 from conversations.clients import blocking
-from conversations.models import Business, Conversation, Label
+from conversations.models import AbsorbedChat, Business, Conversation, Draft, Label
 from conversations.receiving import downloads
 from conversations.templating import approved_templates
 from conversations.transitions import ticket_status
@@ -38,7 +38,8 @@ def act(request: HttpRequest, pk: int, action: str) -> HttpResponse:
         raise Http404
     wanted = ACTIONS[action]
     require_user(request, *wanted.permissions)
-    form = wanted.form(request, get_object_or_404(Conversation.objects.visible_to(user), pk=pk))
+    conversation = get_object_or_404(Conversation.objects.visible_to(user), pk=AbsorbedChat.follow(pk))
+    form = wanted.form(request, conversation)
     if form.names_a_missing_row:
         raise Http404
     if not form.is_valid():
@@ -68,7 +69,8 @@ def snooze_form(request: HttpRequest, pk: int) -> HttpResponse:
     require_user(request, pages.VIEW, pages.ANSWER)
     tomorrow = (timezone.localtime() + timedelta(days=1)).replace(hour=0, minute=0)
     morning = Business.current().schedule.next_opening(tomorrow) or tomorrow.replace(hour=MORNING_HOUR)
-    return render(request, "escalations/snooze.html", {"pk": pk, "morning": morning})
+    draft = Draft.objects.pending().filter(conversation=pk).first()
+    return render(request, "escalations/snooze.html", {"pk": pk, "morning": morning, "draft": draft})
 
 
 def _refusal(explanation: str) -> HttpResponse:
@@ -145,7 +147,7 @@ def _discard(form: forms.DraftForm, user: User) -> None:
 def _snooze(form: forms.SnoozeForm, user: User) -> None:
     hours = form.cleaned_data["hours"]
     until = timezone.now() + timedelta(hours=hours) if hours else form.cleaned_data["until"]
-    setting_aside.snooze(form.conversation.pk, user=user, until=until)
+    setting_aside.snooze(form.conversation.pk, user=user, until=until, dropping=form.cleaned_data["dropping"])
 
 
 def _wake(form: forms.ActionForm, user: User) -> None:

@@ -75,6 +75,7 @@ class DraftForm(TextForm):
 class SnoozeForm(ActionForm):
     """With neither, it is until the customer writes."""
 
+    dropping = forms.IntegerField(required=False)  # the draft that they have agreed to discard
     hours = forms.IntegerField(required=False, min_value=1, max_value=24 * 30)
     until = forms.DateTimeField(required=False, error_messages={"invalid": _("Choose a date and a time.")})
 

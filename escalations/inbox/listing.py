@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import Count, Exists, F, Max, OuterRef, Q
+from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, F, Max, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from commerce.models import Order, Quote
@@ -10,6 +10,7 @@ from conversations.clients import search
 from conversations.clients.search import MOST_MATCHES, Search
 from conversations.models import Client, Conversation, Draft, Message, Ticket
 from conversations.models.chat import MESSAGE_WORDS
+from conversations.models.conversation import CONCERNS_STAFF
 from conversations.models.words import having
 
 VIEWS = {
@@ -45,6 +46,8 @@ def rows(view: str, *, user: User, query: str, count: int, label: int | None = N
     """Longest wait first, then the most recent. A search looks in every view."""
     shown = Conversation.objects.without_scenarios().select_related("client", "assignee").only(*SHOWN)
     shown = shown.annotate(has_draft=Exists(Draft.objects.pending().filter(conversation=OuterRef("pk"))))
+    unsent = with_unsent_replies()
+    shown = shown.annotate(has_unsent_reply=ExpressionWrapper(Q(pk__in=unsent), BooleanField()))
     if label:
         shown = shown.filter(labels=label)
     order = (F("waiting_since").asc(nulls_last=True), "-last_message_at")
@@ -52,8 +55,12 @@ def rows(view: str, *, user: User, query: str, count: int, label: int | None = N
         return list(shown.filter(pk__in=_matches(wanted)).order_by(*order)[:count])
     if view == "tickets":
         return list(shown.filter(pk__in=Ticket.objects.open().values("conversation")).order_by(*order)[:count])
+    if view == "waiting":
+        return list(
+            shown.filter(_conditions(user, unsent)[view]).order_by(F("has_unsent_reply").desc(), *order)[:count]
+        )
     if view != "all":
-        return list(shown.with_staff().filter(_conditions(user)[view]).order_by(*order)[:count])
+        return list(shown.with_staff().filter(_conditions(user, unsent)[view]).order_by(*order)[:count])
     # Two reads of an index, where one query would sort every conversation.
     waiting = list(shown.waiting().order_by("waiting_since")[:count])
     # A campaign makes a conversation for each client who has none. It is listed once something is said in it.
@@ -63,16 +70,23 @@ def rows(view: str, *, user: User, query: str, count: int, label: int | None = N
 
 def counts(user: User) -> dict[str, int]:
     chats = Conversation.objects.without_scenarios()
-    each_view = {view: Count("pk", filter=condition) for view, condition in _conditions(user).items()}
+    unsent = with_unsent_replies()
+    each_view = {view: Count("pk", filter=condition) for view, condition in _conditions(user, unsent).items()}
     with_tickets = Ticket.objects.open().aggregate(tickets=Count("conversation", distinct=True))
-    return chats.with_staff().aggregate(**each_view) | with_tickets
+    return chats.filter(CONCERNS_STAFF | Q(pk__in=unsent)).aggregate(**each_view) | with_tickets
 
 
-def _conditions(user: User) -> dict[str, Q]:
+def with_unsent_replies() -> list[int]:
+    """Returns the ids of the chats in which a reply of staff's is held up. Their customers are still waiting."""
+    written = Message.objects.in_outbox().filter(author=Message.Author.STAFF).values("conversation")
+    return list(Message.objects.held_up().filter(conversation__in=written).values_list("conversation", flat=True))
+
+
+def _conditions(user: User, unsent: list[int]) -> dict[str, Q]:
     return {
-        "waiting": Q(waiting_since__isnull=False),
+        "waiting": Q(waiting_since__isnull=False) | Q(pk__in=unsent),
         "mine": Q(assignee=user, snoozed=False),
-        "unassigned": Q(assignee=None),
+        "unassigned": Q(assignee=None) & CONCERNS_STAFF,
         "snoozed": Q(snoozed=True),
     }
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +16,7 @@ from common.permissions import require_user
 from common.text import words
 from conversations import phrases, transitions
 from conversations.channels import window
-from conversations.models import Client, Conversation, Draft, Label, Message
+from conversations.models import AbsorbedChat, Client, Conversation, Draft, Label, Message
 from escalations import approving, handoff
 from escalations.inbox import listing, versions
 from escalations.inbox.forms import PAGE_SIZE, ShownForm
@@ -35,6 +35,9 @@ def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     user = require_user(request, VIEW)
     shown = ShownForm(request.GET)
     context: dict[str, Any] = {"page_size": PAGE_SIZE, "all_labels": Label.objects.all()}
+    if pk and (merged_into := AbsorbedChat.follow(pk)) != pk:
+        messages.info(request, _("That chat was merged into this one."))
+        return redirect(f"{reverse('inbox', args=[merged_into])}?{request.GET.urlencode()}".rstrip("?"))
     if pk:
         conversation = get_object_or_404(_conversations(user), pk=pk)
         context |= _chat(shown, user, conversation)
@@ -55,7 +58,10 @@ def poll(request: HttpRequest) -> HttpResponse:
     context = _chat(shown, user, conversation) if conversation else {}
     context |= _list(shown, user) | {"all_labels": Label.objects.all()}
     response = render(request, "escalations/poll.html", context)
-    response["ETag"] = etag
+    if conversation is None and (asked_for := shown.value("chat")) and AbsorbedChat.follow(asked_for) != asked_for:
+        response["X-Merged-Into"] = str(AbsorbedChat.follow(asked_for))
+    else:
+        response["ETag"] = etag
     response["X-Staff-Id"] = str(user.pk)  # a tab that was left open notices when somebody else has signed in
     return response
 
@@ -81,6 +87,7 @@ def _list(shown: ShownForm, user: User) -> dict[str, Any]:
     counts = listing.counts(user)
     return {
         "view": view,
+        "chosen_label": shown.value("label"),
         "views": [(name, label, counts.get(name)) for name, label in listing.VIEWS.items()],
         "counts": counts,
         "rows": rows[:wanted],

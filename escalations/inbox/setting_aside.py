@@ -29,11 +29,16 @@ def dismiss(conversation_id: int, *, user: User, seen_up_to: int) -> None:
 
 
 @transaction.atomic
-def snooze(conversation_id: int, *, user: User, until: datetime | None) -> None:
-    """It takes the chat. With no time, it lasts until the customer writes."""
+def snooze(conversation_id: int, *, user: User, until: datetime | None, dropping: int | None = None) -> None:
+    """It takes the chat. With no time, it lasts until the customer writes.
+
+    That drops any draft, so `dropping` must be the id of the one that the user has agreed to drop.
+    """
     conversation = Conversation.lock(conversation_id)
     if until and until <= timezone.now():
         raise ReplyRefused("bad_time", _("That time has passed."))
+    if (draft := drafts.pending(conversation)) and draft.pk != dropping:
+        raise ReplyRefused("not_allowed", _("This chat has a draft, which a snooze would discard. Decide on it first."))
     from_staff.take(conversation, user)
     is_owed = conversation.waiting_since or conversation.deferred_wait
     if until is None and is_owed and not conversation.messages.held_by_staff().exists():

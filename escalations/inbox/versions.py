@@ -23,6 +23,8 @@ _LIST = {
     "with_staff": "conversations_conversation WHERE state <> 'bot' OR waiting_since IS NOT NULL",
     "open_tickets": "conversations_ticket WHERE status <> 'closed'",
     "drafts": "conversations_draft WHERE status = 'pending'",
+    "unsent": "conversations_message WHERE status IN ('queued', 'sending', 'unknown') AND author = 'staff'",
+    "retried": "conversations_message WHERE status IN ('queued', 'unknown') AND attempts > 0",
     "latest": "conversations_conversation ORDER BY last_message_at DESC LIMIT %(rows)s",
 }
 _LATEST_MESSAGES = "conversations_message WHERE conversation_id = %(chat)s ORDER BY id DESC LIMIT %(messages)s"

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from commerce.models import Account, Order
-from conversations.models import Conversation, Draft, Message, Turn
+from conversations.models import Conversation, Draft, Message, Ticket, Turn
 from conversations.turns.router import Route
 from escalations.models import Escalation, Rating
 from escalations.reports.periods import Period
@@ -64,10 +64,19 @@ class Activity:
 
     @cached_property
     def without_person(self) -> set[int]:
-        """Nobody was called, and staff did not take it, write in it or have a draft of it to judge."""
+        """No handoff or ticket of it was open, and staff did not have it, write in it or have a draft of it."""
+        starts, ends = self.period.midnights[0], self.period.midnights[-1]
+        handed_off = Escalation.objects.filter(Q(resolved_at=None) | Q(resolved_at__gte=starts), created_at__lt=ends)
+        with_tickets = self._within(Ticket.objects.all(), "created_at") | Ticket.objects.open().filter(
+            created_at__lt=ends
+        )
+        left_to_staff = self.turns.filter(route__in=[Route.STAFF, Route.PAUSED, Route.FLOOD])
+        waiting = self.waiting.filter(waiting_since__lt=ends).values_list("pk", flat=True)
         taken = Conversation.objects.filter(**self.period.has("taken_at")).values_list("pk", flat=True)
         written_in = chats_of(self._within(Message.objects.filter(author=Message.Author.STAFF), "created_at"))
-        return self.chats - {*taken, *written_in, *chats_of(self.escalations), *chats_of(self.drafts)}
+        return self.chats.difference(
+            taken, written_in, waiting, *map(chats_of, [handed_off, with_tickets, left_to_staff, self.drafts])
+        )
 
     @cached_property
     def confirmed(self) -> set[int]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common.events import receives
@@ -71,7 +71,7 @@ def stop(pk: int, because: Campaign.Stop) -> None:
     """It pauses by itself, and staff are alerted."""
     campaign = _locked(pk, Status.SENDING)
     _set(campaign, Status.PAUSED, stopped_because=because)
-    with translation.override(Business.current().language):
+    with alerts.in_their_language():
         alerts.store(
             key=f"campaign:{pk}:{campaign.resumed_at.isoformat()}",
             title=_("The campaign “%(name)s” has stopped") % {"name": campaign},

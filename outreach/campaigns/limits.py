@@ -7,14 +7,14 @@ and after twice as long each time that it is stopped again.
 from datetime import datetime, timedelta
 
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from common import clock
 from common.events import receives
 from conversations import channels
 from conversations.events import StoppedByALimit
-from conversations.models import Business, Marker
+from conversations.models import Marker
 from conversations.monitoring import alerts
 from conversations.workers.claims import Backoff
 from outreach.models import Campaign, Recipient
@@ -59,7 +59,7 @@ def _stops_in_a_row() -> int:
 
 
 def _alert(campaign: Campaign, code: int | None) -> None:
-    with translation.override(Business.current().language):
+    with alerts.in_their_language():
         alerts.store(
             key=f"campaign_waits:{campaign.pk}:{timezone.now():%F}",
             title=_("The campaign “%(name)s” is waiting for a sending limit") % {"name": campaign},

@@ -19,7 +19,6 @@ Status = Message.Status
 State = Recipient.State
 CREDITED_FOR = timedelta(days=3)  # what a person does within this time of their message is put down to it
 KEPT_AFTER = timedelta(days=6)  # the shortest retention period is seven
-LEFT = [Status.ACCEPTED, Status.SENT, Status.DELIVERED, Status.READ]
 MOST_CAUSES = 5
 
 
@@ -50,7 +49,7 @@ class Outcome:
 
     @property
     def has_left(self) -> bool:
-        return self.status in LEFT
+        return self.status in Message.HAS_LEFT
 
     @property
     def has_failed(self) -> bool:

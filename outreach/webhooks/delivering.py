@@ -9,10 +9,9 @@ import standardwebhooks
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from conversations.models import Business
 from conversations.monitoring import alerts
 from conversations.workers import pools
 from conversations.workers.chores import chore
@@ -104,7 +103,7 @@ def _give_up(delivery: Delivery, *, is_gone: bool) -> None:
     """With 410 a receiver asks for no more. Staff are alerted once a day for each webhook."""
     if is_gone:
         Webhook.objects.filter(pk=delivery.webhook_id).update(active=False)
-    with translation.override(Business.current().language):
+    with alerts.in_their_language():
         alerts.store(
             key=f"webhook:{delivery.webhook_id}:{timezone.now().date()}:{is_gone}",
             title=_("Events are not reaching %(webhook)s") % {"webhook": delivery.webhook},

@@ -41,7 +41,8 @@ def order_paid(event: OrderPaid) -> None:
 
 @receives(EscalationOpened)
 def escalation_opened(event: EscalationOpened) -> None:
-    _store(EventType.TICKET_OPENED, Tickets, event.escalation.ticket_id)
+    if event.has_a_new_ticket:
+        _store(EventType.TICKET_OPENED, Tickets, event.escalation.ticket_id)
     _store(EventType.ESCALATION_OPENED, Escalations, event.escalation.pk)
 
 

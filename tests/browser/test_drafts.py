@@ -109,3 +109,22 @@ def test_one_discards_and_the_other_says_that_no_reply_is_needed(pages, customer
     second.get_by_role("button", name="No reply needed").click()
     expect(first.locator("#waiting-now, .m-draft")).to_have_count(0)
     assert customer.texts == []
+
+
+def test_the_drafts_own_send_button_sends_the_edit_once(pages, customer):
+    page = pages[0]
+    page.locator(".m-draft").get_by_role("button", name="Edit").click()
+    page.fill("#edit-text", "Anoté once.")
+    page.locator(".m-draft").get_by_role("button", name="Send").dblclick()
+    eventually(lambda: customer.texts)
+    assert (customer.texts, Draft.objects.get().status) == (["Anoté once."], "edited")
+
+
+def test_a_snooze_asks_before_it_discards_the_draft(pages):
+    page = pages[0]
+    page.get_by_role("button", name="Snooze").click()
+    page.get_by_role("button", name="For an hour").click()
+    expect(page.locator("#dialog [data-refusal]")).to_contain_text("has a draft")
+    page.get_by_label("Discard the draft").check()
+    page.get_by_role("button", name="For an hour").click()
+    expect(page.locator("#snoozed")).to_be_visible()

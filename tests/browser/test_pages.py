@@ -3,8 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from conversations.clients import merging
 from conversations.models import Message
 from conversations.templating import approved_templates
+from knowledge import documents
+from knowledge.models import Document
 from skills_app import guides
 from skills_app.models import Guide
 from tests.customers import close_window
@@ -167,3 +170,38 @@ def test_edit_try_publish_and_roll_back_a_guide_while_an_episode_keeps_its_own(
     write("Sigo acá", who=other)
     assert is_new()
     assert "Ofrece siempre" not in guides.active()["menus"].description
+
+
+def test_a_colleague_with_the_absorbed_chat_open_is_led_to_the_new_one(open_as, agent, write, customer, other):
+    write("Una consulta")
+    write("Desde el otro teléfono", who=other)
+    page = open_as(agent, f"inbox/{other.conversation.pk}/")
+    reply_box(page).fill("A medio escribir")
+    eventually(lambda: not Message.objects.in_outbox())
+    merging.by_staff(other.conversation.client, into=customer.conversation.client, user=agent)
+    expect(page).to_have_url(f"/admin/inbox/{customer.conversation.pk}/")
+    expect(page.get_by_text("That chat was merged into this one.").first).to_be_visible()
+    expect(reply_box(page)).to_have_value("A medio escribir")
+
+
+@pytest.mark.parametrize("way_back", ["the arrow", "the phone's own"])
+def test_on_a_phone_back_keeps_the_search_and_the_label(open_as, agent, write, customer, way_back):
+    write("Una consulta", ProfileName="Kiosco Sur")
+    label = customer.conversation.labels.create(name="VIP")
+    page = open_as(agent, "inbox/", width=390)
+    page.select_option("#label-filter", str(label.pk))
+    page.fill("[name=q]", "kiosco")
+    page.locator("#rows > a").click()
+    expect(page.locator("#who")).to_be_visible()
+    with page.expect_event("load"):
+        page.locator(".m-back").click() if way_back == "the arrow" else page.evaluate("history.back()")
+    expect(page.locator("#rows > a")).to_be_visible()
+    assert (page.input_value("[name=q]"), page.input_value("#label-filter")) == ("kiosco", str(label.pk))
+
+
+def test_on_a_phone_the_last_breadcrumb_has_the_room(open_as, member):
+    document = documents.save(Document(title="Retiros", body="Por el portón."))
+    page = open_as(member("Owners"), f"knowledge/document/{document.pk}/change/", width=390, locale="es")
+    crumbs = page.locator("#main h1 .truncate:visible")
+    expect(crumbs).to_have_text(["Retiros"])
+    assert crumbs.evaluate("crumb => crumb.scrollWidth <= crumb.clientWidth")

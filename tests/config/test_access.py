@@ -2,14 +2,16 @@ import io
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.urls import reverse
 
 from commerce.models import Product
+from commerce.payments import by_staff
 from config import urls
-from conversations.models import Conversation
+from conversations.models import ClientCategory, Conversation
 from knowledge.search import search
 from tests.customers import close_window, work
 
@@ -149,3 +151,15 @@ def test_a_token_stops_working_when_its_user_is_no_longer_staff(api):
     assert call("get", "orders/").status_code == 200
     User.objects.update(is_staff=False)
     assert (call("get", "orders/").status_code, call("get", "schema/").status_code) == (401, 401)
+
+
+def test_no_list_shows_a_raw_amount(demo, owner, request):
+    by_staff.confirm_transfer(request.getfixturevalue("order"), user=User.objects.get(username="owners"))
+    ClientCategory.objects.update(credit_limit=124400)
+    raw = []
+    for model in admin.site._registry:
+        page = owner.get(reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"))
+        cells = BeautifulSoup(page.text, "html.parser").select("#result_list td")
+        raw += [(model, cell.text) for cell in cells if re.search(r"\d{4}[.,]\d\d\b", cell.text)]
+    assert raw == []
+    assert "124.400,00" in owner.get("/admin/conversations/clientcategory/?o=2").text

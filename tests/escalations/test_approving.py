@@ -13,7 +13,7 @@ from escalations import approving
 from knowledge.models import Document
 from skills_app.models import Write
 from tests.customers import close_window, work
-from tests.escalations.inbox import is_waiting, leave_alone
+from tests.escalations.inbox import is_waiting, leave_alone, listed
 from tests.fakes.claude import both, calls, fails, objects_to, says
 from tests.model_steps import ESCALATE, TICKET, meanwhile
 
@@ -297,3 +297,13 @@ def test_an_edit_that_keeps_a_statement_which_is_no_longer_true_is_refused(draft
     assert act("edit", draft=draft.pk, text="¡Hola! 3 cajas quedan reservadas.").status_code == 409
     act("edit", draft=draft.pk, text="Ya no nos quedan.")
     assert customer.texts == ["Ya no nos quedan."]
+
+
+def test_assigning_keeps_the_draft_and_snoozing_drops_it_only_when_told_to(drafted, act, agent, customer, yerba):
+    draft = drafted(QUOTE)
+    act("assign", to=agent.pk)
+    assert "has a draft" in act("snooze", hours=1).text
+    assert (Draft.objects.get().status, Quote.objects.get().status) == ("pending", "open")
+    assert listed("mine", user=agent) == [customer.conversation]
+    act("approve", draft=draft.pk)
+    assert (customer.conversation.state, customer.conversation.assignee) == ("bot", None)

@@ -281,3 +281,18 @@ def test_a_staff_reply_becomes_a_draft_document(customer, act, owner):
     act("reply", text="Sí, con dos días de aviso.")
     owner.post(f"/admin/gaps/from-reply/{Message.objects.get(author='staff').pk}/")
     assert Document.objects.get(published=False).body == "# ¿Hacen factura E?\n\nSí, con dos días de aviso."
+
+
+COMPLAINT = calls("create_ticket", subject="Llegó roto", kind="complaint")
+
+
+@pytest.mark.parametrize("turns", [[[COMPLAINT, ESCALATE]], [[COMPLAINT], [ESCALATE]], [[ESCALATE], [COMPLAINT]]])
+def test_one_complaint_has_one_number_and_stays_open_until_somebody_closes_it(customer, claude, act, turns):
+    for steps in turns:
+        claude.will(*steps, says("Anotado."))
+        customer.ask("Llegó roto, es un desastre")
+    ticket = Ticket.objects.get()
+    assert (ticket.kind, str(ticket.ref) in " ".join(customer.texts)) == ("complaint", True)
+    act("reply", text="Lo vemos.")
+    act("release")
+    assert Ticket.objects.get().status == "open"

@@ -14,6 +14,7 @@ from escalations.reports import chats, digest
 from tests.customers import Customer, close_window, work
 from tests.escalations.inbox import later
 from tests.fakes.claude import says
+from tests.model_steps import ESCALATE, TICKET
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -156,3 +157,22 @@ def test_the_digest_tells_of_the_day_before_once_at_its_time(quote, customer, bu
     first, second = digests_at(6, 11)
     assert ("Orders: 1" in first, "3.703,50" in first, "?first=2027-03-04&last=2027-03-04" in first) == (True,) * 3
     assert "Orders" not in second
+
+
+def test_a_chat_with_an_open_ticket_or_an_old_wait_was_not_closed_without_a_person(twilio, claude, owner, agent):
+    complained, waits, taken, served = (Customer(twilio) for _ in range(4))
+    with later(days=-3):
+        claude.will(ESCALATE)
+        waits.ask("Quiero una persona")
+        claude.will(says("Sí."))
+        taken.ask("Una consulta")
+        handoff.take(taken.conversation.pk, agent)
+    claude.will(TICKET, says("Anotado."))
+    complained.ask("Falta una caja")
+    claude.will(says("Sí."))
+    for who in (waits, taken, served):
+        who.ask("Otra consulta")
+    handoff.hand_back(taken.conversation.pk, note="", user=None)
+    taken.conversation.messages.filter(kind="handback").delete()
+    today = timezone.now().date()
+    assert behind(owner, "without-person", first=today, last=today) == {served.conversation}

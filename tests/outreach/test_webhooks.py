@@ -56,7 +56,7 @@ def test_every_kind_of_event(receiver, order, customer, claude, agent):
     deliver()
     assert [request.json["type"] for request in receiver.requests] == [
         *("order.placed", "order.changed", "order.paid", "ticket.opened"),
-        *("ticket.opened", "escalation.opened", "escalation.resolved", "rating.given"),
+        *("escalation.opened", "escalation.resolved", "rating.given"),
     ]
     assert (receiver.requests[1].json["data"]["status"], receiver.requests[2].json["data"]["due"]) == ("ready", "0.00")
 
@@ -69,7 +69,7 @@ def test_an_event_that_is_rolled_back_or_from_the_simulator_is_not_sent(order, r
     claude.will(TICKET, ESCALATE)
     owner.post("/admin/simulator/chat/", {"text": "Falta una caja"})
     work()
-    assert (Conversation.objects.get(sandbox=True).tickets.count(), Delivery.objects.count()) == (2, 0)
+    assert (Conversation.objects.get(sandbox=True).tickets.count(), Delivery.objects.count()) == (1, 0)
 
 
 def test_a_failure_is_retried_later_with_the_same_id_and_a_redirect_is_not_followed(receiver, order):

@@ -70,7 +70,7 @@ def failure_for(code: int | None, *, http_status: int | None = None) -> SendFail
 
 def explain(code: int | None) -> str:
     if code is None:
-        return str(_("Twilio did not confirm it. It may not have left."))
+        return str(_("Twilio did not confirm it. It may not have left, and it is not sent again by itself."))
     return f"{CAUSES.get(code, _('Twilio could not deliver it.'))} ({code})"
 
 

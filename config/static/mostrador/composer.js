@@ -53,6 +53,20 @@
   document.addEventListener("htmx:afterSwap", ({ detail }) => detail.target.id === "chat" && restore());
   document.addEventListener("merged", rescueTicketNotes);
 
+  // Somebody has merged the open chat into another. What was typed goes along.
+  document.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+    const chat = xhr.getResponseHeader("X-Merged-Into");
+    if (!chat || new URL(xhr.responseURL).searchParams.get("chat") !== openChat()) return;
+    for (const field of document.querySelectorAll("[data-queued] [name=text]")) {
+      if (!field.value) continue;
+      const key = typedKey(chat, field.id);
+      sessionStorage.setItem(key, [sessionStorage.getItem(key), field.value].filter(Boolean).join("\n"));
+      setText(field, "");
+    }
+    sessionStorage.setItem(`mode:${chat}`, $("[name=mode]:checked")?.value || "");
+    location.replace($("[data-chat]").dataset.page + location.search);
+  });
+
   // Tabs
 
   function showTab(mode) {
@@ -145,6 +159,23 @@
     showNotice("");
     if ($("[name=mode][value=edit]").checked) showTab("reply");
   }
+
+  // While a draft is being edited, its own Send button sends the edit. This runs before htmx sees the click.
+  function sendTheEditInstead(event) {
+    const button = event.target.closest("[data-decision=approve]");
+    if (!button || button.value !== editedDraft().id) return;
+    const hasEmptiedIt = $("[name=mode][value=edit]").checked && $("#edit-text").value !== editedDraft().text;
+    if (!hasOwnWords() && !hasEmptiedIt) return;
+    event.stopPropagation();
+    button.disabled = true; // the edit leaves its field at once, so a second click would send the unedited text
+    $("#edit").requestSubmit();
+  }
+  document.addEventListener("click", sendTheEditInstead, { capture: true });
+
+  // A refused edit goes back in its field, and the button then works again.
+  document.addEventListener("input", ({ target }) => {
+    if (target.id === "edit-text" && target.value) $("[data-decision=approve]")?.removeAttribute("disabled");
+  });
 
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("button");

@@ -39,9 +39,22 @@
     addEventListener("load", refresh);
   }
 
+  // On a phone the list is loaded again on the way back from a chat, so its address has the filters.
+  function filtersAsQuery() {
+    const { q, label, view } = $("#filters").elements;
+    const filled = [q, label].filter((field) => field.value).map((field) => [field.name, field.value]);
+    return filled.length ? `?${new URLSearchParams([...filled, ["view", view.value]])}` : "";
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const back = target.closest(".m-back");
+    if (back) back.search = filtersAsQuery();
+  });
+
   $("#filters").addEventListener("submit", (event) => event.preventDefault());
   $("#filters").addEventListener("input", ({ target }) => {
     sessionStorage.view = $("#filters").elements.view.value;
+    history.replaceState(history.state, "", location.pathname + filtersAsQuery());
     clearTimeout(searchTimer);
     searchTimer = setTimeout(refresh, target.name === "q" ? SEARCH_PAUSE_MS : 0);
   });

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from conversations.context import TurnContext
 from conversations.events import TicketRaised
-from conversations.models import Business, Ticket
+from conversations.models import Business, Conversation, Ticket
 from conversations.prompt import quoted
 from conversations.transitions import ticket_status
 from conversations.turns import episode
@@ -24,7 +24,14 @@ KINDS = [Ticket.Kind.QUESTION.value, Ticket.Kind.QUOTATION.value, Ticket.Kind.CO
 )
 def create_ticket(ctx: TurnContext, subject: str, description: str = "", kind: str = KINDS[0]) -> Json:
     """Records something for staff to follow up later. It does not call a person into the chat."""
-    ticket = ctx.lock().tickets.create(subject=subject, description=description, kind=kind)
+    conversation = ctx.lock()
+    if kind == Ticket.Kind.COMPLAINT and (ticket := _handoff_under_way(conversation)):
+        ticket.kind, ticket.subject = kind, subject
+        ticket.save(update_fields=["kind", "subject"])
+        ticket.notes.create(text=description or subject)
+        note = "A person was already called, and the complaint is on that ticket. It has only this number."
+        return {"ticket_ref": ticket.ref, "status": ticket.status, "note": note}
+    ticket = conversation.tickets.create(subject=subject, description=description, kind=kind)
     TicketRaised(ticket).announce()
     return {"ticket_ref": ticket.ref, "status": ticket.status}
 
@@ -70,6 +77,13 @@ def context(ctx: TurnContext) -> str:
 
 def unfinished(ctx: TurnContext) -> bool:
     return ctx.conversation.tickets.open().filter(created_at__gte=timezone.now() - episode.LENGTH).exists()
+
+
+def _handoff_under_way(conversation: Conversation) -> Ticket | None:
+    if conversation.state != Conversation.State.WAITING:
+        return None
+    recent = conversation.tickets.open().filter(created_at__gte=timezone.now() - episode.LENGTH)
+    return recent.filter(kind=Ticket.Kind.HANDOFF).first()
 
 
 def _describe(ticket: Ticket) -> Json:

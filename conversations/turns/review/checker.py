@@ -132,9 +132,10 @@ def _ask(question: Question[AnyAnswer], *, checks: Checks, deadline: float) -> A
 
 def _stop_using(model: str, cause: str) -> None:
     breakers.pause(UNKNOWN_MODEL.format(model=model), TRIED_AGAIN_AFTER, longest=TRIED_AGAIN_AFTER)
-    advice = _("Replies are checked by %(model)s instead, which costs more. Set CHECKER_MODEL to another model.")
-    alerts.store(
-        key=f"checker-model:{model}",
-        title=_("The API does not accept the checker's model, %(model)s") % {"model": model},
-        body=f"{advice % {'model': settings.ANTHROPIC_MODEL}}\n{cause}",
-    )
+    with alerts.in_their_language():
+        advice = _("Replies are checked by %(model)s instead, which costs more. Set CHECKER_MODEL to another model.")
+        alerts.store(
+            key=f"checker-model:{model}",
+            title=_("The API does not accept the checker's model, %(model)s") % {"model": model},
+            body=f"{advice % {'model': settings.ANTHROPIC_MODEL}}\n{cause}",
+        )

@@ -1,7 +1,8 @@
 from babel.dates import format_date, format_skeleton
+from django.utils import timezone
 
 from conversations.context import TurnContext
-from conversations.models import Business, Conversation, Message, Reason
+from conversations.models import Business, Conversation, Message, Reason, Ticket
 from conversations.prompt import quoted
 from escalations import handoff, ratings
 from escalations.models import Rating
@@ -45,6 +46,7 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
             question="" if ctx.direct else ctx.text[:500],  # only what the model could not answer is a gap
             documents=_documents(ctx),
             about=ctx.handoff_about,
+            ticket=None if ctx.hands_off_silently or ctx.handoff_about else _ticket_for_the_same_matter(ctx),
         )
     ref = escalation.ticket_id
     if ctx.hands_off_silently:
@@ -92,6 +94,13 @@ def context(ctx: TurnContext) -> str:
 
 def unfinished(ctx: TurnContext) -> bool:
     return ctx.conversation.state != Conversation.State.BOT
+
+
+def _ticket_for_the_same_matter(ctx: TurnContext) -> Ticket | None:
+    """Returns one that this very turn opened, or else an open complaint of the last day."""
+    recent = ctx.conversation.tickets.open().filter(created_at__gte=timezone.now() - handoff.SAME_MATTER_FOR)
+    of_this_turn = recent.filter(created_at__gte=ctx.pending[0].created_at).first() if ctx.pending else None
+    return of_this_turn or recent.filter(kind=Ticket.Kind.COMPLAINT).first()
 
 
 def _describe_hand_back(note: Message) -> str:

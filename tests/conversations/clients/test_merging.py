@@ -107,3 +107,22 @@ def test_the_page_finds_the_other_record_and_shows_what_is_lost(two, owner, memb
     assert [client.pk for client in owner.get(f"/admin/merge/{kept}/").context["found"]] == [lost]
     assert ("Name", "Kiosco", "Kiosco Sur") in owner.get(f"/admin/merge/{kept}/", {"other": lost}).context["details"]
     assert signed_in(member("Editors")).post(f"/admin/merge/{kept}/", {"other": lost}).status_code == 403
+
+
+def test_the_page_says_which_whatsapp_name_is_lost_and_the_other_phone_is_still_found(two, merge, owner):
+    kept, lost = two
+    for pk, name in ((kept, "Rosa"), (lost, "Kiosco Sur")):
+        Client.objects.filter(pk=pk).update(profile_name=name)
+    phone = Client.objects.get(pk=lost).phone
+    assert ("WhatsApp name", "Rosa", "Kiosco Sur") in owner.get(f"/admin/merge/{kept}/?other={lost}").context["details"]
+    merge(lost, into=kept)
+    (chat,) = listed(query=phone[-6:])
+    assert phone in owner.get(f"/admin/inbox/{chat.pk}/").text
+
+
+def test_a_reply_that_was_typed_for_the_absorbed_chat_reaches_them(two, merge, other, owner):
+    absorbed = other.conversation.pk
+    merge(two[1], into=two[0])
+    owner.post(f"/admin/inbox/{absorbed}/reply/", {"text": "Hola"})
+    work()
+    assert other.texts[-1] == "Hola"
