@@ -8,6 +8,13 @@ from conversations.models import Client, Conversation, Draft, Message, Ticket
 
 
 @dataclass(frozen=True)
+class StaffReplied(AppEvent):
+    """Their reply has entered the outbox. For held text, this is when it is released."""
+
+    conversation: Conversation
+
+
+@dataclass(frozen=True)
 class StaffReplyMoved(AppEvent):
     """The provider has taken a message of staff's, or it has failed. A failure may come after it was taken."""
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from conversations.events import StaffReplied
 from conversations.models import Consent, Conversation, Message
 from conversations.transitions import consents, drafts
 from conversations.transitions.of_staff import take
@@ -92,3 +93,4 @@ def _release_held(conversation: Conversation) -> None:
         take(conversation, writer)
     with saving(conversation):
         conversation.deferred_wait = None
+    StaffReplied(conversation).announce()

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from conversations import options
 from conversations.channels import window
-from conversations.events import ChatHandedBack
+from conversations.events import ChatHandedBack, StaffReplied
 from conversations.models import Conversation, Draft, Message
 from conversations.transitions import drafts, unanswered
 from conversations.transitions.steps import (
@@ -50,6 +50,7 @@ def staff_replied(conversation: Conversation) -> None:
     _mark_answered(conversation)
     with saving(conversation):
         owe_nothing(conversation)
+    StaffReplied(conversation).announce()
 
 
 def staff_held_a_reply(conversation: Conversation) -> None:

@@ -39,7 +39,6 @@ class JobKind(Generic[Parameters]):
     function: JobFunction[Parameters]
 
     @transaction.atomic
-    @transaction.atomic
     def start(self, parameters: Parameters, *, user: User, upload: bytes = b"") -> Job:
         """The same request while it is unfinished, as from a double click, gives that job."""
         stored = {**dataclasses.asdict(parameters), "language": translation.get_language()}
