@@ -31,7 +31,7 @@ def test_the_escalation_and_its_ticket_follow_the_chat(customer, claude, agent, 
     assert (taken.state, taken.assignee, bool(taken.waiting_since)) == ("human", agent, True)
 
     assert apply(transitions.staff_replied).waiting_since is None
-    assert escalations.get().first_reply_at
+    assert escalations.get().first_reply_at is None  # no reply has left
 
     returned = apply(transitions.hand_back, note="", user=agent)
     assert (returned.state, returned.assignee) == ("bot", None)

@@ -126,7 +126,7 @@ def test_deferred_tools_with_a_search_and_a_pause(claude, customer, settings):
     assert claude.seen[1].messages[-1]["content"][-1] == search
     assert found in claude.last.messages[-2]["content"]
     loaded = [tool["name"] for tool in claude.last.body["tools"] if not tool.get("defer_loading")]
-    assert loaded == ["tool_search_tool_bm25", "load_skill_guide", "escalate_to_human", "opt_out"]
+    assert loaded == ["tool_search_tool_bm25", "load_skill_guide", "escalate_to_human", "opt_out", "stop_offers"]
 
 
 def test_measure_tokens_without_a_key_prints_bytes(settings, claude):
