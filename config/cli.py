@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -32,6 +33,8 @@ def main() -> None:
                 stack.callback(_disconnect)
                 if is_new and command not in WITHOUT_TABLES:
                     execute_from_command_line([sys.argv[0], "migrate", "--verbosity=0"])
+            if command not in WITHOUT_DATABASE | WITHOUT_TABLES | {"doctor", "qcluster"} and "--help" not in sys.argv:
+                _load_credentials()
             execute_from_command_line(sys.argv)
     except (PostgresError, ImproperlyConfigured) as error:
         sys.exit(f"Error: {error}")
@@ -41,6 +44,13 @@ def main() -> None:
         if isinstance(error.__cause__, PoolTimeout):
             sys.exit("Error: the database does not answer. `doctor` says why.")
         raise
+
+
+def _load_credentials() -> None:
+    django.setup()
+    from config.runtime import reloading
+
+    reloading.load()
 
 
 def _disconnect() -> None:

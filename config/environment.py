@@ -49,9 +49,9 @@ def number(name: str, default: float, *, least: float = 0) -> float:
     return value
 
 
-def whatsapp_address(name: str) -> str:
+def whatsapp_address(written: str) -> str:
     """`+1 (415) 523-8886` is read as `whatsapp:+14155238886`."""
-    value = re.sub(r"[\s()-]", "", text(name))
+    value = re.sub(r"[\s()-]", "", written)
     return f"whatsapp:{value}" if value.startswith("+") else value
 
 
@@ -61,9 +61,9 @@ def folders(name: str) -> list[Path]:
     return [Path(part).expanduser() for part in parts if part]
 
 
-def urls(name: str) -> list[str]:
+def urls(written: str) -> list[str]:
     """An Apprise URL may hold commas of its own, so only a comma that precedes a scheme separates two."""
-    return [url for url in re.split(r"\s*,\s*(?=\w+://)", text(name).strip(",")) if url]
+    return [url for url in re.split(r"\s*,\s*(?=\w+://)", written.strip(",")) if url]
 
 
 def origin(name: str, default: str = "") -> str:

@@ -9,6 +9,8 @@ from typing import Any
 import structlog
 from structlog.typing import EventDict, Processor
 
+from common import credentials
+
 SHORTEST_SECRET = 6  # a shorter one would blank out ordinary words
 # Ten digits or more. The group is the last four, which are kept.
 PHONE = re.compile(r"(?<![\w.-])(?:\+|%2B)?\d{6,}(\d{4})\b")
@@ -17,7 +19,7 @@ QUIET = ("twilio", "httpx2", "httpcore2", "anthropic", "stripe", "apprise", "url
 
 class Scrubber:
     def __init__(self, secrets: list[str]) -> None:
-        self.secrets = [secret for secret in secrets if len(secret) >= SHORTEST_SECRET]
+        self.secrets = secrets  # those of the environment
 
     def __call__(self, _logger: Any, _method: str, event: EventDict) -> EventDict:
         return {key: self.clean(value) for key, value in event.items()}
@@ -26,8 +28,9 @@ class Scrubber:
         if value is None or isinstance(value, int | float | BaseException | tuple):
             return value
         text = str(value)
-        for secret in self.secrets:
-            text = text.replace(secret, "[secret]")
+        for secret in self.secrets + credentials.secrets():
+            if len(secret) >= SHORTEST_SECRET:
+                text = text.replace(secret, "[secret]")
         return PHONE.sub(r"…\1", text)
 
 

@@ -37,9 +37,10 @@ SECURE_HSTS_SECONDS = 31_536_000 if HTTPS else 0
 # HSTS for subdomains and browser preload lists binds hosts that are not this product's to decide for.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
+# Keys and accounts can also be given on the Connect page, so code reads them through common.credentials.
 TWILIO_ACCOUNT_SID = text("TWILIO_ACCOUNT_SID")
 TWILIO_AUTH_TOKEN = text("TWILIO_AUTH_TOKEN")
-TWILIO_WHATSAPP_FROM = environment.whatsapp_address("TWILIO_WHATSAPP_FROM")
+TWILIO_WHATSAPP_FROM = environment.whatsapp_address(text("TWILIO_WHATSAPP_FROM"))
 TWILIO_API_BASE_URL = origin("TWILIO_API_BASE_URL")
 
 ANTHROPIC_API_KEY = text("ANTHROPIC_API_KEY")
@@ -47,7 +48,7 @@ ANTHROPIC_BASE_URL = text("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
 ANTHROPIC_MODEL = text("ANTHROPIC_MODEL", "claude-sonnet-5-6")
 ANTHROPIC_EFFORT = text("ANTHROPIC_EFFORT", "low")
 CHECKER_MODEL = text("CHECKER_MODEL", "claude-haiku-5-5")
-AGENT_BACKEND = text("AGENT_BACKEND", "messages_api" if ANTHROPIC_API_KEY else "menu")
+AGENT_BACKEND = text("AGENT_BACKEND")  # read it through skills_app.backends.configured
 DEFER_TOOLS = cast("DEFER_TOOLS", bool, False)
 CLAUDE_CLI = text("CLAUDE_CLI", "claude")
 SKILLS_DIRS = environment.folders("SKILLS_DIRS")
@@ -55,7 +56,7 @@ SKILLS_DIRS = environment.folders("SKILLS_DIRS")
 BURST_SECONDS = number("BURST_SECONDS", 2.5)
 TURN_SECONDS = number("TURN_SECONDS", 40, least=10)
 TURN_LEASE_SECONDS = number("TURN_LEASE_SECONDS", 30, least=1)
-HANDOFF_NOTIFY_URLS = environment.urls("HANDOFF_NOTIFY_URLS")
+HANDOFF_NOTIFY_URLS = "\n".join(environment.urls(text("HANDOFF_NOTIFY_URLS")))
 TRANSCRIPTION_URL = text("TRANSCRIPTION_URL")
 TRANSCRIPTION_API_KEY = text("TRANSCRIPTION_API_KEY")
 # OpenAI has replaced whisper-1, and servers that copy its API still go by that name.
@@ -265,6 +266,6 @@ LOGGING = logs.configure(
         MERCADOPAGO_ACCESS_TOKEN,
         MERCADOPAGO_WEBHOOK_SECRET,
         _database.get("PASSWORD") or "",
-        *HANDOFF_NOTIFY_URLS,
+        *HANDOFF_NOTIFY_URLS.splitlines(),
     ],
 )

@@ -11,6 +11,8 @@ application = get_wsgi_application()
 get_resolver().url_patterns  # noqa: B018
 gc.freeze()
 
-from config.operations import watchdog  # noqa: E402 (it needs Django to be set up)
+from config.operations import watchdog  # noqa: E402 (they need Django to be set up)
+from config.runtime import reloading  # noqa: E402
 
+reloading.start()
 watchdog.start()

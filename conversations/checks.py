@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.checks import CheckMessage, Error, register
 
 from conversations import channels
+from skills_app import backends
 
 
 @register()
@@ -14,7 +15,7 @@ def channel_settings_are_whole(**_: Any) -> list[CheckMessage]:
 
 @register()
 def cli_backend_serves_no_customers(**_: Any) -> list[CheckMessage]:
-    if settings.AGENT_BACKEND != "cli" or settings.DEBUG:
+    if backends.configured() != "cli" or settings.DEBUG:
         return []
     is_public = urlsplit(settings.PUBLIC_BASE_URL).hostname not in ("127.0.0.1", "localhost", "::1")
     if not is_public and not channels.live().is_connected():

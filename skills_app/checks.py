@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.checks import CheckMessage, Error, register
 from django.utils import translation
 
-from skills_app import loader
+from common import credentials
+from skills_app import backends, loader
 
 BACKENDS = ("messages_api", "menu", "cli")
 EFFORTS = ("low", "medium", "high", "xhigh", "max", "none")
@@ -20,12 +21,13 @@ def skills_are_well_formed(**_: Any) -> list[CheckMessage]:
 
 @register()
 def backend_is_usable(**_: Any) -> list[CheckMessage]:
-    backend = settings.AGENT_BACKEND
+    backend = backends.configured()
     errors: list[CheckMessage] = []
     if backend not in BACKENDS:
         errors.append(Error(f"AGENT_BACKEND is {backend!r}.", hint=f"Use one of {BACKENDS}.", id="skills.E002"))
-    if backend == "messages_api" and not settings.ANTHROPIC_API_KEY:
-        errors.append(Error("AGENT_BACKEND=messages_api has no key.", hint="Set ANTHROPIC_API_KEY.", id="skills.E003"))
+    if backend == "messages_api" and not credentials.get("ANTHROPIC_API_KEY"):
+        advice = "Set ANTHROPIC_API_KEY, or unset AGENT_BACKEND and give the key on the Connect page."
+        errors.append(Error("AGENT_BACKEND=messages_api has no key.", hint=advice, id="skills.E003"))
     if settings.ANTHROPIC_EFFORT not in EFFORTS:
         errors.append(Error("ANTHROPIC_EFFORT is not valid.", hint=f"Use one of {EFFORTS}.", id="skills.E004"))
 

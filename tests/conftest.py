@@ -109,7 +109,7 @@ def shop(empty_shop_rows, stand_ins, settings, django_db_blocker):
         stand_in.reset()
     settings.ANTHROPIC_BASE_URL = claude.url
     settings.TWILIO_API_BASE_URL = twilio.url
-    settings.HANDOFF_NOTIFY_URLS = [f"json://127.0.0.1:{alerts.port}/"]
+    settings.HANDOFF_NOTIFY_URLS = f"json://127.0.0.1:{alerts.port}/"
     with django_db_blocker.unblock():
         tables.put_back(empty_shop_rows)
         yield

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -10,8 +9,9 @@ from commerce.models import DeliveryOption, Product
 from config.demo import sample_data
 from conversations import channels
 from conversations.models import Business, Conversation
+from conversations.monitoring import alerts
 from knowledge.models import Document
-from skills_app import guides
+from skills_app import backends, guides
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,8 @@ def steps() -> list[SetupStep]:
             reverse("admin:commerce_product_changelist"),
         ),
         SetupStep(channel.provider, heard and not refused, refused or channel.setup_hint()),
-        SetupStep("Claude", settings.AGENT_BACKEND != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
-        SetupStep(
-            _("Alerts"), bool(settings.HANDOFF_NOTIFY_URLS), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")
-        ),
+        SetupStep("Claude", backends.configured() != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
+        SetupStep(_("Alerts"), bool(alerts.urls()), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")),
     ]
 
 

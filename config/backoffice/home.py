@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,7 +19,7 @@ from conversations.turns import availability
 from conversations.workers import heartbeat
 from escalations.reports.dashboard import figures
 from escalations.reports.periods import PeriodForm
-from skills_app import breakers
+from skills_app import backends, breakers
 
 OWNER = "conversations.change_business"
 
@@ -53,7 +52,7 @@ def banners(request: HttpRequest) -> dict[str, Any]:
         shown.append(_("No worker is running, so nobody is being answered."))
     if business.paused:
         shown.append(_("The bot is paused. Every customer who writes goes to the inbox."))
-    if settings.AGENT_BACKEND != "menu" and availability.BREAKER in breakers.open_names():
+    if backends.configured() != "menu" and availability.BREAKER in breakers.open_names():
         shown.append(_("Claude is not answering. Customers are answered without the model until it is back."))
     if availability.cap_reached(business):
         shown.append(_("The daily spending cap was reached. Customers are answered without the model."))

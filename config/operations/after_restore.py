@@ -21,6 +21,7 @@ from conversations.models import (
     Client,
     Consent,
     Conversation,
+    Credential,
     Draft,
     ErasedMessage,
     Job,
@@ -96,11 +97,14 @@ def finish(replaced: Replaced | None = None) -> list[str]:
     if made_at is None:
         return []
     replaced = replaced or Replaced()
+    Credential.load()
     done = _settle(made_at, replaced)
     done.append(_catch_up(made_at))
     if replaced.opted_out or replaced.refused_offers:
         count = len({*replaced.opted_out, *replaced.refused_offers})
         done.append(f"{count} opt-out(s) and refusal(s) of offers were kept from the database that was replaced.")
+    if names := Credential.to_enter_again():
+        done.append(f"These were saved under another SECRET_KEY. Enter them in Settings › Connect: {', '.join(names)}.")
     heading = f"Restored the backup of {made_at:%Y-%m-%d %H:%M} UTC."
     return [heading, *(f"- {line}" for line in done), UNKNOWABLE]
 

@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from commerce.models import Provider, Shop
 from commerce.payments import providers
 from commerce.payments.providers.base import ProviderError
+from common import credentials
 from common.diagnosis import Doubt, SetupProblem
 from config.operations import health, nightly
 from conversations import channels
@@ -20,7 +21,7 @@ from conversations.monitoring import alerts, incidents
 from conversations.turns.review import checker as review_checker
 from conversations.turns.review import corpus
 from conversations.workers import heartbeat
-from skills_app import loader, registry
+from skills_app import backends, loader, registry
 from skills_app.backends import messages_api, model_calls
 from skills_app.backends.base import Prompt
 from skills_app.backends.definitions import definitions
@@ -77,8 +78,8 @@ def signatures() -> str:
 
 
 def claude() -> str:
-    if not settings.ANTHROPIC_API_KEY:
-        raise Doubt(f"No ANTHROPIC_API_KEY, so the {settings.AGENT_BACKEND} backend answers.")
+    if not credentials.get("ANTHROPIC_API_KEY"):
+        raise Doubt(f"No ANTHROPIC_API_KEY, so the {backends.configured()} backend answers.")
     name = settings.ANTHROPIC_MODEL
     try:
         model = model_calls.client().models.retrieve(name).to_dict()
@@ -109,7 +110,7 @@ def _small_request() -> Json:
 def checker() -> str:
     """Four small requests, which are billed."""
     if not review_checker.is_on():
-        raise Doubt(f"The {settings.AGENT_BACKEND} backend has no checker.")
+        raise Doubt(f"The {backends.configured()} backend has no checker.")
     name = settings.CHECKER_MODEL
     results = []
     for case in (case for case in corpus.cases() if case.in_doctor):
@@ -139,9 +140,9 @@ def ongoing_incidents() -> str:
 
 
 def alert_urls(*, send: bool) -> str:
-    if not settings.HANDOFF_NOTIFY_URLS:
+    if not alerts.urls():
         raise Doubt("No HANDOFF_NOTIFY_URLS, so staff see escalations only in the inbox.")
-    for number, url in enumerate(settings.HANDOFF_NOTIFY_URLS, 1):
+    for number, url in enumerate(alerts.urls(), 1):
         which = f"URL {number} ({url.partition(':')[0][:20]})"  # the rest is a secret
         if not apprise.Apprise().add(url):
             raise SetupProblem(f"{which} is not one that Apprise understands.")

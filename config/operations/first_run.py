@@ -11,7 +11,7 @@ from django.db import connection
 from config.demo import sample_data
 from config.operations import after_restore, health, new_database
 from conversations import channels
-from conversations.models import Business
+from conversations.models import Business, Credential
 from conversations.workers import chores
 from skills_app import guides
 
@@ -28,6 +28,7 @@ def prepare(*, demo: bool) -> list[str]:
             raise CommandError(problem)
         new_database.create_tables()
         call_command("migrate", interactive=False, verbosity=0)
+        Credential.load()
         guides.sync_from_disk(Business.current().language)
         restored = after_restore.finish()  # if `restore` was cut off
         channels.live().start_recovery()

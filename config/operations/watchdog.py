@@ -84,7 +84,7 @@ class Watchdog:
         log.error("not_serving", fault=fault)
         with translation.override(self.language):
             title, advice = words(fault)
-        for url in settings.HANDOFF_NOTIFY_URLS:
+        for url in alerts.urls():
             is_due = now - self.alerted_at.get((fault, url), -math.inf) > REPEAT_SECONDS
             if is_due and alerts.send(url, title, f"{advice}\n{settings.PUBLIC_BASE_URL}/health"):
                 self.alerted_at[fault, url] = now

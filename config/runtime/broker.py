@@ -21,7 +21,7 @@ from django_q.models import Failure, OrmQ, Schedule, Success
 from django_q.signals import post_spawn
 from django_q.signing import SignedPackage
 
-from config.runtime import pulses
+from config.runtime import pulses, reloading
 
 CHANNEL = "mostrador_tasks"
 TICK = "conversations.tasks.tick"
@@ -95,6 +95,7 @@ class Broker(ORM):  # type: ignore[misc]
 class ClusterCommand(qcluster.Command):  # type: ignore[misc]
     def handle(self, *args: Any, **options: Any) -> None:
         post_spawn.connect(pulses.beat_in_a_thread)
+        post_spawn.connect(reloading.start)
         super().handle(*args, **options)
         # The parent returns at once, and leaving the command would stop a private Postgres under the workers.
         while multiprocessing.active_children():

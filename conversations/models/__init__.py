@@ -3,6 +3,7 @@ from conversations.models.chat import Attachment, Message
 from conversations.models.clients import Alias, Client, ClientCategory
 from conversations.models.consents import Consent, Refusal
 from conversations.models.conversation import AbsorbedChat, Conversation, Label, Reason
+from conversations.models.credentials import Credential
 from conversations.models.drafted_documents import DraftedDocument
 from conversations.models.drafts import Draft
 from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate
@@ -21,6 +22,7 @@ __all__ = [
     "ClientCategory",
     "Consent",
     "Conversation",
+    "Credential",
     "Draft",
     "DraftedDocument",
     "ErasedMessage",

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.text import Truncator
 
+from common import credentials
 from common.text import one_line
 from conversations.models import Alert, Business, Conversation
 from conversations.workers.chores import chore
@@ -20,6 +21,10 @@ TIME_TO_DELIVER = timedelta(seconds=45)
 BACKOFF = Backoff(first=timedelta(seconds=2), longest=timedelta(minutes=30))
 ALERTS = Queue(Alert, "due_at", counts_attempts=True, longest_pause=BACKOFF.longest)
 log = structlog.get_logger()
+
+
+def urls() -> list[str]:
+    return credentials.get("HANDOFF_NOTIFY_URLS").splitlines()
 
 
 def in_their_language() -> translation.override:
@@ -35,7 +40,7 @@ def store(*, key: str, title: str, body: str, link: str = "/admin/", conversatio
         "title": _without_mentions(one_line(title)),
         "body": f"{_without_mentions(body)}\n{settings.PUBLIC_BASE_URL}{link}",
         "conversation": conversation,
-        "due_at": timezone.now() if settings.HANDOFF_NOTIFY_URLS else None,
+        "due_at": timezone.now() if urls() else None,
     }
     alert, created = Alert.objects.get_or_create(key=key, defaults=fields)
     if created and alert.due_at:
@@ -68,7 +73,7 @@ def _deliver(alert: Alert) -> None:
     """To each URL that does not have it yet."""
     release_connection()
     failures = 0
-    for url in settings.HANDOFF_NOTIFY_URLS:
+    for url in urls():
         digest = hashlib.sha256(url.encode()).hexdigest()[:16]
         if digest in alert.delivered_to:
             continue

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from weakref import WeakValueDictionary
 
-from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, OperationalError, transaction
 from django.utils import timezone
@@ -20,6 +19,7 @@ from conversations.models import Conversation, ErasedMessage, Message, Template
 from conversations.models.details import Details, Quoted
 from conversations.wording import intents
 from conversations.wording.intents import Intent
+from skills_app import backends
 from skills_app.waiting import release_connection
 
 MOST_TRIES = 3
@@ -133,7 +133,7 @@ def _mark_if_it_is_an_answer(message: Message) -> None:
     last = earlier.exclude(status__in=Message.NOT_SEEN).order_by("pk").last()
     if last is None or last.inbound or last.kind == Kind.TEMPLATE or message.info.consent:
         return
-    somebody_will_read_it = settings.AGENT_BACKEND != "menu" or last.author == Message.Author.STAFF
+    somebody_will_read_it = backends.configured() != "menu" or last.author == Message.Author.STAFF
     if somebody_will_read_it and intents.answers_a_question(message.text, after=last.text):
         message.record_consent(Intent.OTHER.value)
 

@@ -25,7 +25,7 @@ from conversations.simulation.playing import TAP, Play, play
 from conversations.turns import episode
 from conversations.wording import intents
 from conversations.workers.jobs import Progress, job_kind
-from skills_app import registry
+from skills_app import backends, registry
 from skills_app.backends.base import ModelFailure
 from skills_app.models import Guide
 from skills_app.tools import Json
@@ -168,7 +168,7 @@ def _play_all(cases: list[Trial], *, repeats: int, progress: Progress) -> dict[T
 
 
 def _caveat(turns: list[Turn]) -> str:
-    if settings.AGENT_BACKEND == "menu":
+    if backends.configured() == "menu":
         return gettext_noop("Run without a model. These figures say nothing about the agent's quality.")
     if not _talks_to_claude():
         return gettext_noop("Run against a stand-in, not Claude. These figures say nothing about the agent's quality.")
@@ -178,7 +178,7 @@ def _caveat(turns: list[Turn]) -> str:
 
 
 def _talks_to_claude() -> bool:
-    if settings.AGENT_BACKEND == "cli":
+    if backends.configured() == "cli":
         return bool(settings.CLAUDE_CLI == "claude")
     return urlsplit(settings.ANTHROPIC_BASE_URL).hostname == "api.anthropic.com"
 

@@ -1,6 +1,5 @@
 """A WhatsApp-like chat in admin. It goes through the same queue, router, agent and outbox as a real one."""
 
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.db.models import prefetch_related_objects
@@ -15,6 +14,7 @@ from common.text import clean
 from conversations.clients import privacy
 from conversations.models import Business, Conversation, Message
 from conversations.simulation import sandbox
+from skills_app import backends
 
 LONGEST = 4096  # as in WhatsApp
 MOST_SHOWN = 200
@@ -26,7 +26,7 @@ def page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _restart(user, drafts=bool(request.POST.get("drafts")))
         return redirect("simulator")
-    context = {"title": _("Simulator"), "business": Business.current(), "backend": settings.AGENT_BACKEND}
+    context = {"title": _("Simulator"), "business": Business.current(), "backend": backends.configured()}
     return render(request, "conversations/simulator.html", admin.site.each_context(request) | context | _thread(user))
 
 

@@ -3,7 +3,6 @@
 import dataclasses
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -15,6 +14,7 @@ from conversations.outbound import formatting
 from conversations.transitions import unanswered
 from conversations.turns import agent, availability, episode, record
 from conversations.turns.agent import Reply
+from skills_app import backends
 from skills_app.backends.base import Prompt, Result
 from skills_app.tools import Json, Mode
 
@@ -140,6 +140,6 @@ def _written(result: Result, turn: Turn) -> Written:
 
 
 def _no_model() -> Written:
-    if settings.AGENT_BACKEND == "menu":
+    if backends.configured() == "menu":
         return Written(problem=_("Running without a model. Set ANTHROPIC_API_KEY to use Claude."))
     return Written(problem=_("Claude is not answering, or the daily spending cap was reached."))

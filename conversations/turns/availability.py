@@ -1,13 +1,12 @@
 """Which backend answers: the configured one, unless the model is down or the day's money is spent."""
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from conversations.models import Business
 from conversations.monitoring import alerts, spending
-from skills_app import breakers
+from skills_app import backends, breakers
 from skills_app.backends.base import ModelFailure, Result
 
 BREAKER = "model"
@@ -15,7 +14,7 @@ FAILED_CONVERSATIONS = 3
 
 
 def backend_name(business: Business) -> str:
-    if settings.AGENT_BACKEND == "menu":
+    if backends.configured() == "menu":
         return "menu"
     if cap_reached(business):
         with alerts.in_their_language():
@@ -25,7 +24,7 @@ def backend_name(business: Business) -> str:
                 body=_("Customers are answered without the model until midnight, or until you raise the cap."),
             )
         return "menu"
-    return str(settings.AGENT_BACKEND) if breakers.allows(BREAKER) else "menu"
+    return backends.configured() if breakers.allows(BREAKER) else "menu"
 
 
 def cap_reached(business: Business) -> bool:

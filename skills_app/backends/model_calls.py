@@ -12,6 +12,7 @@ import structlog
 from anthropic.types import Message
 from django.conf import settings
 
+from common import credentials
 from skills_app import breakers
 from skills_app.backends.base import Budget, CallFailed, ModelFailure
 from skills_app.tools import Json
@@ -78,12 +79,12 @@ def cause_of(error: anthropic.APIStatusError) -> str:
 
 def client() -> anthropic.Anthropic:
     """It may be made before a fork, but not used: the processes would share its connections."""
-    return _client(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL)
+    return _client(credentials.get("ANTHROPIC_API_KEY"), settings.ANTHROPIC_BASE_URL)
 
 
 def warm_up() -> None:
     """The SDK imports its resources, and builds the parsers for a response, on first use."""
-    if settings.ANTHROPIC_API_KEY:
+    if credentials.get("ANTHROPIC_API_KEY"):
         client().messages  # noqa: B018
         blocks: Any = [{"type": "thinking"}, {"type": "text", "text": ""}, {"type": "tool_use", "input": {}}]
         Message.construct(content=blocks, usage={"input_tokens": 0, "output_tokens": 0}).to_param()

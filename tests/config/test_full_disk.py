@@ -51,7 +51,7 @@ def test_health_fails_once_there_is_no_room(free, client):
 
 
 def test_a_running_server_fails_its_health_check_and_alerts_with_no_row(claude, twilio, alerts, customer, request):
-    env = {"ADMIN_PASSWORD": "unused", "HANDOFF_NOTIFY_URLS": settings.HANDOFF_NOTIFY_URLS[0]}
+    env = {"ADMIN_PASSWORD": "unused", "HANDOFF_NOTIFY_URLS": settings.HANDOFF_NOTIFY_URLS}
     with Server(settings.DATA_DIR, claude, twilio, **env) as server:
         request.getfixturevalue("no_room_for_messages")
         assert not server.deliver(customer.address, "Una consulta")

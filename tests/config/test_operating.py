@@ -52,7 +52,7 @@ def test_doctor_passes_a_sound_setup_and_prints_the_webhook(settings, alerts):
         ("TWILIO_WHATSAPP_FROM", "whatsapp:+14155550199", "not a WhatsApp sender"),
         ("ANTHROPIC_MODEL", "claude-old", "There is no model claude-old"),
         ("ANTHROPIC_API_KEY", "wrong", "Check ANTHROPIC_API_KEY"),
-        ("HANDOFF_NOTIFY_URLS", ["nonsense://secret"], "URL 1 (nonsense) is not one"),
+        ("HANDOFF_NOTIFY_URLS", "nonsense://secret", "URL 1 (nonsense) is not one"),
     ],
 )
 def test_doctor_names_what_is_wrong(settings, alerts, setting, value, finding):

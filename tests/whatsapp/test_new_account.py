@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("shop")
 
 def test_both_are_named_and_twilio_is_not_called_down(claude, twilio, alerts, customer):
     twilio.account_type, twilio.faults = "Trial", [error(63038, 429)] * 2
-    env = {"ADMIN_PASSWORD": "unused", "HANDOFF_NOTIFY_URLS": settings.HANDOFF_NOTIFY_URLS[0]}
+    env = {"ADMIN_PASSWORD": "unused", "HANDOFF_NOTIFY_URLS": settings.HANDOFF_NOTIFY_URLS}
     with Server(settings.DATA_DIR, claude, twilio, **env) as server:
         assert server.deliver(customer.address, "Una consulta")
         eventually(lambda: any("tope diario" in request.json["title"] for request in alerts.requests))

@@ -3,8 +3,7 @@
 import threading
 from typing import Any
 
-from django.conf import settings
-
+from common import credentials
 from common.text import one_line
 from conversations.models import Business, Message, OptionsTemplate
 from conversations.models.details import Layout
@@ -75,7 +74,7 @@ def _list_picker(body: str, message: Message, variables: _Variables) -> dict[str
 
 
 def _shape(name: str) -> str:
-    return f"{settings.TWILIO_ACCOUNT_SID}:{name}"
+    return f"{credentials.get('TWILIO_ACCOUNT_SID')}:{name}"
 
 
 def _stored_sid(name: str) -> str | None:

@@ -15,6 +15,7 @@ from twilio.base.exceptions import TwilioException
 from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
+from common import credentials
 from skills_app.waiting import release_connection
 
 TIMEOUT = 10
@@ -24,7 +25,11 @@ ERRORS = (TwilioException, RequestException, ValueError)
 
 
 def connected() -> bool:
-    return bool(settings.TWILIO_ACCOUNT_SID and settings.TWILIO_AUTH_TOKEN and settings.TWILIO_WHATSAPP_FROM)
+    return bool(
+        credentials.get("TWILIO_ACCOUNT_SID")
+        and credentials.get("TWILIO_AUTH_TOKEN")
+        and credentials.get("TWILIO_WHATSAPP_FROM")
+    )
 
 
 def rebased(url: str) -> str:
@@ -47,7 +52,7 @@ class _Http(TwilioHttpClient):  # type: ignore[misc]
 
 def client() -> Any:
     """Returns this process's SDK client. Make no request with it before a fork, or the children share its sockets."""
-    return _client(settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN, rebased(f"{API}/"))
+    return _client(credentials.get("TWILIO_ACCOUNT_SID"), credentials.get("TWILIO_AUTH_TOKEN"), rebased(f"{API}/"))
 
 
 def warm_up() -> None:

@@ -3,10 +3,10 @@
 from datetime import timedelta
 from http import HTTPStatus
 
-from django.conf import settings
 from django.utils import timezone
 from twilio.base.exceptions import TwilioException
 
+from common import credentials
 from common.text import plain
 from conversations.channels.base import ChannelUnavailable, OutcomeUnknown, Receipt
 from conversations.models import Message
@@ -26,7 +26,9 @@ def find(message: Message) -> Receipt | None:
     assert message.attempted_at
     try:
         # Not by date: a message still in Twilio's queue has none, so that filter would hide the very one we want.
-        latest = client().messages.list(to=message.address, from_=settings.TWILIO_WHATSAPP_FROM, limit=LATEST_LISTED)
+        latest = client().messages.list(
+            to=message.address, from_=credentials.get("TWILIO_WHATSAPP_FROM"), limit=LATEST_LISTED
+        )
     except ERRORS as error:
         raise OutcomeUnknown(errors.cause_of(error)) from error
     since = by_twilios_clock(min(message.attempted_at, timezone.now()))

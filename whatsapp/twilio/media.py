@@ -7,6 +7,7 @@ import urllib3
 from django.conf import settings
 from requests.adapters import HTTPAdapter
 
+from common import credentials
 from conversations.channels.base import DownloadFailed
 from conversations.models import Attachment
 from whatsapp.twilio import client
@@ -39,7 +40,11 @@ def download(url: str, *, most_bytes: int) -> bytes:
 def _get(url: str, most_bytes: int, deadline: float) -> bytes:
     """Requests the file, with our credentials only if it is on Twilio's host. Requests drops them at a redirect."""
     api = settings.TWILIO_API_BASE_URL or client.API
-    auth = (settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN) if url.startswith(f"{api}/") else None
+    auth = (
+        (credentials.get("TWILIO_ACCOUNT_SID"), credentials.get("TWILIO_AUTH_TOKEN"))
+        if url.startswith(f"{api}/")
+        else None
+    )
     with _session() as session, session.get(url, auth=auth, stream=True, timeout=client.TIMEOUT) as response:
         response.raise_for_status()
         return _read(response, most_bytes, deadline)

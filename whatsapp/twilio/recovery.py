@@ -6,10 +6,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import structlog
-from django.conf import settings
 from django.utils import timezone
 
-from common import clock
+from common import clock, credentials
 from common.text import clean
 from conversations.channels import window
 from conversations.channels.base import ChannelUnavailable, Listed
@@ -86,7 +85,7 @@ def recover_missed() -> timedelta | None:
 
 
 def _marker(name: str) -> str:
-    return f"{MARKER_PREFIX}{name}:{settings.TWILIO_WHATSAPP_FROM}"
+    return f"{MARKER_PREFIX}{name}:{credentials.get('TWILIO_WHATSAPP_FROM')}"
 
 
 def _reached(oldest: datetime) -> datetime:
@@ -98,7 +97,7 @@ def _reached(oldest: datetime) -> datetime:
 def _received_since(since: datetime) -> list[Any]:
     """Returns the customers' messages that Twilio lists, oldest first."""
     pages = client().messages.stream(
-        to=settings.TWILIO_WHATSAPP_FROM, date_sent_after=since.astimezone(UTC), page_size=1000
+        to=credentials.get("TWILIO_WHATSAPP_FROM"), date_sent_after=since.astimezone(UTC), page_size=1000
     )
     # The date filter may work in whole days.
     return _oldest_first([listed for listed in pages if listed.direction == "inbound" and time_of(listed) >= since])
@@ -106,7 +105,7 @@ def _received_since(since: datetime) -> list[Any]:
 
 def _sent_since(since: datetime) -> list[Any]:
     """Returns ours, oldest first. A filter by date would hide those that are still in Twilio's queue."""
-    pages = client().messages.stream(from_=settings.TWILIO_WHATSAPP_FROM, page_size=1000)
+    pages = client().messages.stream(from_=credentials.get("TWILIO_WHATSAPP_FROM"), page_size=1000)
     recent = itertools.takewhile(lambda listed: time_of(listed) >= since - LONGEST_IN_THE_QUEUE, pages)
     return _oldest_first([listed for listed in recent if time_of(listed) >= since])
 

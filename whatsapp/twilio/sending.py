@@ -13,6 +13,7 @@ from requests import ReadTimeout
 from twilio.base.exceptions import TwilioRestException
 from urllib3.exceptions import MaxRetryError, SSLError
 
+from common import credentials
 from conversations.channels.base import FailureReason, OutcomeUnknown, Receipt, SendFailed, SendFailure
 from conversations.models import Business, Message
 from conversations.outbound import layout
@@ -85,7 +86,7 @@ def _create(message: Message, last_check: LastCheck, content: dict[str, Any]) ->
     last_check()
     try:
         made = client().messages.create(
-            to=message.address, from_=settings.TWILIO_WHATSAPP_FROM, status_callback=callback, **content
+            to=message.address, from_=credentials.get("TWILIO_WHATSAPP_FROM"), status_callback=callback, **content
         )
     except TwilioRestException as error:
         if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR or error.status in TIMEOUTS:

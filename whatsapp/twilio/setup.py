@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common import credentials
 from common.diagnosis import Doubt, SetupProblem
 from conversations.models import Marker
 from whatsapp.twilio.client import ERRORS, client, connected
@@ -39,11 +40,11 @@ def hint() -> str:
 
 
 def settings_problems() -> list[CheckMessage]:
-    missing = [name for name in SETTINGS if not getattr(settings, name)]
+    missing = [name for name in SETTINGS if not credentials.get(name)]
     if 0 < len(missing) < len(SETTINGS):
         advice = "Until all three are set, only the simulator works."
         return [Warning(f"Twilio is missing {', '.join(missing)}.", hint=advice, id="conversations.W001")]
-    if not missing and not re.fullmatch(r"whatsapp:\+\d{8,15}", settings.TWILIO_WHATSAPP_FROM):
+    if not missing and not re.fullmatch(r"whatsapp:\+\d{8,15}", credentials.get("TWILIO_WHATSAPP_FROM")):
         advice = "Write it like whatsapp:+14155550100."
         return [Error("TWILIO_WHATSAPP_FROM is not a WhatsApp address.", hint=advice, id="conversations.E001")]
     return []
@@ -75,7 +76,7 @@ def check_account() -> str:
 
 
 def check_sender() -> str:
-    sender = settings.TWILIO_WHATSAPP_FROM
+    sender = credentials.get("TWILIO_WHATSAPP_FROM")
     if not connected():
         raise Doubt("Not set up.")
     if sender == SANDBOX_SENDER:
@@ -93,10 +94,10 @@ def check_sender() -> str:
 def _is_a_trial() -> bool:
     """False if Twilio does not say."""
     try:
-        return bool(client().api.v2010.accounts(settings.TWILIO_ACCOUNT_SID).fetch().type == "Trial")
+        return bool(client().api.v2010.accounts(credentials.get("TWILIO_ACCOUNT_SID")).fetch().type == "Trial")
     except ERRORS:
         return False
 
 
 def _account_marker() -> str:
-    return f"twilio_account:{settings.TWILIO_ACCOUNT_SID}"
+    return f"twilio_account:{credentials.get('TWILIO_ACCOUNT_SID')}"

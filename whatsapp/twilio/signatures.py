@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from twilio.request_validator import RequestValidator
 
+from common import credentials
 from conversations.models import Marker, Message
 from whatsapp.twilio.client import connected
 
@@ -50,7 +51,7 @@ def is_signed_for(url: str, request: HttpRequest) -> bool:
     if not (signature and connected() and request.content_type == "application/x-www-form-urlencoded"):
         return False
     try:
-        return bool(RequestValidator(settings.TWILIO_AUTH_TOKEN).validate(url, request.POST, signature))
+        return bool(RequestValidator(credentials.get("TWILIO_AUTH_TOKEN")).validate(url, request.POST, signature))
     except ValueError:  # a Host header that makes no URL
         return False
 

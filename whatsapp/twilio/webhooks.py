@@ -1,11 +1,11 @@
 """The routes that Twilio calls."""
 
 import structlog
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
+from common import credentials
 from common.numbers import row_id
 from conversations.models import Message
 from conversations.receiving import inbound
@@ -24,7 +24,7 @@ def message(request: HttpRequest) -> HttpResponse:
     if parsed is None:
         return HttpResponseBadRequest("From is missing.")
     # Our own number is the sender when status callbacks are pointed at this route too.
-    if parsed.address != settings.TWILIO_WHATSAPP_FROM:
+    if parsed.address != credentials.get("TWILIO_WHATSAPP_FROM"):
         inbound.receive(parsed)
     return HttpResponse(EMPTY_TWIML, content_type="text/xml")
 

@@ -1,11 +1,11 @@
 import importlib.util
 
-from django.conf import settings
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from commerce.models import Provider
 from commerce.payments.providers.base import PaymentProvider
+from common import credentials
 
 # Imported when used, because each SDK is an extra.
 CLASSES: dict[str, str] = {
@@ -26,8 +26,8 @@ def named(name: str) -> PaymentProvider:
 
 def problem(name: str) -> str:
     """What is missing before this provider can be used, or nothing."""
-    if missing := [setting for setting in NEEDS.get(name, []) if not getattr(settings, setting)]:
-        return _("Set %(names)s on the server first.") % {"names": ", ".join(missing)}
+    if missing := [setting for setting in NEEDS.get(name, []) if not credentials.get(setting)]:
+        return _("Give %(names)s first, in Settings › Connect.") % {"names": ", ".join(missing)}
     if name in NEEDS and not importlib.util.find_spec(name):
         return _("Install the %(name)s package on the server first.") % {"name": name}
     return ""

@@ -16,6 +16,7 @@ from requests import RequestException
 
 from commerce.models import Payment
 from commerce.payments.providers.base import TIMEOUT, Forged, Link, PaymentReport, ProviderError, Refused, failure
+from common import credentials
 from conversations.money import rounded
 
 API = "https://api.mercadopago.com"
@@ -76,7 +77,9 @@ class MercadoPago:
         signature, request_id = request.headers.get("X-Signature"), request.headers.get("X-Request-Id")
         for signed in (given, given.lower()):  # its own SDKs disagree on the case
             with contextlib.suppress(InvalidWebhookSignatureError, TypeError):
-                WebhookSignatureValidator.validate(signature, request_id, signed, settings.MERCADOPAGO_WEBHOOK_SECRET)
+                WebhookSignatureValidator.validate(
+                    signature, request_id, signed, credentials.get("MERCADOPAGO_WEBHOOK_SECRET")
+                )
                 return given
         raise Forged
 
@@ -87,7 +90,7 @@ def _refunded(order: dict[str, Any]) -> Decimal:
 
 
 def _sdk() -> Any:
-    return mercadopago.SDK(settings.MERCADOPAGO_ACCESS_TOKEN, http_client=_Http())
+    return mercadopago.SDK(credentials.get("MERCADOPAGO_ACCESS_TOKEN"), http_client=_Http())
 
 
 def _orders() -> Any:

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 
 from commerce.models import Payment
 from commerce.payments.providers.base import TIMEOUT, Forged, Link, PaymentReport, failure
+from common import credentials
 
 ZERO_DECIMAL = {"BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF"}
 THREE_DECIMAL = {"BHD", "JOD", "KWD", "OMR", "TND"}
@@ -78,7 +79,7 @@ class Stripe:
     def notified_id(self, request: HttpRequest) -> str:
         try:
             header = request.headers.get("Stripe-Signature", "")
-            event = stripe.Webhook.construct_event(request.body, header, settings.STRIPE_WEBHOOK_SECRET)
+            event = stripe.Webhook.construct_event(request.body, header, credentials.get("STRIPE_WEBHOOK_SECRET"))
         except (ValueError, stripe.SignatureVerificationError) as error:
             raise Forged from error
         subject = event.to_dict().get("data", {}).get("object", {})
@@ -115,7 +116,7 @@ def _minor_units(currency: str) -> int:
 
 def _client() -> stripe.StripeClient:
     return stripe.StripeClient(
-        settings.STRIPE_SECRET_KEY,
+        credentials.get("STRIPE_SECRET_KEY"),
         base_addresses={"api": settings.STRIPE_API_BASE_URL},
         http_client=stripe.RequestsClient(timeout=TIMEOUT),
         max_network_retries=1,

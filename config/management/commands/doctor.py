@@ -6,6 +6,7 @@ from django.utils import translation
 from common.diagnosis import Check, Doubt, SetupProblem
 from config.operations import diagnosis
 from conversations import channels
+from conversations.models import Credential
 
 
 class Command(BaseCommand):
@@ -18,6 +19,8 @@ class Command(BaseCommand):
     @translation.override("en")
     def handle(self, no_alert: bool, **options: Any) -> None:
         has_database = self._run("Database", diagnosis.database)
+        if has_database:
+            Credential.load()
         channel = channels.live()
         checks: dict[str, Check] = {
             "Settings": diagnosis.system_checks,

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from common import credentials
 from common.text import one_line
 from conversations.turns.review import corpus
 from conversations.turns.review.corpus import Judged
@@ -20,7 +21,7 @@ class Command(BaseCommand):
         parser.add_argument("--model", default=settings.CHECKER_MODEL, help="in place of CHECKER_MODEL")
 
     def handle(self, model: str, **options: Any) -> None:
-        if not settings.ANTHROPIC_API_KEY:
+        if not credentials.get("ANTHROPIC_API_KEY"):
             raise CommandError("Set ANTHROPIC_API_KEY first.")
         if urlsplit(settings.ANTHROPIC_BASE_URL).hostname != "api.anthropic.com":
             self.stdout.write("ANTHROPIC_BASE_URL is not Anthropic's: a stand-in's verdicts are not Claude's.")

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from common import credentials
 from conversations import prompt
 from conversations.models import Business
 from skills_app import costs, guides, registry
@@ -23,7 +24,7 @@ class Command(BaseCommand):
 
     def handle(self, message: str, **options: Any) -> None:
         requests = _requests(message)
-        if not settings.ANTHROPIC_API_KEY:
+        if not credentials.get("ANTHROPIC_API_KEY"):
             self._print_sizes(requests)
             return
         if urlsplit(settings.ANTHROPIC_BASE_URL).hostname != "api.anthropic.com":

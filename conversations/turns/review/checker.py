@@ -15,7 +15,7 @@ from conversations.context import TurnContext
 from conversations.models.turns import RecordedCheck
 from conversations.monitoring import alerts
 from conversations.turns import availability
-from skills_app import breakers
+from skills_app import backends, breakers
 from skills_app.backends.base import AnyAnswer, Budget, CallFailed, ModelFailure, Question, seconds_for_checks
 
 UNKNOWN_MODEL = "checker:unknown:{model}"  # a pause, so that each turn does not ask for it in vain
@@ -69,7 +69,7 @@ Checks = list[RecordedCheck]
 
 def is_on() -> bool:
     """The `cli` backend has no key to call it with."""
-    return bool(settings.AGENT_BACKEND == "messages_api")
+    return backends.configured() == "messages_api"
 
 
 def problems_in(reply: str, *, terms: str, facts: str, language: str, checks: Checks, deadline: float) -> list[Problem]:
