@@ -260,6 +260,11 @@ cart_no_date:
   es: "Esa entrega no tiene fechas disponibles."
   en: "That delivery has no dates available."
   pt: "Essa entrega não tem datas disponíveis."
+cart_use_location: {es: "Usar mi ubicación", en: "Use my location", pt: "Usar localização"}
+cart_send_location:
+  es: "Toca el botón para enviar tu ubicación, o escribe la dirección."
+  en: "Tap the button to send your location, or type the address."
+  pt: "Toque no botão para enviar sua localização, ou escreva o endereço."
 cart_pickup: {es: "Paso a retirar", en: "I'll pick it up", pt: "Vou retirar"}
 cart_photo: {es: "Ver foto", en: "See the photo", pt: "Ver foto"}
 cart_worth: {es: "Con {total} llevas {quantity}.", en: "{total} buys {quantity}.", pt: "Com {total} você leva {quantity}."}

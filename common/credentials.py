@@ -4,11 +4,13 @@ Each process keeps the saved ones in memory, so reading one needs no database. `
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import dataclass
 from types import MappingProxyType
 
 from django.conf import settings
+from django_stubs_ext import StrOrPromise
 
 # These name an account or are shown on the page, so they are stored as they are. Every other one is a secret.
 NOT_SECRET = (
@@ -19,8 +21,20 @@ NOT_SECRET = (
     "TWILIO_WHATSAPP_FROM",
     "VOICE_MODEL",
 )
+SHORTEST_SECRET = 6  # a shorter one would blank out ordinary words
 _saved: Mapping[str, str] = {}
 _on_trial: ContextVar[Mapping[str, str]] = ContextVar("on_trial", default=MappingProxyType({}))
+
+
+@dataclass(frozen=True)
+class Needed:
+    """A value that a service needs, and how the Connect page asks for it."""
+
+    name: str
+    label: StrOrPromise
+    where: StrOrPromise  # an owner finds it
+    pattern: str = "[!-~]+"  # a key goes in a header, so it has no spaces or accents
+    tidy: Callable[[str], str] = str.strip  # turns what was typed into what is stored
 
 
 def get(name: str) -> str:
@@ -46,7 +60,11 @@ def on_trial(values: Mapping[str, str]) -> Iterator[None]:
         _on_trial.reset(token)
 
 
-def secrets() -> list[str]:
-    """Returns those that are saved or on trial, so that logs can leave them out. A value may hold several."""
+def without_secrets(text: str) -> str:
+    """Blanks out every secret, whether it is in the environment, saved or on trial."""
     values = [*_saved.items(), *_on_trial.get().items()]
-    return [secret for name, value in values if name not in NOT_SECRET for secret in value.split()]
+    given = [secret for name, value in values if name not in NOT_SECRET for secret in value.splitlines()]
+    for secret in [*settings.SECRETS, *given]:
+        if len(secret) >= SHORTEST_SECRET:
+            text = text.replace(secret, "[secret]")
+    return text

@@ -3,23 +3,21 @@
 import re
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import structlog
 from structlog.typing import EventDict, Processor
 
-from common import credentials
-
-SHORTEST_SECRET = 6  # a shorter one would blank out ordinary words
 # Ten digits or more. The group is the last four, which are kept.
 PHONE = re.compile(r"(?<![\w.-])(?:\+|%2B)?\d{6,}(\d{4})\b")
 QUIET = ("twilio", "httpx2", "httpcore2", "anthropic", "stripe", "apprise", "urllib3", "mcp", "psycopg.pool")
 
 
 class Scrubber:
-    def __init__(self, secrets: list[str]) -> None:
-        self.secrets = secrets  # those of the environment
+    def __init__(self, without_secrets: Callable[[str], str]) -> None:
+        self.without_secrets = without_secrets
 
     def __call__(self, _logger: Any, _method: str, event: EventDict) -> EventDict:
         return {key: self.clean(value) for key, value in event.items()}
@@ -27,11 +25,7 @@ class Scrubber:
     def clean(self, value: Any) -> Any:
         if value is None or isinstance(value, int | float | BaseException | tuple):
             return value
-        text = str(value)
-        for secret in self.secrets + credentials.secrets():
-            if len(secret) >= SHORTEST_SECRET:
-                text = text.replace(secret, "[secret]")
-        return PHONE.sub(r"…\1", text)
+        return PHONE.sub(r"…\1", self.without_secrets(str(value)))
 
 
 def _frames_only(_logger: Any, _method: str, event: EventDict) -> EventDict:
@@ -55,7 +49,7 @@ def _capture_exception(_logger: Any, _method: str, event: EventDict) -> EventDic
     return event
 
 
-def configure(*, as_json: bool, level: str, secrets: list[str]) -> dict[str, Any]:
+def configure(*, as_json: bool, level: str, without_secrets: Callable[[str], str] = str) -> dict[str, Any]:
     """Sets structlog up and returns Django's LOGGING."""
     shared: list[Processor] = [
         structlog.contextvars.merge_contextvars,
@@ -68,11 +62,12 @@ def configure(*, as_json: bool, level: str, secrets: list[str]) -> dict[str, Any
         logger_factory=structlog.stdlib.LoggerFactory(),
         cache_logger_on_first_use=True,
     )
+    scrub = Scrubber(without_secrets)
     render: list[Processor]
     if as_json:
-        render = [_frames_only, Scrubber(secrets), structlog.processors.JSONRenderer(ensure_ascii=False)]
+        render = [_frames_only, scrub, structlog.processors.JSONRenderer(ensure_ascii=False)]
     else:
-        render = [Scrubber(secrets), structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
+        render = [scrub, structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)]
     formatter = {
         "()": structlog.stdlib.ProcessorFormatter,
         "foreign_pre_chain": shared,

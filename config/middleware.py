@@ -16,6 +16,7 @@ from skills_app import faults
 
 View = Callable[[HttpRequest], HttpResponse]
 WEBHOOK_KILOBYTES = 256
+BATCH_MEGABYTES = 3  # Meta posts many updates at once
 log = structlog.get_logger()
 
 
@@ -24,7 +25,9 @@ def refuse_bad_requests(view: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         is_webhook = request.path.startswith("/webhook/")
-        if is_webhook:
+        if request.path == "/webhook/meta":
+            most, limit = BATCH_MEGABYTES * MEGABYTE, f"{BATCH_MEGABYTES} MB"
+        elif is_webhook:
             most, limit = WEBHOOK_KILOBYTES * 1024, f"{WEBHOOK_KILOBYTES} KB"
         else:  # a megabyte more than the file, for the rest of the form
             most, limit = (MAX_MEGABYTES + 1) * MEGABYTE, f"{MAX_MEGABYTES} MB"

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 
+from common import credentials
 from config import environment, logs
 from config.environment import cast, number, origin, text
 from config.runtime import postgres
@@ -38,6 +39,13 @@ SECURE_HSTS_SECONDS = 31_536_000 if HTTPS else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Keys and accounts can also be given on the Connect page, so code reads them through common.credentials.
+META_ACCESS_TOKEN = text("META_ACCESS_TOKEN")
+META_APP_SECRET = text("META_APP_SECRET")
+META_VERIFY_TOKEN = text("META_VERIFY_TOKEN")
+META_PHONE_NUMBER_ID = text("META_PHONE_NUMBER_ID")
+META_ACCOUNT_ID = text("META_ACCOUNT_ID")
+META_API_BASE_URL = origin("META_API_BASE_URL", "https://graph.facebook.com")
+
 TWILIO_ACCOUNT_SID = text("TWILIO_ACCOUNT_SID")
 TWILIO_AUTH_TOKEN = text("TWILIO_AUTH_TOKEN")
 TWILIO_WHATSAPP_FROM = environment.whatsapp_address(text("TWILIO_WHATSAPP_FROM"))
@@ -57,6 +65,7 @@ BURST_SECONDS = number("BURST_SECONDS", 2.5)
 TURN_SECONDS = number("TURN_SECONDS", 40, least=10)
 TURN_LEASE_SECONDS = number("TURN_LEASE_SECONDS", 30, least=1)
 HANDOFF_NOTIFY_URLS = "\n".join(environment.urls(text("HANDOFF_NOTIFY_URLS")))
+VOICE_MODEL = text("VOICE_MODEL")
 TRANSCRIPTION_URL = text("TRANSCRIPTION_URL")
 TRANSCRIPTION_API_KEY = text("TRANSCRIPTION_API_KEY")
 # OpenAI has replaced whisper-1, and servers that copy its API still go by that name.
@@ -252,20 +261,25 @@ UNFOLD = {
     },
 }  # fmt: skip
 
+# Logs leave these out.
+SECRETS = [
+    SECRET_KEY,
+    ADMIN_PASSWORD,
+    META_ACCESS_TOKEN,
+    META_APP_SECRET,
+    META_VERIFY_TOKEN,
+    TWILIO_AUTH_TOKEN,
+    ANTHROPIC_API_KEY,
+    TRANSCRIPTION_API_KEY,
+    STRIPE_SECRET_KEY,
+    STRIPE_WEBHOOK_SECRET,
+    MERCADOPAGO_ACCESS_TOKEN,
+    MERCADOPAGO_WEBHOOK_SECRET,
+    _database.get("PASSWORD") or "",
+    *HANDOFF_NOTIFY_URLS.splitlines(),
+]
 LOGGING = logs.configure(
     as_json=text("LOG_FORMAT", "console" if DEBUG else "json") == "json",
     level=text("LOG_LEVEL", "INFO").upper(),
-    secrets=[
-        SECRET_KEY,
-        ADMIN_PASSWORD,
-        TWILIO_AUTH_TOKEN,
-        ANTHROPIC_API_KEY,
-        TRANSCRIPTION_API_KEY,
-        STRIPE_SECRET_KEY,
-        STRIPE_WEBHOOK_SECRET,
-        MERCADOPAGO_ACCESS_TOKEN,
-        MERCADOPAGO_WEBHOOK_SECRET,
-        _database.get("PASSWORD") or "",
-        *HANDOFF_NOTIFY_URLS.splitlines(),
-    ],
+    without_secrets=credentials.without_secrets,
 )

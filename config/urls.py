@@ -14,6 +14,7 @@ from commerce.desk import money, price_batches, prices, selling
 from commerce.payments import webhooks as payment_webhooks
 from config.access import pages as access_pages
 from config.backoffice import home
+from config.connect import pages as connect
 from config.operations import health, nightly
 from conversations import channels, views
 from conversations.admin import consents, merging
@@ -80,12 +81,19 @@ staff_pages = [
     path("sales/remind/<int:ref>/", staff(money.remind_to_pay), name="remind_to_pay"),
     path("sales/remind/account/<int:pk>/", staff(money.remind_of_balance), name="remind_of_balance"),
     path("consent/<int:pk>/", staff(consents.record), name="record_consent"),
+    path("connect/", staff(connect.page), name="connect"),
+    path("connect/arrival/", staff(connect.arrival), name="connect_arrival"),
+    path("connect/diagnose/", staff(connect.diagnose), name="connect_diagnose"),
+    path("connect/voice/", staff(connect.voice), name="connect_voice"),
+    path("connect/voice/fetch/", staff(connect.fetch_voice), name="connect_fetch_voice"),
+    path("connect/<slug:key>/save/", staff(connect.save), name="connect_save"),
+    path("connect/<slug:key>/remove/", staff(connect.remove), name="connect_remove"),
     path("backup/", staff(nightly.download), name="download_backup"),
     path("sample/remove/", staff(home.remove_sample), name="remove_sample"),
 ]
 
 urlpatterns = [
-    *channels.live().routes(),
+    *(route for provider in channels.providers() for route in provider.routes()),
     path("webhook/stripe", payment_webhooks.notification, {"provider": "stripe"}),
     path("webhook/mercadopago", payment_webhooks.notification, {"provider": "mercadopago"}),
     path("health", health.view),

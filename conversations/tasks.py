@@ -68,4 +68,4 @@ def job(lane: str) -> None:
     if lane == Job.Lane.IMPORT:
         jobs.work(lane)
     else:
-        pools.SCENARIO_RUNS.start(lane, functools.partial(jobs.work, lane))
+        pools.JOBS.start(lane, functools.partial(jobs.work, lane))

@@ -100,6 +100,10 @@ class Staged:
     needs_approval: bool = False
     # What it says that may stop being true before it leaves, in a form that the check of its topic understands.
     fact: str = ""
+    # An address in its text, and a label. Where WhatsApp allows it, a button with that label takes the address's place.
+    link: tuple[str, str] | None = None
+    # Where WhatsApp allows it, it has a button that sends the customer's location.
+    asks_for_a_location: bool = False
 
     @property
     def about(self) -> Topic:

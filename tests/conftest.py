@@ -1,3 +1,4 @@
+import functools
 import shutil
 from datetime import UTC, datetime, timedelta
 
@@ -15,6 +16,7 @@ from model_bakery import baker
 from rest_framework.authtoken.models import Token
 
 from commerce.models import DeliveryOption, Price, Product, ProductChange, Shop
+from common import credentials
 from config.demo import sample_data
 from config.operations import nightly
 from config.runtime.db.base import close_pools
@@ -29,6 +31,7 @@ from tests.buyers import Buyer
 from tests.customers import Customer, work
 from tests.fakes.claude import Claude, calls, says
 from tests.fakes.http import Sink
+from tests.fakes.meta import Meta
 from tests.fakes.payments import MercadoPago, Stripe
 from tests.fakes.twilio import Twilio
 from tests.live import POSTGRES_SERVERS
@@ -38,6 +41,7 @@ hypothesis.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis.load_profile("seeded")
+_meta = functools.cache(Meta)
 FRIDAY_MORNING = datetime(2027, 3, 5, 13, tzinfo=UTC)
 
 
@@ -113,6 +117,7 @@ def shop(empty_shop_rows, stand_ins, settings, django_db_blocker):
     with django_db_blocker.unblock():
         tables.put_back(empty_shop_rows)
         yield
+    credentials.use({})
     assert claude.refused == [], "Claude would refuse this"
     assert twilio.refused == [], "Twilio would refuse this"
 
@@ -125,6 +130,24 @@ def claude(stand_ins):
 @pytest.fixture
 def twilio(stand_ins):
     return stand_ins[1]
+
+
+@pytest.fixture
+def meta(shop, settings):
+    """Its stand-in. Twilio stays the provider until the test says otherwise."""
+    stand_in = _meta()
+    stand_in.reset()
+    settings.META_API_BASE_URL = stand_in.url
+    yield stand_in
+    assert stand_in.refused == [], "Meta would refuse this"
+
+
+@pytest.fixture(scope="session")
+def whisper_model(tmp_path_factory):
+    """The folder of a real one."""
+    from tests import speech  # here, because it is slow to import
+
+    return speech.make_model(tmp_path_factory.mktemp("whisper"))
 
 
 @pytest.fixture

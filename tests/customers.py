@@ -88,8 +88,8 @@ def work_through_backoffs():
 
 
 class Customer:
-    def __init__(self, twilio, address=None):
-        self.twilio, self.address = twilio, address or f"whatsapp:+{next(_numbers)}"
+    def __init__(self, provider, address=None):
+        self.provider, self.address = provider, address or f"whatsapp:+{next(_numbers)}"
 
     def form(self, text="", **fields):
         return {"AccountSid": ACCOUNT, "MessageSid": sid(), "From": self.address, "To": SENDER, "Body": text, **fields}
@@ -114,7 +114,7 @@ class Customer:
 
     def file_fields(self, content, content_type):
         path = f"/media/{sid('ME')}"
-        self.twilio.files[path] = content if isinstance(content, list) else [Response(content)]
+        self.provider.files[path] = content if isinstance(content, list) else [Response(content)]
         return {"NumMedia": "1", "MediaUrl0": f"https://api.twilio.com{path}", "MediaContentType0": content_type}
 
     def report(self, record, status, **fields):
@@ -124,7 +124,7 @@ class Customer:
 
     @property
     def received(self):
-        return self.twilio.to(self.address)
+        return self.provider.to(self.address)
 
     @property
     def texts(self):

@@ -9,15 +9,12 @@ import sys
 import time
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from urllib.parse import urlencode
 
 import requests
-from twilio.request_validator import RequestValidator
 
 from config.runtime.postgres import PrivateCluster
 from config.runtime.processes import descendants, is_working
 from tests.fakes.claude import KEY
-from tests.fakes.twilio import ACCOUNT, SENDER, TOKEN, sid
 
 CLUSTER_PROCESSES = 6  # two workers, and django-q2's four of its own
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
@@ -50,10 +47,11 @@ def is_alive(pid):
 
 
 class Server:
-    def __init__(self, data_dir, claude, twilio, *arguments, **env):
+    def __init__(self, data_dir, claude, provider, *arguments, **env):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url, self.arguments, self.process = f"http://127.0.0.1:{self.port}", arguments, None
+        self.provider = provider
         self.log = Path(data_dir).parent / f"{Path(data_dir).name}-{self.port}.log"
         self.env = {
             "PATH": os.environ["PATH"],
@@ -64,10 +62,7 @@ class Server:
             "TURN_LEASE_SECONDS": "3",
             "ANTHROPIC_API_KEY": KEY,
             "ANTHROPIC_BASE_URL": claude.url,
-            "TWILIO_ACCOUNT_SID": ACCOUNT,
-            "TWILIO_AUTH_TOKEN": TOKEN,
-            "TWILIO_WHATSAPP_FROM": SENDER,
-            "TWILIO_API_BASE_URL": twilio.url,
+            **provider.environment,
             **env,
         }
 
@@ -126,21 +121,17 @@ class Server:
     def manage(self, *arguments):
         return subprocess.run([*MANAGE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
 
-    def post(self, url, form):
-        """As Twilio would. False if it was not taken."""
-        url = url.partition("#")[0]
-        headers = {"X-Twilio-Signature": RequestValidator(TOKEN).compute_signature(url, form)}
-        headers["Content-Type"] = "application/x-www-form-urlencoded"
+    def post(self, path, body, headers):
+        """False if it was not taken."""
         # Not `requests`, whose own CPU time would show in the benchmarks.
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
         with contextlib.closing(connection), contextlib.suppress(OSError, HTTPException):
-            connection.request("POST", url.removeprefix(self.url), urlencode(form), headers)
+            connection.request("POST", path, body, headers)
             return connection.getresponse().status < 300
         return False
 
     def deliver(self, address, text, **fields):
-        form = {"AccountSid": ACCOUNT, "MessageSid": sid(), "From": address, "To": SENDER, "Body": text, **fields}
-        return self.post(f"{self.url}/webhook/whatsapp", form)
+        return self.provider.deliver(self, address, text, **fields)
 
 
 @contextlib.contextmanager

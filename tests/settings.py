@@ -8,8 +8,19 @@ from tests.fakes import claude, twilio
 
 gc.set_threshold(50_000)  # at the default, collecting garbage takes a sixth of the tests' time
 
+SERVICES = (
+    "META_",
+    "TWILIO_",
+    "ANTHROPIC_",
+    "STRIPE_",
+    "MERCADOPAGO_",
+    "TRANSCRIPTION_",
+    "VOICE_",
+    "DATABASE_",
+    "AGENT_",
+)
 for _name in list(os.environ):
-    if _name.startswith(("TWILIO_", "ANTHROPIC_", "STRIPE_", "MERCADOPAGO_", "TRANSCRIPTION_", "DATABASE_", "AGENT_")):
+    if _name.startswith(SERVICES):
         del os.environ[_name]
 for _name in (
     "SKILLS_DIRS",
@@ -35,7 +46,7 @@ os.environ |= {
     "CLAUDE_CLI": "/no/real/claude/in/tests",
     # Until the fixtures put the stand-ins here, a call has nowhere to go.
     **dict.fromkeys(
-        ["TWILIO_API_BASE_URL", "ANTHROPIC_BASE_URL", "STRIPE_API_BASE_URL", "MERCADOPAGO_API_BASE_URL"],
+        ["ANTHROPIC_BASE_URL", *(f"{name}_API_BASE_URL" for name in ("META", "TWILIO", "STRIPE", "MERCADOPAGO"))],
         "http://127.0.0.1:0",
     ),
     "DJANGO_ALLOW_ASYNC_UNSAFE": "1",  # Playwright keeps an event loop in the tests' thread

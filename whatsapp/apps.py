@@ -5,8 +5,9 @@ class WhatsAppConfig(AppConfig):
     name = "whatsapp"
 
     def ready(self) -> None:
-        """Registers the provider, so that `conversations` can use it without importing it."""
+        """Registers the providers, so that `conversations` can use them without importing them."""
         from conversations import channels
+        from whatsapp.meta.channel import Meta
         from whatsapp.twilio.channel import Twilio
 
-        channels.register(Twilio())
+        channels.register(Twilio(), Meta())

@@ -1,10 +1,13 @@
 """The steps from a full cart to the usual summary: delivery, address and payment method."""
 
+import dataclasses
+
 from commerce.by_buttons import answers, state
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.models import DeliveryOption, PaymentMethod, Quote
 from commerce.orders import errors, estimates, quotes, summaries
 from commerce.orders.estimates import Request
+from conversations import channels
 from conversations.context import TurnContext
 from conversations.turns import menu
 from skills_app.tools import Staged
@@ -41,7 +44,16 @@ def deliver(ctx: TurnContext, step: Step) -> Staged:
     if address := step.address or ctx.client.delivery_address:
         there = (say("cart_that_address"), step.then(Action.QUOTE, delivery=step.delivery, address=address))
         return state.message([say("cart_known_address", address=address)], [there, *other_ways], Awaited.ADDRESS)
+    if channels.of(ctx.conversation).can_ask_for_a_location:
+        other_ways.append((say("cart_use_location"), step.then(Action.ASK_LOCATION, delivery=step.delivery)))
     return state.message([say("cart_which_address")], other_ways, Awaited.ADDRESS)
+
+
+def ask_location(ctx: TurnContext, step: Step) -> Staged:
+    """WhatsApp shows no other button beside the one for a location. This hidden option carries the cart on."""
+    carries_on = [(ctx.business.say("cart_other_delivery"), step.then(Action.ASK_DELIVERY, delivery=step.delivery))]
+    question = state.message([ctx.business.say("cart_send_location")], carries_on, Awaited.ADDRESS)
+    return dataclasses.replace(question, asks_for_a_location=True)
 
 
 def quote(ctx: TurnContext, step: Step) -> Staged:

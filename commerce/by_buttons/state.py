@@ -39,6 +39,7 @@ class Action(StrEnum):
     REMOVE = "remove"
     ASK_DELIVERY = "ask_delivery"
     DELIVER = "deliver"
+    ASK_LOCATION = "ask_location"
     QUOTE = "quote"
 
 

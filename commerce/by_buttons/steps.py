@@ -189,5 +189,6 @@ HANDLERS: dict[str, Callable[[TurnContext, Step], Staged]] = {
     Action.REMOVE: _remove,
     Action.ASK_DELIVERY: checkout.ask_delivery,
     Action.DELIVER: checkout.deliver,
+    Action.ASK_LOCATION: checkout.ask_location,
     Action.QUOTE: checkout.quote,
 }

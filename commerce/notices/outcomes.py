@@ -34,7 +34,7 @@ def told(order: Order) -> list[Told]:
 
 def _outcome(message: Message, conversation: Conversation) -> str:
     if message.status == Status.FAILED:
-        return _("Not delivered. %(cause)s") % {"cause": channels.of(conversation).explain(message.error_code)}
+        return _("Not delivered. %(cause)s") % {"cause": channels.explain(message.error_code, conversation)}
     if message.status == Status.CANCELLED:
         if conversation.opted_out:
             return _("Not sent, because they opted out.")

@@ -77,7 +77,7 @@ def _resolve(conversation: Conversation, escalation: Escalation, at: datetime) -
 
 
 def _leave_draft(conversation: Conversation, text: str, at: datetime) -> None:
-    """So that approving can be tried with no Twilio. It counts as reminded of, or its customer would soon be told."""
+    """So that approving can be tried with no provider. It counts as reminded of, or its customer would soon be told."""
     turn = _turn(conversation, text, at, outcome=Turn.Outcome.DRAFTED)
     draft = Draft(conversation=conversation, turn=turn, asked_at=at, created_at=at, reminded=True)
     draft.messages = [Staged(text, by_model=True)]

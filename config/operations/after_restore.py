@@ -169,8 +169,12 @@ def _catch_up(made_at: datetime) -> str:
         )
     if listed is None:
         history.end_held_messages(Conversation.objects.all(), before=made_at + timedelta(minutes=1))
+        cancelled = campaigns.cancel_those_begun()
         writing_first.end_hold()
-        return f"{channel.provider} keeps no list of messages, so those since the backup are lost, with their opt-outs."
+        return (
+            f"{channel.provider} keeps no list of messages, so those since the backup are lost, with their opt-outs. "
+            f"{cancelled} campaign(s) that had begun were cancelled, so that nobody gets one twice."
+        )
     stored = history.store(listed)
     campaigns.pass_over_those_reached(listed)
     writing_first.end_hold()

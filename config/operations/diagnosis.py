@@ -1,5 +1,6 @@
 """The checks behind `doctor`. Each returns what it found, or raises."""
 
+import logging
 from urllib.parse import urlsplit
 
 import anthropic
@@ -9,17 +10,21 @@ from django.conf import settings
 from django.core import checks
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import gettext as _
 
 from commerce.models import Provider, Shop
 from commerce.payments import providers
 from commerce.payments.providers.base import ProviderError
 from common import credentials
 from common.diagnosis import Doubt, SetupProblem
+from common.text import join_filled, one_line
 from config.operations import health, nightly
 from conversations import channels
+from conversations.models import Credential
 from conversations.monitoring import alerts, incidents
 from conversations.turns.review import checker as review_checker
 from conversations.turns.review import corpus
+from conversations.voice import local
 from conversations.workers import heartbeat
 from skills_app import backends, loader, registry
 from skills_app.backends import messages_api, model_calls
@@ -48,6 +53,12 @@ def system_checks() -> str:
         kind = SetupProblem if any(message.is_serious() for message in found) else Doubt
         raise kind("\n".join(str(message) for message in found))
     return "Django's system checks pass."
+
+
+def saved_secrets() -> str:
+    if names := Credential.to_enter_again():
+        raise SetupProblem(f"Saved under another SECRET_KEY. Enter them in Settings › Connect: {', '.join(names)}.")
+    return "Any that were saved on the Connect page can be read."
 
 
 def workers() -> str:
@@ -86,14 +97,15 @@ def claude() -> str:
         # Looking a model up is free, so it works with no credit, and says nothing of whether the tools are accepted.
         model_calls.client().messages.create(**_small_request())
     except anthropic.NotFoundError as error:
-        raise SetupProblem(f"There is no model {name}. Check ANTHROPIC_MODEL.") from error
+        raise SetupProblem(_("There is no model %(name)s. Check ANTHROPIC_MODEL.") % {"name": name}) from error
     except anthropic.APIStatusError as error:
-        advice = " Check ANTHROPIC_API_KEY." if isinstance(error, anthropic.AuthenticationError) else ""
-        raise SetupProblem(f"The API answered: {model_calls.cause_of(error)}{advice}") from error
+        answer = _("The API answered: %(answer)s") % {"answer": model_calls.cause_of(error)}
+        advice = _("Check ANTHROPIC_API_KEY.") if isinstance(error, anthropic.AuthenticationError) else ""
+        raise SetupProblem(join_filled(" ", [answer, advice])) from error
     except anthropic.APIConnectionError as error:
-        raise SetupProblem(f"{settings.ANTHROPIC_BASE_URL} cannot be reached.") from error
+        raise SetupProblem(_("%(address)s cannot be reached.") % {"address": settings.ANTHROPIC_BASE_URL}) from error
     if model.get("lifecycle") == "retired":
-        raise SetupProblem(f"{name} is retired. Change ANTHROPIC_MODEL.")
+        raise SetupProblem(_("%(name)s is retired. Change ANTHROPIC_MODEL.") % {"name": name})
     if model.get("retires_at"):
         raise Doubt(f"{name} retires on {model['retires_at']}.")
     return f"{name} answered a request with the agent's tools."
@@ -124,7 +136,10 @@ def checker() -> str:
 
 def transcription() -> str:
     if not settings.TRANSCRIPTION_URL:
-        raise Doubt("No TRANSCRIPTION_URL, so customers who send a voice note are asked to type.")
+        if local.is_ready():
+            return f"Voice notes are transcribed here, by {local.model_name()}."
+        advice = "Fetch the model in Settings › Connect." if local.is_installed() else "Install the voice extra."
+        raise Doubt(f"No speech model or TRANSCRIPTION_URL, so those who send a voice note are asked to type. {advice}")
     if (
         settings.TRANSCRIPTION_MODEL == "whisper-1"
         and urlsplit(settings.TRANSCRIPTION_URL).hostname == "api.openai.com"
@@ -143,11 +158,13 @@ def alert_urls(*, send: bool) -> str:
     if not alerts.urls():
         raise Doubt("No HANDOFF_NOTIFY_URLS, so staff see escalations only in the inbox.")
     for number, url in enumerate(alerts.urls(), 1):
-        which = f"URL {number} ({url.partition(':')[0][:20]})"  # the rest is a secret
+        which = {"url": f"URL {number} ({url.partition(':')[0][:20]})"}  # the rest is a secret
         if not apprise.Apprise().add(url):
-            raise SetupProblem(f"{which} is not one that Apprise understands.")
-        if send and not alerts.send(url, "Mostrador", "Test alert. Alerta de prueba."):
-            raise SetupProblem(f"{which} did not take the test alert.")
+            raise SetupProblem(_("%(url)s is not one that Apprise understands.") % which)
+        with apprise.LogCapture(level=logging.WARNING, fmt="%(message)s") as reasons:
+            if send and not alerts.send(url, "Mostrador", "Test alert. Alerta de prueba."):
+                problem = _("%(url)s did not take the test alert.") % which
+                raise SetupProblem(one_line(f"{problem} {reasons.getvalue()}"))
     return "A test alert was delivered to each URL." if send else "The URLs are well formed."
 
 

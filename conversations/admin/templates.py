@@ -162,7 +162,7 @@ class TemplateAdmin(EditingAdmin):
         _submit(request, ready.add(request.POST.get("language", "")))
         return redirect("admin:conversations_template_changelist")
 
-    @action(description=_("Sync from Twilio"), permissions=["view"])
+    @action(description=_("Sync with WhatsApp"), permissions=["view"])
     def sync(self, request: HttpRequest) -> HttpResponse:
         try:
             messages.success(request, _("Approved templates: %(count)s.") % {"count": approved_templates.sync()})

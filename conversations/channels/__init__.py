@@ -5,10 +5,11 @@ from collections.abc import Callable
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.translation import gettext as _
 
+from common import credentials
 from conversations.channels.base import Channel, LiveChannel, Receipt
 from conversations.models import Conversation, Message
 
-_live: LiveChannel | None = None
+_providers: list[LiveChannel] = []
 
 
 class Sandbox(Channel):
@@ -24,18 +25,32 @@ class Sandbox(Channel):
         return _("Not sent")
 
 
-def register(channel: LiveChannel) -> None:
-    """Makes it the channel of real customers. A provider's app calls this when Django starts."""
-    global _live
-    _live = channel
+def register(*channels: LiveChannel) -> None:
+    """Names the providers that an installation can choose among. Their app calls this when Django starts."""
+    _providers[:] = channels
+
+
+def providers() -> list[LiveChannel]:
+    if not _providers:
+        raise ImproperlyConfigured('No provider is registered. Add "whatsapp" to INSTALLED_APPS.')
+    return _providers
 
 
 def live() -> LiveChannel:
-    """Returns the channel of real customers. An installation has one."""
-    if _live is None:
-        raise ImproperlyConfigured('No provider is registered. Add "whatsapp" to INSTALLED_APPS.')
-    return _live
+    """Returns the channel of real customers. An installation uses one at a time: the one that is best set up."""
+    return max(providers(), key=_how_far_set_up)
 
 
 def of(conversation: Conversation) -> Channel:
     return Sandbox() if conversation.sandbox else live()
+
+
+def explain(code: int | None, conversation: Conversation | None = None) -> str:
+    """Returns what a stored error code means. It may come from a provider that the business has left since."""
+    present = of(conversation) if conversation else live()
+    return next((channel for channel in providers() if code in channel.causes), present).explain(code)
+
+
+def _how_far_set_up(channel: LiveChannel) -> tuple[bool, bool, int]:
+    values_given = sum(bool(credentials.get(needed.name)) for needed in channel.needs)
+    return channel.is_set_in_the_environment(), values_given == len(channel.needs), values_given

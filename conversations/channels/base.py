@@ -1,7 +1,7 @@
 """The border of a channel. A provider's fields, error codes and SDK stay behind it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from django.core.checks import CheckMessage
 from django.urls import URLPattern
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
+from common import credentials
 from common.diagnosis import Check
 from conversations.models import Attachment, Message, Template
 
@@ -75,6 +78,12 @@ class Listed(NamedTuple):
     files: tuple[InboundFile, ...] = ()
 
 
+class Instructions(NamedTuple):
+    before: list[str]  # steps to take before there are any values to give
+    after: list[str]  # steps that point the provider at our webhook
+    to_paste: dict[str, str]  # the values that those steps need, by their labels
+
+
 class SendFailed(Exception):
     """The message did not leave."""
 
@@ -109,6 +118,8 @@ class Channel(ABC):
     """What a conversation needs. A method with a default is one that a channel may be unable to do."""
 
     limits = DEFAULT_LIMITS
+    can_find = True  # whether `find` works. If not, only a status can show that a send with no answer has left.
+    can_ask_for_a_location = False  # with a button that sends theirs
 
     @abstractmethod
     def send(self, message: Message, last_check: Callable[[], None] = lambda: None) -> Receipt:
@@ -123,7 +134,7 @@ class Channel(ABC):
         """Why a message failed, for staff."""
 
     def find(self, message: Message) -> Receipt | None:
-        """Whether the last attempt reached the provider after all. A channel that cannot tell waits for a callback."""
+        """Whether the last attempt reached the provider after all. Raises OutcomeUnknown if it cannot tell yet."""
         raise OutcomeUnknown
 
     def look_up(self, message: Message) -> Receipt | None:
@@ -146,10 +157,37 @@ class LiveChannel(Channel):
     """A channel with a provider behind it, which has to be set up and can miss things."""
 
     provider: str  # its name, for staff
+    needs: tuple[credentials.Needed, ...]
+    causes: Mapping[int, StrOrPromise]  # what its error codes mean, for staff
 
-    @abstractmethod
     def is_connected(self) -> bool:
         """Whether all of its settings are there."""
+        return all(credentials.get(needed.name) for needed in self.needs)
+
+    def is_set_in_the_environment(self) -> bool:
+        return all(credentials.is_in_the_environment(needed.name) for needed in self.needs)
+
+    def explain(self, code: int | None) -> str:
+        provider = {"provider": self.provider}
+        if code is None:
+            unconfirmed = _(
+                "%(provider)s did not confirm it. It may not have left, and it is not sent again by itself."
+            )
+            return unconfirmed % provider
+        cause = self.causes.get(code) or _("%(provider)s could not deliver it.") % provider
+        return f"{cause} ({code})"
+
+    def generated(self) -> dict[str, str]:
+        """Returns new values for the settings that the Connect page makes up, and does not ask for."""
+        return {}
+
+    @abstractmethod
+    def connect(self) -> None:
+        """Tests its settings with real calls, and prepares the account. Raises SetupProblem."""
+
+    @abstractmethod
+    def heard_at(self) -> datetime | None:
+        """When a customer's message last came through its webhook."""
 
     @abstractmethod
     def routes(self) -> list[URLPattern]:
@@ -160,8 +198,8 @@ class LiveChannel(Channel):
         """What the owner pastes into the provider's console."""
 
     @abstractmethod
-    def setup_hint(self) -> str:
-        """The next step for an owner who has not had a real message yet."""
+    def instructions(self) -> Instructions:
+        """What the Connect page tells an owner to do at the provider."""
 
     def webhook_problem(self) -> str:
         """Why the provider's requests are being refused, if they are."""
@@ -175,7 +213,7 @@ class LiveChannel(Channel):
         return []
 
     def account_checks(self) -> dict[str, Check]:
-        """For `doctor`, by name. They may call the provider, and must not need the database."""
+        """For `doctor` and the Connect page, by name. They may call the provider, and must not need the database."""
         return {}
 
     def warm_up(self) -> None:

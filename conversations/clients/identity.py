@@ -68,6 +68,12 @@ def client_at(address: str, prefix: str = "") -> Q:
     return has_it | Q((f"{prefix}pk", merged_into)) if merged_into else has_it
 
 
+def clients_known_as(*, phone: str | None, user: str | None) -> list[Client]:
+    """Returns whoever has this phone or this user id, as their own or from a record that was merged into theirs."""
+    by_alias = Client.objects.also_known_as(phone=phone, user_id=user)
+    return Client.objects.known_as(phone=phone, user_id=user) or ([by_alias] if by_alias else [])
+
+
 def conversation_for(*, address: str, phone: str | None, user: str | None, profile_name: str) -> Conversation:
     """Returns the sender's conversation, locked. For a first message, it creates that and the client."""
     if not phone and not user:
@@ -82,7 +88,7 @@ def conversation_for(*, address: str, phone: str | None, user: str | None, profi
     client = clients[0]
     if len(clients) > 1:  # this message shows that two records are one person
         by_user_id, by_phone = clients if client.user_id == user else reversed(clients)
-        if _merge(by_user_id, into=by_phone):
+        if not by_user_id.phone and merge_if_idle(by_user_id, into=by_phone):
             client = Client.objects.get(pk=by_phone.pk)
         else:
             client = by_user_id
@@ -117,10 +123,8 @@ def _learn(client: Client, *, phone: str | None, user: str | None, profile_name:
         client.save(update_fields=["phone", "user_id", "profile_name", "search_text"])
 
 
-def _merge(client: Client, *, into: Client) -> bool:
-    """Joins a client known only by user id to the one with their phone. False if it must wait for a later message."""
-    if client.phone:
-        return False
+def merge_if_idle(client: Client, *, into: Client) -> bool:
+    """Joins two records that a message has shown to be one person. Returns False if their chats do not allow it now."""
     source, target = merging.lock_conversations(client, into)
     if any(chat and chat.ready_at for chat in (source, target)):  # a turn is under way, or about to be
         return False

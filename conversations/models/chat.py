@@ -7,7 +7,8 @@ from typing import Self
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.db import connection, models
-from django.db.models import Q
+from django.db.models import F, Q, Value
+from django.db.models.expressions import CombinedExpression
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -177,7 +178,7 @@ class Message(models.Model):
         QUEUED = "queued", _("Queued")
         SENDING = "sending", _("Sending")
         UNKNOWN = "unknown", _("Not confirmed")
-        ACCEPTED = "accepted", _("Accepted by Twilio")
+        ACCEPTED = "accepted", _("Accepted by the provider")
         SENT = "sent", _("Sent")
         DELIVERED = "delivered", _("Delivered")
         READ = "read", _("Read")
@@ -257,8 +258,9 @@ class Message(models.Model):
 
     @property
     def said(self) -> str:
-        """Its words, typed or spoken."""
-        return join_filled("\n", [self.text, self.info.transcript])
+        """Its words, typed or spoken. One that the customer deleted has none."""
+        info = self.info
+        return "" if info.was_deleted else join_filled("\n", [self.text, info.transcript])
 
     @property
     def info(self) -> Details:
@@ -289,6 +291,12 @@ class Message(models.Model):
     def add_contact(self, text: str) -> None:
         self._add_details(Details(contact=join_filled("\n", [self.info.contact, text])))
 
+    def mark_edited(self) -> None:
+        self._add_details(Details(was_edited=True))
+
+    def mark_deleted(self) -> None:
+        self._add_details(Details(was_deleted=True))
+
     def mark_retried(self) -> None:
         self._add_details(Details(retried=True))
 
@@ -296,8 +304,10 @@ class Message(models.Model):
         self._add_details(Details(fell_back_to_numbers=True))
 
     def _add_details(self, more: Details) -> None:
+        """In SQL, because a turn and a webhook may each add some to the same message at once."""
         self.details = self.details | more.stored()
-        self.save(update_fields=["details"])
+        merged = CombinedExpression(F("details"), "||", Value(more.stored(), models.JSONField()))
+        Message.objects.filter(pk=self.pk).update(details=merged)
 
 
 def _attachment_path(_attachment: "Attachment", _name: str) -> str:

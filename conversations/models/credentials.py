@@ -25,9 +25,12 @@ class Credential(models.Model):
 
     @classmethod
     def put(cls, values: Mapping[str, str]) -> None:
+        """One that has not changed keeps its date."""
+        saved = {row.name: row.read() for row in cls.objects.all()}
         rows = [
             cls(name=name, value=value if name in credentials.NOT_SECRET else encryption.encrypt(value))
             for name, value in values.items()
+            if value != saved.get(name)
         ]
         Credential.objects.bulk_create(
             rows, update_conflicts=True, unique_fields=["name"], update_fields=["value", "saved_at"]

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import TypeAdapter, model_validator
 
 from skills_app.tools import UNCHECKED, Call, Option
+
+LONGEST_AD_FIELD = 600
 
 
 class Layout(StrEnum):
@@ -32,6 +34,13 @@ class Ad:
     body: str
     url: str
 
+    @classmethod
+    def of(cls, headline: str, body: str, url: str) -> Self | None:
+        """None if all are empty. Staff are shown the address as a link, so only one on the web is kept."""
+        url = url if url.startswith(("https://", "http://")) else ""
+        parts = [part[:LONGEST_AD_FIELD] for part in (headline, body, url)]
+        return cls(*parts) if any(parts) else None
+
 
 @dataclass(frozen=True)
 class Quoted:
@@ -40,6 +49,14 @@ class Quoted:
     id: int
     kind: str
     text: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """An address in a message of ours, which a channel may show as a button."""
+
+    url: str
+    label: str
 
 
 @dataclass(frozen=True)
@@ -115,6 +132,7 @@ class Details:
     replied_to: str = ""  # the provider's id of the message that it quotes
     location: Location | None = None
     forwarded: bool = False
+    is_an_edit: bool = False  # its text replaces that of the message which it quotes
     ad: Ad | None = None
     # An Intent that its words do not give: the provider took it as an opt-out or an opt-in, it taps a template's stop
     # button, or it is "other" because it only looks like a command.
@@ -125,14 +143,18 @@ class Details:
     recovered: bool = False  # it was fetched later, so it may be older than messages with a lower id
     quote: Quoted | None = None
     quotes_another_chat: bool = False
+    was_edited: bool = False  # a later message has its new text
+    was_deleted: bool = False  # by the customer. Staff can still read it, and the model cannot.
     choice: Choice | None = None
     transcript: str = ""  # of a voice note
-    not_transcribed: bool = False  # the service failed
+    not_transcribed: bool = False  # it failed, or the note is too long or has no speech
     contact: str = ""  # the name and numbers on a contact card
 
     # About a message of ours.
     layout: str = ""  # a Layout, when it has options
     fell_back_to_numbers: bool = False  # the provider refused that layout, so the options left as numbered text
+    link: Link | None = None
+    asks_for_a_location: bool = False
     template: FilledTemplate | None = None
     stand_in: StandIn | None = None
     perishable: Perishable | None = None

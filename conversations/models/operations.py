@@ -94,6 +94,7 @@ class Job(models.Model):
     class Lane(models.TextChoices):
         IMPORT = "import"
         SCENARIOS = "scenarios"
+        DOWNLOAD = "download"
 
     class Status(models.TextChoices):
         QUEUED = "queued", _("Queued")
@@ -139,7 +140,7 @@ class OptionsTemplate(models.Model):
 
 
 class ErasedMessage(models.Model):
-    """Twilio still lists an erased message. Its id alone stays, so that the backfill does not bring it back."""
+    """A provider may still list or resend an erased message. Its id alone stays, so that it is not stored again."""
 
     sid = models.CharField(max_length=200, primary_key=True)
     erased_at = models.DateTimeField(default=timezone.now)

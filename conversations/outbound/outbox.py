@@ -7,7 +7,7 @@ from django.db import transaction
 from common.text import clean, one_line
 from conversations import channels, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Turn
-from conversations.models.details import Details, Layout
+from conversations.models.details import Details, Layout, Link
 from conversations.options import Option
 from conversations.outbound import formatting, layout
 from skills_app.tools import Staged, StagedFile
@@ -63,7 +63,7 @@ def staged_rows(
 ) -> list[Message]:
     if staged.file:
         return [_file_row(conversation, staged.file, staged.text, author=author, turn=turn)]
-    return rows(
+    messages = rows(
         conversation,
         staged.text,
         business=business,
@@ -73,6 +73,10 @@ def staged_rows(
         fact=staged.fact,
         turn=turn,
     )
+    link = Link(*staged.link) if staged.link else None
+    for last in messages[-1:]:
+        last.details |= Details(link=link, asks_for_a_location=staged.asks_for_a_location).stored()
+    return messages
 
 
 def _file_row(conversation: Conversation, file: StagedFile, caption: str, *, author: str, turn: Turn) -> Message:

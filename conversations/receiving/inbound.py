@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError, OperationalError, transaction
+from django.db.models import Q
 from django.utils import timezone
 from psycopg.errors import LockNotAvailable
 
@@ -116,12 +117,32 @@ def add(conversation: Conversation, inbound: Inbound, *, to_answer: bool = True)
     )
     for file in inbound.media:
         message.attachments.create(url=file.url, content_type=file.content_type, name=file.name)
+    if details.is_an_edit and (original := conversation.messages.inbound().filter(sid=details.replied_to).first()):
+        original.mark_edited()
+        if original.kind == Kind.TEXT:  # a file is still to be read, whatever its caption
+            transitions.message_withdrawn(conversation, original)
     if message.kind == Kind.TEXT and intents.of(message.text) in (Intent.OPT_OUT, Intent.OPT_IN):
         _mark_if_it_is_an_answer(message)
     elif message.kind == Kind.BUTTON and intents.of_message(message) == Intent.OTHER and _taps_a_stop_button(message):
         message.record_consent(Intent.STOP_OFFERS.value)
     transitions.customer_wrote(conversation, message)
     return message
+
+
+@transaction.atomic
+def delete(sid: str, *, phone: str | None, user_id: str | None) -> None:
+    """Marks a message that its sender has deleted. If it has not reached us yet, it is dropped when it does."""
+    message = Message.objects.inbound().filter(sid=sid).first()
+    if message is None:
+        ErasedMessage.objects.get_or_create(sid=sid)
+        return
+    conversation = Conversation.lock_for(message)
+    if conversation.client in identity.clients_known_as(phone=phone, user=user_id):
+        # The message and its edits are one message to the customer.
+        edits = Q(details__is_an_edit=True, details__replied_to=sid)
+        for version in conversation.messages.inbound().filter(Q(sid=sid) | edits):
+            version.mark_deleted()
+            transitions.message_withdrawn(conversation, version)
 
 
 def _mark_if_it_is_an_answer(message: Message) -> None:

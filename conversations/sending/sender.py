@@ -38,6 +38,7 @@ MAY_ARRIVE_FOR = timedelta(minutes=3)
 MOST_UNCONFIRMED_ATTEMPTS = 4  # fewer than other attempts, because each of these may have reached the customer
 LONGEST_PAUSE = timedelta(seconds=20)
 GIVE_UP_CHECKING = timedelta(minutes=10)
+WAIT_FOR_A_STATUS = timedelta(seconds=30)
 log = structlog.get_logger()
 
 
@@ -159,7 +160,8 @@ def _send(channel: Channel, message: Message) -> Receipt | None:
         log.warning("send_outcome_unknown", conversation=message.conversation_id, message=message.pk)
         ended = {} if error.may_still_arrive else {"may_arrive_until": None}
         OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN, **ended)
-        _channel_is_down(message, str(error))
+        if channel.can_find:
+            _channel_is_down(message, str(error))
     except Exception:
         log.exception("send_crashed", conversation=message.conversation_id, message=message.pk)
         OUTBOX.postpone(message, PAUSES_BEFORE_CHECKS[0], status=Status.UNKNOWN, may_arrive_until=None)
@@ -205,6 +207,9 @@ def _after_a_refusal(message: Message, failure: SendFailure) -> None:
 def _check(channel: Channel, message: Message) -> Receipt | None:
     """Looks for a message that may have left. It is queued again only once it surely has not."""
     assert message.attempted_at
+    if not channel.can_find:
+        _wait_for_a_status(message)
+        return None
     try:
         if receipt := channel.find(message):
             return receipt
@@ -228,6 +233,17 @@ def _check(channel: Channel, message: Message) -> Receipt | None:
     else:
         _give_up(message, SendFailure(FailureReason.UNCONFIRMED))
     return None
+
+
+def _wait_for_a_status(message: Message) -> None:
+    """Gives a status time to show that the message left, and then leaves it to staff. It is never sent again.
+
+    The wait is counted from the first look, because no status could reach us if we were down until now.
+    """
+    if message.checks == 0 or clock.is_ahead(message.may_arrive_until, longest=MAY_ARRIVE_FOR):
+        OUTBOX.postpone(message, WAIT_FOR_A_STATUS, checks=message.checks + 1)
+    else:
+        _give_up(message, SendFailure(FailureReason.UNCONFIRMED))
 
 
 def _channel_is_down(message: Message, cause: str) -> bool:

@@ -19,13 +19,21 @@ MARKED = re.compile(r"(?<![\w*~/])([*_~])(?=\S)([^\n*_~]+?)(?<=\S)\1(?!\w)")
 
 @register.filter
 def send_failure(message: Message) -> str:
-    return channels.of(message.conversation).explain(message.error_code)
+    return channels.explain(message.error_code, message.conversation)
 
 
 @register.filter
 def hold_up(message: Message) -> str:
     """Why a message in the outbox has not left, and what happens next. Empty until a try has failed."""
     provider = {"provider": channels.live().provider}
+    if message.status == Message.Status.UNKNOWN and not channels.live().can_find:
+        return (
+            _(
+                "%(provider)s did not say whether it left. It is not sent again by itself. "
+                "If no word comes, it is marked as failed and a person is called."
+            )
+            % provider
+        )
     if message.status == Message.Status.UNKNOWN:
         return (
             _(

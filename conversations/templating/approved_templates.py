@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -31,7 +32,9 @@ def sync() -> int:
     fetched = channels.live().fetch_templates()
     with transaction.atomic():
         gone = Template.objects.filter(sid__in=known - {template.sid for template in fetched})
-        gone.exclude(submitted_at__gte=began - TIME_TO_BE_LISTED).delete()
+        gone = gone.exclude(submitted_at__gte=began - TIME_TO_BE_LISTED)
+        _follow_to_new_ids(gone, fetched)
+        gone.delete()
         stored = (
             Template.objects.select_for_update(no_key=True).exclude(sid=None).order_by("pk").in_bulk(field_name="sid")
         )
@@ -39,6 +42,26 @@ def sync() -> int:
             _compare(template, stored.get(template.sid))
         Template.objects.bulk_create(fetched, update_conflicts=True, unique_fields=["sid"], update_fields=COPIED)
     return len(approved())
+
+
+def _follow_to_new_ids(gone: QuerySet[Template], fetched: list[Template]) -> None:
+    """Another provider lists the same template under another id. It keeps its purpose and its campaigns."""
+    stored_ids = set(Template.objects.values_list("sid", flat=True))
+    new = {(one.name, one.language, one.body): one.sid for one in fetched if one.sid not in stored_ids}
+    for template in gone.all():
+        if sid := new.pop((template.name, template.language, template.body), None):
+            Template.objects.filter(pk=template.pk).update(sid=sid)
+
+
+@transaction.atomic
+def report(sid: str, **changes: str) -> None:
+    """Records a change that the provider announced, of status or of category. An unknown template is fetched soon."""
+    stored = Template.objects.select_for_update(no_key=True).filter(sid=sid).first()
+    if stored is None:
+        sync_if_connected.run_within(timedelta(minutes=1))
+        return
+    Template.objects.filter(pk=stored.pk).update(**changes)
+    _compare(Template.objects.get(pk=stored.pk), stored)
 
 
 def _compare(fetched: Template, stored: Template | None) -> None:

@@ -6,7 +6,14 @@ announces an event.
 """
 
 from conversations.transitions.of_merges import absorb, move_to_client
-from conversations.transitions.of_messages import customer_wrote, message_queued, opt_in, opt_out
+from conversations.transitions.of_messages import (
+    customer_wrote,
+    message_queued,
+    message_withdrawn,
+    number_changed,
+    opt_in,
+    opt_out,
+)
 from conversations.transitions.of_staff import (
     assign,
     client_blocked,
@@ -43,7 +50,9 @@ __all__ = [
     "hand_back",
     "held_reply_withdrawn",
     "message_queued",
+    "message_withdrawn",
     "move_to_client",
+    "number_changed",
     "opt_in",
     "opt_out",
     "request_handoff",

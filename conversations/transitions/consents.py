@@ -1,6 +1,7 @@
 """Who has agreed to be sent offers, and who has refused them. Having written in is neither."""
 
 from collections.abc import Collection
+from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -12,6 +13,7 @@ from conversations.events import MergingClients
 from conversations.models import Client, Consent, Refusal
 
 BATCH = 2000
+WHOLE_SECONDS = timedelta(seconds=1)  # WhatsApp's times have no fraction
 Way = Consent.Way
 
 
@@ -34,6 +36,22 @@ def refuse(client_id: int, how: Way, *, user: User | None = None) -> None:
     last = Refusal.objects.filter(client=client_id).first()
     if had_agreed or last is None or last.how != how:
         Refusal.objects.create(client_id=client_id, at=now, how=how, user=user)
+
+
+@transaction.atomic
+def resume(client_id: int, *, at: datetime) -> None:
+    """For a client who lets marketing through again inside WhatsApp, at this time by WhatsApp's clock.
+
+    That is no consent in itself. It only brings back the one that their stop ended, if they refused in no other way.
+    """
+    list(Client.objects.filter(pk=client_id).select_for_update(no_key=True).values("pk"))
+    ended = Consent.objects.filter(client=client_id).order_by("-given_at").first()
+    if ended is None or ended.withdrawn_at is None:
+        return
+    since = Refusal.objects.filter(client=client_id, at__gte=ended.withdrawn_at)
+    still_stands = since.filter(~Q(how=Way.WHATSAPP) | Q(at__gt=at + WHOLE_SECONDS))
+    if ended.withdrawn_how == Way.WHATSAPP and not still_stands.exists():
+        give(client_id, Way(ended.given_how), evidence=ended.evidence, user=ended.user)
 
 
 def have_said_no() -> QuerySet[Client]:

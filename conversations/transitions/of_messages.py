@@ -51,6 +51,30 @@ def customer_wrote(conversation: Conversation, message: Message) -> None:
         wakeups.conversations()
 
 
+def message_withdrawn(conversation: Conversation, message: Message) -> None:
+    """If the customer deletes or replaces a message that has no answer yet, it gets none.
+
+    A turn that is reading it loses its lease, and a draft that answers it is replaced.
+    """
+    draft = drafts.pending(conversation)
+    if draft and draft.turn_id == message.turn_id:
+        drafts.replace(draft)
+    elif not message.pending:
+        return
+    Message.objects.filter(pk=message.pk).update(pending=False)
+    with saving(conversation):
+        conversation.lease = None
+        conversation.lease_until = None
+        conversation.attempts = min(conversation.attempts, 1)  # that turn did not crash
+        make_ready(conversation)
+    wakeups.conversations()
+
+
+def number_changed(conversation: Conversation, address: str) -> None:
+    with saving(conversation):
+        conversation.address = address
+
+
 def message_queued(conversation: Conversation, message: Message) -> None:
     with saving(conversation):
         show_as_latest(conversation, message)

@@ -106,7 +106,7 @@ def transcript(earlier: list[Message], pending: list[Message], media: dict[int, 
         if message.pending and (quote := message.info.quote) and quote.id in quoted_files:
             caption = {"type": "text", "text": "[the file above is the one that their next message replies to]"}
             entries[-1]["content"] += [*quoted_files.pop(quote.id), caption]
-        files = media.get(message.pk, []) if message.inbound else []
+        files = media.get(message.pk, []) if message.inbound and not message.info.was_deleted else []
         entries[-1]["content"] += [*files, {"type": "text", "text": describe(message, shown=bool(files))}]
     if entries[0]["role"] == "assistant":  # the API wants the user to speak first
         entries.insert(0, {"role": "user", "content": [{"type": "text", "text": "[Earlier messages are not shown.]"}]})
@@ -121,6 +121,11 @@ def describe(message: Message, *, shown: bool = False) -> str:
 
 def _remarks(message: Message, shown: bool) -> Iterator[str]:
     info = message.info
+    if info.was_deleted:
+        yield "they deleted this message"
+        return
+    if info.was_edited:
+        yield "they later edited this message"
     if message.author == Message.Author.STAFF:
         yield "written by a member of staff"
     elif message.kind == Kind.TEMPLATE:
@@ -136,7 +141,9 @@ def _remarks(message: Message, shown: bool) -> Iterator[str]:
     elif info.tapped:
         yield f"tapped a button with id {info.tapped}"
 
-    if info.quote:
+    if info.is_an_edit:
+        yield "they edited an earlier message, and this text replaces it"
+    elif info.quote:
         what = "an earlier photo or file " if info.quote.kind == Kind.MEDIA else ""
         yield f"in reply to {what}{json.dumps(info.quote.text, ensure_ascii=False)}"
     if info.ad:

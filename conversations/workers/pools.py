@@ -52,4 +52,4 @@ TURNS = Pool("turn", 150)
 SENDS = Pool("send", 16)
 CHORES = Pool("chore", 8)
 WEBHOOKS = Pool("webhook", 4)
-SCENARIO_RUNS = Pool("scenarios", 1)
+JOBS = Pool("job", 2)  # a run of scenarios, and a download

@@ -108,6 +108,12 @@ def stop_after_a_restore() -> int:
     return under_way.update(status=Status.PAUSED, stopped_because=Campaign.Stop.RESTORED)
 
 
+def cancel_those_begun() -> int:
+    """After a restore, where no list shows whom they have reached since. Resuming one would write to those again."""
+    begun = Campaign.objects.filter(stopped_because=Campaign.Stop.RESTORED, pk__in=Recipient.objects.values("campaign"))
+    return begun.filter(status=Status.PAUSED).update(status=Status.CANCELLED)
+
+
 def pass_over_those_reached(listed: list[Listed]) -> None:
     """After a restore, marks the recipients to whom the provider lists the campaign, so that resuming repeats none."""
     by_phone = defaultdict(list)

@@ -53,7 +53,7 @@ def groups(campaign: Campaign) -> dict[str, Group]:
 
 def _remark(outcome: Outcome, campaign: Campaign) -> str:
     if outcome.has_failed:
-        return channels.live().explain(outcome.error_code)
+        return channels.explain(outcome.error_code)
     if outcome.has_left:
         return str(Message.Status(outcome.status).label)
     return f"{_('Left out') if outcome.was_left_out else _unsent(campaign)}. {_why(outcome.recipient.why)}"

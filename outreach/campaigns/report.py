@@ -106,7 +106,7 @@ def of(everybody: list[Outcome]) -> CampaignReport:
 def causes_of_failure(everybody: list[Outcome]) -> list[tuple[str, int]]:
     """The commonest, each with how many people it kept the message from."""
     codes = Counter(one.error_code for one in everybody if one.has_failed)
-    return [(channels.live().explain(code), count) for code, count in codes.most_common(MOST_CAUSES)]
+    return [(channels.explain(code), count) for code, count in codes.most_common(MOST_CAUSES)]
 
 
 def failures_among_the_latest(campaign: Campaign, count: int) -> int:

@@ -29,7 +29,7 @@ class ListedCustomer(Customer):
 
     def send(self, text="", **fields):
         record = fake.Record(fake.SENDER, text or fields.get("ButtonText", ""), sender=self.address)
-        self.twilio.records.append(record)
+        self.provider.records.append(record)
         super().send(text, MessageSid=record.sid, **fields)
 
 

@@ -59,10 +59,10 @@ class _Handler(BaseHTTPRequestHandler):
             }.items():
                 self.send_header(*header)
             self.end_headers()
-            self.wfile.write(content)
+            self.wfile.write(b"" if self.command == "HEAD" else content)
             self.close_connection = response.headers.get("Connection") == "close"
 
-    do_POST = do_DELETE = do_GET
+    do_POST = do_HEAD = do_DELETE = do_GET
 
     def handle(self):
         with contextlib.suppress(ConnectionError):

@@ -10,6 +10,8 @@ from datetime import UTC, datetime
 from email.utils import format_datetime
 from urllib.parse import urlencode
 
+from twilio.request_validator import RequestValidator
+
 from tests.fakes.http import DropLine, Response, StandIn
 
 ACCOUNT, TOKEN, SENDER = "AC" + "7" * 32, "test-twilio-token", "whatsapp:+14155550123"
@@ -64,11 +66,34 @@ class Refusal(Exception):
 
 
 class Twilio(StandIn):
+    name = "Twilio"
+    busy, limit_reached = error(20429, 429), 63018
+
     def reset(self):
         self.records, self.faults, self.refused, self.typing = [], [], [], []
         self.contents, self.files, self.account_type = {}, {}, "Full"
         self.answers_all, self.on_content, self.approval_faults = None, None, []
         self.lists, self.makes_content, self.page_size, self.on_send = True, True, 3, None
+
+    @property
+    def environment(self):
+        account = {"TWILIO_ACCOUNT_SID": ACCOUNT, "TWILIO_AUTH_TOKEN": TOKEN, "TWILIO_WHATSAPP_FROM": SENDER}
+        return {**account, "TWILIO_API_BASE_URL": self.url}
+
+    def deliver(self, server, address, text, *, message_id=None, tapping=None, **fields):
+        if tapping:
+            fields |= {"ButtonPayload": tapping.options[0][0], "OriginalRepliedMessageSid": tapping.sid}
+        form = {"AccountSid": ACCOUNT, "MessageSid": message_id or sid(), "From": address, "To": SENDER, "Body": text}
+        return self.post(server, f"{server.url}/webhook/whatsapp", form | fields)
+
+    def report(self, server, record, name, code=None):
+        form = {"MessageSid": record.sid, "MessageStatus": name, **({"ErrorCode": str(code)} if code else {})}
+        return self.post(server, record.form["StatusCallback"].partition("#")[0], form)
+
+    def post(self, server, url, form):
+        headers = {"X-Twilio-Signature": RequestValidator(TOKEN).compute_signature(url, form)}
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        return server.post(url.removeprefix(server.url), urlencode(form), headers)
 
     def to(self, address):
         return [record for record in self.records if record.to == address]
@@ -177,7 +202,7 @@ class Twilio(StandIn):
         if "ContentSid" in form:
             self._render(record, form)
         _require(record.text.strip() or "MediaUrl" in form, 21602, "empty")
-        _require(_units(record.text) <= 1600, 21617, "too long")
+        _require(units(record.text) <= 1600, 21617, "too long")
         return record
 
     def _render(self, record, form):
@@ -195,11 +220,11 @@ class Twilio(StandIn):
         record.options = [(filled(row["id"]), filled(row.get("title") or row["item"])) for row in rows]
         titles = [title for _, title in record.options]
         count, length = (10, 24) if record.is_list else (3, 20)
-        _require(len(set(titles)) == len(titles) <= count and _units(record.text) <= 1024, 21656, "options")
-        _require(all(_units(title) <= length for title in titles), 21656, "a title")
+        _require(len(set(titles)) == len(titles) <= count and units(record.text) <= 1024, 21656, "options")
+        _require(all(units(title) <= length for title in titles), 21656, "a title")
 
 
-def _units(text):
+def units(text):
     return len(text.encode("utf-16-le")) // 2
 
 

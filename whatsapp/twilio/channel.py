@@ -3,15 +3,18 @@ from datetime import datetime, timedelta
 
 from django.core.checks import CheckMessage
 from django.urls import URLPattern
+from django.utils.translation import gettext as _
 
 from common.diagnosis import Check
-from conversations.channels.base import Listed, LiveChannel, Receipt, SendFailure
+from conversations.channels.base import Instructions, Listed, LiveChannel, Receipt, SendFailure
 from conversations.models import Message, Template
-from whatsapp.twilio import client, errors, lookups, media, recovery, sending, setup, signatures, templates, webhooks
+from whatsapp.twilio import client, errors, lookups, recovery, sending, setup, signatures, templates, webhooks
 
 
 class Twilio(LiveChannel):
     provider = "Twilio"
+    needs = setup.NEEDS
+    causes = errors.CAUSES
 
     def send(self, message: Message, last_check: Callable[[], None] = lambda: None) -> Receipt:
         return sending.send(message, last_check)
@@ -29,14 +32,11 @@ class Twilio(LiveChannel):
     def show_typing(self, message: Message) -> None:
         sending.show_typing(message)
 
-    def explain(self, code: int | None) -> str:
-        return errors.explain(code)
-
     def window_closed(self) -> SendFailure:
         return errors.failure_for(errors.OUTSIDE_WINDOW)
 
     def download(self, url: str, *, most_bytes: int) -> bytes:
-        return media.download(url, most_bytes=most_bytes)
+        return client.download(url, most_bytes=most_bytes)
 
     def fetch_templates(self) -> list[Template]:
         return templates.fetch()
@@ -62,8 +62,11 @@ class Twilio(LiveChannel):
     def recover_missed(self) -> timedelta | None:
         return recovery.recover_missed()
 
-    def is_connected(self) -> bool:
-        return client.connected()
+    def connect(self) -> None:
+        setup.connect()
+
+    def heard_at(self) -> datetime | None:
+        return signatures.heard_at()
 
     def routes(self) -> list[URLPattern]:
         return webhooks.ROUTES
@@ -77,14 +80,14 @@ class Twilio(LiveChannel):
     def account_problem(self) -> str:
         return setup.account_problem()
 
-    def setup_hint(self) -> str:
-        return setup.hint()
+    def instructions(self) -> Instructions:
+        return setup.instructions()
 
     def settings_problems(self) -> list[CheckMessage]:
         return setup.settings_problems()
 
     def account_checks(self) -> dict[str, Check]:
-        return {"Twilio": setup.check_account, "Sender": setup.check_sender}
+        return {"Twilio": setup.check_account, _("Sender"): setup.check_sender}
 
     def warm_up(self) -> None:
         client.warm_up()

@@ -7,18 +7,18 @@ import time
 from datetime import datetime, timedelta
 from typing import Any
 
+import urllib3
 from django.conf import settings
 from django.utils.http import parse_http_date_safe
 from requests import RequestException
-from requests.adapters import HTTPAdapter
 from twilio.base.exceptions import TwilioException
 from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
 from common import credentials
 from skills_app.waiting import release_connection
+from whatsapp import http
 
-TIMEOUT = 10
 API = "https://api.twilio.com"
 # ValueError is how the SDK reports a body that is not JSON.
 ERRORS = (TwilioException, RequestException, ValueError)
@@ -73,14 +73,18 @@ def time_of(listed: Any) -> datetime:
     return at
 
 
+def download(url: str, *, most_bytes: int) -> bytes:
+    """Returns a customer's file. Our credentials go with the request only if it is to Twilio's own host."""
+    url = rebased(url)
+    account = f"{credentials.get('TWILIO_ACCOUNT_SID')}:{credentials.get('TWILIO_AUTH_TOKEN')}"
+    headers = urllib3.make_headers(basic_auth=account) if url.startswith(rebased(f"{API}/")) else {}
+    return http.download(
+        url, headers=headers, most_bytes=most_bytes, from_a_stand_in=bool(settings.TWILIO_API_BASE_URL)
+    )
+
+
 @functools.cache
 def _client(account: str, token: str, api: str) -> Any:
-    http = _Http(timeout=TIMEOUT)
-    # Proxies and certificates are read from the environment once, where requests would read them at every call.
-    found = http.session.merge_environment_settings(api, {}, None, None, None)
-    http.session.proxies = found["proxies"]
-    http.session.verify = found["verify"]
-    http.session.trust_env = False
-    for scheme in ("https://", "http://"):
-        http.session.mount(scheme, HTTPAdapter(pool_maxsize=50))
-    return Client(account, token, http_client=http)
+    transport = _Http(timeout=http.TIMEOUT)
+    http.prepare_for_many_threads(transport.session, api)
+    return Client(account, token, http_client=transport)

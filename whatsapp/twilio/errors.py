@@ -1,5 +1,6 @@
 """Twilio's error codes as neutral reasons and in plain words, whether they come in an answer or in a callback."""
 
+import json
 from http import HTTPStatus
 
 from django.utils.translation import gettext_lazy as _
@@ -68,12 +69,6 @@ def failure_for(code: int | None, *, http_status: int | None = None) -> SendFail
     return SendFailure(FailureReason.REFUSED, code)
 
 
-def explain(code: int | None) -> str:
-    if code is None:
-        return str(_("Twilio did not confirm it. It may not have left, and it is not sent again by itself."))
-    return f"{CAUSES.get(code, _('Twilio could not deliver it.'))} ({code})"
-
-
 def http_status_of(error: Exception) -> int | None:
     """Returns the HTTP status of an SDK error. For a failed list, the SDK has it only in the error's last argument."""
     return getattr(error, "status", None) or (getattr(error.args[-1], "status_code", None) if error.args else None)
@@ -83,3 +78,11 @@ def cause_of(error: Exception) -> str:
     """Returns a short cause that is safe to log. The error's own text has URLs, which hold phone numbers."""
     status = http_status_of(error)
     return f"HTTP {status}" if status else type(error).__name__
+
+
+def message_of(error: Exception) -> str:
+    """Returns Twilio's own words about a failed list, if it gave any."""
+    try:
+        return f"Twilio: {json.loads(error.args[-1].text)['message']}"
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return ""

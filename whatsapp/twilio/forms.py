@@ -17,7 +17,6 @@ CONSENT = {"STOP": Intent.OPT_OUT, "START": Intent.OPT_IN}
 MOST_FILES = 30
 LONGEST_FIELD = 200  # as the columns for an address, a SID and a profile name
 LONGEST_CONTENT_TYPE = 120
-LONGEST_AD_FIELD = 600
 FILE_NAME = re.compile(r"[^\n]+\.[A-Za-z][A-Za-z0-9]{1,4}")
 DEGREES = re.compile(r"-?[0-9]{1,3}([.,][0-9]+)?")
 
@@ -45,7 +44,7 @@ def parse(posted: Mapping[str, Any]) -> Inbound | None:
         location=_location(form),
         replied_to=form.get("OriginalRepliedMessageSid"),
         forwarded=form.get("Forwarded") == "true",
-        ad=_ad(form),
+        ad=Ad.of(form.get("ReferralHeadline"), form.get("ReferralBody"), form.get("ReferralSourceUrl")),
         consent=CONSENT.get(form.get("OptOutType"), ""),
         form=form.fields,
     )
@@ -86,13 +85,6 @@ def _files(form: _Form) -> tuple[InboundFile, ...]:
         if is_document:
             return (files[0]._replace(name=form.get("Body")[-LONGEST_FIELD:]),)
     return tuple(files)
-
-
-def _ad(form: _Form) -> Ad | None:
-    headline, body, url = (form.get(f"Referral{name}")[:LONGEST_AD_FIELD] for name in ("Headline", "Body", "SourceUrl"))
-    if not url.startswith(("https://", "http://")):  # staff are shown it as a link
-        url = ""
-    return Ad(headline, body, url) if headline or body or url else None
 
 
 def _kind(declared: str, text: str, details: Details, files: tuple[InboundFile, ...]) -> str:

@@ -11,7 +11,6 @@ from django.conf import settings
 from django.urls import reverse
 from requests import ReadTimeout
 from twilio.base.exceptions import TwilioRestException
-from urllib3.exceptions import MaxRetryError, SSLError
 
 from common import credentials
 from conversations.channels.base import FailureReason, OutcomeUnknown, Receipt, SendFailed, SendFailure
@@ -19,6 +18,7 @@ from conversations.models import Business, Message
 from conversations.outbound import layout
 from conversations.sending import files
 from skills_app.waiting import in_thread
+from whatsapp import http
 from whatsapp.twilio import buttons, errors
 from whatsapp.twilio.client import ERRORS, client, connected
 from whatsapp.twilio.setup import RETRY_OVERRIDE
@@ -93,16 +93,7 @@ def _create(message: Message, last_check: LastCheck, content: dict[str, Any]) ->
             raise OutcomeUnknown(errors.cause_of(error), may_still_arrive=error.status in TIMEOUTS) from error
         raise SendFailed(errors.failure_for(error.code, http_status=error.status)) from error
     except ERRORS as error:
-        if _never_connected(error):
+        if http.never_connected(error):
             raise SendFailed(SendFailure(FailureReason.UNAVAILABLE)) from error
         raise OutcomeUnknown(errors.cause_of(error), may_still_arrive=isinstance(error, ReadTimeout)) from error
     return receipt_for(made)
-
-
-def _never_connected(error: Exception) -> bool:
-    """Returns whether the request failed before connecting, so that the message surely did not leave.
-
-    Requests wraps such a failure in MaxRetryError. It wraps TLS errors too, but those can come after the request.
-    """
-    wrapped = error.args[0] if error.args else None
-    return isinstance(wrapped, MaxRetryError) and not isinstance(wrapped.reason, SSLError)

@@ -1,11 +1,12 @@
 """Helps the owner connect Twilio: what to paste there, and what is still wrong."""
 
+import contextlib
 import re
 from datetime import timedelta
 from http import HTTPStatus
 
 from django.conf import settings
-from django.core.checks import CheckMessage, Error, Warning
+from django.core.checks import CheckMessage, Error
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,11 +14,29 @@ from django.utils.translation import gettext_lazy
 
 from common import credentials
 from common.diagnosis import Doubt, SetupProblem
+from common.text import join_filled
+from conversations.channels.base import Instructions
 from conversations.models import Marker
 from whatsapp.twilio.client import ERRORS, client, connected
-from whatsapp.twilio.errors import http_status_of
+from whatsapp.twilio.errors import http_status_of, message_of
 
-SETTINGS = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_WHATSAPP_FROM")
+SENDER = r"whatsapp:\+[0-9]{8,15}"
+NEEDS = (
+    credentials.Needed(
+        "TWILIO_ACCOUNT_SID",
+        "Account SID",
+        gettext_lazy("On the first page of Twilio's console, under Account Info. It begins with AC."),
+        pattern="AC[0-9a-zA-Z]{32}",
+    ),
+    credentials.Needed("TWILIO_AUTH_TOKEN", "Auth Token", gettext_lazy("Just below the Account SID.")),
+    credentials.Needed(
+        "TWILIO_WHATSAPP_FROM",
+        gettext_lazy("WhatsApp number"),
+        gettext_lazy("That of the sender, with its country code, such as +54 9 11 5555 0100."),
+        pattern=SENDER,
+        tidy=lambda typed: "whatsapp:+" + re.sub("[^0-9]", "", typed),
+    ),
+)
 SANDBOX_SENDER = "whatsapp:+14155238886"
 # Twilio retries only failed connections unless the URL's fragment, which is not signed, says otherwise.
 RETRY_OVERRIDE = "#rc=3&rp=ct,rt,5xx&rt=4000"
@@ -31,23 +50,28 @@ def webhook_url() -> str:
     return f"{settings.PUBLIC_BASE_URL}{reverse('whatsapp')}{RETRY_OVERRIDE}"
 
 
-def hint() -> str:
-    if not connected():
-        return _("Set PUBLIC_BASE_URL and the three TWILIO_ settings on the server, and restart.")
-    return _("Paste this as the sender's webhook in Twilio, then write to your number: %(url)s") % {
-        "url": webhook_url()
-    }
+def instructions() -> Instructions:
+    return Instructions(
+        before=[
+            _("Upgrade your Twilio account. A trial one sends none of our replies."),
+            _("In Twilio's console, register your number under Messaging › Senders › WhatsApp senders."),
+        ],
+        after=[_("Edit that sender, and paste this address as its webhook for incoming messages, with method POST.")],
+        to_paste={_("Webhook address"): webhook_url()},
+    )
 
 
 def settings_problems() -> list[CheckMessage]:
-    missing = [name for name in SETTINGS if not credentials.get(name)]
-    if 0 < len(missing) < len(SETTINGS):
-        advice = "Until all three are set, only the simulator works."
-        return [Warning(f"Twilio is missing {', '.join(missing)}.", hint=advice, id="conversations.W001")]
-    if not missing and not re.fullmatch(r"whatsapp:\+\d{8,15}", credentials.get("TWILIO_WHATSAPP_FROM")):
+    if settings.TWILIO_WHATSAPP_FROM and not re.fullmatch(SENDER, settings.TWILIO_WHATSAPP_FROM):
         advice = "Write it like whatsapp:+14155550100."
         return [Error("TWILIO_WHATSAPP_FROM is not a WhatsApp address.", hint=advice, id="conversations.E001")]
     return []
+
+
+def connect() -> None:
+    check_account()
+    with contextlib.suppress(Doubt):
+        check_sender()
 
 
 def note_whether_it_is_a_trial() -> None:
@@ -63,32 +87,37 @@ def account_problem() -> str:
 
 def check_account() -> str:
     if not connected():
-        raise Doubt("Not set up, so only the simulator works.")
+        raise Doubt(_("Not set up, so only the simulator works."))
     try:
         client().messages.list(limit=1)
     except ERRORS as error:
         if http_status_of(error) == HTTPStatus.UNAUTHORIZED:
-            raise SetupProblem("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.") from error
-        raise SetupProblem("It cannot be reached.") from error
+            problem = _("It refused TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.")
+        else:
+            problem = _("It cannot be reached.")
+        raise SetupProblem(join_filled(" ", [problem, message_of(error)])) from error
     if _is_a_trial():
         raise SetupProblem(str(TRIAL))
-    return "The credentials work."
+    return _("The credentials work.")
 
 
 def check_sender() -> str:
     sender = credentials.get("TWILIO_WHATSAPP_FROM")
+    facts = {"sender": sender}
     if not connected():
-        raise Doubt("Not set up.")
+        raise Doubt(_("Not set up."))
     if sender == SANDBOX_SENDER:
-        raise Doubt("This is Twilio's sandbox: each phone must join it, and again after three days.")
+        raise Doubt(_("This is Twilio's sandbox: each phone must join it, and again after three days."))
     try:
         listed = client().messaging.v2.channels_senders.list(channel="whatsapp")
     except ERRORS as error:
-        raise Doubt(f"Twilio's list of senders could not be read, so {sender} is unverified.") from error
+        raise Doubt(_("Twilio's list of senders could not be read, so %(sender)s is unverified.") % facts) from error
     status = next((str(row.status) for row in listed if row.sender_id == sender), None)
-    if status is None or not status.upper().startswith("ONLINE"):
-        raise SetupProblem(f"{sender} is {status or 'not a WhatsApp sender of this account'}.")
-    return f"{sender} is online."
+    if status is None:
+        raise SetupProblem(_("%(sender)s is not a WhatsApp sender of this account.") % facts)
+    if not status.upper().startswith("ONLINE"):
+        raise SetupProblem(_("%(sender)s is %(status)s.") % (facts | {"status": status}))
+    return _("%(sender)s is online.") % facts
 
 
 def _is_a_trial() -> bool:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import structlog
 from django.conf import settings
@@ -60,6 +60,12 @@ def remember_refusal(cause: str, url: str) -> None:
     Marker.put(REFUSED, cause=cause, url=url, base=settings.PUBLIC_BASE_URL)
 
 
+def heard_at() -> datetime | None:
+    # A recovered message has no AccountSid, and says nothing about the webhook.
+    posted = Message.objects.inbound().filter(details__form__has_key="AccountSid")
+    return posted.order_by("-pk").values_list("created_at", flat=True).first()
+
+
 def signature_problem() -> str:
     """Returns why Twilio's requests are being refused, in words for the owner.
 
@@ -68,10 +74,7 @@ def signature_problem() -> str:
     refusal = Marker.objects.filter(name=REFUSED).first()
     if refusal is None or refusal.data["base"] != settings.PUBLIC_BASE_URL:
         return ""
-    # A recovered message has no AccountSid, and says nothing about the webhook.
-    posted = Message.objects.filter(direction=Message.Direction.IN, details__form__has_key="AccountSid")
-    last_accepted = posted.order_by("-pk").values_list("created_at", flat=True).first()
-    if last_accepted and last_accepted > refusal.at:
+    if (last_accepted := heard_at()) and last_accepted > refusal.at:
         return ""
     causes = {
         "scheme": _("Twilio calls %(url)s, but PUBLIC_BASE_URL has the other scheme (http or https)."),

@@ -61,7 +61,7 @@ def _content_api() -> Iterator[Any]:
         if status == HTTPStatus.BAD_REQUEST:
             raise TemplateRefused(_("Twilio refused it: %(why)s") % {"why": getattr(error, "msg", "")}) from error
         if status == HTTPStatus.UNAUTHORIZED:
-            raise ChannelUnavailable(errors.explain(errors.BAD_CREDENTIALS)) from error
+            raise ChannelUnavailable(str(errors.CAUSES[errors.BAD_CREDENTIALS])) from error
         raise ChannelUnavailable(_("Twilio did not answer. Try again in a moment.")) from error
 
 

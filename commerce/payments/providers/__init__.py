@@ -28,6 +28,10 @@ def problem(name: str) -> str:
     """What is missing before this provider can be used, or nothing."""
     if missing := [setting for setting in NEEDS.get(name, []) if not credentials.get(setting)]:
         return _("Give %(names)s first, in Settings › Connect.") % {"names": ", ".join(missing)}
+    return missing_package(name)
+
+
+def missing_package(name: str) -> str:
     if name in NEEDS and not importlib.util.find_spec(name):
         return _("Install the %(name)s package on the server first.") % {"name": name}
     return ""

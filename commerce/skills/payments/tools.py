@@ -53,7 +53,8 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
     key = "payment_link" if payment.url else "payment_transfer"
     text = business.say(key, ref=order.ref, total=payment.shown(business), url=payment.url, details=details)
-    ctx.stage(Staged(text, topic=topics.instructions(order), durable=True, fact=str(payment.pk)))
+    link = (payment.url, business.say("order_pay")) if payment.url else None
+    ctx.stage(Staged(text, topic=topics.instructions(order), durable=True, fact=str(payment.pk), link=link))
     return state | {"url": payment.url or None, "note": "The instructions go out with this turn. Do not repeat them."}
 
 

@@ -3,14 +3,14 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from common.diagnosis import Check, Doubt, SetupProblem
+from common.diagnosis import Check, run_check
 from config.operations import diagnosis
 from conversations import channels
 from conversations.models import Credential
 
 
 class Command(BaseCommand):
-    help = "Tests the database, the workers, Twilio, Claude, alerts and payments, and prints the webhook URL."
+    help = "Tests the database, the workers, WhatsApp, Claude, alerts and payments, and prints the webhook URL."
     requires_system_checks: list[str] = []  # they are one of its findings
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -32,6 +32,7 @@ class Command(BaseCommand):
         }
         if has_database:
             checks |= {
+                "Secrets": diagnosis.saved_secrets,
                 "Workers": diagnosis.workers,
                 "Backups": diagnosis.backups,
                 "Signatures": diagnosis.signatures,
@@ -47,11 +48,6 @@ class Command(BaseCommand):
             raise CommandError(f"{passed.count(False)} of {len(passed)} checks failed.")
 
     def _run(self, name: str, check: Check) -> bool:
-        try:
-            verdict, text = "ok", check()
-        except Doubt as doubt:
-            verdict, text = "note", str(doubt)
-        except SetupProblem as problem:
-            verdict, text = "FAIL", str(problem)
+        verdict, text = run_check(check)
         self.stdout.write(f"{verdict:<5}{name:<11}{text}")
         return verdict != "FAIL"

@@ -27,3 +27,10 @@ def show_options(ctx: TurnContext, text: str, options: list[Option]) -> Json:
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Each option needs an id of its own.")
     ctx.stage(Staged(formatting.to_whatsapp(text), options, topic=BY_THE_MODEL, by_model=True))
     return {"sent": True, "note": "The question and its options go out with this turn. Do not repeat them."}
+
+
+@skill_tool({"text": text_parameter("The question.", 1000)}, last_word=True)
+def ask_for_address(ctx: TurnContext, text: str) -> Json:
+    """Asks for an address, with a button to send their location where WhatsApp has one. They may type it too."""
+    ctx.stage(Staged(formatting.to_whatsapp(text), topic=BY_THE_MODEL, by_model=True, asks_for_a_location=True))
+    return {"sent": True, "note": "The question goes out with this turn. Do not repeat it."}

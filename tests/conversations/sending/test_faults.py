@@ -9,6 +9,7 @@ import time_machine
 from django.db import connection, transaction
 from django.utils import timezone
 
+from conversations import channels
 from conversations.models import Conversation, Incident, Message
 from conversations.monitoring import incidents
 from conversations.outbound import from_staff, outbox
@@ -19,8 +20,8 @@ from tests.fakes import twilio as fake
 from tests.fakes.claude import calls
 from tests.fakes.http import Response
 from tests.live import eventually
+from whatsapp.http import TIMEOUT
 from whatsapp.twilio import client as twilio_client
-from whatsapp.twilio import errors
 
 pytestmark = pytest.mark.usefixtures("shop")
 OPTIONS = calls("show_options", text="¿Cuál?", options=[{"id": "a", "title": "Girasol"}, {"id": "b", "title": "Oliva"}])
@@ -46,14 +47,14 @@ def slow_send(twilio):
     http = twilio_client.client().http_client
 
     def hang():
-        http.timeout = twilio_client.TIMEOUT  # for the calls after this one
+        http.timeout = TIMEOUT  # for the calls after this one
         may_accept.wait(600)
 
     twilio.faults = [hang]
     http.timeout = 0.3
     yield may_accept
     may_accept.set()
-    http.timeout = twilio_client.TIMEOUT
+    http.timeout = TIMEOUT
 
 
 def statuses():
@@ -257,7 +258,7 @@ def test_a_blip_is_no_outage(customer, twilio, later, alerts):
     ],
 )
 def test_a_known_code_has_words_of_its_own(code):
-    assert errors.explain(code) != errors.explain(1).replace("(1)", f"({code})")
+    assert channels.explain(code) != channels.explain(1).replace("(1)", f"({code})")
 
 
 def test_failures_and_successes_may_be_reported_at_the_same_moment():

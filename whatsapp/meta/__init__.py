@@ -1,0 +1,1 @@
+"""Everything that knows Meta's Cloud API. Other apps reach it only through `conversations.channels`."""
