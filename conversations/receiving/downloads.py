@@ -5,7 +5,6 @@ import io
 from datetime import timedelta
 
 import structlog
-from django.conf import settings
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
@@ -14,7 +13,7 @@ from common.text import clean, join_filled
 from conversations import channels, media
 from conversations.channels.base import DownloadFailed
 from conversations.models import Attachment, Business, Conversation, Message
-from conversations.receiving import transcription
+from conversations.voice import transcription
 from conversations.workers.chores import chore
 from skills_app.waiting import release_connection
 
@@ -30,6 +29,7 @@ log = structlog.get_logger()
 
 def fetch_pending(conversation: Conversation, language: str) -> None:
     """A file that cannot be had is marked so, and its message is still answered."""
+    _finish_transcribing(conversation, language)
     channel = channels.of(conversation)
     pending = Attachment.objects.filter(message__conversation=conversation, status=Status.PENDING)
     for attachment in list(pending):
@@ -41,11 +41,12 @@ def fetch_pending(conversation: Conversation, language: str) -> None:
             log.warning("download_failed", attachment=attachment.pk, status=failure.status)
             still_pending.update(status=failure.status)
             continue
-        _read(attachment, data, language)
         if not media.save(attachment, ContentFile(data)):
             still_pending.update(status=Status.FAILED)
         elif not still_pending.update(status=Status.STORED, file=attachment.file.name):
             attachment.file.delete(save=False)  # the client was erased meanwhile
+            continue
+        _read(attachment, data, language)  # last, so that staff can play a note while it is being transcribed
 
 
 def try_again(failed: Attachment, language: str) -> bool:
@@ -65,6 +66,17 @@ def fetch_failed_again() -> None:
         try_again(attachment, Business.current().language)
 
 
+def _finish_transcribing(conversation: Conversation, language: str) -> None:
+    """For the unanswered voice notes that a worker stored, and then stopped before it had transcribed them."""
+    if not transcription.is_on():
+        return
+    unanswered = Attachment.objects.filter(message__conversation=conversation, message__pending=True)
+    stored_notes = unanswered.filter(status=Status.STORED, content_type__startswith="audio/")
+    for note in stored_notes.exclude(message__details__has_any_keys=["transcript", "not_transcribed"]):
+        with contextlib.suppress(OSError), note.file.open("rb") as file:
+            _read(note, file.read(), language)
+
+
 def _read(attachment: Attachment, data: bytes, language: str) -> None:
     """Adds to its message whatever text the file holds, unless an earlier try did and then could not save the file."""
     message = attachment.message
@@ -72,14 +84,14 @@ def _read(attachment: Attachment, data: bytes, language: str) -> None:
         with contextlib.suppress(UnreadableFile):
             if (contact := _contact_in(decode(data[:LONGEST_VCARD]))) not in message.info.contact:
                 message.add_contact(contact)
-    elif attachment.content_type.startswith("audio/") and settings.TRANSCRIPTION_URL and not message.info.transcript:
+    elif attachment.content_type.startswith("audio/") and transcription.is_on() and not message.info.transcript:
         transcript = transcription.transcribe(
             data, attachment.content_type, language=language, conversation_id=message.conversation_id
         )
-        if transcript is None:
-            message.mark_not_transcribed()
-        else:
+        if transcript:
             message.add_transcript(transcript)
+        else:
+            message.mark_not_transcribed()
 
 
 def _contact_in(card: str) -> str:
