@@ -1,6 +1,7 @@
 """What is left to do before real customers write."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -8,8 +9,9 @@ from django.utils.translation import gettext as _
 from commerce.models import DeliveryOption, Product
 from config.demo import sample_data
 from conversations import channels
-from conversations.models import Business, Conversation
+from conversations.models import Business, Credential
 from conversations.monitoring import alerts
+from conversations.voice import local, transcription
 from knowledge.models import Document
 from skills_app import backends, guides
 
@@ -26,7 +28,6 @@ def steps() -> list[SetupStep]:
     sells = Product.objects.exists() and DeliveryOption.objects.exists()
     channel = channels.live()
     refused = channel.account_problem() or channel.webhook_problem()
-    heard = channel.is_connected() and Conversation.objects.filter(sandbox=False).exclude(last_inbound_at=None).exists()
     left_over = {setting.key for setting in sample_data.unchanged_settings()}
     has_the_samples_profile = bool(left_over & {"business.name", "business.persona"})
     profile_hint = _("Name, language, time zone, currency and opening hours.")
@@ -52,10 +53,31 @@ def steps() -> list[SetupStep]:
             _("Import products and add a delivery option, or switch off the orders and payments guides."),
             reverse("admin:commerce_product_changelist"),
         ),
-        SetupStep(channel.provider, heard and not refused, refused or channel.setup_hint()),
-        SetupStep("Claude", backends.configured() != "menu", _("Set ANTHROPIC_API_KEY on the server, and restart.")),
-        SetupStep(_("Alerts"), bool(alerts.urls()), _("Set HANDOFF_NOTIFY_URLS on the server, and restart.")),
+        SetupStep(
+            "WhatsApp",
+            heard_at() is not None and not refused,
+            refused or _("Connect Meta or Twilio, and write to your number."),
+            reverse("connect"),
+        ),
+        SetupStep("Claude", backends.configured() != "menu", _("Give it an API key."), reverse("connect")),
+        SetupStep(
+            _("Alerts"), bool(alerts.urls()), _("Say where staff are told that they are needed."), reverse("connect")
+        ),
+        *([_fetch_the_speech_model()] if local.is_installed() else []),
     ]
+
+
+def heard_at() -> datetime | None:
+    """Returns when a real message last arrived, if one has since the provider's values were saved."""
+    channel = channels.live()
+    heard = channel.heard_at() if channel.is_connected() else None
+    saved = Credential.objects.filter(name__in=[needed.name for needed in channel.needs])
+    return None if heard is None or saved.filter(saved_at__gt=heard).exists() else heard
+
+
+def _fetch_the_speech_model() -> SetupStep:
+    hint = _("Fetch the speech model, or customers who send one are asked to type.")
+    return SetupStep(_("Voice notes"), transcription.is_on(), hint, reverse("connect"))
 
 
 def _replace_bank_details() -> SetupStep:

@@ -13,7 +13,7 @@ from config.backoffice import checklist
 from config.demo import removal, sample_data
 from config.operations import nightly
 from conversations import channels
-from conversations.models import Business, Conversation
+from conversations.models import Business, Conversation, Credential
 from conversations.monitoring import incidents
 from conversations.turns import availability
 from conversations.workers import heartbeat
@@ -56,6 +56,8 @@ def banners(request: HttpRequest) -> dict[str, Any]:
         shown.append(_("Claude is not answering. Customers are answered without the model until it is back."))
     if availability.cap_reached(business):
         shown.append(_("The daily spending cap was reached. Customers are answered without the model."))
+    if Credential.to_enter_again():
+        shown.append(_("Some secrets came from another server. An owner must enter them again in Settings › Connect."))
     return {"banners": shown + [incidents.describe(incident) for incident in incidents.ongoing()]}
 
 

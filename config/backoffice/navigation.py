@@ -75,6 +75,7 @@ SECTIONS = [
         _("Settings"),
         [
             _list_of("conversations.Business", "storefront"),
+            MenuLink(_("Connect"), "cable", "connect", "conversations.change_business"),
             _list_of("commerce.Shop", "point_of_sale"),
             _list_of("commerce.DeliveryOption", "local_shipping"),
             _list_of("commerce.PaymentMethod", "credit_card"),

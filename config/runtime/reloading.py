@@ -10,6 +10,7 @@ from django.db import Error, connection
 from conversations.models import Credential
 
 EVERY_SECONDS = 1.0
+REACHES_ALL_IN_SECONDS = 1.2
 
 
 def start(**_signal: Any) -> None:

@@ -115,7 +115,7 @@ def _log_error(event: str, **fields: object) -> None:
     from config import logs
 
     as_json = os.environ.get("LOG_FORMAT") != "console"
-    logging.config.dictConfig(logs.configure(as_json=as_json, level="INFO", secrets=[]))
+    logging.config.dictConfig(logs.configure(as_json=as_json, level="INFO"))
     structlog.get_logger().error(event, **fields)
 
 
