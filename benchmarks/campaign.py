@@ -52,7 +52,7 @@ def waits(server, twilio, customers):
 
 def report_as_twilio_would(server, record):
     for status in ("sent", "delivered"):
-        server.post(record.form["StatusCallback"], {"MessageSid": record.sid, "MessageStatus": status})
+        server.provider.report(server, record, status)
 
 
 def main():

@@ -11,16 +11,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.rig import connect, cpu_seconds, percentile
+from benchmarks.rig import PROVIDERS, connect, cpu_seconds, percentile
 from config.runtime.processes import descendants
 from tests.fakes.claude import Claude, says
-from tests.fakes.twilio import Twilio
 from tests.live import Server, eventually
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--customers", type=int, default=200)
 parser.add_argument("--per-second", type=float, default=float("inf"), help="default: all at once")
 parser.add_argument("--model-seconds", type=float, default=2)
+parser.add_argument("--provider", choices=PROVIDERS, default="twilio")
 options = parser.parse_args()
 
 
@@ -37,7 +37,7 @@ def answer(request):
     return says(f"Anotado, {re.search('cliente[0-9]+', request.chat)[0]}.")
 
 
-def measure(server, twilio):
+def measure(server, provider):
     addresses = [f"whatsapp:+54911{60000000 + number}" for number in range(options.customers)]
     connections, memory, finished, began = [], [], threading.Event(), time.monotonic()
 
@@ -59,10 +59,10 @@ def measure(server, twilio):
         pool.submit(watch)
         sent = list(pool.map(write, range(options.customers)))
         with contextlib.suppress(AssertionError):
-            eventually(lambda: len(twilio.records) >= options.customers, 120)
+            eventually(lambda: len(provider.records) >= options.customers, 120)
         finished.set()
     time.sleep(3)
-    replies = [twilio.to(address) for address in addresses]
+    replies = [provider.to(address) for address in addresses]
     wrong = sum([r.text for r in got] != [f"Anotado, cliente{number}."] for number, got in enumerate(replies))
     waits = [(got[0].at - at) / options.model_seconds for got, (at, _) in zip(replies, sent, strict=True) if got]
     tenth = max(1, len(waits) // 10)
@@ -77,10 +77,10 @@ def measure(server, twilio):
 
 
 def main():
-    claude, twilio = Claude(), Twilio()
+    claude, provider = Claude(), PROVIDERS[options.provider]()
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder, "data"), claude, twilio, "--demo", TURN_LEASE_SECONDS="30") as server,
+        Server(Path(folder, "data"), claude, provider, "--demo", TURN_LEASE_SECONDS="30") as server,
         ThreadPoolExecutor(8) as callbacks,
     ):
         time.sleep(5)
@@ -90,13 +90,11 @@ def main():
         print(f"idle, with Postgres: {(cpu_seconds(everything) - before) / 20:.1%} of a core")
         for number in range(3):  # so that the workers load the search vocabulary
             server.deliver(f"whatsapp:+549115000000{number}", "¿Hacen envíos?")
-            eventually(lambda: twilio.records and twilio.records.pop())
+            eventually(lambda: provider.records and provider.records.pop())
         claude.will(answer)
-        twilio.page_size = 1000
-        twilio.on_send = lambda record: callbacks.submit(
-            server.post, record.form["StatusCallback"], {"MessageSid": record.sid, "MessageStatus": "delivered"}
-        )
-        return measure(server, twilio)
+        provider.page_size = 1000
+        provider.on_send = lambda record: callbacks.submit(provider.report, server, record, "delivered")
+        return measure(server, provider)
 
 
 sys.exit(bool(main()))

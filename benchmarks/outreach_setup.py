@@ -22,9 +22,9 @@ print(Webhook.objects.create(url="{url}", events=["order.placed", "ticket.opened
 """
 
 
-def start_campaign(server, twilio, count, *, first_phone=5491180000000, most_a_day=None):
+def start_campaign(server, provider, count, *, first_phone=5491180000000, most_a_day=None):
     """Gives its recipients' addresses."""
-    twilio.add_template("oferta", CAMPAIGN_TEXT + " {{1}} en toda la tienda.")
+    provider.add_template("oferta", CAMPAIGN_TEXT + " {{1}} en toda la tienda.")
     in_shell(server, CAMPAIGN.format(count=count, first_phone=first_phone, most=most_a_day or count))
     return [f"whatsapp:+{first_phone + number}" for number in range(count)]
 

@@ -10,6 +10,10 @@ from pathlib import Path
 import psycopg
 
 from config.runtime.postgres import DATABASE, USER, PrivateCluster
+from tests.fakes.meta import Meta
+from tests.fakes.twilio import Twilio
+
+PROVIDERS = {"twilio": Twilio, "meta": Meta}
 
 
 def percentile(values, share):

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import itertools
 import random
 import re
@@ -26,11 +27,19 @@ class Stage:
     seed: int
     first: Server
     second: Server  # it has only workers
-    twilio: fake.Twilio
+    provider: object  # its stand-in
+    meta: object = None  # MetasWays, if that is the provider
     model: "Model" = None
     receiver: object = None  # of webhooks
     recipients: list = field(default_factory=list)  # of the campaign, by address
     faults: collections.Counter = field(default_factory=collections.Counter)
+
+    @property
+    def is_posting(self):
+        return bool(self.meta and self.meta.posting)
+
+    def left_to_staff(self, address):
+        return self.meta.left_to_staff.get(address, []) if self.meta else []
 
 
 class Model:
@@ -79,11 +88,13 @@ class Customer:
 
     @property
     def texts(self):
-        return [record.text for record in self.stage.twilio.to(self.address)]
+        return [record.text for record in self.stage.provider.to(self.address)]
 
     def chat(self, longest_pause):
         for kind in SCRIPT:
             time.sleep(self.dice.uniform(0, longest_pause))
+            if self.stage.left_to_staff(self.address):
+                break
             if kind == "tap":
                 self.confirm()
                 self.wait_for(CONFIRMED)
@@ -97,22 +108,28 @@ class Customer:
         return self.write(self.said[-1], is_posted=is_posted)
 
     def confirm(self, offer=None):
-        if offer := offer or next((record for record in self.stage.twilio.to(self.address) if record.options), None):
+        if offer := offer or next((record for record in self.stage.provider.to(self.address) if record.options), None):
             self.confirmed.add(offer.options[0][0])
-            self.write("Confirmar", ButtonPayload=offer.options[0][0], OriginalRepliedMessageSid=offer.sid)
+            self.write("Confirmar", tapping=offer)
 
     def wait_for(self, part):
         """It also ends with a handoff, or with their patience. The verdict counts both."""
+
+        def has_ended():
+            is_answered = any(part in text or HANDED_OFF in text for text in self.texts)
+            return is_answered or self.stage.left_to_staff(self.address)
+
         with contextlib.suppress(AssertionError):
-            eventually(lambda: any(part in text or HANDED_OFF in text for text in self.texts), PATIENCE, pause=1)
+            eventually(has_ended, PATIENCE, pause=1)
 
     def write(self, text, *, is_posted=True, **fields):
-        """As Twilio does: listed at once, posted once or twice, and never again if we were down."""
+        """It is posted once or twice. If we were down, Twilio only lists it, and Meta posts it until we take it."""
         record = fake.Record(fake.SENDER, text, sender=self.address)
-        self.stage.twilio.records.append(record)
+        self.stage.provider.records.append(record)
         repeats = is_posted + (is_posted and self.dice.random() < 0.15)
-        taken = sum(
-            self.stage.first.deliver(self.address, text, MessageSid=record.sid, **fields) for _ in range(repeats)
-        )
+        post = functools.partial(self.stage.first.deliver, self.address, text, message_id=record.sid, **fields)
+        taken = sum(post() for _ in range(repeats))
+        if self.stage.meta:
+            self.stage.meta.post_until_taken(record.sid, (lambda: True) if taken else post)
         self.stage.faults.update({"repeated webhooks": max(0, repeats - 1), "webhooks missed while down": not taken})
         return taken

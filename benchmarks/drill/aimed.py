@@ -35,7 +35,7 @@ def frozen_at(stage, owner, hook):
 def frozen_between_claim_and_send(stage):
     """The first summary needs a template for its buttons, which is made between the two."""
     customer = Customer(stage)
-    with frozen_at(stage, stage.twilio, "on_content"):
+    with frozen_at(stage, stage.provider, "on_content"):
         customer.say("compra")
         customer.wait_for(QUOTED)
     customer.confirm()
@@ -122,11 +122,13 @@ def killed_after_a_write(stage):
     return customer
 
 
-SCENES = [
-    frozen_between_claim_and_send,
-    frozen_while_the_model_thinks,
-    postgres_killed_during_a_confirm,
-    killed_after_a_write,
-    frozen_inside_a_commit,
-    clock_set_back,
-]
+def scenes(stage):
+    """Meta needs no template for buttons, so it has no call at which to freeze between a claim and its send."""
+    return [
+        *([] if stage.meta else [frozen_between_claim_and_send]),
+        frozen_while_the_model_thinks,
+        postgres_killed_during_a_confirm,
+        killed_after_a_write,
+        frozen_inside_a_commit,
+        clock_set_back,
+    ]

@@ -21,17 +21,17 @@ SLOW_SEND_SECONDS = 20  # twice our timeout
 
 def spoil_sends(stage, *, most):
     dice = random.Random(stage.seed)
-    kinds = [fake.error(20429, 429), fake.ACCEPT_AND_DROP, fake.ACCEPT_AND_500, fake.DROP] * 3
+    kinds = [stage.provider.busy, fake.ACCEPT_AND_DROP, fake.ACCEPT_AND_500, fake.DROP] * 3
     kinds.append(lambda: time.sleep(SLOW_SEND_SECONDS))
 
     def counted(fault):
         def happen():
-            stage.faults["Twilio errors, slow answers and dropped lines"] += 1
+            stage.faults[f"{stage.provider.name} errors, slow answers and dropped lines"] += 1
             return fault() if callable(fault) else fault
 
         return happen
 
-    stage.twilio.faults = [counted(dice.choice(kinds)) if dice.random() < 0.06 else None for _ in range(most)]
+    stage.provider.faults = [counted(dice.choice(kinds)) if dice.random() < 0.06 else None for _ in range(most)]
 
 
 def wreck(stage, count):

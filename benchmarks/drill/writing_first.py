@@ -10,7 +10,7 @@ from tests.live import eventually
 
 RECIPIENTS_A_CUSTOMER = 5
 MOST_FAULTS_AN_EVENT = 2  # after more, the pause before the next attempt would outlast the drill
-UNFINISHED = """SELECT FROM outreach_campaign WHERE status <> 'done'
+UNFINISHED = """SELECT FROM outreach_campaign WHERE status NOT IN ('done', 'cancelled')
                 UNION ALL SELECT FROM outreach_delivery WHERE status = 'pending'"""
 RECORDS = {
     "order.placed": "commerce_order",
@@ -47,20 +47,19 @@ class Receiver(StandIn):
 
 def meet_whatsapps_limit(stage):
     """The first message of the campaign turns out not to have been delivered. Its recipient must still get one."""
-    record = eventually(lambda: stage.twilio.to(stage.recipients[0]))[0]
-    stage.twilio.records.remove(record)
-    report = {"MessageSid": record.sid, "MessageStatus": "undelivered", "ErrorCode": "63018"}
-    assert stage.first.post(record.form["StatusCallback"], report)
+    record = eventually(lambda: stage.provider.to(stage.recipients[0]))[0]
+    stage.provider.records.remove(record)
+    assert stage.provider.report(stage.first, record, "failed", stage.provider.limit_reached)
     stage.faults["WhatsApp's limit"] += 1
 
 
 def counts(stage, database):
     """How many times each recipient had the campaign, and each order and ticket was announced. All should be 1."""
-    reached = collections.Counter(record.to for record in stage.twilio.records)
+    reached = collections.Counter(record.to for record in stage.provider.records)
     announced = collections.Counter(stage.receiver.events.values())
     real = "SELECT ref FROM {} JOIN conversations_conversation AS chat ON chat.id = conversation_id WHERE NOT sandbox"
     events = [(kind, ref) for kind, table in RECORDS.items() for (ref,) in database.execute(real.format(table))]
     return {
-        "campaign messages": [reached[address] for address in stage.recipients],
+        "campaign messages": [reached[address] + len(stage.left_to_staff(address)) for address in stage.recipients],
         "events": [announced[event] for event in events],
     }
