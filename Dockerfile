@@ -8,7 +8,8 @@ RUN apt-get update \
     && install -d -o mostrador -m 700 /data
 
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/requirements.txt "/src[stripe,mercadopago]" && rm -rf /src
+# That list is the one with the versions of every extra.
+RUN pip install --no-cache-dir --constraint /src/requirements-dev.txt "/src[stripe,mercadopago,voice]" && rm -rf /src
 
 USER mostrador
 ENV DATA_DIR=/data

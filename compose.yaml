@@ -30,6 +30,21 @@ services:
     depends_on:
       web: {condition: service_healthy}
 
+  # With COMPOSE_PROFILES=https in .env. Leave that out if the machine has a proxy already.
+  proxy:
+    image: caddy:2
+    profiles: [https]
+    restart: unless-stopped
+    environment:
+      PUBLIC_BASE_URL: ${PUBLIC_BASE_URL:-}
+      UPSTREAM: web:8000
+    ports:
+      - 80:80
+      - 443:443
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
   postgres:
     image: postgres:17
     restart: unless-stopped
@@ -43,5 +58,6 @@ services:
       interval: 5s
 
 volumes:
+  certificates:
   data:
   postgres:

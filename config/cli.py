@@ -16,7 +16,7 @@ from psycopg_pool import PoolTimeout
 from config.runtime.postgres import PostgresError, PrivateCluster
 
 WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "collectstatic", "spectacular"}
-WITHOUT_TABLES = {"serve", "migrate", "makemigrations", "makemessages", "backup", "restore"}
+WITHOUT_TABLES = {"serve", "prepare", "migrate", "makemigrations", "makemessages", "backup", "restore"}
 
 
 def main() -> None:
