@@ -39,9 +39,14 @@ def fetch(wanted: Wanted, _job: Job, progress: Progress) -> Json:
     release_connection()
     try:
         if local.missing_files(folder) and not Path(wanted.model).is_absolute():
-            _download(wanted.model, folder, progress)
-        _require_a_model_in(folder)
-        local.transcribe(_a_second_of_silence(), model=folder, language=language)
+            # The default model is in use as soon as its folder is there, so it gets that name last.
+            partial = folder.with_name(f"{folder.name}.partial")
+            _download(wanted.model, partial, progress)
+            _try(partial, language)
+            shutil.rmtree(folder, ignore_errors=True)
+            partial.rename(folder)
+        else:
+            _try(folder, language)
     except (NotFetched, UnreadableFile) as problem:
         return {"errors": [str(problem)]}
     Credential.put({"VOICE_MODEL": wanted.model})
@@ -49,7 +54,7 @@ def fetch(wanted: Wanted, _job: Job, progress: Progress) -> Json:
 
 
 def _download(name: str, folder: Path, progress: Progress) -> None:
-    """Into another folder until it is whole. A download that was cut off keeps the files that it finished."""
+    """A download that was cut off keeps the files that it finished."""
     os.environ.setdefault("HF_HOME", str(settings.DATA_DIR / "models/hub"))  # the service has no home folder
     from huggingface_hub import snapshot_download
     from tqdm import tqdm
@@ -64,8 +69,7 @@ def _download(name: str, folder: Path, progress: Progress) -> None:
             self.done += count or 0
             progress(min(1, self.done / max(1, size)) * SHARE_OF_THE_DOWNLOAD)
 
-    partial = folder.with_name(f"{folder.name}.partial")
-    request: Json = {"local_dir": partial, "allow_patterns": FETCHED_FILES, "token": False, "tqdm_class": Bar}
+    request: Json = {"local_dir": folder, "allow_patterns": FETCHED_FILES, "token": False, "tqdm_class": Bar}
     size = 0
     try:
         size = sum(file.file_size or 0 for file in snapshot_download(name, dry_run=True, **request))
@@ -77,15 +81,13 @@ def _download(name: str, folder: Path, progress: Progress) -> None:
     except Exception as error:  # the hub's client raises its own errors, those of its HTTP library and the disk's
         reason = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
         raise NotFetched(_("%(model)s could not be fetched: %(why)s") % {"model": name, "why": reason}) from error
-    _require_a_model_in(partial)
-    shutil.rmtree(folder, ignore_errors=True)
-    partial.rename(folder)
 
 
-def _require_a_model_in(folder: Path) -> None:
+def _try(folder: Path, language: str) -> None:
     if missing := local.missing_files(folder):
         problem = _("That is not a model for faster-whisper, or it cannot be read. It lacks %(files)s.")
         raise NotFetched(problem % {"files": ", ".join(missing)})
+    local.transcribe(_a_second_of_silence(), model=folder, language=language)
 
 
 def _a_second_of_silence() -> bytes:

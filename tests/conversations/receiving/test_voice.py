@@ -4,6 +4,7 @@ import fcntl
 import io
 import os
 import threading
+import time
 import wave
 from pathlib import Path
 from unittest import mock
@@ -12,6 +13,7 @@ import pytest
 from huggingface_hub import constants
 
 from commerce.catalogue import best_sellers
+from common.reading.files import UnreadableFile
 from common.text import plain
 from config.runtime.processes import descendants
 from conversations import tasks
@@ -107,6 +109,17 @@ def test_a_note_is_transcribed_by_the_next_worker_if_the_first_stops(customer, c
 
 
 @pytest.mark.usefixtures("with_a_model")
+def test_the_time_that_a_note_takes_is_not_the_turns(customer, settings, monkeypatch):
+    def slowly(*_audio, **_options):
+        clock = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: clock() + settings.TURN_SECONDS + 1)
+        return "quiero yerba"
+
+    monkeypatch.setattr(local, "transcribe", slowly)
+    assert customer.ask(**customer.file_fields(b"OggS", "audio/ogg")) == "Con gusto."
+
+
+@pytest.mark.usefixtures("with_a_model")
 def test_it_is_given_the_language_and_the_best_sellers(customer, order):
     run(best_sellers.give_as_hints)
     with mock.patch.object(local.isolation, "read", return_value="") as read:
@@ -159,3 +172,10 @@ def test_a_model_that_cannot_be_had_or_run_leaves_the_present_one_in_use(fetch, 
         (tmp_path / name).write_text("{}")
     assert fetch(str(tmp_path)) == ["The speech model could not be run."]
     assert local.model_name() == str(whisper_model)
+
+
+def test_the_default_model_is_not_in_use_until_it_has_run(fetch, monkeypatch):
+    monkeypatch.setattr(local, "DEFAULT_MODEL", "tienda/oido")
+    with mock.patch.object(local, "transcribe", side_effect=UnreadableFile("No memory.")):
+        assert fetch("tienda/oido") == ["No memory."]
+    assert not local.is_ready()
