@@ -6,6 +6,12 @@ from tests.customers import Customer
 from tests.fakes import meta as fake
 
 
+def switch_to(meta, settings):
+    settings.TWILIO_ACCOUNT_SID = settings.TWILIO_AUTH_TOKEN = settings.TWILIO_WHATSAPP_FROM = ""
+    for name, value in meta.environment.items():
+        setattr(settings, name, value)
+
+
 def post(*changes, secret=fake.SECRET, body=None):
     body = fake.batch(*changes) if body is None else body
     client = Client(raise_request_exception=False)

@@ -62,12 +62,14 @@ def test_doctor_names_what_is_wrong(settings, alerts, setting, value, finding):
     assert all(text in report for text in (finding, "No worker has reported", "failed"))
 
 
-def test_the_checklist_shows_until_everything_is_done(owner, customer):
-    assert [step.title for step in checklist.steps() if not step.done] == ["Documents", "Catalogue", "Twilio"]
+def test_the_checklist_shows_until_everything_is_done(owner, customer, settings):
+    to_do = [step.title for step in checklist.steps() if not step.done]
+    assert to_do == ["Documents", "Catalogue", "WhatsApp", "Voice notes"]
     assert "Before your first customer" in owner.get("/admin/").text
     customer.ask("Una consulta")
     Guide.objects.filter(name="orders").update(enabled=False)
     Document.objects.create(name="a", title="a", body="a")
+    settings.TRANSCRIPTION_URL = "https://voz.example/audio/transcriptions"
     assert "Before your first customer" not in owner.get("/admin/").text
 
 

@@ -20,6 +20,7 @@ from tests import tables
 from tests.customers import Customer, close_window, later, run, work
 from tests.fakes import twilio as fake
 from tests.fakes.claude import calls
+from tests.on_meta import MetaCustomer, switch_to
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -186,6 +187,21 @@ def test_with_twilio_down_nothing_is_sent_unasked_until_its_list_is_read(back_up
     run(after_restore.read_again)
     run(lane.send_due)
     assert (offers(customer), offers(patient)) == (0, 1)
+
+
+def test_with_meta_which_has_no_list_a_campaign_that_had_begun_is_cancelled(back_up, restore, campaign, meta, settings):
+    switch_to(meta, settings)
+    meta.add_template("oferta", "Hola {{1}}, esta semana hay 2x1.")
+    people = [MetaCustomer(meta) for _ in range(2)]
+    pk = campaign(*people)
+    back_up()
+    run(lane.send_due)
+    assert "Meta keeps no list of messages" in restore()
+    run(after_restore.read_again)
+    run(lane.send_due)
+    assert Campaign.objects.get(pk=pk).status == "cancelled"
+    assert [len(person.received) for person in people] == [1, 1]
+    assert people[0].ask("Otra consulta") == "Con gusto."
 
 
 def test_serve_finishes_a_restore_that_was_cut_off(back_up, restore, customer, monkeypatch):

@@ -1,13 +1,11 @@
 import pytest
 
-from tests.on_meta import MetaCustomer
+from tests.on_meta import MetaCustomer, switch_to
 
 
 @pytest.fixture(autouse=True)
 def on_meta(meta, settings):
-    settings.TWILIO_ACCOUNT_SID = settings.TWILIO_AUTH_TOKEN = settings.TWILIO_WHATSAPP_FROM = ""
-    for name, value in meta.environment.items():
-        setattr(settings, name, value)
+    switch_to(meta, settings)
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_with_meta_unset_an_empty_token_or_secret_opens_nothing(settings, custom
 def test_a_wrong_signature_is_refused_and_explained_until_a_message_comes(customer):
     assert post(customer.change(ASK), secret=fake.TOKEN) == 403
     assert not Message.objects.exists()
-    assert "app secret" in channels.live().webhook_problem()
+    assert "clave secreta de la app" in channels.live().webhook_problem()
     customer.send(ASK)
     assert channels.live().webhook_problem() == ""
 
@@ -115,7 +115,7 @@ def test_what_we_do_not_know_is_acknowledged_and_the_rest_is_stored(customer, ot
 
 def test_updates_for_another_number_are_named_until_ours_has_a_message(customer):
     assert post(fake.change(number="555", messages=[])) == 200
-    assert "phone number ID 555" in channels.live().webhook_problem()
+    assert "identificador de número 555" in channels.live().webhook_problem()
     customer.send(ASK)
     assert channels.live().webhook_problem() == ""
 

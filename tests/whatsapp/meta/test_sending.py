@@ -214,7 +214,7 @@ def test_marketing_that_they_stopped_is_a_refusal(customer):
 def test_a_missing_payment_method_is_shown_until_a_message_is_delivered(customer):
     customer.ask(ASK)
     customer.report(customer.received[0], "failed", 131042)
-    assert "payment method" in channels.live().account_problem()
+    assert "método de pago" in channels.live().account_problem()
     customer.ask(ASK)
     customer.report(customer.received[-1], "delivered")
     assert channels.live().account_problem() == ""
