@@ -13,14 +13,17 @@ import psycopg
 from benchmarks.rig import connect
 
 RETRY_SECONDS = 2
-NOT_CONFIRMED = "status = 'failed' AND sid IS NULL AND error_code IS NULL AND attempts > 0"
-# With the replies that were cancelled behind each.
-LEFT_TO_STAFF = f"""SELECT chat.address, message.text FROM conversations_message AS message
-                    JOIN conversations_conversation AS chat ON chat.id = conversation_id
-                    WHERE status = 'cancelled' AND message.id > (
-                        SELECT min(id) FROM conversations_message WHERE conversation_id = chat.id AND {NOT_CONFIRMED}
-                    ) OR {NOT_CONFIRMED}
-                    ORDER BY message.id"""
+# Those that were not confirmed, with the replies that were cancelled behind each.
+LEFT_TO_STAFF = """WITH unconfirmed AS (
+                       SELECT id, conversation_id FROM conversations_message
+                       WHERE status = 'failed' AND sid IS NULL AND error_code IS NULL AND attempts > 0
+                   )
+                   SELECT chat.address, message.text FROM conversations_message AS message
+                   JOIN conversations_conversation AS chat ON chat.id = conversation_id
+                   WHERE message.id IN (SELECT id FROM unconfirmed) OR status = 'cancelled' AND message.id > (
+                       SELECT min(id) FROM unconfirmed WHERE conversation_id = chat.id
+                   )
+                   ORDER BY message.id"""
 
 
 class MetasWays:
@@ -53,5 +56,5 @@ class MetasWays:
     def _watch(self):
         while True:
             time.sleep(RETRY_SECONDS)
-            with contextlib.suppress(psycopg.Error, OSError):
+            with contextlib.suppress(psycopg.OperationalError, OSError):
                 self.look()
