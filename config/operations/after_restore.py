@@ -144,7 +144,9 @@ def _settle(made_at: datetime, replaced: Replaced) -> list[str]:
     unfinished = {*(unsent | unanswered).values_list("conversation", flat=True)}
     unfinished |= {draft.conversation_id for draft in pending_drafts}
     for pk in unfinished:
-        history.call_staff(Conversation.lock(pk))
+        conversation = Conversation.lock(pk)
+        history.call_staff(conversation)
+        transitions.end_episode(conversation)  # or the model would answer again what looks unanswered
     for draft in pending_drafts:
         drafts.end(draft, Draft.Status.DISCARDED, None)
     unsent.update(status=Message.Status.FAILED, error_code=None)

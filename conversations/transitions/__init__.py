@@ -31,6 +31,7 @@ from conversations.transitions.of_staff import (
 )
 from conversations.transitions.of_turns import (
     TurnEnd,
+    end_episode,
     escalate,
     request_handoff,
     staff_reminded,
@@ -46,6 +47,7 @@ __all__ = [
     "customer_wrote",
     "dismiss",
     "draft_settled",
+    "end_episode",
     "escalate",
     "hand_back",
     "held_reply_withdrawn",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Max
 from django.utils import timezone
 
 from common.text import join_filled
@@ -88,3 +89,9 @@ def escalate(conversation: Conversation) -> None:
 def staff_reminded(conversation: Conversation) -> None:
     with saving(conversation):
         conversation.reminded_at = timezone.now()
+
+
+def end_episode(conversation: Conversation) -> None:
+    """The model no longer sees the messages so far."""
+    with saving(conversation):
+        conversation.episode_after = conversation.messages.aggregate(last=Max("pk", default=0))["last"]

@@ -204,6 +204,18 @@ def test_with_meta_which_has_no_list_a_campaign_that_had_begun_is_cancelled(back
     assert people[0].ask("Otra consulta") == "Con gusto."
 
 
+def test_a_question_whose_answer_was_lost_is_not_put_to_the_model_again(back_up, restore, meta, settings, claude):
+    switch_to(meta, settings)
+    customer = MetaCustomer(meta)
+    customer.send("¿Abren el domingo?")
+    back_up()
+    work()
+    restore()
+    customer.ask("Otra consulta")
+    assert "domingo" not in claude.last.chat
+    assert customer.conversation.state == "waiting"
+
+
 def test_serve_finishes_a_restore_that_was_cut_off(back_up, restore, customer, monkeypatch):
     back_up()
     customer.ask("BAJA")
