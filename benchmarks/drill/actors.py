@@ -63,12 +63,20 @@ class Model:
                 raise DropLine
             return fails(529)
         details = {"description": "Con otras palabras."} if self.rewords else {}
-        work = [calls("create_ticket", subject=token, **details) for token in tokens if token.startswith("reclamo")]
+        complaints = [token for token in tokens if token.startswith("reclamo") and not self._was_filed(token, request)]
+        work = [calls("create_ticket", subject=token, **details) for token in complaints]
         if any(token.startswith("compra") for token in tokens):
             work.append(calls("quote_order", items=[{"sku": "BEB-310", "quantity": 4}], delivery="pickup"))
         answer = says(f"Visto: {' '.join(tokens)}")
         is_done = request.results and all("error_type" not in result for result in request.results)
         return both(answer, *work) if work and not is_done else answer
+
+    def _was_filed(self, token, request):
+        """A question whose answer Meta did not confirm is asked again, and the prompt then lists its ticket."""
+        if not (self.stage.meta and token in request.dynamic):
+            return False
+        self.stage.meta.look_if_possible()
+        return token in TOKEN.findall(str(self.stage.meta.left_to_staff))
 
     def check(self, check):
         """Only the checker's own model fails, so the agent's must step in."""

@@ -39,6 +39,9 @@ def wreck(stage, count):
     for number in range(count):
         time.sleep(dice.uniform(0.5, 1.5) * SECONDS_A_FAULT)
         if number == count // 2:
+            # A `serve` that loses Postgres while it migrates exits, for a service manager to start it again.
+            for server in (stage.first, stage.second):
+                eventually(server.workers, 90)
             stage.first.kill([stage.first.postgres_pid()])
             stage.faults["Postgres kills"] += 1
             time.sleep(SECONDS_A_FAULT)

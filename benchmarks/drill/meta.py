@@ -53,8 +53,12 @@ class MetasWays:
                 found.setdefault(address, []).append(text)
         self.left_to_staff = found
 
+    def look_if_possible(self):
+        """Postgres may be down, or in the middle of the restore."""
+        with contextlib.suppress(psycopg.OperationalError, psycopg.errors.UndefinedTable, OSError):
+            self.look()
+
     def _watch(self):
         while True:
             time.sleep(RETRY_SECONDS)
-            with contextlib.suppress(psycopg.OperationalError, OSError):
-                self.look()
+            self.look_if_possible()

@@ -134,6 +134,8 @@ def _problems_of_chats(customers, sent, provider, database):
     found = collections.Counter(lost=len(_not_stored(sent, database)))
     for customer in customers:
         answered = TOKEN.findall(" ".join(text for text in customer.texts if text.startswith("Visto")))
+        if len(answered) > len(set(answered)):
+            print(f"customer {customer.number} got {[text[:60] for text in customer.texts]}")
         found["doubled"] += len(answered) - len(set(answered))
         found["lost"] += len(set(customer.said) & owed - set(answered)) if customer.address not in waiting else 0
         found["repeated orders"] += max(0, len(_confirmations(provider.to(customer.address))) - len(customer.confirmed))

@@ -59,11 +59,11 @@ def conclude(stage, found):
 
 
 def _problems(customer, tickets, orders, with_staff):
-    texts = customer.texts + with_staff
-    answered = TOKEN.findall(" ".join(text for text in texts if text.startswith("Visto")))
+    """An answer that was left to staff counts only if no other reached the customer."""
+    got, unsent = _answered_in(customer.texts), _answered_in(with_staff)
+    answered = got + list(set(unsent) - set(got))
     purchases = sum(token.startswith("compra") for token in customer.said)
-    seen = [token for token in answered if token not in TOKEN.findall(" ".join(with_staff))]
-    found = collections.Counter({"out of order": int(seen != sorted(seen, key=customer.said.index))})
+    found = collections.Counter({"out of order": int(got != sorted(got, key=customer.said.index))})
     confirms = len(customer.confirmed) if with_staff else purchases
 
     def expect(count, wanted, too_few, too_many):
@@ -74,6 +74,11 @@ def _problems(customer, tickets, orders, with_staff):
         expect(answered.count(token), 1, "lost", "doubled")
         expect(tickets[token], token.startswith("reclamo"), "missing tickets", "repeated tickets")
     for part, wanted in ((QUOTED, purchases), (CONFIRMED, confirms)):
-        expect(sum(part in text for text in texts), wanted, "lost", "doubled")
+        times = sum(part in text for text in customer.texts) or any(part in text for text in with_staff)
+        expect(times, wanted, "lost", "doubled")
     expect(orders, confirms, "missing orders", "repeated orders")
     return found
+
+
+def _answered_in(texts):
+    return TOKEN.findall(" ".join(text for text in texts if text.startswith("Visto")))
