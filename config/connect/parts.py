@@ -16,7 +16,6 @@ from common import credentials
 from common.credentials import Needed
 from common.diagnosis import Doubt, SetupProblem
 from config import environment
-from config.operations import diagnosis
 from conversations import channels
 from conversations.channels.base import Instructions, LiveChannel
 from conversations.models import Credential
@@ -113,6 +112,8 @@ class Claude(Part):
         return Instructions(steps, [], {})
 
     def test(self) -> None:
+        from config.operations import diagnosis  # here, because the SDKs that it loads take 70 MB
+
         with contextlib.suppress(Doubt):
             diagnosis.claude()
 
@@ -205,6 +206,8 @@ class Alerts(Part):
         return Instructions(steps, [], {})
 
     def test(self) -> None:
+        from config.operations import diagnosis  # as for Claude
+
         diagnosis.alert_urls(send=True)
 
 
