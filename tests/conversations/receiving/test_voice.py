@@ -4,7 +4,6 @@ import fcntl
 import io
 import os
 import threading
-import time
 import wave
 from pathlib import Path
 from unittest import mock
@@ -110,12 +109,14 @@ def test_a_note_is_transcribed_by_the_next_worker_if_the_first_stops(customer, c
 
 @pytest.mark.usefixtures("with_a_model")
 def test_the_time_that_a_note_takes_is_not_the_turns(customer, settings, monkeypatch):
-    def slowly(*_audio, **_options):
-        clock = time.monotonic
-        monkeypatch.setattr(time, "monotonic", lambda: clock() + settings.TURN_SECONDS + 1)
+    """A deadline that is set before the note has been transcribed has already passed."""
+
+    def transcribe(*_audio, **_options):
+        settings.TURN_SECONDS = 40
         return "quiero yerba"
 
-    monkeypatch.setattr(local, "transcribe", slowly)
+    settings.TURN_SECONDS = 0
+    monkeypatch.setattr(local, "transcribe", transcribe)
     assert customer.ask(**customer.file_fields(b"OggS", "audio/ogg")) == "Con gusto."
 
 
