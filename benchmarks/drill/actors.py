@@ -22,6 +22,11 @@ MOST_FAULTS_A_QUESTION = 2  # a third in a row rightly ends in a handoff, and th
 _numbers = itertools.count()
 
 
+def answered_in(texts):
+    """The tokens that these texts answer, in order and with any repeats."""
+    return TOKEN.findall(" ".join(text for text in texts if text.startswith("Visto")))
+
+
 @dataclass
 class Stage:
     seed: int

@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.drill import writing_first
-from benchmarks.drill.actors import CONFIRMED, PATIENCE, TOKEN, Customer
+from benchmarks.drill.actors import CONFIRMED, PATIENCE, Customer, answered_in
 from benchmarks.outreach_setup import CAMPAIGN_TEXT, in_shell, start_campaign
 from benchmarks.rig import connect
 from tests.fakes import twilio as fake
@@ -133,7 +133,7 @@ def _problems_of_chats(customers, sent, provider, database):
     owed = {record.text for record in sent}
     found = collections.Counter(lost=len(_not_stored(sent, database)))
     for customer in customers:
-        answered = TOKEN.findall(" ".join(text for text in customer.texts if text.startswith("Visto")))
+        answered = answered_in(customer.texts)
         if len(answered) > len(set(answered)):
             print(f"customer {customer.number} got {[text[:60] for text in customer.texts]}")
         found["doubled"] += len(answered) - len(set(answered))

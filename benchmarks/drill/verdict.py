@@ -6,7 +6,7 @@ The one exception is on Meta, for a reply that is on record as not confirmed and
 import collections
 
 from benchmarks.drill import writing_first
-from benchmarks.drill.actors import CONFIRMED, QUOTED, TOKEN
+from benchmarks.drill.actors import CONFIRMED, QUOTED, answered_in
 
 PROBLEMS = [
     *("lost", "doubled", "out of order", "handed off", "webhooks refused"),
@@ -60,7 +60,7 @@ def conclude(stage, found):
 
 def _problems(customer, tickets, orders, with_staff):
     """An answer that was left to staff counts only if no other reached the customer."""
-    got, unsent = _answered_in(customer.texts), _answered_in(with_staff)
+    got, unsent = answered_in(customer.texts), answered_in(with_staff)
     answered = got + list(set(unsent) - set(got))
     purchases = sum(token.startswith("compra") for token in customer.said)
     found = collections.Counter({"out of order": int(got != sorted(got, key=customer.said.index))})
@@ -74,11 +74,9 @@ def _problems(customer, tickets, orders, with_staff):
         expect(answered.count(token), 1, "lost", "doubled")
         expect(tickets[token], token.startswith("reclamo"), "missing tickets", "repeated tickets")
     for part, wanted in ((QUOTED, purchases), (CONFIRMED, confirms)):
-        times = sum(part in text for text in customer.texts) or any(part in text for text in with_staff)
+        times = sum(part in text for text in customer.texts)
+        if times == 0 and any(part in text for text in with_staff):
+            times = 1
         expect(times, wanted, "lost", "doubled")
     expect(orders, confirms, "missing orders", "repeated orders")
     return found
-
-
-def _answered_in(texts):
-    return TOKEN.findall(" ".join(text for text in texts if text.startswith("Visto")))
