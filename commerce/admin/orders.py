@@ -23,7 +23,7 @@ from commerce.admin.order_filters import DayFilter, DeliveryFilter, ProgressFilt
 from commerce.desk import money as desk_money
 from commerce.desk import printing
 from commerce.models import Account, Order, Quote
-from commerce.notices import outcomes
+from commerce.notices import news
 from commerce.orders import errors, lifecycle, summaries
 from commerce.payments import by_staff
 from common import csv_files
@@ -234,7 +234,7 @@ class OrderAdmin(SaleAdmin):
             "sale": printing.sale_context(order, list(order.lines.all()), business),
             "account": Account.objects.filter(client=order.conversation.client_id, currency=order.currency).first(),
             "payments": order.payments.order_by("pk"),
-            "told": outcomes.told(order),
+            "told": news.told(order),
             "accepted": summaries.for_staff(order.quote, business),
             "changes": [(change, changed_lines(change.before, change.after)) for change in order.changes.all()],
             # The page has its own Save, beside the status. Admin's would come after the history.

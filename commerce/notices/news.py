@@ -17,6 +17,7 @@ from conversations import money
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
 from conversations.outbound import outbox, truth
+from conversations.templating import outcomes
 from skills_app.tools import Option, Topic
 
 ORDER_NEWS = Template.Purpose.ORDER_NEWS
@@ -77,6 +78,12 @@ def tell(conversation: Conversation, notice: Notice, *, author: str = Message.Au
         details=Details(stand_in=stand_in),
         fact=notice.fact,
     )
+
+
+def told(order: Order) -> list[outcomes.Told]:
+    """Returns what became of each piece of news about it, for its page."""
+    about_it = [Topic(STATUS, order.ref), Topic(CONTENTS, order.ref), topics.reminder(order)]
+    return outcomes.told(order.conversation, about_it + [topics.thanks(payment) for payment in order.payments.all()])
 
 
 @truth.check_of(f"{STATUS}:")

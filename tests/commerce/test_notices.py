@@ -59,7 +59,7 @@ def test_news_outside_the_window_goes_once_as_a_template(ready_templates, old_or
 
 def test_with_no_template_it_waits_and_the_page_says_so(old_order, news, customer, owner):
     lifecycle.move(old_order, "ready")
-    assert (news(), "no utility template for order news is approved" in page(owner, old_order)) == ([], True)
+    assert (news(), "no “Order news” template is approved" in page(owner, old_order)) == ([], True)
     assert "listo para retirar" in customer.ask("Una consulta")
     assert "Sent in the chat." in page(owner, old_order)
 

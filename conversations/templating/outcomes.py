@@ -1,18 +1,15 @@
-"""What became of each piece of news about an order, for its page."""
+"""What became of a notice to a customer, in words for staff."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from commerce.models import Order
-from commerce.notices.news import CONTENTS, ORDER_NEWS, STATUS
-from commerce.payments import topics
 from conversations import channels
 from conversations.channels import window
-from conversations.models import Business, Conversation, Message
+from conversations.models import Business, Conversation, Message, Template
 from conversations.templating import approved_templates, stand_ins
-from skills_app.tools import Topic
 
 Status = Message.Status
 
@@ -23,12 +20,9 @@ class Told(NamedTuple):
     has_left: bool
 
 
-def told(order: Order) -> list[Told]:
-    """Oldest first."""
-    about_it = [Topic(STATUS, order.ref), Topic(CONTENTS, order.ref), topics.reminder(order)]
-    about_it += [topics.thanks(payment) for payment in order.payments.all()]
-    conversation = order.conversation
-    messages = conversation.messages.filter(topic__in=about_it, unprompted=True).order_by("pk")
+def told(conversation: Conversation, topics: Iterable[str]) -> list[Told]:
+    """Returns the notices on these topics, oldest first."""
+    messages = conversation.messages.filter(topic__in=topics, unprompted=True).order_by("pk")
     return [Told(one, _outcome(one, conversation), one.status not in Message.NOT_SEEN) for one in messages]
 
 
@@ -49,9 +43,11 @@ def _outcome(message: Message, conversation: Conversation) -> str:
 def _why_it_waits(message: Message, conversation: Conversation) -> str:
     if window.is_open(conversation):
         return _("Waiting until the chat is handed back to the bot.")
-    may_still_go = message.info.stand_in and timezone.now() - message.created_at < stand_ins.WORTH_SENDING_FOR
-    if may_still_go and approved_templates.for_purpose(ORDER_NEWS) is None:
-        return _("Waiting until they write, because no utility template for order news is approved.")
-    if may_still_go and Business.current().is_quiet():
-        return _("Waiting until they write, or until the quiet hours end and a template can go.")
+    stand_in = message.info.stand_in
+    if stand_in and timezone.now() - message.created_at < stand_ins.WORTH_SENDING_FOR:
+        if approved_templates.for_purpose(stand_in.purpose) is None:
+            waiting = _("Waiting until they write, because no “%(purpose)s” template is approved as utility.")
+            return waiting % {"purpose": Template.Purpose(stand_in.purpose).label}
+        if Business.current().is_quiet():
+            return _("Waiting until they write, or until the quiet hours end and a template can go.")
     return _("Waiting until they write.")
