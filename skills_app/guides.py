@@ -4,13 +4,14 @@ import functools
 from collections.abc import Sequence
 from pathlib import Path
 
+import structlog
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from skills_app import loader, skillfile
+from skills_app import faults, loader, skillfile
 from skills_app.models import Guide, GuideVersion
 from skills_app.shared_reads import shared
 from skills_app.skillfile import InvalidSkill
@@ -18,15 +19,16 @@ from skills_app.tools import ActiveGuide
 
 Source = GuideVersion.Source
 _ROWS = Guide.objects.values_list("name", "enabled", "published_id", "on_disk_id", "draft")
+log = structlog.get_logger()
 
 
 def active(*, pinned: dict[str, int] | None = None, drafts: bool = False) -> dict[str, ActiveGuide]:
-    """The guides that are on. `pinned` holds the versions that an episode began with."""
+    """The guides that are on and that apply. `pinned` holds the versions that an episode began with."""
     skills = loader.installed().skills
     found = {}
     for name, enabled, published_id, on_disk_id, draft in _rows():
         folder_was_removed = on_disk_id and name not in skills
-        if not enabled or folder_was_removed:
+        if not enabled or folder_was_removed or not _applies(skills.get(name)):
             continue
         if drafts and draft:
             parsed = skillfile.parse(draft)
@@ -37,6 +39,19 @@ def active(*, pinned: dict[str, int] | None = None, drafts: bool = False) -> dic
             if version:
                 found[name] = version
     return found
+
+
+def _applies(skill: loader.Skill | None) -> bool:
+    """Asks its `applies` hook. As with any hook, one that raises is logged and passed over."""
+    if skill is None or "applies" not in skill.hooks:
+        return True
+    try:
+        return bool(skill.hooks["applies"]())
+    except Exception as error:
+        if faults.is_passing(error):
+            raise
+        log.exception("skill_hook_failed", skill=skill.name, hook="applies")
+        return True
 
 
 def describe(guides: dict[str, ActiveGuide]) -> str:

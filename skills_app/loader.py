@@ -17,7 +17,7 @@ from skills_app import skillfile
 from skills_app.skillfile import InvalidSkill
 from skills_app.tools import Tool
 
-HOOKS = ("context", "shared_context", "evidence", "intercept", "unfinished", "without_model")
+HOOKS = ("applies", "context", "shared_context", "evidence", "intercept", "unfinished", "without_model")
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,6 @@ def _check(tool: Tool, found: Installed) -> None:
     if not re.fullmatch(r"[a-zA-Z0-9_]{1,64}", tool.name):
         raise InvalidSkill(f"{tool.name}: a tool's name takes up to 64 ASCII letters, digits and underscores.")
     try:
-        Draft202012Validator.check_schema(tool.schema)
+        Draft202012Validator.check_schema(tool.as_written().schema)
     except SchemaError as error:
         raise InvalidSkill(f"{tool.name}: invalid parameters: {error.message}") from error

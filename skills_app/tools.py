@@ -1,7 +1,7 @@
 """What a skill's tools.py is written with. See docs/skills.md."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Annotated, Any, NotRequired, Self, TypedDict
@@ -9,6 +9,8 @@ from typing import Annotated, Any, NotRequired, Self, TypedDict
 from pydantic import GetPydanticSchema, TypeAdapter
 
 Json = dict[str, Any]
+# An argument's JSON Schema, or a function that gives it as things are now. None leaves the argument out.
+Parameter = Json | Callable[[], Json | None]
 # For a stored dict that a skill made. Pydantic leaves it as it is, with any keys that the skill added.
 UNCHECKED = GetPydanticSchema(lambda _type, schema_of: schema_of(Any))
 HAS_THE_LAST_WORD = "Its message ends your turn."
@@ -208,7 +210,8 @@ class ToolContext:
 class Tool:
     name: str
     description: str
-    schema: Json
+    parameters: Mapping[str, Parameter]
+    required: list[str]
     function: Callable[..., Json]
     writes: bool
     replaces: bool
@@ -222,9 +225,20 @@ class Tool:
     for_buttons: bool = False
     before: Callable[..., None] | None = None
 
+    @property
+    def schema(self) -> Json:
+        """The JSON Schema of its arguments. It may read the database."""
+        now = {name: parameter() if callable(parameter) else parameter for name, parameter in self.parameters.items()}
+        properties = {name: schema for name, schema in now.items() if schema is not None}
+        return {"type": "object", "properties": properties, "required": self.required, "additionalProperties": False}
+
+    def as_written(self) -> Self:
+        """Without the parameters that a function gives, for where there may be no database."""
+        return replace(self, parameters={name: one for name, one in self.parameters.items() if not callable(one)})
+
 
 def skill_tool(
-    parameters: dict[str, Json] | None = None,
+    parameters: Mapping[str, Parameter] | None = None,
     *,
     writes: bool = False,
     replaces: bool = False,
@@ -240,7 +254,7 @@ def skill_tool(
 ) -> Callable[[Callable[..., Json]], Tool]:
     """Turns `function(ctx, **arguments) -> dict` into a tool. Its docstring is what the model reads.
 
-    parameters: a JSON Schema for each argument. Those with no default in the function are required.
+    parameters: a Parameter for each argument. Those with no default in the function are required.
     writes: an identical call in the same turn returns the first result instead of running again.
     replaces: each write undoes the one before, so only the latest is replayed.
     external: it calls the network, so it runs outside a transaction and must be safe to repeat.
@@ -257,17 +271,12 @@ def skill_tool(
             raise TypeError(f"{function.__name__}: its arguments after ctx must be the keys of `parameters`")
         if not function.__doc__:
             raise TypeError(f"{function.__name__}: a tool needs a docstring, which the model reads")
-        schema = {
-            "type": "object",
-            "properties": parameters or {},
-            "required": [argument.name for argument in arguments if argument.default is argument.empty],
-            "additionalProperties": False,
-        }
         description = " ".join(function.__doc__.split())
         return Tool(
             name=function.__name__,
             description=f"{description} {HAS_THE_LAST_WORD}" if last_word else description,
-            schema=schema,
+            parameters=parameters or {},
+            required=[argument.name for argument in arguments if argument.default is argument.empty],
             function=function,
             writes=writes,
             replaces=replaces,

@@ -114,7 +114,9 @@ def claude() -> str:
 def _small_request() -> Json:
     """With every installed skill's tools, so that it needs no database."""
     installed = [tool for skill in loader.installed().skills.values() for tool in skill.tools if not tool.for_buttons]
-    tools = definitions([registry.load_skill_guide, *installed], defer=settings.DEFER_TOOLS)
+    tools = definitions(
+        [registry.load_skill_guide, *(tool.as_written() for tool in installed)], defer=settings.DEFER_TOOLS
+    )
     question = Prompt("This is a connection test.", "Use no tool.", [{"role": "user", "content": "Say OK."}])
     return messages_api.build_request(question, tools) | {"max_tokens": 16}
 

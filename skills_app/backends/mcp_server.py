@@ -13,7 +13,7 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from skills_app import registry
-from skills_app.tools import ToolContext
+from skills_app.tools import Tool, ToolContext
 from skills_app.waiting import in_thread
 
 NAME = "mostrador"
@@ -21,12 +21,8 @@ NAME = "mostrador"
 
 def build(ctx: ToolContext) -> Server[Any]:
     async def list_tools(_request: Any, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema)
-                for tool in registry.tools(ctx).values()
-            ]
-        )
+        listing = in_thread(lambda: [_described(tool) for tool in registry.tools(ctx).values()])
+        return types.ListToolsResult(tools=await anyio.to_thread.run_sync(listing.result))
 
     async def call_tool(_request: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         running = in_thread(lambda: registry.dispatch(params.name, params.arguments or {}, ctx))
@@ -48,3 +44,7 @@ def serve(peer: socket.socket, ctx: ToolContext) -> None:
 
     with peer:
         anyio.run(main)
+
+
+def _described(tool: Tool) -> types.Tool:
+    return types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema)

@@ -189,3 +189,34 @@ def test_an_installed_skills_evidence_and_what_it_vouches_for_feed_both_steps(ad
     for fact in ('"brake repair": 150', '"brake repair": 5%', "#77 that the order is ready", "La seña es de $ 700"):
         assert fact in claude.checks[1].facts
     assert other.ask("¿Y lo mío?").startswith("Disculpa")
+
+
+FOLLOWS_THE_RECORDS = '''
+def rooms():
+    names = list(Marker.objects.filter(name__startswith="room").values_list("name", flat=True))
+    return {"enum": names} if names else None
+
+@skill_tool({"room": rooms})
+def book(ctx, room=None):
+    """Books."""
+    return {"room": room}
+
+def applies():
+    return not Marker.time_of("closed")
+'''
+
+
+def test_a_parameter_that_a_function_gives_follows_the_records(add_skill, context):
+    add_skill(tools=FOLLOWS_THE_RECORDS)
+    assert registry.tools(context())["book"].schema["properties"] == {}
+    assert registry.dispatch("book", {"room": "room 1"}, context()).error_type == "bad_arguments"
+    Marker.put("room 1")
+    assert registry.dispatch("book", {"room": "room 1"}, context()).result == {"room": "room 1"}
+
+
+def test_a_skill_is_off_while_it_does_not_apply_and_on_if_its_hook_breaks(add_skill, context):
+    add_skill(tools=FOLLOWS_THE_RECORDS)
+    add_skill("broken", tools="def applies():\n    raise KeyError")
+    Marker.put("closed")
+    assert {"extra", "broken"} & set(guides.active()) == {"broken"}
+    assert registry.dispatch("book", {}, context()).error_type == "unknown_tool"
