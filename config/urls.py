@@ -5,7 +5,8 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
 import commerce.api
-import conversations.api
+import conversations.api.clients
+import conversations.api.tickets
 import escalations.api
 import knowledge.api
 import outreach.api
@@ -29,8 +30,8 @@ api.register("conversations", escalations.api.Conversations)
 api.register("escalations", escalations.api.Escalations)
 api.register("drafts", escalations.api.Drafts)
 api.register("ratings", escalations.api.Ratings)
-api.register("clients", conversations.api.Clients)
-api.register("tickets", conversations.api.Tickets)
+api.register("clients", conversations.api.clients.Clients)
+api.register("tickets", conversations.api.tickets.Tickets)
 api.register("documents", knowledge.api.Documents)
 api.register("products", commerce.api.Products)
 api.register("quotes", commerce.api.Quotes)
@@ -100,7 +101,7 @@ urlpatterns = [
     path("paid", payment_webhooks.paid),
     path("files/<token>", files.for_provider, name="outbound_file"),
     path("api/v1/schema/", SpectacularAPIView.as_view()),
-    path("api/v1/business/", conversations.api.TheBusiness.as_view()),
+    path("api/v1/business/", conversations.api.clients.TheBusiness.as_view()),
     path("api/v1/", include(api.urls)),
     path("i18n/", include("django.conf.urls.i18n")),
     path("admin/two-step/", staff(access_pages.setup), name="two_step"),

@@ -15,5 +15,6 @@ class ConversationsConfig(AppConfig):
         from conversations.sending import watching  # noqa: F401
         from conversations.simulation import scenarios  # noqa: F401
         from conversations.templating import approved_templates, stand_ins  # noqa: F401
+        from conversations.tickets import notices  # noqa: F401
         from conversations.voice import fetching  # noqa: F401
         from conversations.workers import jobs  # noqa: F401

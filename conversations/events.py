@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from common.events import AppEvent
-from conversations.models import Client, Conversation, Draft, Message, Ticket
+from conversations.models import Client, Conversation, Draft, Message, Ticket, TicketNote
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,26 @@ class TicketRaised(AppEvent):
 
     ticket: Ticket
     note: str = ""  # what the customer added, if it had been closed
+
+
+@dataclass(frozen=True)
+class TicketEntered(AppEvent):
+    """Staff or another system opened it."""
+
+    ticket: Ticket
+
+
+@dataclass(frozen=True)
+class TicketChanged(AppEvent):
+    """Its status or another of its fields, by whoever it was."""
+
+    ticket: Ticket
+    has_just_closed: bool
+
+
+@dataclass(frozen=True)
+class TicketNoted(AppEvent):
+    note: TicketNote
 
 
 @dataclass(frozen=True)

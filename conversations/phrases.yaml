@@ -76,6 +76,34 @@ tickets_none:
 ticket_handoff: {es: "Derivación", en: "Handoff", pt: "Atendimento"}
 ticket_open: {es: "En espera", en: "Open", pt: "Em aberto"}
 ticket_in_progress: {es: "En curso", en: "In progress", pt: "Em andamento"}
+ticket_closed: {es: "Cerrada", en: "Closed", pt: "Encerrada"}
+tickets_closed_lately: {es: "Cerradas hace poco:", en: "Closed lately:", pt: "Encerradas recentemente:"}
+ticket_news:
+  es: "Hay novedades de tu consulta {ticket}:"
+  en: "There is news of your request {ticket}:"
+  pt: "Há novidades sobre a sua solicitação {ticket}:"
+ticket_was_closed:
+  es: "Cerramos tu consulta {ticket}."
+  en: "We have closed your request {ticket}."
+  pt: "Encerramos a sua solicitação {ticket}."
+ticket_was_closed_brief: {es: "La consulta quedó cerrada.", en: "It is now closed.", pt: "A solicitação foi encerrada."}
+ticket_long_news:
+  es: "Te dejamos una respuesta, que te llega cuando nos escribas."
+  en: "We have an answer for you, which comes as soon as you write."
+  pt: "Temos uma resposta, que chega assim que você escrever."
+ticket_how_to_reopen:
+  es: "Si no quedó resuelta, responde a este mensaje."
+  en: "If it is not solved, reply to this message."
+  pt: "Se não foi resolvida, responda a esta mensagem."
+ticket_not_solved: {es: "No se resolvió", en: "Not solved", pt: "Não resolveu"}
+ticket_reopened:
+  es: "Volví a abrir tu consulta #{ref} y avisé al equipo."
+  en: "I have opened request #{ref} again, and told the team."
+  pt: "Reabri a sua solicitação #{ref} e avisei a equipe."
+ticket_added_to:
+  es: "Lo anoté en tu consulta #{ref}."
+  en: "I have added that to request #{ref}."
+  pt: "Anotei isso na sua solicitação #{ref}."
 hours: {es: "Nuestro horario:", en: "Our opening hours:", pt: "Nosso horário:"}
 hours_closed: {es: "cerrado", en: "closed", pt: "fechado"}
 hours_next:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django_filters import CharFilter
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -11,13 +11,11 @@ from rest_framework.response import Response
 from common.filters import Filters
 from common.permissions import require_user
 from common.serializers import Body
-from conversations.api import AddressFilter, Conflict, Refusal
+from conversations.api.base import IDEMPOTENCY_KEY, AddressFilter, Conflict, Refusal, idempotency_key
 from conversations.channels import window
 from conversations.models import Conversation, Draft, Message
 from escalations import approving, handoff, replies
 from escalations.models import Escalation, Rating
-
-KEY = "Idempotency-Key"
 
 
 class ConversationSerializer(serializers.ModelSerializer[Conversation]):
@@ -140,7 +138,7 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
     @extend_schema(
         request=ReplySerializer,
         responses={201: MessageSerializer, 409: Refusal},
-        parameters=[OpenApiParameter(KEY, str, OpenApiParameter.HEADER)],
+        parameters=[IDEMPOTENCY_KEY],
     )
     @action(methods=["post"], detail=True)
     def reply(self, request: Request, pk: str) -> Response:
@@ -148,7 +146,7 @@ class Conversations(viewsets.ReadOnlyModelViewSet[Conversation]):
         conversation = self.get_object()
         given = ReplySerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        key = serializers.CharField(max_length=255, allow_blank=True).run_validation(request.headers.get(KEY, ""))
+        key = idempotency_key(request)
         try:
             message = replies.send_text(conversation.pk, user=require_user(request), key=key, **given.validated_data)
         except replies.ReplyRefused as refusal:

@@ -8,6 +8,6 @@ class EscalationsConfig(AppConfig):
 
     def ready(self) -> None:
         """Imports the modules that declare chores and event receivers."""
-        from escalations import ratings, receivers, reminders, staff  # noqa: F401
+        from escalations import ratings, receivers, reminders, staff, ticket_alerts  # noqa: F401
         from escalations.inbox import suggestions  # noqa: F401
         from escalations.reports import digest  # noqa: F401

@@ -15,6 +15,7 @@ from conversations import transitions
 from conversations.models import Conversation, Message, Ticket
 from conversations.monitoring import alerts
 from conversations.outbound import from_staff
+from conversations.tickets import changes as ticket_changes
 from conversations.transitions import drafts
 from escalations.events import EscalationOpened, EscalationResolved
 from escalations.models import Escalation
@@ -48,7 +49,7 @@ def escalate(
     """
     if earlier := ticket or (None if about else _left_unanswered(conversation)):
         ticket = earlier
-        ticket.notes.create(text=f"{wants}\n{tried}")
+        ticket_changes.add_note(ticket, f"{wants}\n{tried}")
     else:
         subject = one_line(wants)[:LONGEST_SUBJECT]
         ticket = conversation.tickets.create(kind=Ticket.Kind.HANDOFF, subject=subject, description=tried)
@@ -82,7 +83,7 @@ def add_to(
     if escalation.only_about:
         escalation.only_about = [*escalation.only_about, about] if about else []
         escalation.save(update_fields=["only_about"])
-    escalation.ticket.notes.create(text=f"{wants}\n{tried}")
+    ticket_changes.add_note(escalation.ticket, f"{wants}\n{tried}")
     transitions.escalate(conversation)
     if urgent and tried != escalation.tried:
         digest = hashlib.sha256(tried.encode()).hexdigest()[:16]
@@ -126,9 +127,10 @@ def close_its_ticket(escalation: Escalation) -> None:
     replies = conversation.messages.staff_replies().filter(created_at__gte=escalation.created_at)
     last = replies.exclude(status=Message.Status.CANCELLED).order_by("pk").last()
     if (last is None or last.status in Message.HAS_LEFT) and not awaits_the_customer(conversation):
-        ticket = Ticket.objects.filter(pk=escalation.ticket_id, kind=Ticket.Kind.HANDOFF, status=Ticket.Status.OPEN)
+        its_own = Ticket.objects.filter(pk=escalation.ticket_id, kind=Ticket.Kind.HANDOFF, status=Ticket.Status.OPEN)
         called_again = conversation.escalations.filter(resolved_at=None).values("ticket")
-        ticket.exclude(pk__in=called_again).update(status=Ticket.Status.CLOSED)
+        if ticket := its_own.exclude(pk__in=called_again).first():
+            ticket_changes.follow_its_handoff(ticket, Ticket.Status.CLOSED)
 
 
 def awaits_the_customer(conversation: Conversation) -> bool:
@@ -151,11 +153,12 @@ def describe(escalation: Escalation) -> str:
     return "\n".join(f"{label}: {one_line(text)}" for label, text in parts if text)
 
 
-def alert(conversation: Conversation, key: str, title: str, body: str) -> None:
+def alert(conversation: Conversation, key: str, title: str, body: str, *, link: str = "") -> None:
+    """It names the client, and leads to their chat unless another `link` is given."""
     client = conversation.client
     # A client with no name is shown by their company or phone, which must not then appear twice.
     who = join_filled(" · ", list(dict.fromkeys([str(client), client.company, client.phone or ""])))
-    link = reverse("inbox", args=[conversation.pk])
+    link = link or reverse("inbox", args=[conversation.pk])
     alerts.store(key=key, title=f"{client}: {title}", body=f"{who}\n{body}", link=link, conversation=conversation)
 
 

@@ -6,16 +6,15 @@ from django.utils import timezone
 from commerce.events import OrderPaid, PaymentReceived
 from commerce.payments import topics
 from common.events import receives
-from common.text import join_filled
 from conversations.events import (
     ChatHandedBack,
     MergingConversations,
     RetentionApplied,
     StaffReplyMoved,
     TicketClosed,
-    TicketRaised,
 )
 from conversations.models import Conversation, Message, Ticket
+from conversations.tickets import changes as ticket_changes
 from escalations import handoff, ratings
 from escalations.events import EscalationOpened, EscalationResolved
 from escalations.models import Escalation, HandledGap
@@ -26,14 +25,6 @@ def alert_staff(event: EscalationOpened) -> None:
     escalation = event.escalation
     title = f"{escalation.get_reason_display()} {escalation}"
     handoff.alert(escalation.conversation, f"escalation:{escalation.pk}", title, handoff.describe(escalation))
-
-
-@receives(TicketRaised)
-def alert_staff_of_ticket(event: TicketRaised) -> None:
-    ticket = event.ticket
-    body = join_filled("\n", [ticket.subject, event.note or ticket.description])
-    key = f"ticket:{ticket.pk}:{ticket.notes.count()}"
-    handoff.alert(ticket.conversation, key, f"{ticket.get_kind_display()} {ticket}", body)
 
 
 @receives(TicketClosed)
@@ -70,7 +61,8 @@ def follow_the_reply(event: StaffReplyMoved) -> None:
         return
     if message.status == Message.Status.FAILED:
         closed = Ticket.objects.filter(pk=escalation.ticket_id, kind=Ticket.Kind.HANDOFF, status=Ticket.Status.CLOSED)
-        closed.update(status=Ticket.Status.OPEN)
+        if ticket := closed.first():
+            ticket_changes.follow_its_handoff(ticket, Ticket.Status.OPEN)
     else:
         handoff.close_its_ticket(escalation)
         ratings.after_a_closed_ticket(escalation.ticket_id)

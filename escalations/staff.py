@@ -1,23 +1,23 @@
-"""Who may answer chats, and what becomes of the chats of somebody who no longer may."""
+"""Who may answer chats, and what becomes of the chats and tickets of somebody who no longer may."""
 
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
+from common.permissions import staff_who_may
 from conversations import transitions
-from conversations.models import Conversation
+from conversations.models import Conversation, Ticket
+from conversations.tickets import changes as ticket_changes
 from conversations.workers.chores import chore
 
 
 def agents() -> QuerySet[User]:
-    codename = "change_conversation"
-    allowed = Q(is_superuser=True) | Q(user_permissions__codename=codename) | Q(groups__permissions__codename=codename)
-    return User.objects.filter(allowed, is_active=True, is_staff=True).distinct().order_by("username")
+    return staff_who_may("change_conversation")
 
 
 @chore("unassign_former_agents", every=timedelta(minutes=1))
@@ -29,6 +29,8 @@ def unassign_former_agents() -> None:
             conversation = Conversation.lock(pk)
             if left_behind.filter(pk=pk).exists():
                 transitions.assign(conversation, None)
+    for ticket in Ticket.objects.open().exclude(assignee=None).exclude(assignee__in=staff_who_may("change_ticket")):
+        ticket_changes.edit(ticket, {"assignee": None})
 
 
 @receiver(post_save, sender=User)

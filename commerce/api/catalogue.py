@@ -11,7 +11,7 @@ from commerce.models import Price, PriceBatch, Product
 from common.filters import Filters
 from common.permissions import require_user
 from common.serializers import Record
-from conversations.api import CategoryField
+from conversations.api.base import CategoryField
 
 
 class PriceSerializer(Record[Price]):

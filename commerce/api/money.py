@@ -14,10 +14,8 @@ from commerce.payments import accounts, by_staff
 from common.filters import Filters
 from common.permissions import require_user
 from common.serializers import Body, Record
-from conversations.api import AddressFilter, Conflict, Refusal
-from conversations.models import Business, Client
-
-REAL_CLIENTS = Client.objects.exclude(conversation__sandbox=True)
+from conversations.api.base import REAL_CLIENTS, AddressFilter, Conflict, Refusal
+from conversations.models import Business
 
 
 class PaymentSerializer(serializers.ModelSerializer[Payment]):

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request as HttpRequest
@@ -18,12 +18,10 @@ from commerce.orders.items import Wanted
 from commerce.payments.by_staff import confirm_transfer
 from common.permissions import require_user
 from common.serializers import Body
-from conversations.api import AddressAndStatusFilters, Conflict, Refusal
+from conversations.api.base import IDEMPOTENCY_KEY, AddressAndStatusFilters, Conflict, Refusal, idempotency_key
 from conversations.models import Client, Conversation
 from conversations.outbound.from_staff import ReplyRefused
 
-LONGEST_KEY = 200
-IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER)
 TERMS = [
     "lines", "savings", "payment_code", "payment_adjustment", "delivery_code", "delivery_price", "delivery_fee",
     "address", "delivery_date", "delivery_slot", "note", "total", "currency", "created_at",
@@ -141,11 +139,6 @@ def _values(serializer: type[SaleSerializer], request: HttpRequest, *, partial: 
     return dict(given.validated_data)
 
 
-def _key(request: HttpRequest) -> str:
-    field = serializers.CharField(max_length=LONGEST_KEY, allow_blank=True)
-    return str(field.run_validation(request.headers.get("Idempotency-Key", "")))
-
-
 class Quotes(viewsets.ReadOnlyModelViewSet[Quote]):
     queryset = Quote.objects.filter(conversation__sandbox=False).prefetch_related("lines").order_by("-pk")
     serializer_class = QuoteSerializer
@@ -160,7 +153,9 @@ class Quotes(viewsets.ReadOnlyModelViewSet[Quote]):
         values = _values(NewQuoteSerializer, request)
         conversation = values.pop("conversation")
         with refusals():
-            quote = by_staff.send_quote(conversation.pk, Request(**values, by_staff=True), user=user, key=_key(request))
+            quote = by_staff.send_quote(
+                conversation.pk, Request(**values, by_staff=True), user=user, key=idempotency_key(request)
+            )
         return Response(QuoteSerializer(quote).data, status=201)
 
 
@@ -183,7 +178,7 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
         client = values.pop("client")
         wanted = Request(**values, by_staff=True)
         with refusals():
-            order = by_staff.enter_order(client, wanted, user=require_user(request), key=_key(request))
+            order = by_staff.enter_order(client, wanted, user=require_user(request), key=idempotency_key(request))
         return Response(OrderSerializer(order).data, status=201)
 
     @extend_schema(request=OrderUpdateSerializer, responses={200: OrderSerializer, 409: Refusal})

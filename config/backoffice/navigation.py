@@ -81,6 +81,7 @@ SECTIONS = [
             _list_of("commerce.PaymentMethod", "credit_card"),
             _list_of("conversations.ClientCategory", "sell"),
             _list_of("conversations.Label", "label"),
+            _list_of("conversations.TicketKind", "category"),
             _list_of("conversations.MenuItem", "list"),
             _list_of("conversations.FixedReply", "chat_bubble"),
             _list_of("escalations.SavedReply", "quickreply"),

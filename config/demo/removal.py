@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from django.utils.text import capfirst
 
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem
-from conversations.models import Client, ClientCategory, FixedReply, Job, MenuItem, Scenario
+from conversations.models import Client, ClientCategory, FixedReply, Job, MenuItem, Scenario, Ticket, TicketKind
 from escalations.models import SavedReply
 from knowledge.models import Document, SynonymGroup
 
@@ -70,12 +70,14 @@ def rows(*, synonyms: list[str], category_ids: list[int]) -> list[Rows]:
         .exclude(price__product__in=own_products)
         .filter(campaign=None)
     )
+    real_tickets = Ticket.objects.filter(conversation__sandbox=False)
     plain_models: list[type[Model]] = [DeliveryOption, PaymentMethod, MenuItem, FixedReply, SavedReply, Scenario]
     return [
         Rows(Document.objects.filter(sample=True)),
         Rows(Promotion.objects.filter(sample=True)),
         Rows(products),
         *(Rows(model._default_manager.filter(sample=True)) for model in plain_models),
+        Rows(TicketKind.objects.filter(sample=True).exclude(code__in=real_tickets.values("kind"))),
         # By their words too, because the first release left an edited group marked as the sample's.
         Rows(SynonymGroup.objects.filter(sample=True, words__in=synonyms)),
         Rows(unused_categories),

@@ -17,7 +17,7 @@ from common import transactions
 from common.reading.files import UnreadableFile, decode
 from config.demo import removal, sample_history
 from conversations.clients import privacy
-from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario
+from conversations.models import Business, Client, ClientCategory, FixedReply, Marker, MenuItem, Scenario, TicketKind
 from escalations.models import SavedReply
 from knowledge import documents, index
 from knowledge.models import Document, SynonymGroup
@@ -30,6 +30,7 @@ LISTS: dict[str, tuple[type[Model], str]] = {
     "fixed_replies": (FixedReply, "key"),
     "saved_replies": (SavedReply, "title"),
     "synonyms": (SynonymGroup, "words"),
+    "ticket_kinds": (TicketKind, "code"),
     "scenarios": (Scenario, "name"),
 }
 # These lists have the API's fields. They are read last, because they may name products and client categories.

@@ -70,7 +70,7 @@ def _resolve(conversation: Conversation, escalation: Escalation, at: datetime) -
     escalation.first_reply_at = at
     escalation.resolved_at = at
     escalation.save()
-    conversation.tickets.update(status=Ticket.Status.CLOSED)
+    conversation.tickets.update(status=Ticket.Status.CLOSED, closed_at=at, updated_at=at)
     conversation.state = Conversation.State.BOT
     conversation.waiting_since = None
     conversation.unread = 0

@@ -59,6 +59,7 @@ GRANTS = [
     Grant("agents_labels", "Agents", _all_of("label")),
     Grant("agents_scenarios", "Agents", ("add_scenario",)),
     Grant("editors_templates", "Editors", _all_of("template")),
+    Grant("editors_ticket_kinds", "Editors", _all_of("ticketkind")),
 ]
 
 

@@ -106,7 +106,7 @@ def _forget_before(before: datetime) -> None:
     Alert.objects.filter(created_at__lt=before).delete()
     with transaction.atomic():
         RetentionApplied(before).announce()
-    closed_tickets = Ticket.objects.filter(created_at__lt=before, status=Ticket.Status.CLOSED)
+    closed_tickets = Ticket.objects.filter(updated_at__lt=before, status=Ticket.Status.CLOSED)
     traces.scrub_log(Ticket, closed_tickets.values_list("pk", flat=True))
     closed_tickets.delete()
     Conversation.objects.filter(last_message_at__lt=before).exclude(preview="").update(preview="")

@@ -9,7 +9,7 @@ from conversations.models.drafts import Draft
 from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate
 from conversations.models.scenarios import Scenario
 from conversations.models.templates import Template
-from conversations.models.tickets import Ticket, TicketNote
+from conversations.models.tickets import Ticket, TicketKind, TicketNote
 from conversations.models.turns import Turn
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "Scenario",
     "Template",
     "Ticket",
+    "TicketKind",
     "TicketNote",
     "Turn",
 ]

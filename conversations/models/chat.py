@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from common.text import join_filled
 from conversations.models.conversation import Conversation
 from conversations.models.details import STORED_DETAILS, Choice, Details
+from conversations.models.tickets import Ticket
 from conversations.models.turns import Turn
 from conversations.models.words import words_of
 from skills_app.tools import Option
@@ -330,6 +331,7 @@ class Attachment(models.Model):
     file = models.FileField(upload_to=_attachment_path, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     shared = models.BooleanField(default=False)  # the file is a product's or a document's, and outlives this message
+    ticket = models.ForeignKey(Ticket, models.SET_NULL, null=True, related_name="files")  # that it is about
 
     class Meta:
         default_permissions = ()

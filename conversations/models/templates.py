@@ -30,6 +30,7 @@ class Template(models.Model):
         ORDER_NEWS = "order_news", _("Order news")
         PAYMENT_REMINDER = "payment_reminder", _("Payment reminder")
         BALANCE_REMINDER = "balance_reminder", _("Balance reminder")
+        TICKET_NEWS = "ticket_news", _("Ticket news")
         ANSWER_WAITING = "answer_waiting", _("We have an answer for you")
 
     IN_REVIEW = (Status.RECEIVED, Status.PENDING)

@@ -47,3 +47,15 @@ answer_waiting: # which question: its ticket's number, or else its day
       Hello, we have the answer to your question {{1}}, which you asked in this chat. Reply to this message and we will
       send it to you.
     samples: ["number 1015"]
+
+ticket_news: # the ticket's number, and the news
+  es:
+    body: >-
+      Hola, te escribimos por tu consulta número {{1}}. Esta es la novedad: {{2}} Si necesitas algo más sobre esto,
+      responde a este mensaje.
+    samples: ["1015", "Ya puedes volver a entrar en tu cuenta."]
+  en:
+    body: >-
+      Hello, this is about your request number {{1}}. Here is the news: {{2}} If you need anything more on it, reply to
+      this message.
+    samples: ["1015", "You can sign in to your account again."]

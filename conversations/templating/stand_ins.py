@@ -82,6 +82,7 @@ def _send(conversation: Conversation, held: Message, business: Business) -> None
         replaced = dataclasses.replace(stand_in, text=held.text)
         held.details = made.details | Details(stand_in=replaced, fact=held.info.fact).stored()
         held.kind, held.text, held.status = made.kind, made.text, Message.Status.QUEUED
+        held.options = []
         held.save()
         wakeups.conversations()
         return

@@ -18,7 +18,7 @@ from conversations.clients import blocking
 from conversations.models import AbsorbedChat, Business, Conversation, Draft, Label
 from conversations.receiving import downloads
 from conversations.templating import approved_templates
-from conversations.transitions import ticket_status
+from conversations.tickets import changes as ticket_changes
 from escalations import approving, handoff, replies
 from escalations.inbox import forms, pages, setting_aside, suggestions
 
@@ -181,11 +181,12 @@ def _download(form: forms.AttachmentForm, user: User) -> None:
 
 @transaction.atomic
 def _update_ticket(form: forms.TicketForm, user: User) -> None:
-    ticket = form.cleaned_data["ticket"]
-    if status := form.cleaned_data["status"]:
-        ticket_status.change(ticket, status)
+    ticket, tell = form.cleaned_data["ticket"], bool(form.cleaned_data["tell"])
+    status = form.cleaned_data["tell"] or form.cleaned_data["status"]
     if note := form.cleaned_data["text"]:
-        ticket.notes.create(text=note, user=user)
+        ticket_changes.add_note(ticket, note, user=user, public=tell)
+    if status:
+        ticket_changes.edit(ticket, {"status": status}, user=user, tell=tell)
     audit.record(user, ticket, ticket.get_status_display())
 
 

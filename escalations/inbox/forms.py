@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.text import clean, one_line
 from conversations.clients import search
-from conversations.models import Attachment, Conversation, Label, Message, Template, Ticket
-from escalations import replies
+from conversations.models import Attachment, Conversation, Label, Message, Template, Ticket, TicketNote
 from escalations.inbox import listing
 from escalations.models import Suggestion
 from escalations.staff import agents
@@ -133,12 +132,19 @@ class HeldMessageForm(ActionForm):
 
 
 class TicketForm(ActionForm):
-    text = TextField(longest=replies.LONGEST)
+    """Its button gives the new status: as `status` if only staff are to know, and as `tell` if the customer is too."""
+
+    text = TextField(longest=TicketNote.LONGEST)
     status = forms.ChoiceField(choices=Ticket.Status.choices, required=False)
+    tell = forms.ChoiceField(choices=Ticket.Status.choices, required=False)
 
     def __init__(self, request: HttpRequest, conversation: Conversation) -> None:
         super().__init__(request, conversation)
         self._choose_among("ticket", conversation.tickets.all())
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("tell") == Ticket.Status.IN_PROGRESS and not self.cleaned_data["text"]:
+            raise forms.ValidationError(_("Write the message first."))
 
 
 class BlockForm(ActionForm):

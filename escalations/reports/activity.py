@@ -39,8 +39,11 @@ class Activity:
         self.orders = self._within(Order.objects.live(), "created_at")
         self.ratings = self._within(Rating.objects.all(), "given_at")
         self.drafts = self._within(Draft.objects.all(), "created_at")
-        # These two are as of now, whatever the period.
+        # A handoff's ticket mostly closes by itself, and its figure is the first response.
+        self.closed_tickets = self._within(Ticket.objects.exclude(kind=Ticket.Kind.HANDOFF), "closed_at")
+        # These three are as of now, whatever the period.
         self.waiting = Conversation.objects.waiting().exclude(pk__in=self.tests)
+        self.overdue_tickets = Ticket.objects.overdue().exclude(conversation__in=self.tests)
         self.debts = Account.objects.filter(balance__gt=0).exclude(client__conversation__in=self.tests)
 
     @cached_property

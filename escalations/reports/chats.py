@@ -59,6 +59,7 @@ FIGURES = {
     "staff": Metric(
         _("First response: staff"), _having(lambda activity: activity.escalations, first_reply_at__isnull=False)
     ),
+    "closed-tickets": Metric(_("Time to close a ticket"), _having(lambda activity: activity.closed_tickets)),
     "cost": Metric(_("Cost per conversation"), _having(lambda activity: activity.turns, cost__gt=0)),
     "tool-errors": Metric(_("Tool errors"), _having(lambda activity: activity.turns, tool_errors__gt=0)),
     **{

@@ -45,6 +45,9 @@ class Figures(TypedDict):
     unsent: int
     bot_seconds: float | None
     staff_seconds: float | None
+    closed_tickets: int
+    seconds_to_close: float | None
+    overdue_tickets: int
     cost_each: float | Decimal | None
     cache_rate: float | None
     tool_errors: int
@@ -81,7 +84,10 @@ def figures(business: Business, period: Period | None = None) -> Figures:
         "edited": drafts.get(Draft.Status.EDITED, 0),
         "unsent": drafts.get(Draft.Status.DISCARDED, 0) + drafts.get(Draft.Status.TAKEN_OVER, 0),
         "bot_seconds": _bot_seconds(activity.turns),
-        "staff_seconds": _staff_seconds(activity.escalations),
+        "staff_seconds": _median_seconds(activity.escalations, until="first_reply_at"),
+        "closed_tickets": activity.closed_tickets.count(),
+        "seconds_to_close": _median_seconds(activity.closed_tickets, until="closed_at"),
+        "overdue_tickets": activity.overdue_tickets.count(),
         "cost_each": sum(day.spent for day in each_day) / active if active else None,
         "cache_rate": _percent(cached, of=cached + sum(day.uncached for day in each_day)),
         "tool_errors": sum(day.errors for day in each_day),
@@ -116,9 +122,9 @@ def _bot_seconds(turns: QuerySet[Turn]) -> float | None:
     return None if milliseconds is None else milliseconds / 1000
 
 
-def _staff_seconds(escalations: QuerySet[Escalation]) -> float | None:
-    until_first_reply = F("first_reply_at") - F("created_at")
-    wait = escalations.aggregate(median=Median(until_first_reply, output_field=DurationField()))["median"]
+def _median_seconds(rows: QuerySet[Any], *, until: str) -> float | None:
+    """From when each was created until the time in that field."""
+    wait = rows.aggregate(median=Median(F(until) - F("created_at"), output_field=DurationField()))["median"]
     return None if wait is None else wait.total_seconds()
 
 

@@ -37,6 +37,8 @@ def _body(business: Business, period: Period) -> str:
         (_("Confirmed by the customer"), figures["confirmed"]),
         (_("Assumed to be resolved"), figures["assumed"]),
         (_("Handoffs"), sum(count for _reason, _label, count, _share in figures["reasons"])),
+        (_("Tickets closed"), figures["closed_tickets"]),
+        (_("Overdue tickets"), figures["overdue_tickets"]),
         (_("Orders"), figures["orders"]),
         (_("Sales"), " + ".join(figures["sales"])),
         (_("Owed now"), " + ".join(figures["owed"])),

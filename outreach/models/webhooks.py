@@ -25,6 +25,9 @@ class EventType(models.TextChoices):
     ESCALATION_OPENED = "escalation.opened", _("A person is called")
     ESCALATION_RESOLVED = "escalation.resolved", _("An escalation is resolved")
     TICKET_OPENED = "ticket.opened", _("A ticket is opened")
+    TICKET_UPDATED = "ticket.updated", _("A ticket changes, or is opened again")
+    TICKET_NOTED = "ticket.noted", _("A note is added to a ticket, even a private one")
+    TICKET_CLOSED = "ticket.closed", _("A ticket is closed")
     RATING_GIVEN = "rating.given", _("A rating is given")
 
 

@@ -149,7 +149,7 @@ def test_the_note_tab_and_a_ticket_note_are_as_they_were_left(page, customer, ot
 
 def test_a_ticket_note_is_saved_with_the_button_that_was_pressed(page, customer):
     page.get_by_placeholder("Add a note").fill("Resuelto por teléfono")
-    page.get_by_role("button", name="Close ticket").click()
+    page.get_by_role("button", name="Close quietly").click()
     expect(page.locator("#summary")).to_have_count(0)
     ticket = Ticket.objects.get(conversation=customer.conversation)
     assert (ticket.status, ticket.notes.get().text) == ("closed", "Resuelto por teléfono")

@@ -46,7 +46,7 @@ def test_the_form_refuses_what_whatsapp_would(owner, changes, problem):
 
 
 def test_the_ready_ones_meet_the_rules():
-    assert [rules.problems(template) for template in ready.unsaved()] == [[]] * 8
+    assert [rules.problems(template) for template in ready.unsaved()] == [[]] * 2 * len(Template.Purpose)
     assert [template.name for template in ready.unsaved() if set("#$%") & set(template.samples)] == []
 
 
@@ -104,7 +104,7 @@ def test_one_that_twilio_refuses_is_a_draft_again(owner, twilio):
 def test_one_click_submits_a_languages_ready_ones_and_one_that_becomes_marketing_is_no_longer_sent(owner, twilio):
     for _click in range(2):
         owner.post(f"{LIST}ready/", {"language": "en"})
-    assert [content["language"] for content in twilio.contents.values()] == ["en"] * 4
+    assert [content["language"] for content in twilio.contents.values()] == ["en"] * len(Template.Purpose)
     twilio.review()
     approved_templates.sync()
     news = approved_templates.for_purpose("order_news", "es")

@@ -96,7 +96,7 @@ def test_closing_a_handoffs_ticket_ends_the_handoff(waiting, customer, claude, a
     if where == "inbox":
         act("ticket", ticket=ticket().pk, status="closed")
     elif where == "form":
-        form = {"subject": "w", "kind": "handoff", "status": "closed", "notes-TOTAL_FORMS": 0, "notes-INITIAL_FORMS": 0}
+        form = {"subject": "w", "kind": "handoff", "status": "closed", "priority": "normal"}
         owner.post(f"/admin/conversations/ticket/{ticket().pk}/change/", form)
     else:
         api()("patch", f"tickets/{ticket().pk}/", {"status": "closed"})

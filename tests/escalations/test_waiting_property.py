@@ -25,7 +25,7 @@ from hypothesis.stateful import (
 from conversations.clients import blocking
 from conversations.models import Business, Conversation, Template, Ticket
 from conversations.outbound import outbox
-from conversations.transitions import ticket_status
+from conversations.tickets import changes as ticket_changes
 from escalations import approving, handoff, reminders, replies
 from escalations.inbox import setting_aside
 from tests.customers import Customer, work
@@ -145,7 +145,7 @@ class Chat(RuleBasedStateMachine):
     @precondition(lambda self: handoff.open_escalation(self.chat))
     @rule(status=st.sampled_from([Ticket.Status.CLOSED, Ticket.Status.IN_PROGRESS]))
     def set_the_tickets_status(self, status):
-        ticket_status.change(handoff.open_escalation(self.chat).ticket, status)
+        ticket_changes.edit(handoff.open_escalation(self.chat).ticket, {"status": status}, tell=True)
         self.wants_a_person &= status != "closed"
 
     @rule()

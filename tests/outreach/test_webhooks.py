@@ -56,7 +56,7 @@ def test_every_kind_of_event(receiver, order, customer, claude, agent):
     deliver()
     assert [request.json["type"] for request in receiver.requests] == [
         *("order.placed", "order.changed", "order.paid", "ticket.opened"),
-        *("escalation.opened", "escalation.resolved", "rating.given"),
+        *("ticket.noted", "escalation.opened", "escalation.resolved", "rating.given"),
     ]
     assert (receiver.requests[1].json["data"]["status"], receiver.requests[2].json["data"]["due"]) == ("ready", "0.00")
 

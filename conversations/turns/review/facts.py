@@ -10,6 +10,7 @@ from conversations.context import TurnContext
 from conversations.evidence import Evidence
 from conversations.memory import Memory
 from conversations.models import Conversation, Message, Turn
+from conversations.tickets import notices
 from conversations.turns import episode, handoffs
 from conversations.turns.review import grounding
 from conversations.turns.review.figures import Figure, FigureKind
@@ -97,10 +98,14 @@ def _terms(ctx: TurnContext) -> str:
 
 
 def _ours(messages: list[Message]) -> Iterator[str]:
-    """What the business itself put in the chat. A quote that staff sent is left out: it counts only while open."""
+    """What the business itself put in the chat. A quote that staff sent is left out: it counts only while open.
+
+    So is the notice of a ticket, whose subject may have the customer's figures. Its skill vouches for staff's notes.
+    """
     for message in messages:
         info = message.info
-        if message.author in (Message.Author.STAFF, Message.Author.SYSTEM) and not message.options:
+        is_ours = message.author in (Message.Author.STAFF, Message.Author.SYSTEM)
+        if is_ours and not message.options and notices.ref_in(message) is None:
             yield message.text
         if info.choice and info.choice.reply:
             yield info.choice.reply

@@ -4,6 +4,7 @@ from django.utils import timezone
 from conversations.context import TurnContext
 from conversations.models import Business, Conversation, Message, Reason, Ticket
 from conversations.prompt import quoted
+from conversations.tickets import files
 from escalations import handoff, ratings
 from escalations.models import Rating
 from knowledge import findings
@@ -51,6 +52,7 @@ def escalate_to_human(ctx: TurnContext, reason: str, wants: str, tried: str, nex
     ref = escalation.ticket_id
     if ctx.hands_off_silently:
         return {"ticket_ref": ref}
+    files.attach(escalation.ticket, ctx)
     if not escalation.announced:
         escalation.announced = True
         escalation.save(update_fields=["announced"])

@@ -1,0 +1,1 @@
+"""Tickets, from their opening to their end: what changes them, what the customer is told, and their files."""
