@@ -6,6 +6,7 @@ from rest_framework.routers import DefaultRouter
 
 import commerce.api
 import conversations.api.clients
+import conversations.api.notifications
 import conversations.api.tickets
 import escalations.api
 import knowledge.api
@@ -32,6 +33,7 @@ api.register("drafts", escalations.api.Drafts)
 api.register("ratings", escalations.api.Ratings)
 api.register("clients", conversations.api.clients.Clients)
 api.register("tickets", conversations.api.tickets.Tickets)
+api.register("notifications", conversations.api.notifications.Notifications)
 api.register("documents", knowledge.api.Documents)
 api.register("products", commerce.api.Products)
 api.register("quotes", commerce.api.Quotes)

@@ -8,7 +8,7 @@ class ConversationsConfig(AppConfig):
 
     def ready(self) -> None:
         """Imports the modules that declare system checks, chores, jobs and receivers."""
-        from conversations import checks, receivers  # noqa: F401
+        from conversations import checks, notifications, receivers  # noqa: F401
         from conversations.clients import privacy  # noqa: F401
         from conversations.monitoring import alerts, spending  # noqa: F401
         from conversations.receiving import downloads  # noqa: F401

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from common.filters import Filters
 from common.permissions import require_user
 from common.serializers import Body
-from conversations.api.base import IDEMPOTENCY_KEY, AddressFilter, Conflict, Refusal, idempotency_key
+from conversations.api.base import IDEMPOTENCY_KEY, AddressFilter, Conflict, MessageSerializer, Refusal, idempotency_key
 from conversations.channels import window
 from conversations.models import Conversation, Draft, Message
 from escalations import approving, handoff, replies
@@ -43,12 +43,6 @@ class ConversationSerializer(serializers.ModelSerializer[Conversation]):
 
     def get_window_open(self, conversation: Conversation) -> bool:
         return window.is_open(conversation)
-
-
-class MessageSerializer(serializers.ModelSerializer[Message]):
-    class Meta:
-        model = Message
-        fields = ["id", "direction", "author", "kind", "text", "status", "error_code", "created_at"]
 
 
 class EscalationSerializer(serializers.ModelSerializer[Escalation]):

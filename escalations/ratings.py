@@ -24,7 +24,6 @@ TOOL = "rate_service"
 QUIET_FOR = timedelta(minutes=2)  # so that the question does not cut into anything
 BETWEEN_QUESTIONS = timedelta(hours=24)
 WORTH_ASKING_FOR = timedelta(hours=24)
-WINDOW_MARGIN = timedelta(minutes=10)  # so that it cannot close while the question is in the outbox
 
 
 @receives(EscalationResolved)
@@ -89,7 +88,7 @@ def _may_be_asked(rating: Rating, conversation: Conversation) -> bool:
         Business.current().ask_for_ratings
         and (rating.ticket_id is None or _answered_and_closed(rating.ticket_id) is not None)
         and now - rating.created_at < WORTH_ASKING_FOR
-        and window.is_open(conversation, now=now + WINDOW_MARGIN)
+        and window.stays_open(conversation)
         and not conversation.opted_out
         and not conversation.client.blocked
         and not conversation.ratings.filter(asked_at__gte=now - BETWEEN_QUESTIONS).exists()

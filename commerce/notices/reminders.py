@@ -26,7 +26,6 @@ from skills_app import guides
 from skills_app.tools import Staged, Topic
 
 Purpose = Template.Purpose
-WINDOW_MARGIN = timedelta(minutes=10)  # so that it cannot close while the reminder is in the outbox
 SILENT_FOR = timedelta(minutes=30)  # so that a scheduled one does not cut into anything
 # After this, a step of the schedule is passed over. So switching it on does not chase every old order at once.
 STEP_LASTS = timedelta(days=3)
@@ -110,7 +109,7 @@ def _send(conversation: Conversation, account: Account, reminder: Staged, purpos
     if problem := _reason_not_to(conversation, account, reminder) or writing_first.obstacle(conversation, business):
         raise CannotRemind(problem)
     details = Details(perishable=writing_first.perishable(business), fact=reminder.fact)
-    if _window_stays_open(conversation):
+    if window.stays_open(conversation):
         outbox.notify(
             conversation.pk,
             reminder.text,
@@ -145,7 +144,7 @@ def _remind_of_quote(quote: Quote, business: Business) -> None:
     quote.refresh_from_db()
     was_seen = conversation.messages.filter(topic=quote.topic).exclude(status__in=Message.NOT_SEEN).exists()
     is_wanted = quote.is_current and not quote.reminded and was_seen and is_unanswered(quote, conversation)
-    if not is_wanted or not _window_stays_open(conversation) or writing_first.obstacle(conversation, business):
+    if not is_wanted or not window.stays_open(conversation) or writing_first.obstacle(conversation, business):
         return
     staged = summaries.reminder(quote, business.speaking(conversation.language))
     details = Details(perishable=writing_first.perishable(business))
@@ -199,10 +198,6 @@ def _reason_not_to(conversation: Conversation, account: Account, reminder: Stage
 
 def _lately_sent(conversation: Conversation) -> QuerySet[Message]:
     return conversation.messages.filter(created_at__gte=timezone.now() - BETWEEN_REMINDERS)
-
-
-def _window_stays_open(conversation: Conversation) -> bool:
-    return window.is_open(conversation, now=timezone.now() + WINDOW_MARGIN)
 
 
 def _as_a_template(purpose: str, values: dict[str, str], business: Business) -> Message:

@@ -90,6 +90,7 @@ SECTIONS = [
             _list_of("auth.Group", "groups"),
             _list_of("authtoken.TokenProxy", "key"),
             _list_of("outreach.Webhook", "webhook"),
+            _list_of("conversations.Notification", "notifications"),
             _list_of("admin.LogEntry", "history"),
         ],
         collapsible=True,

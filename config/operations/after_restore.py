@@ -14,7 +14,7 @@ from commerce.models import Order, Payment, Quote
 from commerce.notices import reminders
 from common import transactions
 from config.operations import nightly
-from conversations import channels, transitions
+from conversations import channels, notifications, transitions
 from conversations.channels.base import ChannelUnavailable
 from conversations.clients import identity
 from conversations.models import (
@@ -27,6 +27,7 @@ from conversations.models import (
     Job,
     Marker,
     Message,
+    Notification,
     Refusal,
     Ticket,
 )
@@ -54,6 +55,7 @@ NUMBERED: tuple[type[Model], ...] = (
     Draft,
     Rating,
     Message,
+    Notification,
 )
 LEAST_JUMP = 1000  # and one more for each minute since the backup, so that a second restore of it jumps further
 MESSAGES_A_NUMBER = 1000
@@ -82,7 +84,8 @@ class Replaced:
             opted_out = clients.filter(conversation__opted_out_at__gte=since)
             found.opted_out = {key: at for key, at in opted_out.values_list("key", "conversation__opted_out_at") if at}
             found.erased_sids = list(ErasedMessage.objects.filter(erased_at__gte=since).values_list("sid", flat=True))
-            for model in NUMBERED:
+            tables = connection.introspection.table_names()  # an earlier release had fewer
+            for model in (model for model in NUMBERED if model._meta.db_table in tables):
                 found.last_ids[model] = model._base_manager.aggregate(last=Max("pk"))["last"] or 0
             # Last, because a database that was left by an earlier release has no such table.
             refused = clients.filter(pk__in=Refusal.objects.filter(at__gte=since).values("client"))
@@ -131,6 +134,7 @@ def _settle(made_at: datetime, replaced: Replaced) -> list[str]:
     Job.objects.all().delete()
     Write.objects.all().delete()
     Rating.objects.filter(asked_at=None).delete()
+    notices = notifications.end_those_due_since_the_backup()
     paused = campaigns.stop_after_a_restore()
     quotes = Quote.objects.filter(
         status__in=[Quote.Status.OPEN, Quote.Status.OVER_LIMIT], expires_at__gt=timezone.now()
@@ -154,6 +158,7 @@ def _settle(made_at: datetime, replaced: Replaced) -> list[str]:
     return [
         f"{len(unfinished)} chat(s) that were being answered are in Waiting.",
         f"{len(pending_drafts)} draft(s) and {quotes} quote(s) were ended, and {paused} campaign(s) paused.",
+        f"{notices} notification(s) whose time has come are not sent, because they may have been already.",
         f"Orders go on from #{next_order}, and quotes and tickets have jumped as far.",
         f"Scheduled reminders to pay wait for {reminders.STEP_LASTS.days} days, so that lost payments can be entered.",
     ]

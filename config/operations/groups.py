@@ -60,6 +60,7 @@ GRANTS = [
     Grant("agents_scenarios", "Agents", ("add_scenario",)),
     Grant("editors_templates", "Editors", _all_of("template")),
     Grant("editors_ticket_kinds", "Editors", _all_of("ticketkind")),
+    Grant("agents_notify", "Agents", ("view_notification", "add_notification", "change_notification")),
 ]
 
 

@@ -1,1 +1,1 @@
-from conversations.admin import business, clients, scenarios, templates, tickets  # noqa: F401
+from conversations.admin import business, clients, notifications, scenarios, templates, tickets  # noqa: F401

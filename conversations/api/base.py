@@ -13,9 +13,10 @@ from rest_framework.request import Request
 
 from common.filters import Filters
 from conversations.clients import identity
-from conversations.models import Business, Client, ClientCategory
+from conversations.models import Business, Client, ClientCategory, Message
 
 REAL_CLIENTS = Client.objects.exclude(conversation__sandbox=True)
+YEARS = range(2, 9999)  # at either end, a time cannot be shown in every zone
 IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER)
 
 
@@ -31,6 +32,12 @@ class Refusal(serializers.Serializer[Any]):
 
     detail = serializers.CharField()
     reason = serializers.CharField()
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    class Meta:
+        model = Message
+        fields = ["id", "direction", "author", "kind", "text", "status", "error_code", "created_at"]
 
 
 class AddressFilter(CharFilter):  # type: ignore[misc]
@@ -72,6 +79,8 @@ class LocalTimeField(serializers.DateTimeField):
     """A time that is written with no offset is the business's own."""
 
     def enforce_timezone(self, value: datetime) -> datetime:
+        if value.year not in YEARS:
+            self.fail("overflow")
         is_naive = timezone.is_naive(value)
         return super().enforce_timezone(value.replace(tzinfo=Business.current().zone) if is_naive else value)
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from conversations.models import Conversation
 
 LENGTH = timedelta(hours=24)
+MARGIN = timedelta(minutes=10)
 
 
 def closes_at(conversation: Conversation) -> datetime | None:
@@ -16,6 +17,11 @@ def closes_at(conversation: Conversation) -> datetime | None:
 def is_open(conversation: Conversation, *, now: datetime | None = None) -> bool:
     end = closes_at(conversation)
     return end is not None and (now or timezone.now()) < end
+
+
+def stays_open(conversation: Conversation) -> bool:
+    """Returns whether it is open for long enough not to close while a message is in the outbox."""
+    return is_open(conversation, now=timezone.now() + MARGIN)
 
 
 def wants_silence(conversation: Conversation) -> bool:

@@ -6,6 +6,7 @@ from conversations.models.conversation import AbsorbedChat, Conversation, Label,
 from conversations.models.credentials import Credential
 from conversations.models.drafted_documents import DraftedDocument
 from conversations.models.drafts import Draft
+from conversations.models.notifications import Notification
 from conversations.models.operations import Alert, ErasedMessage, Incident, Job, Marker, OptionsTemplate
 from conversations.models.scenarios import Scenario
 from conversations.models.templates import Template
@@ -33,6 +34,7 @@ __all__ = [
     "Marker",
     "MenuItem",
     "Message",
+    "Notification",
     "OptionsTemplate",
     "Reason",
     "Refusal",

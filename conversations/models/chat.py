@@ -187,6 +187,7 @@ class Message(models.Model):
         CANCELLED = "cancelled", _("Not sent")
 
     CAMPAIGN = "campaign"  # how the topic of a campaign's message begins
+    NOTIFICATION = "notification"  # the kind of topic of a Notification's message
     IN_OUTBOX = ("queued", "sending", "unknown")
     ON_ITS_WAY = ("accepted", "sent")
     HAS_LEFT = (*ON_ITS_WAY, "delivered", "read")
@@ -271,6 +272,11 @@ class Message(models.Model):
     def is_automatic(self) -> bool:
         """A reminder, a campaign's, or a template that went for a held message."""
         return bool(self.info.perishable or (self.kind == self.Kind.TEMPLATE and self.info.stand_in))
+
+    @property
+    def may_be_answered_late(self) -> bool:
+        """A template or a notification. The agent must still see it when the customer answers, days later."""
+        return self.kind == self.Kind.TEMPLATE or self.topic.startswith(f"{self.NOTIFICATION}:")
 
     @property
     def is_an_offer(self) -> bool:

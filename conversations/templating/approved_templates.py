@@ -102,7 +102,16 @@ def for_purpose(purpose: str, *languages: str) -> Template | None:
     One that WhatsApp counts as marketing is passed over, because a notice goes to people who never agreed to that.
     """
     with_purpose = Template.objects.filter(status=Template.Status.APPROVED, purpose=purpose).order_by("-pk")
-    usable = [template for template in with_purpose if not template.is_marketing]
+    return _in_the_first_of(languages, [template for template in with_purpose if not template.is_marketing])
+
+
+def named(name: str, *languages: str) -> Template | None:
+    """Returns the approved one with this name. One name may have several languages, chosen as in `for_purpose`."""
+    with_the_name = Template.objects.filter(status=Template.Status.APPROVED, name=name).order_by("-pk")
+    return _in_the_first_of(languages, list(with_the_name))
+
+
+def _in_the_first_of(languages: tuple[str, ...], usable: list[Template]) -> Template | None:
     in_order = [one for language in languages for one in usable if one.language.partition("_")[0] == language]
     return next(iter(in_order + usable), None)
 

@@ -23,10 +23,10 @@ class Told(NamedTuple):
 def told(conversation: Conversation, topics: Iterable[str]) -> list[Told]:
     """Returns the notices on these topics, oldest first."""
     messages = conversation.messages.filter(topic__in=topics, unprompted=True).order_by("pk")
-    return [Told(one, _outcome(one, conversation), one.status not in Message.NOT_SEEN) for one in messages]
+    return [Told(one, of(one, conversation), one.status not in Message.NOT_SEEN) for one in messages]
 
 
-def _outcome(message: Message, conversation: Conversation) -> str:
+def of(message: Message, conversation: Conversation) -> str:
     if message.status == Status.FAILED:
         return _("Not delivered. %(cause)s") % {"cause": channels.explain(message.error_code, conversation)}
     if message.status == Status.CANCELLED:

@@ -16,7 +16,7 @@ from skills_app.tools import Json
 MOST_MESSAGES = 40
 MOST_TURNS = 20
 LENGTH = timedelta(hours=24)
-TEMPLATES_SEEN_FOR = timedelta(days=14)  # people answer an offer or a reminder days later
+NOTICES_SEEN_FOR = timedelta(days=14)  # people answer an offer or a reminder days later
 RESTART_AFTER_MESSAGES = 4
 RESTART_AFTER_SILENCE = timedelta(hours=1)
 Kind = Message.Kind
@@ -64,12 +64,12 @@ def _turns(conversation: Conversation) -> list[Turn]:
 
 def _is_seen(message: Message) -> bool:
     private = message.direction == Message.Direction.NOTE and message.kind != Kind.HANDBACK
-    seen_for = TEMPLATES_SEEN_FOR if message.kind == Kind.TEMPLATE else LENGTH
+    seen_for = NOTICES_SEEN_FOR if message.may_be_answered_late else LENGTH
     return not private and message.status not in Message.NOT_SEEN and timezone.now() - message.created_at <= seen_for
 
 
 def has_gone_quiet(earlier: list[Message], greeting: Message) -> bool:
-    if earlier and earlier[-1].kind == Kind.TEMPLATE:  # the greeting answers it, so the agent must go on seeing it
+    if earlier and earlier[-1].may_be_answered_late:  # the greeting answers it, so the agent must go on seeing it
         return False
     return (
         len(earlier) > RESTART_AFTER_MESSAGES and greeting.created_at - earlier[-1].created_at >= RESTART_AFTER_SILENCE
@@ -128,7 +128,7 @@ def _remarks(message: Message, shown: bool) -> Iterator[str]:
         yield "they later edited this message"
     if message.author == Message.Author.STAFF:
         yield "written by a member of staff"
-    elif message.kind == Kind.TEMPLATE:
+    elif message.may_be_answered_late:
         yield f"we sent this unasked on {message.created_at:%Y-%m-%d}; check that it still holds before you repeat it"
     if message.options:
         yield "options shown: " + ", ".join(f"{option['title']} (id {option['id']})" for option in message.options)

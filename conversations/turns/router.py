@@ -192,8 +192,8 @@ def _has_words(message: Message) -> bool:
 
 
 def _awaits_an_answer(earlier: list[Message], message: Message) -> bool:
-    """Whether an "ok" answers a template, a question in our last turn or in what it quotes, or an open offer."""
-    if earlier and earlier[-1].kind == Kind.TEMPLATE:
+    """Whether an "ok" answers a notice, a question in our last turn or in what it quotes, or an open offer."""
+    if earlier and earlier[-1].may_be_answered_late:
         return True
     ours = [sent.text for sent in options.last_turn(earlier)]
     if quote := message.info.quote:
