@@ -8,7 +8,7 @@ class CommerceConfig(AppConfig):
 
     def ready(self) -> None:
         """Imports the modules that declare chores, jobs and event receivers."""
-        from commerce import receivers  # noqa: F401
+        from commerce import charges, receivers  # noqa: F401
         from commerce.catalogue import best_sellers, index, price_list  # noqa: F401
         from commerce.importing import running  # noqa: F401
         from commerce.notices import reminders, replies  # noqa: F401

@@ -1,8 +1,8 @@
-"""What happens to orders. The order's conversation is locked when each is announced."""
+"""What happens to orders, charges and payments. The client's conversation is locked when each is announced."""
 
 from dataclasses import dataclass
 
-from commerce.models import Order, Payment
+from commerce.models import Charge, Order, Payment
 from common.events import AppEvent
 
 
@@ -62,8 +62,15 @@ class OrderPaid(AppEvent):
 
 
 @dataclass(frozen=True)
+class ChargePaid(AppEvent):
+    """As OrderPaid."""
+
+    charge: Charge
+
+
+@dataclass(frozen=True)
 class PaymentReceived(AppEvent):
-    """It may be part of an order, or on account. Its order and its account are already up to date."""
+    """It may be for an order, for a charge or on account. Those are already up to date."""
 
     payment: Payment
     confirmed_by_staff: bool  # otherwise by the payment provider
@@ -76,6 +83,6 @@ class PaymentUndone(AppEvent):
 
 @dataclass(frozen=True)
 class PaymentRefunded(AppEvent):
-    """At the provider, in whole or in part. Its order and its account are already up to date."""
+    """At the provider, in whole or in part. What it had paid, and its account, are already up to date."""
 
     refund: Payment  # with a negative amount

@@ -359,3 +359,59 @@ order_sent_on:
   es: "Ahora estamos cerrados. Lo enviamos el {when}."
   en: "We're closed now. We'll send it on {when}."
   pt: "Agora estamos fechados. Enviamos {when}."
+
+# A charge, and the whole balance. Their keys follow those of an order's, which begin with payment_.
+charge_link:
+  es: "Puedes pagar los {total} de {ref} aquí:\n{url}"
+  en: "You can pay {total} for {ref} here:\n{url}"
+  pt: "Você pode pagar {total} de {ref} aqui:\n{url}"
+charge_transfer:
+  es: "Para pagar {ref}, transfiere {total} a esta cuenta y envíanos el comprobante:\n{details}"
+  en: "To pay {ref}, transfer {total} to this account and send us the receipt:\n{details}"
+  pt: "Para pagar {ref}, transfira {total} para esta conta e envie o comprovante:\n{details}"
+charge_not_due:
+  es: "No hay nada pendiente de pago de {ref}."
+  en: "There is nothing to pay on {ref}."
+  pt: "Não há nada a pagar de {ref}."
+charge_received:
+  es: "Recibimos tu pago de {total} por {ref}. ¡Gracias!"
+  en: "We received your payment of {total} for {ref}. Thank you!"
+  pt: "Recebemos seu pagamento de {total} de {ref}. Obrigado!"
+charge_partial:
+  es: "Recibimos tu pago de {total} por {ref}. Quedan {due}. ¡Gracias!"
+  en: "We received your payment of {total} for {ref}. {due} is left. Thank you!"
+  pt: "Recebemos seu pagamento de {total} de {ref}. Faltam {due}. Obrigado!"
+charge_refunded:
+  es: "Se reintegraron {total} de tu pago de {ref}."
+  en: "{total} of your payment for {ref} was refunded."
+  pt: "Foram reembolsados {total} do seu pagamento de {ref}."
+charge_disputed:
+  es: "Tu banco nos retiró {total} del pago de {ref} por un desconocimiento."
+  en: "Your bank took back {total} of the payment for {ref} after a dispute."
+  pt: "Seu banco estornou {total} do pagamento de {ref} após uma contestação."
+charge_reminder:
+  es: "Te recordamos que {ref} tiene pendiente un pago de {due}. Si ya lo hiciste, avísanos."
+  en: "This is a reminder that {ref} still has {due} to pay. If you already have, tell us."
+  pt: "Lembramos que {ref} tem um pagamento pendente de {due}. Se já pagou, avise-nos."
+charge_unpaid: {es: "Pendiente de pago: {due}", en: "Left to pay: {due}", pt: "Falta pagar: {due}"}
+charge_paid: {es: "Pago recibido: {total}", en: "Paid: {total}", pt: "Pago: {total}"}
+charge_void: {es: "Se anuló, y no hay nada que pagar.", en: "It was voided, and there is nothing to pay.", pt: "Foi anulada, e não há nada a pagar."}
+charge_due_on: {es: "Vencimiento: {day}", en: "Due date: {day}", pt: "Vencimento: {day}"}
+charge_pdf: {es: "Ver el PDF", en: "See the PDF", pt: "Ver o PDF"}
+balance_charge: {es: "• {ref}: {total}", en: "• {ref}: {total}", pt: "• {ref}: {total}"}
+balance_link:
+  es: "Puedes pagar tu saldo de {total} aquí:\n{url}"
+  en: "You can pay your balance of {total} here:\n{url}"
+  pt: "Você pode pagar seu saldo de {total} aqui:\n{url}"
+balance_transfer:
+  es: "Para pagar tu saldo, transfiere {total} a esta cuenta y envíanos el comprobante:\n{details}"
+  en: "To pay your balance, transfer {total} to this account and send us the receipt:\n{details}"
+  pt: "Para pagar seu saldo, transfira {total} para esta conta e envie o comprovante:\n{details}"
+balance_refunded:
+  es: "Se reintegraron {total} de tu pago."
+  en: "{total} of your payment was refunded."
+  pt: "Foram reembolsados {total} do seu pagamento."
+balance_disputed:
+  es: "Tu banco nos retiró {total} de tu pago por un desconocimiento."
+  en: "Your bank took back {total} of your payment after a dispute."
+  pt: "Seu banco estornou {total} do seu pagamento após uma contestação."

@@ -21,6 +21,7 @@ from commerce.notices import news
 from commerce.orders import quotes, stock, summaries
 from commerce.payments import accounts, settlement, topics
 from common.events import receives
+from conversations import money
 from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
 from conversations.models import Business, Conversation, Job, Message
 from conversations.monitoring import alerts
@@ -60,7 +61,7 @@ def tell_customer_of_correction(event: OrderCorrected) -> None:
 @receives(PaymentReceived)
 def thank_customer(event: PaymentReceived) -> None:
     payment = event.payment
-    if payment.order and payment.order.status == Order.Status.CANCELLED:  # staff were called about a refund instead
+    if payment.subject.is_void:  # staff were called about a refund instead
         return
     # As the bot's, it waits while a person has the chat. What staff caused goes out at once.
     author = Message.Author.SYSTEM if event.confirmed_by_staff else Message.Author.BOT
@@ -83,22 +84,22 @@ def take_thanks_back(event: PaymentUndone) -> None:
 @receives(PaymentRefunded)
 def tell_of_refund(event: PaymentRefunded) -> None:
     refund = event.refund
-    order = refund.order
-    assert order
-    news.tell(order.conversation, news.of_payment(refund, order.conversation))
+    subject = refund.subject
+    conversation = accounts.lock_chat_of(subject)
+    news.tell(conversation, news.of_payment(refund, conversation))
     business = Business.current()
     with alerts.in_their_language():
-        facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "order": order}
-        owed = _("That order now has %(due)s left to pay. Cancel it or correct it, if they do not owe that.")
-        title = _("%(provider)s gave back %(total)s of order %(order)s")
+        facts = {"provider": refund.get_provider_display(), "total": refund.shown(business), "debt": subject.label}
+        owed = _("It now has %(due)s left to pay. Cancel or correct whatever they do not owe.")
+        title = _("%(debt)s: %(provider)s gave back %(total)s")
         if refund.is_a_dispute:
-            title = _("A dispute at %(provider)s was lost: %(total)s of order %(order)s")
+            title = _("%(debt)s: a dispute at %(provider)s was lost, for %(total)s")
         alerts.store(
             key=f"refund:{refund.pk}",
             title=title % facts,
-            body=owed % {"due": order.money(order.due, business)} if order.is_payable else "",
-            link=reverse("admin:commerce_order_change", args=[order.ref]),
-            conversation=order.conversation,
+            body=owed % {"due": money.show(subject.due, subject.currency, business.locale)} if subject.due else "",
+            link=reverse(f"admin:commerce_{subject._meta.model_name}_change", args=[subject.pk]),
+            conversation=conversation,
         )
 
 
@@ -133,7 +134,7 @@ def release_open_orders(event: ErasingConversation) -> None:
 def forget_imported_client_files(event: ErasingConversation) -> None:
     """A finished import keeps its file for a week, and this client may be in it."""
     if not event.conversation.sandbox:
-        running.jobs_of("clients").filter(status=Job.Status.DONE).delete()
+        (running.jobs_of("clients") | running.jobs_of("charges")).filter(status=Job.Status.DONE).delete()
 
 
 def _conversation_of(payment: Payment) -> Conversation | None:

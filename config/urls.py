@@ -38,6 +38,7 @@ api.register("documents", knowledge.api.Documents)
 api.register("products", commerce.api.Products)
 api.register("quotes", commerce.api.Quotes)
 api.register("orders", commerce.api.Orders)
+api.register("charges", commerce.api.Charges)
 api.register("payments", commerce.api.Payments)
 api.register("accounts", commerce.api.Accounts)
 api.register("delivery-options", commerce.api.DeliveryOptions)
@@ -78,10 +79,14 @@ staff_pages = [
     path("sales/allow/<int:ref>/", staff(selling.allow_credit), name="allow_credit"),
     path("sales/account/<int:client>/", staff(money.account_of), name="account_of"),
     path("sales/pay/order/<int:ref>/", staff(money.pay_order), name="pay_order"),
+    path("sales/pay/charge/<int:pk>/", staff(money.pay_charge), name="pay_charge"),
     path("sales/pay/account/<int:pk>/", staff(money.pay_account), name="pay_account"),
     path("sales/undo/<int:pk>/", staff(money.undo), name="undo_payment"),
     path("sales/doubt/<int:pk>/", staff(money.settle_doubt), name="settle_doubt"),
     path("sales/remind/<int:ref>/", staff(money.remind_to_pay), name="remind_to_pay"),
+    path("sales/remind/charge/<int:pk>/", staff(money.remind_of_charge), name="remind_of_charge"),
+    path("sales/void/<int:pk>/", staff(money.void_charge), name="void_charge"),
+    path("sales/charge/<int:pk>/pdf/", staff(money.charge_pdf), name="charge_pdf"),
     path("sales/remind/account/<int:pk>/", staff(money.remind_of_balance), name="remind_of_balance"),
     path("consent/<int:pk>/", staff(consents.record), name="record_consent"),
     path("connect/", staff(connect.page), name="connect"),

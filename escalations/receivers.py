@@ -3,7 +3,7 @@
 from django.db.models import Min, Q
 from django.utils import timezone
 
-from commerce.events import OrderPaid, PaymentReceived
+from commerce.events import ChargePaid, OrderPaid, PaymentReceived
 from commerce.payments import topics
 from common.events import receives
 from conversations.events import (
@@ -77,6 +77,11 @@ def resolve_escalation(event: ChatHandedBack) -> None:
 @receives(OrderPaid)
 def end_claim_to_have_paid_it(event: OrderPaid) -> None:
     handoff.settle(event.order.conversation_id, topics.claim(event.order))
+
+
+@receives(ChargePaid)
+def end_claim_to_have_paid_the_charge(event: ChargePaid) -> None:
+    handoff.settle(event.charge.conversation_id, topics.claim(event.charge))
 
 
 @receives(PaymentReceived)

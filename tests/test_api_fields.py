@@ -4,7 +4,9 @@ from commerce.models import Order
 from tests.buyers import items
 
 pytestmark = pytest.mark.usefixtures("deli")
-WRITABLE = "clients tickets documents products delivery-options payment-methods promotions orders accounts webhooks"
+WRITABLE = (
+    "clients tickets documents products delivery-options payment-methods promotions orders charges accounts webhooks"
+)
 
 
 @pytest.fixture
@@ -15,6 +17,7 @@ def call(api):
 def test_every_record_refuses_a_field_that_it_lacks_and_takes_back_what_it_gave(call, buyer):
     buyer.order({"PAN": 1})
     buyer.call("create_ticket", reply="Listo.", subject="Falta una caja")
+    call("post", "charges/", {"client": buyer.conversation.client_id, "amount": "10"})
     call("post", "documents/", {"title": "Envíos", "body": "Los martes."})
     call("post", "webhooks/", {"url": "https://hooks.example/", "events": ["order.paid"]})
     paths = ["business/"]

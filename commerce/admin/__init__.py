@@ -1,4 +1,5 @@
 from commerce.admin.catalogue import PriceInline, ProductAdmin
+from commerce.admin.charges import ChargeAdmin
 from commerce.admin.money import AccountAdmin, PaymentAdmin
 from commerce.admin.orders import OrderAdmin, OrderForm, QuoteAdmin
 from commerce.admin.terms import DeliveryOptionAdmin, PaymentMethodAdmin, PromotionAdmin, ShopAdmin, ShopForm
@@ -6,6 +7,7 @@ from common.csv_files import download
 
 __all__ = [
     "AccountAdmin",
+    "ChargeAdmin",
     "DeliveryOptionAdmin",
     "OrderAdmin",
     "OrderForm",

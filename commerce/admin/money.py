@@ -6,6 +6,8 @@ from django.contrib import admin
 from django.db.models import F, QuerySet, Sum
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
@@ -77,11 +79,12 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         account = context["original"]
-        settled = [Payment.Status.PAID, Payment.Status.UNDONE, Payment.Status.MISMATCH]
+        payments = account.payments.filter(status__in=Payment.SHOWN_TO_STAFF).select_related("order", "charge")
         context |= {
             "account": account,
             "unpaid": accounts.orders_of(account).payable().order_by("ref"),
-            "payments": account.payments.filter(status__in=settled).order_by("-pk")[:PAYMENTS_SHOWN],
+            "unpaid_charges": accounts.charges_of(account).payable().order_by("pk"),
+            "payments": payments.order_by("-pk")[:PAYMENTS_SHOWN],
         }
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -97,14 +100,14 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
 
 @admin.register(Payment)
 class PaymentAdmin(AmountColumns, ReadOnly, ModelAdmin):
-    """Payments are recorded and undone from an order or an account."""
+    """Payments are recorded and undone from an order, a charge or an account."""
 
-    list_display = ["created_at", "account", "order", "provider", "amount", "status"]
+    list_display = ["created_at", "account", "paid_for", "provider", "amount", "status"]
     amounts = ["amount"]
     fields = [
         "created_at",
         "account",
-        "order",
+        "paid_for",
         "provider",
         "shown_amount",
         "status",
@@ -113,7 +116,14 @@ class PaymentAdmin(AmountColumns, ReadOnly, ModelAdmin):
         "undone_by",
     ]
     list_filter = ["status", "provider"]
-    list_select_related = ["account__client", "order"]
+    list_select_related = ["account__client", "order", "charge"]
+
+    @admin.display(description=_("what it pays"))
+    def paid_for(self, payment: Payment) -> str | None:
+        if payment.debt is None:
+            return None
+        address = reverse(f"admin:commerce_{payment.debt._meta.model_name}_change", args=[payment.debt.pk])
+        return format_html('<a class="m-link" href="{}">{}</a>', address, payment.debt.label)
 
     @admin.display(description=_("amount"))
     def shown_amount(self, payment: Payment) -> str:

@@ -1,10 +1,12 @@
 from commerce.api.catalogue import PriceSerializer, Products, ProductSerializer
+from commerce.api.charges import Charges
 from commerce.api.money import Accounts, Payments, PaymentSerializer
 from commerce.api.sales import LineSerializer, Orders, OrderSerializer, Quotes, QuoteSerializer
 from commerce.api.terms import DeliveryOptions, PaymentMethods, Promotions
 
 __all__ = [
     "Accounts",
+    "Charges",
     "DeliveryOptions",
     "LineSerializer",
     "OrderSerializer",

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from commerce.api.fields import amount
-from commerce.models import Account, Order, Payment, PaymentMethod
+from commerce.models import Account, Charge, Order, Payment, PaymentMethod
 from commerce.models.terms import ANOTHER_WAY
 from commerce.payments import accounts, by_staff
 from common.filters import Filters
@@ -24,7 +24,7 @@ class PaymentSerializer(serializers.ModelSerializer[Payment]):
     class Meta:
         model = Payment
         fields = [
-            "id", "order", "client", "provider", "external_id", "url", "amount", "currency", "status", "note",
+            "id", "order", "charge", "client", "provider", "external_id", "url", "amount", "currency", "status", "note",
             "reference", "created_at", "method", "refund_of", "is_a_dispute", "in_doubt",
         ]  # fmt: skip
 
@@ -32,6 +32,9 @@ class PaymentSerializer(serializers.ModelSerializer[Payment]):
 class NewPaymentSerializer(Body):
     sent_back = PaymentSerializer.Meta.fields
     order = serializers.PrimaryKeyRelatedField(queryset=Order.objects.filter(conversation__sandbox=False), default=None)
+    charge = serializers.PrimaryKeyRelatedField(
+        queryset=Charge.objects.filter(conversation__sandbox=False), default=None, allow_null=True
+    )
     client = serializers.PrimaryKeyRelatedField(queryset=REAL_CLIENTS, default=None)
     amount = amount(help_text="Negative for a refund, which takes a client.")
     method = serializers.CharField(
@@ -53,8 +56,8 @@ class NewPaymentSerializer(Body):
         return codes[code.lower()]
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
-        if bool(values["order"]) == bool(values["client"]):
-            raise serializers.ValidationError("Give either the order, or the client for a payment on account.")
+        if sum(bool(values[name]) for name in ("order", "charge", "client")) != 1:
+            raise serializers.ValidationError("Give the order, the charge, or the client for a payment on account.")
         return values
 
 
@@ -97,14 +100,12 @@ class Payments(viewsets.ReadOnlyModelViewSet[Payment]):
         given = NewPaymentSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         values = given.validated_data
-        if order := values["order"]:
-            account = Account.of(order.conversation.client_id, order.currency)
-        else:
-            account = Account.of(values["client"].pk, Business.current().currency)
-        details = {name: values[name] for name in ("order", "method", "refund_of", "note")}
+        debt = values["order"] or values["charge"]
+        account = accounts.of(debt) if debt else Account.of(values["client"].pk, Business.current().currency)
+        details = {name: values[name] for name in ("method", "refund_of", "note")}
         try:
             payment = by_staff.record(
-                account, values["amount"], user=require_user(request), key=values["reference"], **details
+                account, values["amount"], debt=debt, user=require_user(request), key=values["reference"], **details
             )
         except by_staff.CannotRecord as error:
             raise Conflict(str(error), "not_allowed") from error
@@ -134,7 +135,7 @@ class Payments(viewsets.ReadOnlyModelViewSet[Payment]):
 
 
 class Accounts(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Account]):
-    """A client has one from their first order or opening balance. A POST sets that of a client, new or not."""
+    """A client has one from their first order, charge or opening balance. A POST sets that of a client, new or not."""
 
     queryset = Account.objects.filter(client__in=REAL_CLIENTS).order_by("-pk")
     serializer_class = AccountSerializer

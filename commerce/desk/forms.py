@@ -224,4 +224,4 @@ class PaymentForm(forms.Form):
 def _described(payment: Payment, business: Business) -> str:
     day = date_format(payment.created_at.astimezone(business.zone), "SHORT_DATE_FORMAT")
     left = money.show(payment.left_to_refund, payment.currency, business.locale)
-    return f"{payment.order or _('On account')} · {left} · {day} · {payment.get_provider_display()}"
+    return f"{payment.debt or _('On account')} · {left} · {day} · {payment.get_provider_display()}"

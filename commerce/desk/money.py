@@ -1,18 +1,19 @@
-"""Recording and undoing payments."""
+"""Recording and undoing payments, reminding of them, and voiding a charge."""
 
 from decimal import Decimal
 
 from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from commerce import charges
 from commerce.desk.forms import PaymentForm
-from commerce.models import Account, Order, Payment
+from commerce.models import Account, Charge, Debt, Order, Payment
 from commerce.notices import reminders
-from commerce.payments import by_staff
+from commerce.payments import accounts, by_staff
 from common import audit
 from common.numbers import row_id
 from common.permissions import require_user
@@ -31,7 +32,13 @@ def account_of(request: HttpRequest, client: int) -> HttpResponse:
 def pay_order(request: HttpRequest, ref: int) -> HttpResponse:
     require_user(request, RECORD)
     order = get_object_or_404(Order, pk=ref)
-    return _record(request, Account.of(order.conversation.client_id, order.currency), order, suggested=order.due)
+    return _record(request, accounts.of(order), order, suggested=order.due)
+
+
+def pay_charge(request: HttpRequest, pk: int) -> HttpResponse:
+    require_user(request, RECORD)
+    charge = get_object_or_404(Charge, pk=pk)
+    return _record(request, accounts.of(charge), charge, suggested=charge.due)
 
 
 def pay_account(request: HttpRequest, pk: int) -> HttpResponse:
@@ -44,7 +51,7 @@ def pay_account(request: HttpRequest, pk: int) -> HttpResponse:
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_user(request, "commerce.change_payment")
     payment = get_object_or_404(Payment.objects.exclude(account=None), pk=pk)
-    back = _page_of(payment.payer, payment.order)
+    back = _page_of(payment.subject)
     if request.method != "POST":
         context = {"title": _("Undo a payment"), "payment": payment, "back": back}
         return render(request, "commerce/undo_payment.html", admin.site.each_context(request) | context)
@@ -66,37 +73,52 @@ def settle_doubt(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, _("It counts once.") if "same" in request.POST else _("Both refunds count."))
     except by_staff.CannotRecord as refusal:
         messages.error(request, str(refusal))
-    return redirect(_page_of(refund.payer, None))
+    return redirect(_page_of(refund.payer))
 
 
-def _record(request: HttpRequest, account: Account, order: Order | None, *, suggested: Decimal) -> HttpResponse:
+def _record(request: HttpRequest, account: Account, debt: Debt | None, *, suggested: Decimal) -> HttpResponse:
     business = Business.current()
-    is_refund = order is None and "refund" in request.GET
-    back = _page_of(account, order)
+    is_refund = debt is None and "refund" in request.GET
+    back = _page_of(debt or account)
     form = PaymentForm(request.POST or None, locale=business.locale, suggested=suggested if suggested > 0 else None)
     if is_refund:
         form.ask_which_payment(account, business, suggested=row_id(request.GET["refund"]))
-    else:
+    elif not isinstance(debt, Charge):
         form.ask_how_it_was_paid()
     if form.is_valid():
         values = dict(form.cleaned_data)
         amount = values.pop("amount") * (-1 if is_refund else 1)
         try:
-            payment = by_staff.record(account, amount, order=order, user=require_user(request), **values)
+            payment = by_staff.record(account, amount, debt=debt, user=require_user(request), **values)
         except by_staff.CannotRecord as refusal:
             form.add_error("amount", str(refusal))
         else:
             messages.success(request, _("Recorded: %(amount)s.") % {"amount": payment.shown(business)})
             return redirect(back)
     title = _("Record a refund") if is_refund else _("Record a payment")
-    context = {"title": title, "form": form, "account": account, "order": order, "is_refund": is_refund, "back": back}
+    context = {"title": title, "form": form, "account": account, "debt": debt, "is_refund": is_refund, "back": back}
     return render(request, "commerce/record_payment.html", admin.site.each_context(request) | context)
 
 
-def _page_of(account: Account, order: Order | None) -> str:
-    if order:
-        return reverse("admin:commerce_order_change", args=[order.pk])
-    return reverse("admin:commerce_account_change", args=[account.pk])
+def _page_of(subject: Debt | Account) -> str:
+    return reverse(f"admin:commerce_{subject._meta.model_name}_change", args=[subject.pk])
+
+
+def void_charge(request: HttpRequest, pk: int) -> HttpResponse:
+    user = require_user(request, "commerce.change_charge")
+    charge = get_object_or_404(Charge, pk=pk)
+    if request.method != "POST":
+        context = {"title": _("Void a charge"), "charge": charge, "back": _page_of(charge)}
+        return render(request, "commerce/void_charge.html", admin.site.each_context(request) | context)
+    charges.void(charge)
+    audit.record(user, charge, _("Voided"))
+    messages.success(request, _("The charge was voided."))
+    return redirect(_page_of(charge))
+
+
+def charge_pdf(request: HttpRequest, pk: int) -> FileResponse:
+    require_user(request, "commerce.view_charge")
+    return charges.download(get_object_or_404(Charge, pk=pk))
 
 
 @require_POST
@@ -107,19 +129,26 @@ def remind_to_pay(request: HttpRequest, ref: int) -> HttpResponse:
 
 
 @require_POST
+def remind_of_charge(request: HttpRequest, pk: int) -> HttpResponse:
+    require_user(request, "commerce.change_charge")
+    remind(request, get_object_or_404(Charge, pk=pk))
+    return redirect("admin:commerce_charge_change", pk)
+
+
+@require_POST
 def remind_of_balance(request: HttpRequest, pk: int) -> HttpResponse:
     require_user(request, "commerce.change_account")
     remind(request, get_object_or_404(Account, pk=pk))
     return redirect("admin:commerce_account_change", pk)
 
 
-def remind(request: HttpRequest, debt: Order | Account) -> None:
+def remind(request: HttpRequest, debt: Debt | Account) -> None:
     """Tells staff whether it was done."""
     try:
-        if isinstance(debt, Order):
-            reminders.remind_to_pay(debt)
-        else:
+        if isinstance(debt, Account):
             reminders.remind_of_balance(debt)
+        else:
+            reminders.remind_to_pay(debt)
     except reminders.CannotRemind as problem:
         messages.warning(request, _("%(debt)s: no reminder was sent. %(why)s") % {"debt": debt, "why": problem})
     else:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from commerce.for_model import results
 from commerce.models import Order, Quote
 from commerce.orders import consent, quotes, summaries
+from commerce.payments import wording
 from common.text import join_filled
 from conversations import transitions
 from conversations.context import TurnContext
@@ -78,7 +79,7 @@ def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
     return Staged(
         join_filled("\n", [text, summaries.money_left(order, business), _when_if_closed(order, business)]),
-        [summaries.pay_button(order, business)] if can_pay_now else [],
+        [wording.pay_button(order, business)] if can_pay_now else [],
         topic=summaries.CONFIRMATION,
         durable=True,
         fact=f"{order.ref}:{order.version}",

@@ -6,18 +6,21 @@ from decimal import Decimal
 
 from commerce import catalogue
 from commerce.catalogue import product_prices, tags
-from commerce.for_model import records, results, seen, terms
+from commerce.for_model import owing, records, results, seen, terms
 from commerce.models import Account, Order, Payment, Product, Quote, SoldLine
 from commerce.orders import estimates, quotes
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Estimate
+from commerce.payments.accounts import unpaid
 from commerce.pricing.offers import Kind, Offer
 from conversations.context import TurnContext
 from conversations.evidence import Amount, Discount, Evidence, Sort, Subject
+from conversations.prompt import quoted
 from conversations.turns.review import figures, grounding
 
 MOST_PRODUCTS_SEEN = 200
 MOST_ORDERS = 40
+MOST_CHARGES = 40
 MOST_PAYMENTS = 5
 MAY_BE_A_REF = re.compile(r"(?<![\d.,])[0-9]{3,9}(?![.,]?\d)")
 
@@ -62,6 +65,10 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
     evidence.records += records.of_sales(ctx, quote, orders, priced)
     for account in accounts:
         _add_account(evidence, account, ctx)
+    for charge in ctx.conversation.charges.filter(pk__in=seen.CHARGES.recall(ctx)[:MOST_CHARGES]):
+        _add_amounts(evidence, [charge.total, charge.due, charge.amount_paid])
+        evidence.add(grounding.as_evidence(grounding.figures_in([charge.concept])))
+        evidence.records.append(quoted(results.charge(ctx.business, charge)))
     return evidence
 
 
@@ -129,7 +136,7 @@ def _add_sale(evidence: Evidence, sale: Quote | Order, lines: list[SoldLine]) ->
 
 
 def _add_account(evidence: Evidence, account: Account, ctx: TurnContext) -> None:
-    on_orders = sum(order.due for order in ctx.conversation.orders.payable().filter(currency=account.currency))
+    earlier = owing.from_before(account, unpaid(ctx.conversation))
     paid = list(account.payments.filter(status=Payment.Status.PAID).order_by("-pk")[:MOST_PAYMENTS])
-    _add_amounts(evidence, [account.balance, account.balance - on_orders, *(payment.amount for payment in paid)])
+    _add_amounts(evidence, [account.balance, earlier, *(payment.amount for payment in paid)])
     evidence.records += records.of_account(ctx.business, account, paid)

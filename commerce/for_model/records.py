@@ -49,6 +49,8 @@ def of_account(business: Business, account: Account, latest: list[Payment]) -> l
     for payment in latest:
         what = "We received" if payment.amount > 0 else "We gave back"
         of = f"for order {payment.order_id}" if payment.order_id else "on account"
+        if payment.charge:
+            of = f"for {quoted(payment.charge.reference)}"
         lines.append(
             f"{what} {payment.shown(business)} {of} on {payment.created_at.astimezone(business.zone):%Y-%m-%d}."
         )

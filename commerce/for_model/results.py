@@ -7,7 +7,7 @@ from decimal import Decimal
 from commerce import quantities
 from commerce.catalogue import product_prices, tags
 from commerce.for_model import seen
-from commerce.models import Order, Product, Quote, SoldLine
+from commerce.models import Charge, Order, Product, Quote, SoldLine
 from commerce.orders import errors
 from commerce.orders.estimates import Estimate
 from conversations import money
@@ -78,6 +78,22 @@ def past_order(business: Business, order: Order) -> Json:
         "order_ref": order.ref,
         "date": order.created_at.astimezone(business.zone).date(),
         "items": [_item(line) for line in order.lines.all()],
+    }
+
+
+def charge(business: Business, charge: Charge) -> Json:
+    optional = {
+        "concept": charge.concept,
+        "due_on": charge.due_on,
+        "has_pdf": bool(charge.pdf),
+        "voided": charge.is_void,
+    }
+    return {
+        "charge": charge.reference,
+        "total": amount(business, charge.total, charge.currency),
+        "left_to_pay": amount(business, charge.due, charge.currency),
+        "paid": charge.is_paid,
+        **{name: value for name, value in optional.items() if value},
     }
 
 

@@ -22,6 +22,7 @@ class _Basket(TypedDict):
 SEARCHED_PRODUCTS = Memory[int]("searched_products")  # that the model looked for
 OFFERED_PRODUCTS = Memory[int]("offered_products")  # that were found for a message of the customer's
 ORDERS = Memory[int]("orders")
+CHARGES = Memory[int]("charges")
 CANCELLED_ORDERS = Memory[int]("cancelled_orders")  # that were already cancelled when they were shown
 _BASKETS = Memory[_Basket]("baskets")
 

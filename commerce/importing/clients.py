@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from commerce.importing import amounts, categories, client_consents, vcards
 from commerce.importing.amounts import BadCell
-from commerce.importing.layouts import WORDS, FileLayout
+from commerce.importing.layouts import WORDS, FileLayout, is_a_total
 from commerce.importing.price_lists import product_changes
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Account
@@ -72,7 +72,7 @@ def run(
     reader = _Reader(report, business, mark or amounts.decimal_mark(balances), is_vcard or layout.platform is not None)
     for position, row in enumerate(table.rows):
         progress(READING_SHARE * position / len(table.rows))
-        if not _is_total(row):
+        if not is_a_total(row, of=["balance"]):
             reader.add(row)
     by_phone = reader.by_phone
     if reader.skipped:
@@ -148,12 +148,6 @@ def _count_changes(by_phone: dict[str, Values], report: Report, business: Busine
         report.changes += changes[: max(0, MOST_CHANGES_SHOWN - len(report.changes))]
     report.created = len(by_phone) - len(known)
     report.unchanged = len(known) - report.updated
-
-
-def _is_total(row: Row) -> bool:
-    """A list of balances often ends with their sum."""
-    labels = [row.text(column) for column in row.cells if column != "balance" and row.text(column)]
-    return len(labels) == 1 and plain(labels[0]) in WORDS["totals"]
 
 
 def _phone_column(row: Row) -> str:

@@ -1,7 +1,7 @@
 """Which field each column of a file stands for: by layouts.yaml, unless the owner has said otherwise."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from commerce.models import ColumnChoices
 from common.reading.files import UnreadableFile
-from common.reading.tables import header_key
+from common.reading.tables import Row, header_key
 from common.text import plain
 
 _DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
@@ -40,7 +40,7 @@ class Platform:
 class FileLayout:
     """Reads the header of one file, and keeps what it found for the preview."""
 
-    kind: str  # products or clients
+    kind: str  # a key of running.IMPORTERS
     chosen: dict[str, str]  # the owner's meanings, by header
     is_header: Callable[[set[str]], bool]
     complete: Callable[[list[str], Fields], Fields] = lambda headers, fields: fields  # for what no list can name
@@ -94,6 +94,12 @@ class FileLayout:
         by_key = {plain(header) or header: name for header, name in said}
         found = {header: by_key.get(plain(header) or header) for header in headers}
         return {header: None if name == IGNORE else name for header, name in found.items() if name}
+
+
+def is_a_total(row: Row, *, of: Collection[str]) -> bool:
+    """A list of amounts often ends with their sum. `of` names the columns that have them."""
+    labels = [row.text(column) for column in row.cells if column not in of and row.text(column)]
+    return len(labels) == 1 and plain(labels[0]) in WORDS["totals"]
 
 
 def _is(alias: str, key: str) -> bool:

@@ -216,6 +216,25 @@ clients:
         delivery_address: [street, calle]
         city: [city, ciudad]
 
+charges:
+  columns:
+    phone: [telefono, tel, celular, cel, movil, whatsapp, phone, telephone, mobile, phone number, customer phone]
+    email: [email, e mail, mail, correo, correo electronico, customer email, emailaddress, email address]
+    name: [nombre, name, cliente, client, customer, customer name, contactname, razon social]
+    number: [factura, numero, nro, no, numero de factura, nro factura, nro de factura, comprobante, folio, number, invoice,
+             invoice number, invoice no, invoicenumber]
+    reference: [referencia, ref, reference]
+    concept: [concepto, detalle, descripcion, concept, description, memo]
+    amount: [importe, monto, amount]
+    total: [total, importe total, monto total, total amount]
+    due: [saldo, pendiente, importe pendiente, saldo pendiente, balance, balance due, amount due, open balance,
+          invoiceamountdue, amount remaining]
+    due_on: [vencimiento, vence, vto, fecha de vencimiento, fecha vencimiento, due, due date, due on, duedate]
+    currency: [moneda, divisa, currency]
+    status: [estado, situacion, status]
+    paid: [pagada, pagado, cobrada, cobrado, paid]
+  platforms: {}
+
 # What cells say, in lower case and with no accents.
 words:
   "yes": [si, s, "yes", y, "true", verdadero, "1", x, active, activo, published, visible, catalog, search, unlisted,
@@ -224,6 +243,11 @@ words:
          outofstock, out_of_stock, sin stock, agotado, no disponible, discontinued]
   agrees: [si, s, "yes", y, "true", verdadero, "1", x, acepta, ok]
   refuses: ["no", n, "false", falso, "0"]
+  is_owed: [pendiente, impaga, impago, vencida, vencido, emitida, emitido, abierta, enviada, parcial, por cobrar, por pagar,
+            no pagada, sin pagar, unpaid, open, due, overdue, past due, sent, pending, outstanding, partial,
+            partially paid, awaiting payment, authorised]
+  is_not_owed: [pagada, pagado, cobrada, cobrado, saldada, cancelada, cancelado, anulada, anulado, borrador, incobrable,
+                paid, closed, void, voided, cancelled, canceled, deleted, draft, uncollectible]
   not_given: ["", "-", —]
   stock_not_counted: [parent, infinito, ilimitado, ∞]
   no_price: [variable, consultar]

@@ -1,6 +1,7 @@
 from commerce.models.catalogue import ColumnChoices, Price, Product, ProductChange
+from commerce.models.charges import Charge
 from commerce.models.fields import CENT
-from commerce.models.payments import Account, Payment
+from commerce.models.payments import Account, Debt, Payment
 from commerce.models.price_history import PriceBatch, PriceChange
 from commerce.models.sales import Line, Order, OrderChange, OrderLine, Quote, Sale, SoldLine
 from commerce.models.terms import DeliveryOption, PaymentMethod, Promotion, PromotionItem, Provider, Shop
@@ -10,7 +11,9 @@ __all__ = [
     "CENT",
     "MOST_UNITS",
     "Account",
+    "Charge",
     "ColumnChoices",
+    "Debt",
     "DeliveryOption",
     "Line",
     "Order",

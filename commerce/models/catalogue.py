@@ -176,7 +176,7 @@ class ProductChange(models.Model):
 class ColumnChoices(models.Model):
     """What the owner said that the columns of a file mean. Any file with the same headers is read that way."""
 
-    kind = models.CharField(max_length=10)  # products or clients
+    kind = models.CharField(max_length=10)  # products, clients or charges
     headers = models.CharField(max_length=64)  # a hash of them
     meanings = models.JSONField()  # by header
 

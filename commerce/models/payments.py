@@ -10,22 +10,33 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from commerce.models.charges import Charge
 from commerce.models.fields import optional_total_field, total_field
 from commerce.models.sales import Order
 from commerce.models.terms import Provider
 from conversations import money
 from conversations.models import Business, Client
 
+Debt = Order | Charge
+
 
 class Account(models.Model):
-    """What a client owes in one currency. A negative figure is in their favour."""
+    """What a client owes in one currency. A negative figure is in their favour.
+
+    The whole of it can be paid by one link, so it has the members of a Debt that paying needs.
+    """
+
+    PHRASES = "balance"
+    key = "balance"
+    ref = method_code = ""
+    is_void = False
 
     client = models.ForeignKey(Client, models.CASCADE, related_name="accounts", verbose_name=_("client"))
     currency = models.CharField(_("currency"), max_length=3)
     opening = total_field(
         _("opening balance"),
         default=0,
-        help_text=_("What they owed before their first order here. Negative if it was in their favour."),
+        help_text=_("What they owed before anything was recorded here. Negative if it was in their favour."),
     )
     opening_date = models.DateField(_("owed since"), default=timezone.localdate)
     credit_limit = optional_total_field(
@@ -48,6 +59,18 @@ class Account(models.Model):
         return str(self.client)
 
     @property
+    def due(self) -> Decimal:
+        return max(Decimal(0), self.balance)
+
+    @property
+    def is_paid(self) -> bool:
+        return not self.due
+
+    @property
+    def label(self) -> str:
+        return str(_("On account"))
+
+    @property
     def limit_in_force(self) -> Decimal | None:
         if self.credit_limit is None and self.client.category:
             return self.client.category.credit_limit
@@ -64,25 +87,27 @@ class Account(models.Model):
 
 
 class Payment(models.Model):
-    """Of one order, or on account when it has none.
+    """Of one order or one charge, or on account when it has neither.
 
-    A refund has a negative amount, and the order of the payment that it gives back.
+    A refund has a negative amount, and the order or the charge of the payment that it gives back.
     """
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Pending")
         PAID = "paid", _("Paid")
         EXPIRED = "expired", _("Expired")
-        MISMATCH = "mismatch", _("Does not match the order")
+        MISMATCH = "mismatch", _("Does not match what was asked for")
         CLOSING = "closing", _("Its link is being closed")
         CLOSED = "closed", _("Its link was closed")
         UNDONE = "undone", _("Undone")
 
+    SHOWN_TO_STAFF = (Status.PAID, Status.UNDONE, Status.MISMATCH)  # beside a debt, unlike a link that nobody paid
     BY_STAFF = "staff"  # its `provider`, for cash and anything else that staff record
 
     # None for a link whose client was erased while it could still be paid.
     account = models.ForeignKey(Account, models.CASCADE, null=True, related_name="payments", verbose_name=_("client"))
     order = models.ForeignKey(Order, models.CASCADE, null=True, related_name="payments", verbose_name=_("order"))
+    charge = models.ForeignKey(Charge, models.CASCADE, null=True, related_name="payments", verbose_name=_("charge"))
     provider = models.CharField(
         _("payments by"), max_length=12, choices=[*Provider.choices, (BY_STAFF, _("Recorded by staff"))]
     )
@@ -90,7 +115,7 @@ class Payment(models.Model):
     reference = models.UUIDField(default=uuid.uuid4, unique=True)
     external_id = models.CharField(max_length=255, blank=True, db_index=True)
     # What a refund's webhook names, where that is not the external id.
-    charge_id = models.CharField(max_length=255, blank=True, db_index=True)
+    external_charge_id = models.CharField(max_length=255, blank=True, db_index=True)
     url = models.TextField(blank=True)
     amount = total_field(_("amount"))
     # The code of the payment method, which decides whether it earns a discount. Empty if staff did not say.
@@ -118,16 +143,39 @@ class Payment(models.Model):
         default_permissions = ("view", "add", "change")
         indexes = [models.Index(fields=["check_at"], condition=Q(check_at__isnull=False), name="payment_to_check")]
         constraints = [
-            models.UniqueConstraint(fields=["order"], condition=Q(status="pending"), name="one_open_payment")
+            models.UniqueConstraint(fields=["order"], condition=Q(status="pending"), name="one_open_payment"),
+            models.UniqueConstraint(fields=["charge"], condition=Q(status="pending"), name="one_open_charge_payment"),
+            models.UniqueConstraint(
+                fields=["account"], condition=Q(status="pending", order=None, charge=None), name="one_open_on_account"
+            ),
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_provider_display()} · {self.order or self.account or self.note}"
+        return f"{self.get_provider_display()} · {self.debt or self.account or self.note}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        if self.account_id is None and self.order:
-            self.account = Account.of(self.order.conversation.client_id, self.currency)
+        if self.account_id is None and self.debt:
+            self.account = Account.of(self.debt.conversation.client_id, self.currency)
         super().save(*args, **kwargs)
+
+    @property
+    def debt(self) -> Debt | None:
+        return self.order or self.charge
+
+    @debt.setter
+    def debt(self, debt: Debt | None) -> None:
+        self.order = debt if isinstance(debt, Order) else None
+        self.charge = debt if isinstance(debt, Charge) else None
+
+    @property
+    def debt_key(self) -> str:
+        """Its debt's `key`, with no query. It is empty for one on account."""
+        return f"{Charge.KEY_PREFIX}{self.charge_id}" if self.charge_id else str(self.order_id or "")
+
+    @property
+    def subject(self) -> Debt | Account:
+        """What it pays."""
+        return self.debt or self.payer
 
     @property
     def payer(self) -> Account:

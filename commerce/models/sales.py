@@ -14,6 +14,7 @@ from django.utils.translation import pgettext_lazy
 from commerce import quantities
 from commerce.models.catalogue import Product, label_of
 from commerce.models.fields import optional_total_field, quantity_field, total_field
+from commerce.models.owed import Owed
 from commerce.models.terms import ANOTHER_WAY, PaymentMethod
 from commerce.pricing import PriceList
 from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer, Saving
@@ -237,7 +238,7 @@ class OrderQuerySet(models.QuerySet["Order"]):
         return list(self.raw(sql, [conversation.pk, since, most]))
 
 
-class Order(Sale):
+class Order(Sale, Owed):
     class Status(models.TextChoices):
         NEW = "new", _("New")
         PREPARING = "preparing", _("Being prepared")
@@ -247,15 +248,13 @@ class Order(Sale):
         CANCELLED = "cancelled", _("Cancelled")
 
     FINAL = (Status.DELIVERED, Status.CANCELLED)
+    PHRASES = "payment"
 
     ref = models.AutoField(_("number"), primary_key=True)
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="orders", verbose_name=_("client"))
     quote = models.OneToOneField(Quote, models.RESTRICT, related_name="order")  # as it was first agreed
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.NEW)
     version = models.PositiveIntegerField(default=1)  # one more each time that its lines or terms change
-    # Both are kept by payments.accounts.settle, from the client's payments.
-    amount_paid = total_field(_("paid"), default=0)
-    paid_at = models.DateTimeField(_("paid"), null=True)
 
     objects = OrderQuerySet.as_manager()
 
@@ -270,17 +269,17 @@ class Order(Sale):
         return self.amendments.filter(status=Quote.Status.CONFIRMED).order_by("ref").last() or self.quote
 
     @property
-    def is_paid(self) -> bool:
-        """A cancelled order is never called paid: its money is the client's credit, or has been given back."""
-        return self.paid_at is not None and self.status != self.Status.CANCELLED
+    def key(self) -> str:
+        """Tells it from every other order and charge. Topics store it."""
+        return str(self.ref)
 
     @property
-    def is_payable(self) -> bool:
-        return self.paid_at is None and self.status != self.Status.CANCELLED
+    def label(self) -> str:
+        return _("Order %(order)s") % {"order": self}
 
     @property
-    def due(self) -> Decimal:
-        return self.total - self.amount_paid if self.is_payable else Decimal(0)
+    def is_void(self) -> bool:
+        return self.status == self.Status.CANCELLED
 
     @property
     def must_be_paid_in_person(self) -> bool:

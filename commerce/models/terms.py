@@ -49,13 +49,15 @@ class Shop(models.Model):
         help_text=_("Once, and only within 24 hours of their last message. Empty: never."),
     )
     payment_reminder_days = models.CharField(
-        _("remind of an unpaid order after (days)"),
+        _("remind them to pay after (days)"),
         max_length=40,
         blank=True,
         validators=[
             RegexValidator(r"^[1-9][0-9]{0,2}([, ]+[1-9][0-9]{0,2}){0,4}$", _("Up to five, like this: 3, 7, 15"))
         ],
-        help_text=_("Counted from the day of the order, such as: 3, 7, 15. Empty: never."),
+        help_text=_(
+            "Such as: 3, 7, 15. Counted from a charge's due date, or else from the day of the sale. Empty: never."
+        ),
     )
 
     class Meta:

@@ -1,4 +1,4 @@
-"""News of an order or a payment for its customer.
+"""News of an order, or of a payment, for its customer.
 
 A notice may wait for weeks, until they write. So it is written again from the records when its turn comes, and only
 the present state is sent.
@@ -10,9 +10,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from commerce.models import Order, Payment
+from commerce.models import Debt, Order, Payment
 from commerce.orders import summaries
-from commerce.payments import topics
+from commerce.payments import topics, wording
 from conversations import money
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
@@ -20,7 +20,6 @@ from conversations.outbound import outbox, truth
 from conversations.templating import outcomes
 from skills_app.tools import Option, Topic
 
-ORDER_NEWS = Template.Purpose.ORDER_NEWS
 STATUS = "order"  # kinds of topic
 CONTENTS = "contents"
 OLD = timedelta(days=3)  # after this, all that is worth saying of an order that is over is how it ended
@@ -30,7 +29,7 @@ OLD = timedelta(days=3)  # after this, all that is worth saying of an order that
 class Notice:
     topic: Topic
     text: str
-    order: Order | None
+    about: Debt | None
     brief: str = ""  # what a template says for it, if one cannot carry the text
     offered: tuple[Option, ...] = ()
 
@@ -51,14 +50,14 @@ def of_contents(order: Order, *, offer_to_pay: bool = False) -> Notice:
     title = business.say(heading, ref=order.ref).replace("*", "").rstrip(":.")
     total = business.say("order_brief", total=order.money(order.total, business))
     can_pay = offer_to_pay and order.is_payable and not order.must_be_paid_in_person
-    offered = (summaries.pay_button(order, business),) if can_pay else ()
+    offered = (wording.pay_button(order, business),) if can_pay else ()
     text = summaries.news(order, heading, business)
     return Notice(Topic(CONTENTS, order.ref), text, order, f"{title}. {total}", offered)
 
 
 def of_payment(payment: Payment, conversation: Conversation) -> Notice:
     """Thanks for it, or that it was undone, or for a refund that it was made."""
-    return Notice(topics.thanks(payment), _about_payment(payment, _speaking_to(conversation)), payment.order)
+    return Notice(topics.thanks(payment), _about_payment(payment, _speaking_to(conversation)), payment.debt)
 
 
 def tell(conversation: Conversation, notice: Notice, *, author: str = Message.Author.SYSTEM) -> None:
@@ -66,9 +65,10 @@ def tell(conversation: Conversation, notice: Notice, *, author: str = Message.Au
     if not conversation.last_inbound_at:
         return
     stand_in = None
-    if notice.order:
-        values = {"1": str(notice.order.ref), "2": notice.brief or notice.text}
-        stand_in = StandIn(ORDER_NEWS, values, says_it_all=not notice.brief)
+    if notice.about:
+        purpose = Template.Purpose.ORDER_NEWS if isinstance(notice.about, Order) else Template.Purpose.CHARGE_NEWS
+        values = {"1": str(notice.about.ref), "2": notice.brief or notice.text}
+        stand_in = StandIn(purpose, values, says_it_all=not notice.brief)
     outbox.notify(
         conversation.pk,
         notice.text,
@@ -80,10 +80,10 @@ def tell(conversation: Conversation, notice: Notice, *, author: str = Message.Au
     )
 
 
-def told(order: Order) -> list[outcomes.Told]:
+def told(debt: Debt) -> list[outcomes.Told]:
     """Returns what became of each piece of news about it, for its page."""
-    about_it = [Topic(STATUS, order.ref), Topic(CONTENTS, order.ref), topics.reminder(order)]
-    return outcomes.told(order.conversation, about_it + [topics.thanks(payment) for payment in order.payments.all()])
+    about_it = [Topic(STATUS, debt.key), Topic(CONTENTS, debt.key), topics.reminder(debt)]
+    return outcomes.told(debt.conversation, about_it + [topics.thanks(payment) for payment in debt.payments.all()])
 
 
 @truth.check_of(f"{STATUS}:")
@@ -126,17 +126,15 @@ def _is_or_replace(message: Message, present: Notice, conversation: Conversation
 
 def _about_payment(payment: Payment, business: Business) -> str:
     total = payment.shown(business)
-    order = payment.order
+    debt = payment.debt
     if payment.status == Payment.Status.UNDONE:
         return business.say("payment_undone", total=total)
-    if order and payment.amount < 0:
-        return business.say(
-            "payment_disputed" if payment.is_a_dispute else "payment_refunded", total=total, ref=order.ref
-        )
-    if order and order.due:
-        return business.say("payment_partial", total=total, ref=order.ref, due=order.money(order.due, business))
-    if order:
-        return business.say("payment_received", total=total, ref=order.ref)
+    if payment.amount < 0:
+        return wording.say(business, payment.subject, "disputed" if payment.is_a_dispute else "refunded", total=total)
+    if debt and debt.due:
+        return wording.say(business, debt, "partial", total=total, due=debt.money(debt.due, business))
+    if debt:
+        return wording.say(business, debt, "received", total=total)
     thanks = business.say("payment_on_account", total=total)
     if payment.payer.refunds_in_doubt().exists():
         return thanks

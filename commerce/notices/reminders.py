@@ -1,17 +1,16 @@
 """Reminders of an unconfirmed quote and of money that is owed. One counts only if its message did not fail."""
 
 import contextlib
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Concat
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from commerce.models import Account, Order, PaymentMethod, Quote, Shop
+from commerce.models import Account, Charge, Debt, Order, PaymentMethod, Quote, Shop
 from commerce.orders import summaries
-from commerce.payments import topics
+from commerce.payments import accounts, settlement, topics, wording
 from common import clock
 from conversations import money
 from conversations.channels import window
@@ -47,9 +46,10 @@ def send_due() -> None:
             _remind_of_quote(quote, business)
     if clock.is_ahead(Marker.time_of(WAIT_AFTER_A_RESTORE), longest=STEP_LASTS):
         return
-    for order in _orders_due(shop.payment_reminder_days):
+    steps = [timedelta(days=int(days)) for days in shop.payment_reminder_days.replace(",", " ").split()]
+    for debt in _debts_at_a_step(steps, business) if steps else []:
         with contextlib.suppress(CannotRemind):
-            remind_to_pay(order, scheduled=True)
+            remind_to_pay(debt, scheduled=True)
 
 
 def wait_after_a_restore() -> None:
@@ -58,25 +58,25 @@ def wait_after_a_restore() -> None:
 
 
 @transaction.atomic
-def remind_to_pay(order: Order, *, scheduled: bool = False) -> None:
+def remind_to_pay(debt: Debt, *, scheduled: bool = False) -> None:
     """In the chat while the window is open, and otherwise as a template. Raises CannotRemind."""
-    conversation = Conversation.lock_for(order)
-    order.refresh_from_db()
+    conversation = Conversation.lock_for(debt)
+    debt.refresh_from_db()
     business = Business.current().speaking(conversation.language)
-    if not order.due:
+    if not debt.due:
         raise CannotRemind(_("Nothing is left to pay on it."))
     if scheduled:
         _check_that_it_is_time(conversation)
-    due = order.money(order.due, business)
-    can_pay_here = not order.must_be_paid_in_person and "payments" in guides.active()
+    due = debt.money(debt.due, business)
+    can_pay_here = not debt.must_be_paid_in_person and "payments" in guides.active()
     reminder = Staged(
-        business.say("payment_reminder", ref=order.ref, due=due),
-        [summaries.pay_button(order, business)] if can_pay_here else [],
-        topic=topics.reminder(order),
-        fact=str(order.due),
+        wording.say(business, debt, "reminder", due=due),
+        [wording.pay_button(debt, business)] if can_pay_here else [],
+        topic=topics.reminder(debt),
+        fact=str(debt.due),
     )
-    account = Account.of(conversation.client_id, order.currency)
-    _send(conversation, account, reminder, Purpose.PAYMENT_REMINDER, {"1": str(order.ref), "2": due})
+    purpose = Purpose.PAYMENT_REMINDER if isinstance(debt, Order) else Purpose.CHARGE_REMINDER
+    _send(conversation, accounts.of(debt), reminder, purpose, {"1": str(debt.ref), "2": due})
 
 
 @transaction.atomic
@@ -89,13 +89,15 @@ def remind_of_balance(account: Account) -> None:
         raise CannotRemind(_("They owe nothing."))
     due = money.show(account.balance, account.currency, business.locale)
     text = business.say("balance_reminder", due=due)
-    reminder = Staged(text, topic=topics.balance_reminder(account), fact=str(account.balance))
+    can_pay_here = settlement.can_be_paid_whole(account) and "payments" in guides.active()
+    offered = [wording.pay_button(account, business)] if can_pay_here else []
+    reminder = Staged(text, offered, topic=topics.balance_reminder(account), fact=str(account.balance))
     _send(conversation, account, reminder, Purpose.BALANCE_REMINDER, {"1": due})
 
 
 @truth.check_of(f"{topics.REMINDER}:")
-def _order_is_still_due(conversation: Conversation, message: Message) -> bool:
-    return str(conversation.orders.get(ref=int(Topic(message.topic).ref)).due) == message.info.fact
+def _debt_is_still_due(conversation: Conversation, message: Message) -> bool:
+    return str(accounts.debt_with(Topic(message.topic).ref, conversation).due) == message.info.fact
 
 
 @truth.check_of(f"{topics.BALANCE_REMINDER}:")
@@ -161,18 +163,35 @@ def is_unanswered(quote: Quote, conversation: Conversation) -> bool:
     return conversation.last_inbound_at is not None and conversation.last_inbound_at <= quote.created_at
 
 
-def _orders_due(schedule: str) -> QuerySet[Order]:
-    """Oldest first. One that is paid on delivery is not owed before then."""
+def _debts_at_a_step(steps: list[timedelta], business: Business) -> list[Debt]:
+    """Those that have had no reminder at their present step, oldest first.
+
+    A charge's steps count from its due date, if it has one. An order that is paid on delivery is not owed before then.
+    """
     now = timezone.now()
-    its_topic = Concat(Value(f"{topics.REMINDER}:"), OuterRef("ref"), output_field=CharField())
-    reminders = Message.objects.filter(conversation=OuterRef("conversation"), topic=its_topic)
-    at_a_step = Q(pk__in=[])
-    for days in schedule.replace(",", " ").split():
-        age = timedelta(days=int(days))
-        reminded = reminders.filter(created_at__gte=OuterRef("created_at") + age).exclude(status__in=Message.NOT_SEEN)
-        at_a_step |= Q(~Exists(reminded), created_at__range=(now - age - STEP_LASTS, now - age))
+    earliest = now - max(steps) - STEP_LASTS
     not_yet_owed = Q(payment_timing=PaymentMethod.Timing.ON_DELIVERY) & ~Q(status=Order.Status.DELIVERED)
-    return Order.objects.payable().filter(at_a_step, conversation__sandbox=False).exclude(not_yet_owed).order_by("ref")
+    orders = Order.objects.payable().filter(created_at__gte=earliest).exclude(not_yet_owed)
+    its_due_date = Q(due_on__range=(earliest.date() - timedelta(days=1), now.date()))
+    charges = Charge.objects.payable().filter(its_due_date | Q(due_on=None, created_at__gte=earliest))
+    found = []
+    for debt in (debt for rows in (orders, charges) for debt in rows.filter(conversation__sandbox=False)):
+        owed_since = _owed_since(debt, business)
+        began = [owed_since + step for step in steps if timedelta(0) <= now - owed_since - step <= STEP_LASTS]
+        if began and not _was_reminded(debt, since=max(began)):
+            found.append(debt)
+    return sorted(found, key=lambda debt: _owed_since(debt, business))
+
+
+def _owed_since(debt: Debt, business: Business) -> datetime:
+    if isinstance(debt, Charge) and debt.due_on:
+        return datetime.combine(debt.due_on, time(), business.zone)
+    return debt.created_at
+
+
+def _was_reminded(debt: Debt, *, since: datetime) -> bool:
+    reminders = Message.objects.filter(conversation=debt.conversation_id, topic=topics.reminder(debt))
+    return reminders.filter(created_at__gte=since).exclude(status__in=Message.NOT_SEEN).exists()
 
 
 def _check_that_it_is_time(conversation: Conversation) -> None:

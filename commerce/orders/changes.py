@@ -91,6 +91,6 @@ def _rewrite(
         setattr(order, name, value)
     order.version += 1
     order.save()
-    accounts.settle_order(order)
+    accounts.settle_debt(order)
     after = summaries.for_staff(order, business)
     order.changes.create(kind=kind, author=author, before="\n".join(before), after="\n".join(after))

@@ -27,7 +27,7 @@ def create(conversation: Conversation, quote: Quote, business: Business) -> Orde
     quote.save(update_fields=["status"])
     order.save()
     OrderLine.objects.bulk_create(lines)
-    accounts.settle_order(order)
+    accounts.settle_debt(order)
     OrderPlaced(order).announce()
     return order
 
@@ -82,6 +82,6 @@ def _set_status(conversation: Conversation, order: Order, status: str, business:
     order.save(update_fields=["status"])
     if status == Status.CANCELLED:
         stock.give_back(list(order.lines.all()))
-        accounts.settle_order(order)
+        accounts.settle_debt(order)
         if order.amount_paid:
             accounts.flag_refund(conversation, order, business)

@@ -21,7 +21,7 @@ SAME_AGAIN = re.compile(
 )
 BALANCE = re.compile(
     r"\b(?:cuanto (?:te |le |les )?(?:debo|debemos|estoy debiendo)|mi (?:saldo|deuda)|estado de (?:mi )?cuenta"
-    r"|(?:how much|what) do (?:i|we) owe|my balance)\b"
+    r"|mis facturas|do (?:i|we) owe|(?:my|our) (?:balance|invoices))\b"
 )
 THE_LIST = re.compile(
     r"\b(?:lista de precios?|price list|lista de precos|(?:lista|catalogo|precios) en pdf)\b(?! de\b)"

@@ -79,10 +79,6 @@ def change_id(quote: Quote) -> str:
     return f"change_{quote.ref}"
 
 
-def pay_button(order: Order, business: Business) -> Option:
-    return options.call(f"pay_{order.ref}", business.say("order_pay"), "create_payment_link", order_ref=order.ref)
-
-
 def news(order: Order, heading: str, business: Business) -> str:
     """The whole order as it now stands, under the fixed reply with that key."""
     parts = [business.say(heading, ref=order.ref), *priced_lines(order, business), money_left(order, business)]

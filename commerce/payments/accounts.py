@@ -1,9 +1,11 @@
-"""Keeps each client's balance, and what is paid of each order, in step with their orders and payments."""
+"""Keeps each client's balance, and what is paid of each order and charge, in step with their payments."""
 
 import copy
+import heapq
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
+from operator import attrgetter
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -11,17 +13,18 @@ from django.db.models import Sum
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from commerce.events import OrderPaid, OrderRepriced
-from commerce.models import Account, Order, Payment, Quote
+from commerce.events import ChargePaid, OrderPaid, OrderRepriced
+from commerce.models import Account, Charge, Debt, Order, Payment, Quote
+from commerce.models.charges import ChargeQuerySet
 from commerce.models.sales import OrderQuerySet
 from commerce.payments import ledger, links
 from common import audit
 from conversations import money, transitions
-from conversations.clients import traces
+from conversations.clients import identity, traces
 from conversations.models import Business, Client, Conversation, Reason
 
 ZERO = Decimal(0)
-NOT_YET_PLACED = -1  # in place of an order's ref
+NOT_YET_PLACED = "new"  # in place of an order's key
 
 
 def lock(account: Account) -> None:
@@ -30,41 +33,65 @@ def lock(account: Account) -> None:
     account.refresh_from_db(from_queryset=Account.objects.select_for_update(no_key=True))
 
 
+def lock_chat_of(subject: Debt | Account) -> Conversation:
+    """Returns the conversation of whoever owes it, locked."""
+    return identity.conversation_of(subject.client) if isinstance(subject, Account) else Conversation.lock_for(subject)
+
+
+def of(debt: Debt) -> Account:
+    return Account.of(debt.conversation.client_id, debt.currency)
+
+
+def unpaid(conversation: Conversation) -> list[Debt]:
+    """Returns their orders and charges that have something left to pay, in any currency, newest first."""
+    found: list[Debt] = [*conversation.orders.payable(), *conversation.charges.payable()]
+    return sorted(found, key=lambda debt: debt.created_at, reverse=True)
+
+
+def debt_with(key: str, conversation: Conversation) -> Debt:
+    """Raises ObjectDoesNotExist, or ValueError for what is no key."""
+    if key.startswith(Charge.KEY_PREFIX):
+        return conversation.charges.get(pk=int(key.removeprefix(Charge.KEY_PREFIX)))
+    return conversation.orders.get(ref=int(key))
+
+
+def charges_of(account: Account) -> ChargeQuerySet:
+    return Charge.objects.filter(conversation__client=account.client_id, currency=account.currency)
+
+
 def orders_of(account: Account) -> OrderQuerySet:
     return Order.objects.filter(conversation__client=account.client_id, currency=account.currency)
 
 
-def settle_order(order: Order) -> None:
-    """After it was placed, changed or cancelled. The instance is brought up to date too."""
-    settle(Account.of(order.conversation.client_id, order.currency))
-    order.refresh_from_db()
+def settle_debt(debt: Debt) -> None:
+    """After it was made, changed or cancelled. The instance is brought up to date too."""
+    settle(of(debt))
+    debt.refresh_from_db()
 
 
 @transaction.atomic
 def settle(account: Account) -> ledger.Coverage:
     """Works everything out again from the payments, and closes each link that no longer asks for the right amount."""
     lock(account)
-    orders = _orders(account)
-    coverage = _cover(account, [_debt(order, order.ref) for order in orders])
+    debts = _debts(account)
+    coverage = _cover(account, [_in_the_ledger(debt, debt.key) for debt in debts])
     newly_paid = []
     repriced = []
-    for order in orders:
-        covered = coverage.debts[order.ref]
-        if order.status == Order.Status.CANCELLED:
-            _record_paid(order, _still_held(order, coverage))
+    for debt in debts:
+        covered = coverage.debts[debt.key]
+        if debt.is_void:
+            _record_paid(debt, _still_held(debt, coverage))
             continue
-        if order.discount_lost is not None and order.discount_lost != covered.discount_lost:
-            repriced.append(_reprice(order, covered.discount_lost))
-        if _record_paid(order, covered.paid):
-            newly_paid.append(order)
+        if isinstance(debt, Order) and debt.discount_lost not in (None, covered.discount_lost):
+            repriced.append(_reprice(debt, covered.discount_lost))
+        if _record_paid(debt, covered.paid):
+            newly_paid.append(OrderPaid(debt) if isinstance(debt, Order) else ChargePaid(debt))
     account.balance = coverage.balance
-    account.owing_since = _owing_since(account, coverage, orders)
+    account.owing_since = _owing_since(account, coverage, debts)
     account.save(update_fields=["balance", "owing_since"])
     links.close_outdated(account)
-    for event in repriced:
+    for event in [*repriced, *newly_paid]:
         event.announce()
-    for order in newly_paid:
-        OrderPaid(order).announce()
     return coverage
 
 
@@ -73,10 +100,10 @@ def discount_lost(client: Client, sale: Quote, *, in_place_of: Order | None) -> 
     account = client.accounts.filter(currency=sale.currency).first() if sale.payment_percent < 0 else None
     if account is None:
         return ZERO
-    debts = {order.ref: _debt(order, order.ref) for order in _orders(account)}
-    ref = in_place_of.ref if in_place_of else NOT_YET_PLACED
-    debts[ref] = _debt(sale, ref)._replace(placed_at=in_place_of.created_at if in_place_of else timezone.now())
-    return _cover(account, list(debts.values())).debts[ref].discount_lost
+    debts = {debt.key: _in_the_ledger(debt, debt.key) for debt in _debts(account)}
+    key = in_place_of.key if in_place_of else NOT_YET_PLACED
+    debts[key] = _in_the_ledger(sale, key)._replace(placed_at=in_place_of.created_at if in_place_of else timezone.now())
+    return _cover(account, list(debts.values())).debts[key].discount_lost
 
 
 @transaction.atomic
@@ -120,9 +147,11 @@ def set_openings(by_client: dict[int, Decimal], business: Business, *, user: Use
 
 
 def merge(client: Client, *, into: Client) -> None:
-    """Their orders have already been moved."""
+    """Their orders and charges have already been moved."""
     for account in client.accounts.all():
         target = Account.of(into.pk, account.currency)
+        for link in account.payments.filter(status=Payment.Status.PENDING, order=None, charge=None):
+            links.close(link)  # it asks for a balance that is about to change
         account.payments.update(account=target)
         joined = {
             "opening": target.opening + account.opening,
@@ -133,13 +162,13 @@ def merge(client: Client, *, into: Client) -> None:
         edit(target, joined, user=None)
 
 
-def flag_refund(conversation: Conversation, order: Order, business: Business) -> None:
+def flag_refund(conversation: Conversation, paid: Debt | Account, business: Business) -> None:
     with translation.override(business.language):
         tried = _(
-            "Order %(order)s is cancelled, but it was paid. It may need a refund: "
+            "%(debt)s is cancelled, but it was paid. It may need a refund: "
             "until one is recorded, the money counts in the client's favour."
-        )
-    transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, tried % {"order": order})
+        ) % {"debt": paid.label}
+    transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, tried)
 
 
 def _shown(value: object, account: Account) -> str:
@@ -148,8 +177,10 @@ def _shown(value: object, account: Account) -> str:
     return str(value or "—")
 
 
-def _orders(account: Account) -> list[Order]:
-    return list(orders_of(account).defer("stored_offers", "stored_savings").order_by("ref"))
+def _debts(account: Account) -> list[Debt]:
+    """Oldest first, by when each was recorded. By due date, an old invoice would take money from a paid order."""
+    orders = orders_of(account).defer("stored_offers", "stored_savings").order_by("ref")
+    return list(heapq.merge(orders, charges_of(account).order_by("pk"), key=attrgetter("created_at")))
 
 
 def _cover(account: Account, debts: list[ledger.Debt]) -> ledger.Coverage:
@@ -159,24 +190,24 @@ def _cover(account: Account, debts: list[ledger.Debt]) -> ledger.Coverage:
             whole = received[payment.refund_of_id]
             received[payment.refund_of_id] = whole._replace(amount=whole.amount + payment.amount)
         else:
-            received[payment.pk] = ledger.Money(payment.amount, payment.created_at, payment.order_id, payment.method)
+            received[payment.pk] = ledger.Money(payment.amount, payment.created_at, payment.debt_key, payment.method)
     return ledger.cover(debts, list(received.values()), opening=Decimal(account.opening), currency=account.currency)
 
 
-def _debt(sale: Quote | Order, ref: int) -> ledger.Debt:
-    if sale.status == Order.Status.CANCELLED:
-        return ledger.Debt(ref, ZERO, sale.created_at)
-    if sale.discount_lost is None or sale.payment_percent >= 0:
-        return ledger.Debt(ref, sale.total, sale.created_at)
+def _in_the_ledger(sale: Quote | Debt, key: str) -> ledger.Debt:
+    if not isinstance(sale, Quote) and sale.is_void:
+        return ledger.Debt(key, ZERO, sale.created_at)
+    if isinstance(sale, Charge) or sale.discount_lost is None or sale.payment_percent >= 0:
+        return ledger.Debt(key, sale.total, sale.created_at)
     discount = sale.discount_lost - sale.payment_adjustment
     return ledger.Debt(
-        ref, sale.total - sale.discount_lost, sale.created_at, sale.payment_code, discount, sale.delivery_price
+        key, sale.total - sale.discount_lost, sale.created_at, sale.payment_code, discount, sale.delivery_price
     )
 
 
-def _still_held(order: Order, coverage: ledger.Coverage) -> Decimal:
-    """Of what was paid for a cancelled order, the part that has not been given back."""
-    paid = dict(order.payments.filter(status=Payment.Status.PAID).values_list("in_balance").annotate(Sum("amount")))
+def _still_held(debt: Debt, coverage: ledger.Coverage) -> Decimal:
+    """Of what was paid for one that is cancelled, the part that has not been given back."""
+    paid = dict(debt.payments.filter(status=Payment.Status.PAID).values_list("in_balance").annotate(Sum("amount")))
     held: Decimal = max(ZERO, min(paid.get(True, ZERO), coverage.refundable)) + paid.get(False, ZERO)
     return held
 
@@ -189,19 +220,23 @@ def _reprice(order: Order, discount_lost: Decimal) -> OrderRepriced:
     return OrderRepriced(order, before, was_paying=order.payments.filter(status=Payment.Status.PENDING).exists())
 
 
-def _record_paid(order: Order, paid: Decimal) -> bool:
+def _record_paid(debt: Debt, paid: Decimal) -> bool:
     """Whether this is what made it paid."""
-    is_paid = paid >= order.total
-    was_paid = order.paid_at is not None
-    if (paid, is_paid) != (order.amount_paid, was_paid):
-        order.amount_paid = paid
-        order.paid_at = (order.paid_at or timezone.now()) if is_paid else None
-        order.save(update_fields=["amount_paid", "paid_at"])
+    is_paid = paid >= debt.total
+    was_paid = debt.paid_at is not None
+    if (paid, is_paid) != (debt.amount_paid, was_paid):
+        debt.amount_paid = paid
+        debt.paid_at = (debt.paid_at or timezone.now()) if is_paid else None
+        debt.save(update_fields=["amount_paid", "paid_at"])
     return is_paid and not was_paid
 
 
-def _owing_since(account: Account, coverage: ledger.Coverage, orders: list[Order]) -> date | None:
+def _owing_since(account: Account, coverage: ledger.Coverage, debts: list[Debt]) -> date | None:
+    """A charge that was already late when it was entered has been owed since its due date."""
     if coverage.opening_left:
         return account.opening_date
-    oldest = next((order for order in orders if order.is_payable), None)
-    return oldest.created_at.astimezone(Business.current().zone).date() if oldest else None
+    owed = [debt for debt in debts if debt.is_payable]
+    if not owed:
+        return None
+    due_dates = [debt.due_on for debt in owed if isinstance(debt, Charge) and debt.due_on]
+    return min([owed[0].created_at.astimezone(Business.current().zone).date(), *due_dates])

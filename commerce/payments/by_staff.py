@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from commerce.events import PaymentReceived, PaymentUndone
-from commerce.models import Account, Order, Payment, Provider
+from commerce.models import Account, Debt, Order, Payment, Provider
 from commerce.payments import accounts, refunds
 from common import audit
 from conversations import money
@@ -41,36 +41,35 @@ def record(
     account: Account,
     amount: Decimal,
     *,
-    order: Order | None = None,
+    debt: Debt | None = None,
     method: str = "",
     refund_of: Payment | None = None,
     note: str = "",
     user: User,
     key: uuid.UUID | None = None,
 ) -> Payment:
-    """For one order, or on account. With the same `key`, a repeat records nothing.
+    """For one order or charge, or on account. With the same `key`, a repeat records nothing.
 
     `method` says how it was paid, if that was not as agreed. A negative amount is a refund, which `refund_of` ties to
     the payment that it gives back.
     """
     accounts.lock(account)
     if refund_of:
-        order = refund_of.order
+        debt = refund_of.debt
     if key and (earlier := account.payments.filter(reference=key).first()):
-        if (earlier.amount, earlier.order, earlier.refund_of) != (amount, order, refund_of):
+        if (earlier.amount, earlier.debt, earlier.refund_of) != (amount, debt, refund_of):
             raise CannotRecord(_("This was already recorded, with another amount. Start a new one."))
         return earlier
     if not amount or amount != money.rounded(amount, account.currency):
         raise CannotRecord(_("That is not a possible amount in %(currency)s.") % {"currency": account.currency})
-    if order and not refund_of:
-        order.refresh_from_db()
-        method = method or order.method_code
-        _check_payment(order, amount, method)
+    if debt and not refund_of:
+        debt.refresh_from_db()
+        method = method or debt.method_code
+        _check_payment(debt, amount, method)
     elif amount < 0 or refund_of:
         _check_refund(account, -amount, refund_of)
     payment = Payment(
         account=account,
-        order=order,
         provider=Payment.BY_STAFF,
         amount=amount,
         method=method,
@@ -78,6 +77,7 @@ def record(
         note=note,
         reference=key or uuid.uuid4(),
     )
+    payment.debt = debt
     _store(payment, user)
     return payment
 
@@ -126,14 +126,14 @@ def refundable(account: Account) -> list[Payment]:
     return [payment for payment in paid.prefetch_related("refunds").order_by("-pk") if payment.left_to_refund > 0]
 
 
-def _check_payment(order: Order, amount: Decimal, method: str) -> None:
+def _check_payment(debt: Debt, amount: Decimal, method: str) -> None:
     """More than is left to pay is likely a slip, or a payment that a colleague has just recorded."""
-    most = order.due
-    if most and method != order.method_code and order.discount_lost is not None:
-        most -= min(Decimal(0), order.payment_adjustment)  # paid in another way, it has no discount
+    most = debt.due
+    if most and isinstance(debt, Order) and method != debt.method_code and debt.discount_lost is not None:
+        most -= min(Decimal(0), debt.payment_adjustment)  # paid in another way, it has no discount
     if not 0 < amount <= most:
-        problem = _("%(due)s is left to pay on order %(order)s. Record anything more on the client's account.")
-        raise CannotRecord(problem % {"due": order.money(most, Business.current()), "order": order})
+        problem = _("%(debt)s: %(due)s is left to pay. Record anything more on the client's account.")
+        raise CannotRecord(problem % {"due": debt.money(most, Business.current()), "debt": debt.label})
 
 
 def _check_refund(account: Account, amount: Decimal, refund_of: Payment | None) -> None:
@@ -154,8 +154,8 @@ def _store(payment: Payment, user: User | None) -> None:
     payment.recorded_by = user.username if user else ""
     payment.save()
     accounts.settle(payment.payer)
-    if payment.order:
-        payment.order.refresh_from_db()
+    if payment.debt:
+        payment.debt.refresh_from_db()
     if user:
         audit.record(user, payment, _("Created"))
     if payment.amount > 0:

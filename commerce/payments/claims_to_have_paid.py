@@ -1,16 +1,17 @@
-"""Recognises, with no model, a customer who says that they have paid, and which order they mean."""
+"""Recognises, with no model, a customer who says that they have paid, and which order or charge they mean."""
 
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from commerce.models import Order
+from commerce.models import Debt, Order
 from common import numbers
 from common.text import plain
 from conversations.turns.review import figures
 from conversations.wording import intents
 
 LARGEST_AMOUNT = 10**12
+SHORTEST_REFERENCE = 4  # characters. A shorter one may be any number or word.
 NOT_DENIED = r"(?<!no )(?<!no te )(?<!no lo )(?<!nunca )(?<!nunca te )(?<!jamas )(?<!not )(?<!haven t )"
 WAYS_TO_SAY_IT = (
     # "ya te pagué", "listo, está pagado"
@@ -72,14 +73,19 @@ def may_caption_a_receipt(text: str) -> bool:
     return not plain(text) or any(RECEIPT_WORDS.search(plain(clause)) for clause in statements)
 
 
-def order_meant(text: str, orders: Sequence[Order]) -> Order | None:
-    """The only one whose number the text gives, or else the only unpaid one whose amount it gives."""
-    written = NUMBER.findall(text)
-    amounts = {value for digits in written for value in numbers.readings(digits).values()}
-    by_number = [order for order in orders if str(order.ref) in written]
-    by_amount = [order for order in orders if order.is_payable and order.due in amounts]
-    found = by_number or by_amount
+def debt_meant(text: str, debts: Sequence[Debt]) -> Debt | None:
+    """The only one whose number or reference the text gives, or else the only unpaid one whose amount it gives."""
+    amounts = {value for digits in NUMBER.findall(text) for value in numbers.readings(digits).values()}
+    by_name = [debt for debt in debts if names(text, debt)]
+    by_amount = [debt for debt in debts if debt.is_payable and debt.due in amounts]
+    found = by_name or by_amount
     return found[0] if len(found) == 1 else None
+
+
+def names(text: str, debt: Debt) -> bool:
+    if isinstance(debt, Order):
+        return str(debt.ref) in NUMBER.findall(text)
+    return len(plain(debt.reference)) >= SHORTEST_REFERENCE and f" {plain(debt.reference)} " in f" {plain(text)} "
 
 
 def _claims(clause: str) -> bool:

@@ -13,10 +13,10 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class Debt(NamedTuple):
-    """An order."""
+    """An order or a charge."""
 
-    ref: int
-    total: Decimal  # with the whole of its discount. It is 0 for a cancelled order.
+    key: str
+    total: Decimal  # with the whole of its discount. It is 0 for one that was cancelled.
     placed_at: datetime
     method: str = ""  # the code of its payment method
     discount: Decimal = ZERO  # for paying by that method
@@ -28,7 +28,7 @@ class Money(NamedTuple):
 
     amount: Decimal
     received_at: datetime
-    order: int | None = None  # None if it is on account
+    debt: str = ""  # the key of what it was paid for. It is empty on account.
     method: str = ""  # empty if staff did not say
 
     def earns_discount_of(self, debt: Debt) -> bool:
@@ -83,20 +83,20 @@ class Covered:
 
 @dataclass(frozen=True)
 class Coverage:
-    debts: dict[int, Covered]  # by ref
-    opening_left: Decimal  # still owed from before the first order
-    refundable: Decimal  # received, and not paid for any order in particular
+    debts: dict[str, Covered]  # by key
+    opening_left: Decimal  # still owed from before the first debt
+    refundable: Decimal  # received, and not paid for any debt in particular
     balance: Decimal
 
 
 def cover(debts: Sequence[Debt], received: Sequence[Money], *, opening: Decimal, currency: str) -> Coverage:
-    """Both lists are oldest first. An order's own payments go to it, and all other money to the oldest debt.
+    """Both lists are oldest first. A debt's own payments go to it, and all other money to the oldest debt.
 
     A negative `opening` is money in the client's favour.
     """
-    covered = {debt.ref: Covered(debt, currency, debt.total) for debt in debts}
+    covered = {debt.key: Covered(debt, currency, debt.total) for debt in debts}
     unassigned = [Money(-opening, LONG_AGO)] if opening < 0 else []
-    unassigned += [covered[money.order].take(money) if money.order else money for money in received]
+    unassigned += [covered[money.debt].take(money) if money.debt else money for money in received]
     spare = sum((money.amount for money in unassigned), ZERO)
 
     owed_first = max(ZERO, opening) - sum(money.amount for money in unassigned if money.amount < 0)

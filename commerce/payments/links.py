@@ -9,9 +9,9 @@ POLLING_CHORE = "poll_payments"
 
 
 def close_outdated(account: Account) -> None:
-    for payment in account.payments.filter(status=Payment.Status.PENDING).select_related("order"):
-        order = payment.order
-        if order and (payment.amount, payment.method) != (order.due, order.method_code):
+    for payment in account.payments.filter(status=Payment.Status.PENDING).select_related("order", "charge"):
+        subject = payment.debt or account
+        if (payment.amount, payment.method) != (subject.due, subject.method_code):
             close(payment)
 
 

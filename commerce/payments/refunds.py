@@ -12,7 +12,7 @@ from commerce.models import Payment
 from commerce.payments import accounts
 from commerce.payments.providers.base import PaymentReport
 from conversations import transitions
-from conversations.models import Business, Conversation, Reason
+from conversations.models import Business, Reason
 
 RECORDED_BY_HAND_WITHIN = timedelta(days=7)  # of a provider's refund, by staff who had not noticed that one
 
@@ -49,6 +49,7 @@ def _record(payment: Payment, amount: Decimal, *, is_a_dispute: bool) -> None:
     refund = payment.refunds.create(
         account=payment.account,
         order=payment.order,
+        charge=payment.charge,
         provider=payment.provider,
         external_id=payment.external_id,
         status=Payment.Status.PAID,
@@ -63,8 +64,8 @@ def _record(payment: Payment, amount: Decimal, *, is_a_dispute: bool) -> None:
         amount__lt=0,
     )
     _ask_staff(list(by_hand), refund)
-    assert refund.order
-    accounts.settle_order(refund.order)
+    accounts.settle(refund.payer)
+    refund.subject.refresh_from_db()
     PaymentRefunded(refund).announce()
 
 
@@ -76,17 +77,14 @@ def _ask_staff(by_hand: list[Payment], reported: Payment) -> None:
         refund.in_doubt = True
         refund.save(update_fields=["in_doubt"])
     business = Business.current()
-    facts = {
-        "provider": reported.get_provider_display(),
-        "total": reported.shown(business),
-        "order": reported.order,
-        "recorded": ", ".join(refund.shown(business) for refund in by_hand),
-    }
     with translation.override(business.language):
         question = _(
-            "%(provider)s gave back %(total)s of order %(order)s, and a refund was also recorded by hand: "
+            "%(debt)s: %(provider)s gave back %(total)s, and a refund was also recorded by hand: "
             "%(recorded)s. Say on the client's account whether they are the same money."
-        )
-    assert reported.order
-    conversation = Conversation.lock_for(reported.order)
-    transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, question % facts)
+        ) % {
+            "debt": reported.subject.label,
+            "provider": reported.get_provider_display(),
+            "total": reported.shown(business),
+            "recorded": ", ".join(refund.shown(business) for refund in by_hand),
+        }
+    transitions.request_handoff(accounts.lock_chat_of(reported.subject), Reason.PAYMENT_TO_CHECK, question)

@@ -10,7 +10,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from commerce.events import PaymentReceived
-from commerce.models import Order, Payment, Provider, Shop
+from commerce.models import Account, Debt, Payment, Provider, Shop
 from commerce.payments import accounts, links, providers, refunds
 from commerce.payments.providers.base import Link, PaymentReport, ProviderError, Refused
 from conversations import transitions
@@ -34,41 +34,49 @@ PAYMENTS = Queue(Payment, "check_at", longest_pause=PAUSE_ONCE_PAID)
 log = structlog.get_logger()
 
 
-def request(order: Order, business: Business) -> Payment:
-    """The order's one open payment, for what is left to pay, with its link where the provider has links.
+def request(subject: Debt | Account, business: Business) -> Payment:
+    """The one open payment for what is left to pay of it, with its link where the provider has links.
 
-    Raises ProviderError, also if the order changed while the link was being made: asking again then works.
+    Raises ProviderError, also if the amount changed while the link was being made: asking again then works.
     """
     provider = Shop.current().provider
     with transaction.atomic():
-        Conversation.lock_for(order)
-        order.refresh_from_db()
-        if not order.is_payable:
+        conversation = accounts.lock_chat_of(subject)
+        subject.refresh_from_db()
+        if not subject.due:
             raise ProviderError("nothing is due")
-        old = order.payments.filter(status=Status.PENDING, created_at__lt=timezone.now() - LINK_LASTS)
-        for ended in old.exclude(url=""):
+        its_open_one = subject.payments.filter(status=Status.PENDING)
+        if isinstance(subject, Account):
+            its_open_one = its_open_one.filter(order=None, charge=None)
+        for ended in its_open_one.filter(created_at__lt=timezone.now() - LINK_LASTS).exclude(url=""):
             links.close(ended)
-        asked = {"provider": provider, "amount": order.due, "currency": order.currency, "method": order.method_code}
-        payment, _created = order.payments.get_or_create(status=Status.PENDING, defaults=asked)
+        asked = {"amount": subject.due, "currency": subject.currency, "method": subject.method_code}
+        payment = its_open_one.first() or subject.payments.create(provider=provider, **asked)
         if payment.url:
             return payment
         payment.provider = provider
         payment.save(update_fields=["provider"])
     try:
-        link = _link_for(payment, order, business)
+        link = _link_for(payment, conversation, business)
     except Refused:
-        order.payments.filter(pk=payment.pk, external_id="").delete()  # nothing was asked of the customer
+        Payment.objects.filter(pk=payment.pk, external_id="").delete()  # nothing was asked of the customer
         raise
     if not _store_link(payment, link):
-        raise ProviderError("the order changed")
+        raise ProviderError("the amount changed")
     return payment
+
+
+def can_be_paid_whole(account: Account) -> bool:
+    """Not while the balance is in doubt, or has an order whose discount is for paying in person."""
+    if not account.due or account.refunds_in_doubt().exists():
+        return False
+    return not any(order.must_be_paid_in_person for order in accounts.orders_of(account).payable())
 
 
 @transaction.atomic
 def _store_link(payment: Payment, link: Link) -> bool:
     """Whether it is still wanted. If not, it is closed like any other."""
-    assert payment.order
-    Conversation.lock_for(payment.order)
+    accounts.lock_chat_of(payment.subject)
     payment.external_id = link.external_id
     payment.url = link.url
     payment.check_at = timezone.now() + SHORTEST_PAUSE if link.external_id else None
@@ -80,24 +88,23 @@ def _store_link(payment: Payment, link: Link) -> bool:
     return still_wanted
 
 
-def _link_for(payment: Payment, order: Order, business: Business) -> Link:
-    if order.conversation.sandbox:
-        return Link(url="" if payment.provider == Provider.TRANSFER else f"https://pay.example/sandbox/{order.ref}")
+def _link_for(payment: Payment, conversation: Conversation, business: Business) -> Link:
+    if conversation.sandbox:
+        made_up = f"https://pay.example/sandbox/{payment.subject.key}"
+        return Link(url="" if payment.provider == Provider.TRANSFER else made_up)
     release_connection()
-    return providers.named(payment.provider).create_link(payment, f"{business.name} {order}".strip())
+    return providers.named(payment.provider).create_link(payment, f"{business.name} {payment.debt or ''}".strip())
 
 
 def outlive(conversation: Conversation) -> None:
     """Its client is being erased. A link that may yet be paid is closed, and stays on record with nothing of theirs."""
-    unsettled = Payment.objects.filter(order__conversation=conversation, status__in=UNSETTLED).exclude(external_id="")
-    with translation.override(Business.current().language):
-        note = _("Order #%(ref)s, of a client who was erased")
-    for payment in unsettled:
+    theirs = Payment.objects.filter(account__client=conversation.client_id)
+    for payment in theirs.filter(status__in=UNSETTLED).exclude(external_id=""):
         if payment.status == Status.PENDING:
             links.close(payment)
-        Payment.objects.filter(pk=payment.pk).update(
-            account=None, order=None, url="", note=note % {"ref": payment.order_id}
-        )
+        with translation.override(Business.current().language):
+            note = _("%(debt)s, of a client who was erased") % {"debt": payment.subject.label}
+        Payment.objects.filter(pk=payment.pk).update(account=None, order=None, charge=None, url="", note=note)
 
 
 @transaction.atomic
@@ -107,7 +114,7 @@ def notified(provider: str, external_id: str) -> None:
         return
     followed = Payment.objects.filter(provider=provider, status__in=[*UNSETTLED, Status.PAID], amount__gt=0)
     # Mercado Pago may notify in lower case an id that it gave in capitals.
-    is_named = Q(external_id__in=[external_id, external_id.upper()]) | Q(charge_id=external_id)
+    is_named = Q(external_id__in=[external_id, external_id.upper()]) | Q(external_charge_id=external_id)
     if followed.filter(is_named).update(check_at=timezone.now()):
         poll_pending.run_soon()
 
@@ -159,7 +166,7 @@ def refresh(payment: Payment) -> bool:
         return False
     if report.status == Status.PENDING:
         return False
-    if payment.order is None:
+    if payment.account is None:
         _settle_for_erased_client(payment, report)
         return False
     return _settle(payment, report)
@@ -168,8 +175,7 @@ def refresh(payment: Payment) -> bool:
 @transaction.atomic
 def _settle(payment: Payment, report: PaymentReport) -> bool:
     """Records that a payment was made, was refunded or has ended. True if the customer was thanked for it."""
-    assert payment.order
-    conversation = Conversation.lock_for(payment.order)
+    conversation = accounts.lock_chat_of(payment.subject)
     payment.refresh_from_db()
     if payment.status == Status.PAID:
         refunds.follow(payment, report)
@@ -177,26 +183,27 @@ def _settle(payment: Payment, report: PaymentReport) -> bool:
             Payment.objects.filter(pk=payment.pk).update(check_at=timezone.now() + PAUSE_ONCE_PAID)
     if payment.status not in UNSETTLED:
         return False
-    order = Order.objects.get(pk=payment.order.pk)
-    was_paid = order.is_paid
+    subject = payment.subject
+    subject.refresh_from_db()
+    was_paid = subject.is_paid
     payment.status = _status_after(report, payment)
-    payment.charge_id = report.charge_id
+    payment.external_charge_id = report.charge_id
     payment.check_at = timezone.now() + PAUSE_ONCE_PAID if payment.status == Status.PAID else None
-    payment.save(update_fields=["status", "charge_id", "check_at"])
+    payment.save(update_fields=["status", "external_charge_id", "check_at"])
     if payment.status == Status.PAID and (report.refunded or report.lost_in_disputes):  # both since we last asked
         refunds.follow(payment, report)
         return False
     if payment.status == Status.PAID:
-        accounts.settle_order(order)
-        payment.refresh_from_db()
+        accounts.settle(payment.payer)
+        subject.refresh_from_db()
     elif payment.status != Status.MISMATCH:
         return False
 
     if payment.status == Status.MISMATCH or was_paid:
-        tried = _describe_unexpected(report, payment, order)
+        tried = _describe_unexpected(report, payment)
         transitions.request_handoff(conversation, Reason.PAYMENT_TO_CHECK, tried)
-    elif order.status == Order.Status.CANCELLED:
-        accounts.flag_refund(conversation, order, Business.current())
+    elif subject.is_void:
+        accounts.flag_refund(conversation, subject, Business.current())
     else:
         PaymentReceived(payment, confirmed_by_staff=False).announce()
         return True
@@ -205,7 +212,7 @@ def _settle(payment: Payment, report: PaymentReport) -> bool:
 
 @transaction.atomic
 def _settle_for_erased_client(payment: Payment, report: PaymentReport) -> None:
-    """There is no order left to pay and nobody to write to, so staff are alerted of any money."""
+    """There is nothing left to pay and nobody to write to, so staff are alerted of any money."""
     status = _status_after(report, payment)
     is_news = Payment.objects.filter(pk=payment.pk, status__in=UNSETTLED).update(status=status, check_at=None)
     if not is_news or report.status != Status.PAID:
@@ -235,17 +242,14 @@ def _matches(report: PaymentReport, payment: Payment) -> bool:
     )
 
 
-def _describe_unexpected(report: PaymentReport, payment: Payment, order: Order) -> str:
-    facts = {
-        "order": order,
-        "provider": payment.get_provider_display(),
-        "got": f"{report.amount} {report.currency}",
-        "due": f"{payment.amount} {payment.currency}",
-    }
+def _describe_unexpected(report: PaymentReport, payment: Payment) -> str:
     with translation.override(Business.current().language):
+        facts = {
+            "debt": payment.subject.label,
+            "provider": payment.get_provider_display(),
+            "got": f"{report.amount} {report.currency}",
+            "due": f"{payment.amount} {payment.currency}",
+        }
         if _matches(report, payment):
-            return _("Order %(order)s was paid twice: %(provider)s reports another %(got)s.") % facts
-        return (
-            _("%(provider)s reports %(got)s for order %(order)s, which does not match its reference or its %(due)s.")
-            % facts
-        )
+            return _("%(debt)s: it was paid twice. %(provider)s reports another %(got)s.") % facts
+        return _("%(debt)s: %(provider)s reports %(got)s, which does not match its reference or its %(due)s.") % facts

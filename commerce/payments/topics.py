@@ -1,6 +1,6 @@
 """What messages and handoffs about money are about. They are stored, so their text never changes."""
 
-from commerce.models import Account, Order, Payment
+from commerce.models import Account, Debt, Payment
 from skills_app.tools import Topic
 
 REMINDER = "reminder"
@@ -9,8 +9,8 @@ INSTRUCTIONS = "pay-"
 THANKS = "payment"
 
 
-def reminder(order: Order) -> Topic:
-    return Topic(REMINDER, order.ref)
+def reminder(debt: Debt) -> Topic:
+    return Topic(REMINDER, debt.key)
 
 
 def balance_reminder(account: Account) -> Topic:
@@ -18,15 +18,15 @@ def balance_reminder(account: Account) -> Topic:
     return Topic(BALANCE_REMINDER, account.currency)
 
 
-def instructions(order: Order) -> Topic:
-    """A kind for each order, so that the instructions for two orders do not replace each other in one turn."""
-    return Topic(f"{INSTRUCTIONS}{order.ref}")
+def instructions(subject: Debt | Account) -> Topic:
+    """A kind for each thing to pay, so that the instructions for two do not replace each other in one turn."""
+    return Topic(f"{INSTRUCTIONS}{subject.key}")
 
 
 def thanks(payment: Payment) -> Topic:
     return Topic(THANKS, payment.pk)
 
 
-def claim(order: Order | None) -> Topic:
-    """Of a customer's claim to have paid that order, or to have paid without saying what."""
-    return Topic("claim", order.ref if order else "")
+def claim(debt: Debt | None) -> Topic:
+    """Of a customer's claim to have paid that order or charge, or to have paid without saying what."""
+    return Topic("claim", debt.key if debt else "")

@@ -64,11 +64,14 @@ def check_size(data: bytes) -> None:
         raise UnreadableFile(_("It is too large once unpacked: over %(most)s MB.") % {"most": MAX_UNPACKED_MEGABYTES})
 
 
-def sendable_type(upload: "File[bytes]") -> str:
-    """Its content type, if WhatsApp would take it. That goes by how it begins: its name proves nothing."""
+def sendable_type(upload: "File[bytes]", *, among: tuple[str, ...] = SENDABLE_TYPES, problem: str = "") -> str:
+    """Its content type, if WhatsApp would take it. That goes by how it begins: its name proves nothing.
+
+    To allow fewer types, give them in `among`, and the `problem` with any other.
+    """
     content_type: str = filetype.guess_mime(upload)
-    if content_type not in SENDABLE_TYPES:
-        raise UnreadableFile(_("WhatsApp takes JPEG, PNG, PDF, OGG, MP3 and MP4 files."))
+    if content_type not in among:
+        raise UnreadableFile(problem or _("WhatsApp takes JPEG, PNG, PDF, OGG, MP3 and MP4 files."))
     most = SENDABLE_IMAGE_MEGABYTES if content_type in PHOTO_TYPES else SENDABLE_FILE_MEGABYTES
     if (upload.size or 0) > most * MEGABYTE:
         raise UnreadableFile(_("It is too large: the limit is %(most)s MB.") % {"most": most})

@@ -55,6 +55,7 @@ SECTIONS = [
             _list_of("commerce.Product", "inventory_2"),
             _list_of("commerce.Promotion", "percent"),
             _list_of("commerce.Quote", "request_quote"),
+            _list_of("commerce.Charge", "receipt_long"),
             _list_of("commerce.Account", "account_balance_wallet"),
             _list_of("commerce.Payment", "payments"),
             _list_of("outreach.Campaign", "campaign"),

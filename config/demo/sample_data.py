@@ -76,8 +76,9 @@ def load(folder: Path, *, sample: bool = False) -> None:
         already_there = list(Product.objects.values_list("pk", flat=True))
         _import("products", path)
         Product.objects.exclude(pk__in=already_there).update(sample=sample)
-    for path in folder.glob("clients.*"):
-        _import("clients", path)
+    for kind in ("clients", "charges"):
+        for path in folder.glob(f"{kind}.*"):
+            _import(kind, path)
     for name in TERMS:
         for fields in data.get(name, []):
             _save_terms(name, fields, sample=sample)

@@ -10,7 +10,7 @@ from django.db.models import Max, Model
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from commerce.models import Order, Payment, Quote
+from commerce.models import Charge, Order, Payment, Quote
 from commerce.notices import reminders
 from common import transactions
 from config.operations import nightly
@@ -56,13 +56,14 @@ NUMBERED: tuple[type[Model], ...] = (
     Rating,
     Message,
     Notification,
+    Charge,
 )
 LEAST_JUMP = 1000  # and one more for each minute since the backup, so that a second restore of it jumps further
 MESSAGES_A_NUMBER = 1000
 UNKNOWABLE = (
-    "What cannot be known: the orders, payments, stock, edits, takeovers and erasures since the backup. The chats in "
-    "Waiting show what customers were told. Look at the payment provider for later payments, and erase again any "
-    "client who has come back."
+    "What cannot be known: the orders, charges, payments, stock, edits, takeovers and erasures since the backup. The "
+    "chats in Waiting show what customers were told. Look at the payment provider for later payments, and erase again "
+    "any client who has come back."
 )
 
 

@@ -61,6 +61,7 @@ GRANTS = [
     Grant("editors_templates", "Editors", _all_of("template")),
     Grant("editors_ticket_kinds", "Editors", _all_of("ticketkind")),
     Grant("agents_notify", "Agents", ("view_notification", "add_notification", "change_notification")),
+    Grant("agents_charges", "Agents", ("view_charge", "add_charge", "change_charge")),
 ]
 
 

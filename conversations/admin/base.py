@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
+from django.contrib.admin.widgets import AutocompleteSelect
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
@@ -11,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from common.editing.base import EditingAdmin
 from common.editing.mixins import CannotAdd, CannotDelete
-from conversations.models import Conversation
+from conversations.models import Client, Conversation
 from knowledge.models import Document
 
 
@@ -45,7 +47,7 @@ class SandboxFilter(admin.SimpleListFilter):
 
 
 class OwnedByConversation(CannotAdd, CannotDelete, EditingAdmin):
-    """Tickets, quotes and orders: made in a chat, never in admin."""
+    """For a record that hangs from a conversation, such as a ticket or an order."""
 
     list_filter: list[Any] = [SandboxFilter]
     list_select_related = ["conversation__client"]
@@ -61,6 +63,22 @@ class OwnedByConversation(CannotAdd, CannotDelete, EditingAdmin):
     @admin.display(description=_("client"))
     def client(self, row: Any) -> str:
         return chat_link(row.conversation)
+
+
+class EnteredForAClient(OwnedByConversation):
+    """Staff can add one too. Its form then asks for the `client`, who is only shown afterwards."""
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm(f"{self.opts.app_label}.add_{self.opts.model_name}")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["client", *self.readonly_fields] if obj else []
+
+
+def client_field() -> "forms.ModelChoiceField[Client]":
+    """For the form of an EnteredForAClient."""
+    search = AutocompleteSelect(Conversation._meta.get_field("client"), admin.site)
+    return forms.ModelChoiceField(Client.objects.all(), label=_("Client"), widget=search)
 
 
 def chat_link(conversation: Conversation) -> str:

@@ -81,6 +81,7 @@ class ClientAdmin(EditingAdmin):
     change_form_outer_after_template = "conversations/client_consent.html"
     list_select_related = ["category", "conversation"]
     search_fields = ["search_text"]
+    ordering = ["-pk"]
     fields = [("name", "company"), ("phone", "email"), ("tax_id", "category"), "delivery_address", "blocked"]
     actions = None
     actions_list = ["import_file", "export_all"]
@@ -115,7 +116,9 @@ class ClientAdmin(EditingAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """One sentence in place of admin's list, which would name every message and ask for permission on each."""
-        everything = _("%(client)s, with every message, file, ticket, quote, order and payment. This cannot be undone.")
+        everything = _(
+            "%(client)s, with every message, file, ticket, quote, order, charge and payment. This cannot be undone."
+        )
         stays = _("The document {document} stays, and may have their words. Check it, and its history.")
         listed = [everything % {"client": client} for client in objs]
         for client in objs:

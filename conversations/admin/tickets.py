@@ -14,7 +14,7 @@ from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
 
 from common.editing.base import SampleAdmin
 from common.permissions import require_user, staff_who_may
-from conversations.admin.base import OwnedByConversation
+from conversations.admin.base import EnteredForAClient, client_field
 from conversations.clients import search
 from conversations.models import Ticket, TicketKind, TicketNote
 from conversations.tickets import changes, files, notices
@@ -40,6 +40,7 @@ class TicketForm(forms.ModelForm):  # type: ignore[type-arg]
     close_quietly = forms.BooleanField(
         label=_("If I close it, do not tell the customer"), required=False, widget=UnfoldBooleanWidget
     )
+    client = client_field()
     kind = forms.ChoiceField(label=_("Kind"), widget=UnfoldAdminSelectWidget)
     assignee = forms.ModelChoiceField(
         User.objects.none(), label=_("Assigned to"), required=False, widget=UnfoldAdminSelectWidget
@@ -53,6 +54,8 @@ class TicketForm(forms.ModelForm):  # type: ignore[type-arg]
         """The ticket's own kind and assignee stay among the choices, even if they could not be chosen anew."""
         super().__init__(*args, **kwargs)
         kinds = {self.instance.kind: self.instance.kind} | TicketKind.labels()
+        if self.instance.kind != Ticket.Kind.HANDOFF:
+            del kinds[Ticket.Kind.HANDOFF]
         people = User.objects.filter(Q(pk__in=staff_who_may("change_ticket")) | Q(pk=self.instance.assignee_id))
         self.fields["assignee"].queryset = people.order_by("username")  # type: ignore[attr-defined]
         self.fields["kind"].choices = list(kinds.items())  # type: ignore[attr-defined]
@@ -86,7 +89,7 @@ class ToDoFilter(admin.SimpleListFilter):
 
 
 @admin.register(Ticket)
-class TicketAdmin(OwnedByConversation):
+class TicketAdmin(EnteredForAClient):
     form = TicketForm
     list_display = ["ref", "subject", "client", "shown_kind", "shown_priority", "status", "shown_assignee", "due"]
     list_display_links = ["ref", "subject"]
@@ -96,27 +99,30 @@ class TicketAdmin(OwnedByConversation):
         "priority",
         KindFilter,
         ("assignee", admin.RelatedOnlyFieldListFilter),
-        *OwnedByConversation.list_filter,
+        *EnteredForAClient.list_filter,
     ]
-    list_select_related = [*OwnedByConversation.list_select_related, "assignee"]
-    readonly_fields = ["client", "created_at"]
+    list_select_related = [*EnteredForAClient.list_select_related, "assignee"]
+    readonly_fields = ["created_at"]
     change_form_outer_before_template = "conversations/ticket.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Ticket | None = None) -> list[Any]:
-        about = [("client", "created_at"), "subject", "description", ("kind", "priority"), ("assignee", "due_at")]
+        about = ["subject", "description", ("kind", "priority"), ("assignee", "due_at"), "external_id"]
+        if obj is None:
+            return [(None, {"fields": ["client", *about]})]
+        about.insert(0, ("client", "created_at"))
         if not self.has_change_permission(request, obj):
-            return [(None, {"fields": [*about, "external_id"]})]
+            return [(None, {"fields": about})]
         follow_up = [("public_note", "private_note"), ("status", "close_quietly")]
-        return [(None, {"fields": follow_up}), (_("Details"), {"fields": [*about, "external_id"]})]
+        return [(None, {"fields": follow_up}), (_("Details"), {"fields": about})]
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        ticket = context["original"]
-        context |= {
-            "notes": ticket.notes.select_related("user"),
-            "told": notices.told(ticket),
-            "files": ticket.files.all()[:MOST_FILES],
-            "other_files": files.sent_while_open(ticket)[:MOST_FILES],
-        }
+        if ticket := context["original"]:
+            context |= {
+                "notes": ticket.notes.select_related("user"),
+                "told": notices.told(ticket),
+                "files": ticket.files.all()[:MOST_FILES],
+                "other_files": files.sent_while_open(ticket)[:MOST_FILES],
+            }
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Ticket], search_term: str) -> Any:
@@ -128,10 +134,14 @@ class TicketAdmin(OwnedByConversation):
     def save_model(self, request: HttpRequest, obj: Ticket, form: Any, change: bool) -> None:
         """The notes first, so that a message goes out as one with the notice that it was closed."""
         user, given = require_user(request), form.cleaned_data
+        values = {name: given[name] for name in form.changed_data if hasattr(Ticket, name)}
+        if not change:
+            obj.pk = changes.enter(given["client"], values, user=user).pk
+            obj.refresh_from_db()
+            return
         for name, public in (("private_note", False), ("public_note", True)):
             if given[name]:
                 changes.add_note(obj, given[name], user=user, public=public)
-        values = {name: given[name] for name in form.changed_data if hasattr(Ticket, name)}
         changes.edit(obj, values, user=user, tell=not given["close_quietly"])
 
     @admin.display(description=_("kind"), ordering="kind")

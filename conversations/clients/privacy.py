@@ -11,7 +11,8 @@ from typing import IO, cast
 from django.contrib.admin.utils import NestedObjects
 from django.core import serializers
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import FileField, Model
+from django.db.models.fields.files import FieldFile
 from django.utils import timezone
 
 from common import transactions
@@ -43,20 +44,24 @@ def export(client: Client, target: IO[bytes]) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for model, rows in _records(client).items():
             for row in rows:
-                if isinstance(row, Attachment) and row.file:
-                    row.file = _add_file(archive, row)  # so that attachment.json says where it is
+                for field in model._meta.fields:
+                    if isinstance(field, FileField) and (file := getattr(row, field.name)):
+                        setattr(row, field.name, _add_file(archive, row, file))  # so that its JSON says where it is
             archive.writestr(f"{model._meta.model_name}.json", _as_json(rows))
 
 
-def _add_file(archive: zipfile.ZipFile, attachment: Attachment) -> str:
+def _add_file(archive: zipfile.ZipFile, row: Model, file: FieldFile) -> str:
     """Under the name that it was sent with, in a folder of its own because two may share a name. Gives its path."""
-    stored = attachment.file.name or ""
-    if not attachment.file.storage.exists(stored):
+    stored = file.name or ""
+    if not file.storage.exists(stored):
         return ""
-    name = PureWindowsPath(attachment.name).name.strip(". ")  # which drops any folders, with either kind of slash
-    path = f"files/{attachment.pk}/{name or PurePath(stored).name}"
-    with attachment.file.open("rb") as file:
-        archive.writestr(path, file.read())
+    if isinstance(row, Attachment):
+        name = PureWindowsPath(row.name).name.strip(". ")  # which drops any folders, with either kind of slash
+        path = f"files/{row.pk}/{name or PurePath(stored).name}"
+    else:
+        path = f"files/{stored}"
+    with file.open("rb") as opened:
+        archive.writestr(path, opened.read())
     return path
 
 

@@ -278,6 +278,7 @@ class MenuItem(models.Model):
         PRODUCTS = "products", _("Show products and prices")
         ORDERS = "orders", _("Show the customer's orders")
         TICKETS = "tickets", _("Show the customer's tickets")
+        BALANCE = "balance", _("Show what the customer owes")
         PERSON = "person", _("Call a person")
         OFFERS = "offers", _("Ask whether they want offers")
         ASK = "ask", _("Ask the agent the text below")

@@ -29,6 +29,8 @@ class Template(models.Model):
 
         ORDER_NEWS = "order_news", _("Order news")
         PAYMENT_REMINDER = "payment_reminder", _("Payment reminder")
+        CHARGE_NEWS = "charge_news", _("News of a charge")
+        CHARGE_REMINDER = "charge_reminder", _("Reminder of a charge")
         BALANCE_REMINDER = "balance_reminder", _("Balance reminder")
         TICKET_NEWS = "ticket_news", _("Ticket news")
         ANSWER_WAITING = "answer_waiting", _("We have an answer for you")

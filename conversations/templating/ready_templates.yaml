@@ -24,6 +24,30 @@ payment_reminder: # the order's number, and what is left to pay
       tell us if you already have.
     samples: ["5012", "42.50 USD"]
 
+charge_news: # the charge's reference, and the news
+  es:
+    body: >-
+      Hola, te escribimos por el cargo con referencia {{1}}. Esta es la novedad: {{2}} Si tienes alguna duda, responde a
+      este mensaje.
+    samples: ["F-2291", "Recibimos tu pago."]
+  en:
+    body: >-
+      Hello, this is about the charge with reference {{1}}. Here is the news: {{2}} If you have any question, reply to
+      this message.
+    samples: ["INV-2291", "We received your payment."]
+
+charge_reminder: # the charge's reference, and what is left to pay
+  es:
+    body: >-
+      Hola, te recordamos que el cargo con referencia {{1}} tiene pendiente un pago de {{2}}. Responde a este mensaje
+      para pagarlo, o avísanos si ya lo hiciste.
+    samples: ["F-2291", "33.600,00 ARS"]
+  en:
+    body: >-
+      Hello, this is a reminder that the charge with reference {{1}} still has {{2}} to pay. Reply to this message to
+      pay it, or tell us if you already have.
+    samples: ["INV-2291", "294.00 USD"]
+
 balance_reminder: # all that they owe
   es:
     body: >-

@@ -14,6 +14,7 @@ CALLS = {
     Action.PRODUCTS: Call("search_products", {"query": ""}),
     Action.ORDERS: Call("list_orders"),
     Action.TICKETS: Call("find_open_tickets"),
+    Action.BALANCE: Call("get_balance"),
     Action.OFFERS: Call("ask_about_offers"),
 }
 DEFAULT_ITEMS = [Action.PRODUCTS, Action.ORDERS, Action.TICKETS, Action.PERSON]

@@ -22,6 +22,7 @@ class EventType(models.TextChoices):
     ORDER_PLACED = "order.placed", _("An order is placed")
     ORDER_CHANGED = "order.changed", _("An order's lines, terms or status change")
     ORDER_PAID = "order.paid", _("An order is paid in full")
+    CHARGE_PAID = "charge.paid", _("A charge is paid in full")
     ESCALATION_OPENED = "escalation.opened", _("A person is called")
     ESCALATION_RESOLVED = "escalation.resolved", _("An escalation is resolved")
     TICKET_OPENED = "ticket.opened", _("A ticket is opened")

@@ -9,8 +9,16 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.serializers import Serializer
 from rest_framework.viewsets import GenericViewSet
 
-from commerce.api import Orders
-from commerce.events import OrderAmended, OrderCancelledByCustomer, OrderCorrected, OrderMoved, OrderPaid, OrderPlaced
+from commerce.api import Charges, Orders
+from commerce.events import (
+    ChargePaid,
+    OrderAmended,
+    OrderCancelledByCustomer,
+    OrderCorrected,
+    OrderMoved,
+    OrderPaid,
+    OrderPlaced,
+)
 from common.events import receives
 from conversations.api.tickets import NoteSerializer, Tickets
 from conversations.events import RetentionApplied, TicketChanged, TicketEntered, TicketNoted, TicketRaised
@@ -38,6 +46,11 @@ receives(OrderCancelledByCustomer)(order_changed)
 @receives(OrderPaid)
 def order_paid(event: OrderPaid) -> None:
     _store(EventType.ORDER_PAID, Orders, event.order.pk)
+
+
+@receives(ChargePaid)
+def charge_paid(event: ChargePaid) -> None:
+    _store(EventType.CHARGE_PAID, Charges, event.charge.pk)
 
 
 @receives(EscalationOpened)

@@ -162,7 +162,7 @@ class Shop(RuleBasedStateMachine):
         entry = None if which is None else pick(person.page.live_orders, which)
         order = entry and Order.objects.filter(ref=entry.ref, paid_at=None).first()
         amount = min(amount, order.due) if order else amount
-        made = by_staff.record(person.account, Decimal(amount), order=order, method=method, user=self.agent)
+        made = by_staff.record(person.account, Decimal(amount), debt=order, method=method, user=self.agent)
         person.page.money.append(Money(made.pk, amount, method))
 
     @rule(who=ANY, which=ANY, is_refunded=st.booleans())

@@ -19,8 +19,8 @@ def covering(debts, received, opening=0):
 
 
 def test_an_orders_own_payment_goes_to_it_and_the_rest_to_the_oldest_debt():
-    debts = [Debt(ref, Decimal(100), PLACED) for ref in (1, 2, 3)]
-    coverage = covering(debts, [Money(Decimal(130), LATER, order=3), Money(Decimal(140), LATER)], opening=50)
+    debts = [Debt(ref, Decimal(100), PLACED) for ref in "123"]
+    coverage = covering(debts, [Money(Decimal(130), LATER, debt="3"), Money(Decimal(140), LATER)], opening=50)
     paid = [one.paid for one in coverage.debts.values()]
     assert (coverage.opening_left, paid, coverage.balance) == (0, [100, 20, 100], 80)
 
@@ -40,9 +40,9 @@ def test_an_orders_own_payment_goes_to_it_and_the_rest_to_the_oldest_debt():
     ],
 )
 def test_goods_of_1000_at_ten_percent_off_for_cash_with_a_delivery_of_50(payments, total, balance):
-    debt = Debt(1, Decimal(950), PLACED, "cash", discount=Decimal(100), delivery=Decimal(50))
+    debt = Debt("1", Decimal(950), PLACED, "cash", discount=Decimal(100), delivery=Decimal(50))
     coverage = covering([debt], [Money(Decimal(amount), at, method=method) for amount, method, at in payments])
-    assert (coverage.debts[1].total, coverage.balance) == (total, balance)
+    assert (coverage.debts["1"].total, coverage.balance) == (total, balance)
 
 
 @given(
@@ -52,10 +52,12 @@ def test_goods_of_1000_at_ten_percent_off_for_cash_with_a_delivery_of_50(payment
 )
 def test_a_client_either_owes_exactly_what_is_unpaid_or_has_credit_and_nothing_unpaid(orders, payments, opening):
     debts = [
-        Debt(ref, goods + delivery, PLACED, "cash", discount, delivery)
+        Debt(str(ref), goods + delivery, PLACED, "cash", discount, delivery)
         for ref, (goods, discount, delivery) in enumerate(orders, start=1)
     ]
-    received = [Money(amount, LATER, ref if ref <= len(debts) else None, method) for amount, ref, method in payments]
+    received = [
+        Money(amount, LATER, str(ref) if 0 < ref <= len(debts) else "", method) for amount, ref, method in payments
+    ]
     coverage = covering(debts, received, opening)
     for one in coverage.debts.values():
         assert 0 <= one.paid <= one.total

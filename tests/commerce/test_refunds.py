@@ -76,7 +76,7 @@ def test_cash_given_back_on_one_order_does_not_swallow_the_providers_refund_of_a
     hear("completed")
     customer.tap(quote())
     other = Order.objects.first()
-    cash = by_staff.record(Account.objects.get(), other.total, order=other, user=agent)
+    cash = by_staff.record(Account.objects.get(), other.total, debt=other, user=agent)
     for each in (order, other):
         lifecycle.move(each, "cancelled")
     by_staff.record(Account.objects.get(), -other.total, refund_of=cash, user=agent)

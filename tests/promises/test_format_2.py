@@ -64,6 +64,8 @@ def test_every_stored_value_is_there_after_migrating(migrated_once):
     for row in before["conversations_message"]:
         if fact := row["details"].get("perishable", {}).pop("fact", ""):
             row["details"]["fact"] = fact
+    for row in before["commerce_payment"]:
+        row["external_charge_id"] = row.pop("charge_id")
     del before[OptionsTemplate._meta.db_table]
     for table, rows in before.items():
         assert [row for row in rows if not any(row.items() <= now.items() for now in after[table])] == [], table

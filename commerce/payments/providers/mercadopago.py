@@ -46,7 +46,7 @@ class MercadoPago:
         made = _answer(lambda: _orders().create(body, options))
         # The request cannot name a currency: an order is always in that of the seller's account.
         if (currency := made.get("currency")) and currency != payment.currency:
-            raise Refused(f"The account charges in {currency}, and the order is in {payment.currency}.")
+            raise Refused(f"The account charges in {currency}, and this is in {payment.currency}.")
         return Link(str(made["id"]), made["checkout_url"])
 
     def fetch(self, payment: Payment) -> PaymentReport:

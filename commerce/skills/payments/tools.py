@@ -1,66 +1,71 @@
 from datetime import timedelta
 from decimal import Decimal
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from commerce.for_model import facts, results, seen
-from commerce.models import Account, Order, Payment, Shop
+from commerce import goods
+from commerce.for_model import facts, owing, results
+from commerce.models import Account, Charge, Debt, Order, Payment, Shop
 from commerce.orders import requests
-from commerce.payments import claims_to_have_paid, settlement, topics
+from commerce.payments import accounts, claims_to_have_paid, settlement, topics, wording
 from commerce.payments.providers.base import ProviderError, Refused
 from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
-from conversations.models import Attachment, Business, Conversation, Message, Reason
+from conversations.models import Attachment, Message, Reason
+from conversations.prompt import quoted
 from conversations.turns import handoffs
-from skills_app.tools import Call, ErrorType, Json, Staged, ToolError, skill_tool
+from skills_app.tools import Call, ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
 RECENT = timedelta(days=30)
-MOST_LISTED = 15
 MOST_LINKS_CHECKED = 3
+LATEST_CHARGES = 5
 BEING_CHECKED = {"note": "A person was called to check it, and the customer is being told."}
+IN_DOUBT = "Staff are checking a refund, so the balance is not known now. Say so, and give no figure."
+CHARGE = text_parameter("The reference of a charge, such as an invoice's number.", 100, nullable=True)
 
 
-@skill_tool({"order_ref": {"type": "integer"}}, writes=True, external=True, with_staff=True, last_word=True, timeout=20)
-def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
-    """Sends the customer the way to pay one of their orders: a link, or the bank details. The amount is what is left
-    to pay on it."""
-    order = _order(ctx.conversation, order_ref)
+def _order_ref() -> Json | None:
+    return {"anyOf": [{"type": "integer"}, {"type": "null"}]} if goods.are_sold() else None
+
+
+@skill_tool(
+    {"order_ref": _order_ref, "charge": CHARGE}, writes=True, external=True, with_staff=True, last_word=True, timeout=20
+)
+def create_payment_link(ctx: TurnContext, order_ref: int | None = None, charge: str | None = None) -> Json:
+    """Sends the customer a link, or the bank details, for what is left to pay of the one thing that you name. With
+    no argument, it is for their whole balance."""
+    subject = _named(ctx, order_ref, charge) or owing.account_of(ctx)
     business = ctx.business
-    if not order.is_payable:
-        if ctx.direct:
-            ctx.say("payment_not_due", ref=order.ref)
-        raise ToolError(ErrorType.NOT_ALLOWED, "That order is already paid, or cancelled.", **_state(ctx, order))
-    if order.must_be_paid_in_person:
-        if ctx.direct:
-            ctx.say("payment_in_person", ref=order.ref, method=order.payment_name)
-        advice = "Its discount is for paying on delivery. To pay in another way, quote it again with `amends`."
-        raise ToolError(ErrorType.NOT_ALLOWED, advice, **_state(ctx, order))
+    _require_that_it_can_be_paid(ctx, subject)
     try:
-        payment = settlement.request(order, business)
+        payment = settlement.request(subject, business)
     except Refused as refusal:
-        tried = _("%(provider)s refused to make a link for order %(order)s. %(reason)s")
-        facts = {"provider": Shop.current().get_provider_display(), "order": order, "reason": refusal}
+        tried = _("%(debt)s: %(provider)s refused to make a link. %(reason)s")
+        facts = {"provider": Shop.current().get_provider_display(), "debt": subject.label, "reason": refusal}
         handoffs.hand_off(ctx, Reason.PAYMENT_TO_CHECK, tried % facts)
-        return _state(ctx, order) | {"note": "No link can be made. A person was called and the customer is being told."}
+        note = "No link can be made. A person was called and the customer is being told."
+        return owing.state(ctx, subject) | {"note": note}
     except ProviderError as error:
         raise ToolError(ErrorType.TOOL_FAILURE, "The payment provider did not answer. Try once more.") from error
-    state = _state(ctx, order)
+    state = owing.state(ctx, subject)
     details = Shop.current().bank_details
     if not payment.url and not details:
         handoffs.hand_off(ctx, Reason.OUT_OF_SCOPE, _("The customer wants to pay, and no bank details are set up."))
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
-    key = "payment_link" if payment.url else "payment_transfer"
-    text = business.say(key, ref=order.ref, total=payment.shown(business), url=payment.url, details=details)
+    way = "link" if payment.url else "transfer"
+    text = wording.say(business, subject, way, total=payment.shown(business), url=payment.url, details=details)
     link = (payment.url, business.say("order_pay")) if payment.url else None
-    ctx.stage(Staged(text, topic=topics.instructions(order), durable=True, fact=str(payment.pk), link=link))
+    ctx.stage(Staged(text, topic=topics.instructions(subject), durable=True, fact=str(payment.pk), link=link))
     return state | {"url": payment.url or None, "note": "The instructions go out with this turn. Do not repeat them."}
 
 
 @skill_tool(
     {
-        "order_ref": {"anyOf": [{"type": "integer"}, {"type": "null"}], "description": "Null if they did not say."},
+        "order_ref": _order_ref,
+        "charge": CHARGE,
         "customer_says_paid": {"type": "boolean", "description": "They said so, or sent a receipt."},
         "amount": {
             "anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 10**12}, {"type": "null"}],
@@ -72,52 +77,76 @@ def create_payment_link(ctx: TurnContext, order_ref: int) -> Json:
     timeout=20,
 )
 def check_payment_status(
-    ctx: TurnContext, order_ref: int | None = None, customer_says_paid: bool = False, amount: float | None = None
+    ctx: TurnContext,
+    order_ref: int | None = None,
+    charge: str | None = None,
+    customer_says_paid: bool = False,
+    amount: float | None = None,
 ) -> Json:
-    """Asks the provider whether an order is paid. If the customer says it is and the provider does not, a person is
-    called to check. Nothing that you or the customer say marks it paid."""
-    if order_ref is None and customer_says_paid:
-        unpaid = _unpaid(ctx.conversation)
-        if len(unpaid) > 1 or _owes_from_before(ctx, unpaid):
+    """Asks the provider whether something is paid. Name it only if they did. If the customer says it is paid and the
+    provider does not, a person is called to check. Nothing that you or the customer say marks it paid."""
+    debt = _named(ctx, order_ref, charge)
+    if debt is None and customer_says_paid:
+        unpaid = accounts.unpaid(ctx.conversation)
+        if len(unpaid) > 1 or owing.from_before(owing.account_of(ctx), unpaid):
             return _claim_on_account(ctx, unpaid, amount)
-        order_ref = unpaid[0].ref if unpaid else None
-    order = _order(ctx.conversation, order_ref)
-    if _found_paid([order]):
-        return _thanked(ctx, order)
-    order.refresh_from_db()
-    if customer_says_paid and order.paid_at is None:
-        _have_it_checked(ctx, order, amount, debts=[_unpaid_line(ctx.business, order)])
-        return _state(ctx, order) | BEING_CHECKED
-    if ctx.direct:
-        ctx.say("payment_not_due", ref=order.ref)
-    return _state(ctx, order)
+        debt = unpaid[0] if unpaid else None
+    debt = debt or _latest(ctx)
+    if _found_paid(ctx, [debt]):
+        return _thanked(ctx, debt)
+    debt.refresh_from_db()
+    if customer_says_paid and debt.paid_at is None:
+        _have_it_checked(ctx, debt, amount, debts=[owing.line(ctx.business, debt)])
+        return owing.state(ctx, debt) | BEING_CHECKED
+    if ctx.direct and isinstance(debt, Charge):
+        ctx.stage(owing.about_a_charge(ctx.business, debt))
+    elif ctx.direct:
+        ctx.say("payment_not_due", ref=debt.ref)
+    return owing.state(ctx, debt)
 
 
 @skill_tool()
 def get_balance(ctx: TurnContext) -> Json:
-    """Says how much this customer owes, or has in their favour, and on which orders."""
+    """Says how much this customer owes, or has in their favour, and for what."""
     business = ctx.business
-    account = _account(ctx)
+    account = owing.account_of(ctx)
     if account.refunds_in_doubt().exists():
         if ctx.direct:
             ctx.say("balance_being_checked")
-        return {"note": "Staff are checking a refund, so the balance is not known now. Say so, and give no figure."}
-    unpaid = _unpaid(ctx.conversation)
-    earlier = _owes_from_before(ctx, unpaid)
-    balance = results.amount(ctx.business, abs(account.balance))
+        return {"note": IN_DOUBT}
+    unpaid = accounts.unpaid(ctx.conversation)
+    earlier = owing.from_before(account, unpaid)
+    balance = results.amount(business, abs(account.balance))
     if ctx.direct:
-        ctx.stage(Staged(_statement(ctx, account, unpaid)))
+        ctx.stage(owing.statement(business, account, unpaid))
     result: Json = {
         "owes": balance if account.balance > 0 else None,
         "in_their_favour": balance if account.balance < 0 else None,
         "owing_since": account.owing_since,
-        "from_before_these_orders": results.amount(ctx.business, earlier) if earlier else None,
-        "unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]],
-        "more": len(unpaid) > MOST_LISTED,
+        "from_before_these_orders" if goods.are_sold() else "from_before_these_charges": (
+            results.amount(business, earlier) if earlier else None
+        ),
+        **owing.listed(ctx, unpaid),
+        "more": len(unpaid) > owing.MOST_LISTED,
     }
-    if any(order.currency != business.currency for order in unpaid):
-        result["note"] = "The orders in another currency are not part of `owes`."
+    if paid := ctx.conversation.charges.with_status("paid")[: owing.MOST_LISTED]:
+        result["latest_paid_charges"] = [owing.state(ctx, charge) for charge in paid]
+    if any(debt.currency != business.currency for debt in unpaid):
+        result["note"] = "Those in another currency are not part of `owes`."
     return result
+
+
+@skill_tool({"charge": text_parameter("The reference of a charge that has one.", 100)}, last_word=True, per_minute=10)
+def send_charge_pdf(ctx: TurnContext, charge: str) -> Json:
+    """Sends the PDF of one of this customer's charges, such as an invoice."""
+    found = _charge(ctx, charge)
+    if found.is_void:
+        raise ToolError(ErrorType.NOT_ALLOWED, "It was voided, so its PDF no longer holds. Say so.")
+    if not found.pdf:
+        raise ToolError(ErrorType.NOT_FOUND, "It has no PDF here. Say so, and offer to open a ticket for it.")
+    file = StagedFile(path=found.pdf.name or "", url="", content_type="application/pdf", name=found.pdf_name)
+    ctx.stage(Staged(found.reference if ctx.direct else "", file=file))
+    return owing.state(ctx, found) | {"sent": True}
 
 
 def intercept(ctx: TurnContext) -> Call | None:
@@ -131,8 +160,54 @@ def evidence(ctx: TurnContext, text: str) -> Evidence:
 
 
 def context(ctx: TurnContext) -> str:
+    charges = [owing.state(ctx, charge) for charge in ctx.conversation.charges.all()[:LATEST_CHARGES]]
+    theirs = f"Their latest charges (get_balance has any others): {quoted(charges)}" if charges else ""
+    return join_filled("\n", [theirs, _advice_on_a_claim(ctx)])
+
+
+def without_model(ctx: TurnContext) -> Call | None:
+    """With nobody to look at a file that may be a receipt, staff are asked to."""
+    if claims_to_have_paid.says_paid(ctx.text):
+        return _claim(ctx, says_so=True)
+    if _sent_a_file(ctx.pending) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
+        return _claim(ctx, says_so=False)
+    for charge in ctx.conversation.charges.all():
+        if claims_to_have_paid.names(ctx.text, charge):
+            return Call("check_payment_status", wording.arguments(charge))
+    return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
+
+
+def _require_that_it_can_be_paid(ctx: TurnContext, subject: Debt | Account) -> None:
+    """Raises ToolError. With no model, the customer is told why."""
+    business = ctx.business
+    if isinstance(subject, Account):
+        if settlement.can_be_paid_whole(subject):
+            return
+        if subject.refunds_in_doubt().exists():
+            if ctx.direct:
+                ctx.say("balance_being_checked")
+            raise ToolError(ErrorType.NOT_ALLOWED, IN_DOUBT)
+        told = owing.statement(business, subject, accounts.unpaid(ctx.conversation))
+        advice = "Part of it has a discount for paying on delivery. Send the rest one by one."
+        advice = advice if subject.due else "They owe nothing."
+    elif not subject.is_payable:
+        told = Staged(wording.say(business, subject, "not_due"))
+        advice = "It is already paid, or cancelled."
+    elif isinstance(subject, Order) and subject.must_be_paid_in_person:
+        told = Staged(business.say("payment_in_person", ref=subject.ref, method=subject.payment_name))
+        advice = "Its discount is for paying on delivery. To pay in another way, quote it again with `amends`."
+    else:
+        return
+    if ctx.direct:
+        ctx.stage(told)
+    raise ToolError(ErrorType.NOT_ALLOWED, advice, **owing.state(ctx, subject))
+
+
+def _advice_on_a_claim(ctx: TurnContext) -> str:
     says_paid = claims_to_have_paid.says_paid(ctx.text)
-    if not (says_paid or _sent_a_file(ctx.pending)) or not (_unpaid(ctx.conversation) or _account(ctx).balance > 0):
+    if not (says_paid or _sent_a_file(ctx.pending)):
+        return ""
+    if not (accounts.unpaid(ctx.conversation) or owing.account_of(ctx).due):
         return ""
     if says_paid:
         return (
@@ -145,41 +220,32 @@ def context(ctx: TurnContext) -> str:
     )
 
 
-def without_model(ctx: TurnContext) -> Call | None:
-    """With nobody to look at a file that may be a receipt, staff are asked to."""
-    if claims_to_have_paid.says_paid(ctx.text):
-        return _claim(ctx, says_so=True)
-    if _sent_a_file(ctx.pending) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
-        return _claim(ctx, says_so=False)
-    return Call("get_balance") if requests.asks_what_they_owe(ctx.text) else None
-
-
 def _claim(ctx: TurnContext, *, says_so: bool) -> Call | None:
-    unpaid = _unpaid(ctx.conversation)
-    has_a_recent_one = any(order.created_at >= timezone.now() - RECENT for order in unpaid)
-    if not (has_a_recent_one or (says_so and (unpaid or _account(ctx).balance > 0))):
+    unpaid = accounts.unpaid(ctx.conversation)
+    has_a_recent_one = any(debt.created_at >= timezone.now() - RECENT for debt in unpaid)
+    if not (has_a_recent_one or (says_so and (unpaid or owing.account_of(ctx).due))):
         return None
-    orders = list(ctx.conversation.orders.all())
-    order = claims_to_have_paid.order_meant(ctx.text, orders) or _order_quoted(ctx, unpaid)
+    orders = ctx.conversation.orders.all() if goods.are_sold() else []
+    debt = claims_to_have_paid.debt_meant(ctx.text, [*orders, *ctx.conversation.charges.all()])
     amount = claims_to_have_paid.amount_meant(ctx.text)
-    arguments = {"order_ref": order.ref if order else None, "amount": float(amount) if amount else None}
-    return Call("check_payment_status", arguments | {"customer_says_paid": True})
+    claim = {"amount": float(amount) if amount else None, "customer_says_paid": True}
+    return Call("check_payment_status", wording.arguments(debt or _replied_to(ctx, unpaid)) | claim)
 
 
-def _claim_on_account(ctx: TurnContext, unpaid: list[Order], amount: float | None) -> Json:
+def _claim_on_account(ctx: TurnContext, unpaid: list[Debt], amount: float | None) -> Json:
     """They did not say what they paid, and it could be more than one thing."""
-    if order := _found_paid(unpaid):
-        return _thanked(ctx, order)
-    _have_it_checked(ctx, None, amount, debts=_debts(ctx, unpaid))
-    newest = _state(ctx, unpaid[0]) if unpaid else {"paid": False}
-    return newest | {"unpaid_orders": [_state(ctx, order) for order in unpaid[:MOST_LISTED]]} | BEING_CHECKED
+    if payment := _found_paid(ctx, unpaid):
+        return _thanked(ctx, payment.subject)
+    _have_it_checked(ctx, None, amount, debts=owing.lines(ctx.business, owing.account_of(ctx), unpaid))
+    newest = owing.state(ctx, unpaid[0]) if unpaid else {"paid": False}
+    return newest | owing.listed(ctx, unpaid) | BEING_CHECKED
 
 
-def _have_it_checked(ctx: TurnContext, order: Order | None, amount: float | None, *, debts: list[str]) -> None:
+def _have_it_checked(ctx: TurnContext, debt: Debt | None, amount: float | None, *, debts: list[str]) -> None:
     """Calls a person. The customer hears their own figure back, and not a balance that ignores it."""
     business = ctx.business
     if amount:
-        total = results.amount(ctx.business, Decimal(str(amount)), order.currency if order else None)
+        total = results.amount(ctx.business, Decimal(str(amount)), debt.currency if debt else None)
         ctx.lead_handoff_with(business.say("payment_claimed_amount", total=total))
         tried = _("The customer says that they have paid %(total)s. Nothing has been marked as paid.") % {
             "total": total
@@ -187,58 +253,33 @@ def _have_it_checked(ctx: TurnContext, order: Order | None, amount: float | None
     else:
         ctx.lead_handoff_with(business.say("payment_claimed"))
         tried = _("The customer says that they have paid. Nothing has been marked as paid.")
-    handoffs.hand_off(ctx, Reason.PAYMENT_TO_CHECK, "\n".join([tried, *debts]), about=topics.claim(order))
+    handoffs.hand_off(ctx, Reason.PAYMENT_TO_CHECK, "\n".join([tried, *debts]), about=topics.claim(debt))
 
 
-def _found_paid(orders: list[Order]) -> Order | None:
-    """Asks the provider about their newest links. The customer is thanked for the first that it says is paid."""
-    open_links = Payment.objects.filter(order__in=orders, status__in=[Payment.Status.PENDING, Payment.Status.CLOSING])
+def _found_paid(ctx: TurnContext, debts: list[Debt]) -> Payment | None:
+    """Asks the provider about the newest links for these, or for the whole balance.
+
+    The customer is thanked for the first that it says is paid.
+    """
+    orders = [debt for debt in debts if isinstance(debt, Order)]
+    charges = [debt for debt in debts if isinstance(debt, Charge)]
+    for_them = Q(order__in=orders) | Q(charge__in=charges) | Q(account__client=ctx.client, order=None, charge=None)
+    open_links = Payment.objects.filter(for_them, status__in=[Payment.Status.PENDING, Payment.Status.CLOSING])
     newest = open_links.exclude(external_id="").order_by("-pk")[:MOST_LINKS_CHECKED]
-    return next((payment.order for payment in list(newest) if settlement.refresh(payment)), None)
+    return next((payment for payment in list(newest) if settlement.refresh(payment)), None)
 
 
-def _thanked(ctx: TurnContext, order: Order) -> Json:
-    order.refresh_from_db()
+def _thanked(ctx: TurnContext, subject: Debt | Account) -> Json:
+    subject.refresh_from_db()
     ctx.mark_spoken()
-    return _state(ctx, order) | {"note": "The customer has just been thanked. Add nothing."}
+    return owing.state(ctx, subject) | {"note": "The customer has just been thanked. Add nothing."}
 
 
-def _statement(ctx: TurnContext, account: Account, unpaid: list[Order]) -> str:
-    business = ctx.business
-    if account.balance > 0:
-        heading = business.say("balance_owed", total=business.money(account.balance))
-    elif account.balance < 0:
-        heading = business.say("balance_in_favour", total=business.money(-account.balance))
-    else:
-        heading = "" if unpaid else business.say("balance_none")
-    return join_filled("\n", [heading, *_debts(ctx, unpaid)])
-
-
-def _debts(ctx: TurnContext, unpaid: list[Order]) -> list[str]:
-    lines = [_unpaid_line(ctx.business, order) for order in unpaid[:MOST_LISTED]]
-    if len(unpaid) > MOST_LISTED:
-        lines.append("…")
-    if earlier := _owes_from_before(ctx, unpaid):
-        lines.append(ctx.business.say("balance_earlier", total=ctx.business.money(earlier)))
-    return lines
-
-
-def _unpaid_line(business: Business, order: Order) -> str:
-    left = order.money(order.total - order.amount_paid, business)
-    return business.say("balance_order", ref=order.ref, total=left)
-
-
-def _owes_from_before(ctx: TurnContext, unpaid: list[Order]) -> Decimal:
-    """What is left of their opening balance."""
-    on_orders = sum(order.due for order in unpaid if order.currency == ctx.business.currency)
-    return max(Decimal(0), _account(ctx).balance - on_orders)
-
-
-def _order_quoted(ctx: TurnContext, unpaid: list[Order]) -> Order | None:
+def _replied_to(ctx: TurnContext, unpaid: list[Debt]) -> Debt | None:
     """The one whose link or bank details they are replying to."""
-    ids = [quoted.id for message in ctx.pending if (quoted := message.info.quote)]
+    ids = [quote.id for message in ctx.pending if (quote := message.info.quote)]
     replied_to = set(ctx.conversation.messages.filter(pk__in=ids).values_list("topic", flat=True))
-    return next((order for order in unpaid if topics.instructions(order) in replied_to), None)
+    return next((debt for debt in unpaid if topics.instructions(debt) in replied_to), None)
 
 
 def _sent_a_file(pending: list[Message]) -> bool:
@@ -248,28 +289,30 @@ def _sent_a_file(pending: list[Message]) -> bool:
     return Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf").exists()
 
 
-def _account(ctx: TurnContext) -> Account:
-    return ctx.client.accounts.filter(currency=ctx.business.currency).first() or Account()
-
-
-def _unpaid(conversation: Conversation) -> list[Order]:
-    return list(conversation.orders.payable())
-
-
-def _order(conversation: Conversation, ref: int | None) -> Order:
-    orders = conversation.orders
-    order = orders.first() if ref is None else orders.filter(ref=ref).first()
+def _named(ctx: TurnContext, order_ref: int | None, charge: str | None) -> Debt | None:
+    """Returns the order or the charge that a tool's arguments name, or None if they name neither."""
+    if order_ref is not None and charge:
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "Give `order_ref` or `charge`, and not both.")
+    if order_ref is None:
+        return _charge(ctx, charge) if charge else None
+    order = ctx.conversation.orders.filter(ref=order_ref).first()
     if order is None:
-        raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. Call list_orders.")
+        raise ToolError(ErrorType.NOT_FOUND, "This customer has no such order. get_balance lists what they owe.")
     return order
 
 
-def _state(ctx: TurnContext, order: Order) -> Json:
-    seen.keep_order(ctx, order)
-    return {
-        "order_ref": order.ref,
-        "order_status": order.status,
-        "total": results.amount(ctx.business, order.total, order.currency),
-        "left_to_pay": results.amount(ctx.business, order.due, order.currency),
-        "paid": order.is_paid,
-    }
+def _charge(ctx: TurnContext, reference: str) -> Charge:
+    theirs = ctx.conversation.charges.all()
+    charge = theirs.with_reference(reference)
+    if charge is None:
+        latest = list(theirs.values_list("reference", flat=True)[: owing.MOST_LISTED])
+        raise ToolError(ErrorType.NOT_FOUND, "This customer has no charge with this reference.", theirs=latest)
+    return charge
+
+
+def _latest(ctx: TurnContext) -> Debt:
+    orders = ctx.conversation.orders.all()[:1] if goods.are_sold() else []
+    newest: list[Debt] = [*orders, *ctx.conversation.charges.all()[:1]]
+    if not newest:
+        raise ToolError(ErrorType.NOT_FOUND, "There is nothing of theirs to check. get_balance says what they owe.")
+    return max(newest, key=lambda debt: debt.created_at)
