@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 from unfold.admin import TabularInline
 
+from commerce import goods
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem, Shop
 from commerce.models.terms import Weekday
 from commerce.payments import providers
@@ -34,6 +35,9 @@ class ShopForm(forms.ModelForm):  # type: ignore[type-arg]
 class ShopAdmin(WarnsOfStaleFigures, SingletonAdmin):
     quoted_fields = ("quote_hours",)
     form = ShopForm
+
+    def get_exclude(self, request: HttpRequest, obj: Shop | None = None) -> list[str]:
+        return [] if goods.are_sold() else ["quote_hours", "quote_note", "quote_reminder_hours"]
 
 
 class ListField(forms.CharField):

@@ -3,10 +3,16 @@ from decimal import Decimal
 from django import template
 from django.template import Context
 
+from commerce import goods
 from conversations import money
 from conversations.models import Business
 
 register = template.Library()
+
+
+@register.simple_tag
+def sells_goods() -> bool:
+    return goods.are_sold()
 
 
 @register.simple_tag(takes_context=True)

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from commerce.models import DeliveryOption, Product
+from commerce.models import DeliveryOption
 from config.demo import sample_data
 from conversations import channels
 from conversations.models import Business, Credential
@@ -25,7 +25,6 @@ class SetupStep:
 
 
 def steps() -> list[SetupStep]:
-    sells = Product.objects.exists() and DeliveryOption.objects.exists()
     channel = channels.live()
     refused = channel.account_problem() or channel.webhook_problem()
     left_over = {setting.key for setting in sample_data.unchanged_settings()}
@@ -44,15 +43,10 @@ def steps() -> list[SetupStep]:
         SetupStep(
             _("Documents"),
             Document.objects.filter(published=True).exists(),
-            _("Write or import what customers ask about."),
+            _("Write or import what customers ask about. If you sell goods, import them in Products."),
             reverse("admin:knowledge_document_changelist"),
         ),
-        SetupStep(
-            _("Catalogue"),
-            sells or "orders" not in guides.active(),
-            _("Import products and add a delivery option, or switch off the orders and payments guides."),
-            reverse("admin:commerce_product_changelist"),
-        ),
+        *([_add_a_delivery_option()] if "orders" in guides.active() else []),
         SetupStep(
             "WhatsApp",
             heard_at() is not None and not refused,
@@ -73,6 +67,12 @@ def heard_at() -> datetime | None:
     heard = channel.heard_at() if channel.is_connected() else None
     saved = Credential.objects.filter(name__in=[needed.name for needed in channel.needs])
     return None if heard is None or saved.filter(saved_at__gt=heard).exists() else heard
+
+
+def _add_a_delivery_option() -> SetupStep:
+    hint = _("Add a delivery or a pickup option, or nobody can order.")
+    link = reverse("admin:commerce_deliveryoption_changelist")
+    return SetupStep(_("Delivery"), DeliveryOption.objects.exists(), hint, link)
 
 
 def _fetch_the_speech_model() -> SetupStep:

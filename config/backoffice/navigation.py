@@ -10,6 +10,8 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from commerce import goods
+
 
 @dataclass(frozen=True)
 class MenuLink:
@@ -17,6 +19,7 @@ class MenuLink:
     icon: str  # the name of a Material Symbol
     url_name: str
     permission: str | None = None
+    needs_goods: bool = False  # it is hidden from a business that sells none
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class MenuGroup:
     collapsible: bool = False
 
 
-def _list_of(label: str, icon: str) -> MenuLink:
+def _list_of(label: str, icon: str, *, needs_goods: bool = False) -> MenuLink:
     """The link to a model's list in admin."""
     model = apps.get_model(label)._meta
     return MenuLink(
@@ -34,6 +37,7 @@ def _list_of(label: str, icon: str) -> MenuLink:
         icon=icon,
         url_name=f"admin:{model.app_label}_{model.model_name}_changelist",
         permission=f"{model.app_label}.view_{model.model_name}",
+        needs_goods=needs_goods,
     )
 
 
@@ -51,10 +55,10 @@ SECTIONS = [
     MenuGroup(
         _("Sales"),
         [
-            _list_of("commerce.Order", "shopping_bag"),
+            _list_of("commerce.Order", "shopping_bag", needs_goods=True),
             _list_of("commerce.Product", "inventory_2"),
-            _list_of("commerce.Promotion", "percent"),
-            _list_of("commerce.Quote", "request_quote"),
+            _list_of("commerce.Promotion", "percent", needs_goods=True),
+            _list_of("commerce.Quote", "request_quote", needs_goods=True),
             _list_of("commerce.Charge", "receipt_long"),
             _list_of("commerce.Account", "account_balance_wallet"),
             _list_of("commerce.Payment", "payments"),
@@ -78,8 +82,8 @@ SECTIONS = [
             _list_of("conversations.Business", "storefront"),
             MenuLink(_("Connect"), "cable", "connect", "conversations.change_business"),
             _list_of("commerce.Shop", "point_of_sale"),
-            _list_of("commerce.DeliveryOption", "local_shipping"),
-            _list_of("commerce.PaymentMethod", "credit_card"),
+            _list_of("commerce.DeliveryOption", "local_shipping", needs_goods=True),
+            _list_of("commerce.PaymentMethod", "credit_card", needs_goods=True),
             _list_of("conversations.ClientCategory", "sell"),
             _list_of("conversations.Label", "label"),
             _list_of("conversations.TicketKind", "category"),
@@ -101,11 +105,12 @@ SECTIONS = [
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     """In the shape that django-unfold asks for."""
+    sells_goods = goods.are_sold()
     return [
         {
             "title": section.title,
             "collapsible": section.collapsible,
-            "items": [_item(request, link) for link in section.links],
+            "items": [_item(request, link) for link in section.links if sells_goods or not link.needs_goods],
         }
         for section in SECTIONS
     ]

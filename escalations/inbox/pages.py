@@ -28,6 +28,7 @@ ANSWER = "conversations.change_conversation"
 NOTE = Message.Direction.NOTE
 MOST_TICKETS = 10
 MOST_ORDERS = 5
+MOST_CHARGES = 5
 
 
 def page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
@@ -123,6 +124,7 @@ def _chat(shown: ShownForm, user: User, conversation: Conversation) -> dict[str,
         "tickets": conversation.tickets.open().prefetch_related("notes__user")[:MOST_TICKETS],
         "quotes_over_limit": conversation.quotes.filter(status=Quote.Status.OVER_LIMIT),
         "orders": conversation.orders.all()[:MOST_ORDERS],
+        "charges": conversation.charges.all()[:MOST_CHARGES],
         "accounts": conversation.client.accounts.exclude(balance=0),
     }
 

@@ -37,6 +37,7 @@ _CHAT = {
     "client": f"conversations_client WHERE id = {_ITS_CLIENT}",
     "accounts": f"commerce_account WHERE client_id = {_ITS_CLIENT}",
     "orders": "commerce_order WHERE conversation_id = %(chat)s",
+    "charges": "commerce_charge WHERE conversation_id = %(chat)s",
     "quotes": "commerce_quote WHERE conversation_id = %(chat)s AND status = 'over_limit'",
     "escalations": "escalations_escalation WHERE conversation_id = %(chat)s",
     "labels": "conversations_conversation_labels WHERE conversation_id = %(chat)s",

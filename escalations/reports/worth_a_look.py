@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from commerce import goods
 from commerce.models import Quote
 from common.permissions import require_user
 from conversations.models import Business, Conversation, Message, Turn
@@ -45,7 +46,7 @@ def sections(activity: Activity, business: Business) -> list[EntryGroup]:
     repeated = turns.filter(outcome__in=Turn.REPLIED).exclude(repeated_question="")
     bad = activity.ratings.filter(score=Rating.Score.BAD).order_by("-given_at")
     quotes = _unconfirmed(activity)
-    return [
+    groups = [
         EntryGroup(
             _("Replies that were stopped"),
             stopped.count(),
@@ -61,15 +62,14 @@ def sections(activity: Activity, business: Business) -> list[EntryGroup]:
             repeated.count(),
             [Entry(turn.conversation, turn.started_at, turn.repeated_question, turn.pk) for turn in _latest(repeated)],
         ),
-        EntryGroup(
-            _("Quotes left unconfirmed"),
-            quotes.count(),
-            [
-                Entry(quote.conversation, quote.created_at, f"{quote} · {quote.money(quote.total, business)}")
-                for quote in _latest(quotes)
-            ],
-        ),
     ]
+    if goods.are_sold():
+        entries = [
+            Entry(quote.conversation, quote.created_at, f"{quote} · {quote.money(quote.total, business)}")
+            for quote in _latest(quotes)
+        ]
+        groups.append(EntryGroup(_("Quotes left unconfirmed"), quotes.count(), entries))
+    return groups
 
 
 def page(request: HttpRequest) -> HttpResponse:

@@ -82,7 +82,7 @@ def test_quote_from_the_inbox_at_a_price_of_ones_own(open_as, agent, write, cust
     expect(page.locator(".m-thread")).to_contain_text("$ 27.000,00")
     eventually(lambda: customer.received[-1].options)
     write("", **customer.tap_fields(customer.received[-1]))
-    expect(page.locator("#orders")).to_contain_text("owes $ 27.000,00")
+    expect(page.locator("#account")).to_contain_text("owes $ 27.000,00")
     assert customer.conversation.state == "human"
 
 

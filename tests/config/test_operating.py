@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from commerce.models import Product
+from commerce.models import DeliveryOption, Product
 from config.backoffice import checklist
 from config.demo import sample_data
 from conversations.models import Business, Client, Conversation, FixedReply, Marker
@@ -62,9 +62,10 @@ def test_doctor_names_what_is_wrong(settings, alerts, setting, value, finding):
     assert all(text in report for text in (finding, "No worker has reported", "failed"))
 
 
-def test_the_checklist_shows_until_everything_is_done(owner, customer, settings):
+def test_the_checklist_shows_until_everything_is_done(owner, customer, settings, yerba):
+    DeliveryOption.objects.all().delete()
     to_do = [step.title for step in checklist.steps() if not step.done]
-    assert to_do == ["Documents", "Catalogue", "WhatsApp", "Voice notes"]
+    assert to_do == ["Documents", "Delivery", "WhatsApp", "Voice notes"]
     assert "Before your first customer" in owner.get("/admin/").text
     customer.ask("Una consulta")
     Guide.objects.filter(name="orders").update(enabled=False)

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from django.utils import timezone
 
-from commerce import quantities
+from commerce import goods, quantities
 from commerce.by_buttons import answers, state, steps, their_orders, typed
 from commerce.catalogue_tools import (
     search_products,  # noqa: F401
@@ -252,6 +252,10 @@ def ask_before_cancelling(ctx: TurnContext, order_ref: int) -> Json:
     """Shows the order whose Cancel was tapped, with a button that does cancel it."""
     ctx.stage(their_orders.ask_before_cancelling(ctx, _order(ctx.conversation, order_ref)))
     return {"sent": True}
+
+
+def applies() -> bool:
+    return goods.are_sold()
 
 
 def shared_context() -> str:

@@ -15,7 +15,7 @@ def opt_out(ctx: TurnContext) -> Json:
 
 @skill_tool(writes=True, essential=True, with_staff=True, last_word=True)
 def stop_offers(ctx: TurnContext) -> Json:
-    """Records that this customer wants no offers or advertising, and confirms it. News of their orders goes on."""
+    """Records that this customer wants no offers or advertising, and confirms it. Other notices go on."""
     consents.refuse(ctx.lock().client_id, Consent.Way.CHAT)
     ctx.stage(Staged(ctx.business.say("offers_off"), topic=OPT_OUT_NOTICE, durable=True))
     return {"offers_stopped": True, "note": "The confirmation goes out with this turn. Do not repeat it."}

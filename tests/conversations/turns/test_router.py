@@ -60,7 +60,7 @@ def test_reactions_stickers_and_unreadable_files_need_no_model(customer, claude)
 
 
 @pytest.mark.parametrize(("hour", "greeting"), [(12, "Buenos días"), (17, "Buenas tardes"), (1, "Buenas noches")])
-def test_a_greeting_gets_the_menu_for_the_local_time(customer, claude, business, hour, greeting):
+def test_a_greeting_gets_the_menu_for_the_local_time(yerba, customer, claude, business, hour, greeting):
     business(time_zone="America/Argentina/Buenos_Aires")
     with time_machine.travel(datetime(2027, 3, 1, hour, tzinfo=UTC)):
         assert greeting in customer.ask("hola")
