@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8000
+DEMO ?= grocer
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
@@ -21,7 +22,7 @@ install: .venv/installed
 	touch $@
 
 run: .venv/runnable
-	@exec $(BIN)/python manage.py serve --demo --port $(PORT)
+	@exec $(BIN)/python manage.py serve --demo $(DEMO) --port $(PORT)
 
 test: install
 	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder

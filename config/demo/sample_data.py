@@ -1,4 +1,4 @@
-"""Loads a business from a folder of data. The demo's is config/sample; docs/going-live.md gives the format."""
+"""Loads a business from a folder of data. The demo has two, in SAMPLES. docs/going-live.md gives the format."""
 
 import functools
 import json
@@ -22,7 +22,8 @@ from escalations.models import SavedReply
 from knowledge import documents, index
 from knowledge.models import Document, SynonymGroup
 
-FOLDER = Path(__file__).parents[1] / "sample"
+SAMPLES = {"grocer": Path(__file__).parents[1] / "sample", "support": Path(__file__).parents[1] / "sample-support"}
+USUAL_SAMPLE = "grocer"
 MARKER = "sample"
 # The lists in business.yaml, with the field that identifies a row.
 LISTS: dict[str, tuple[type[Model], str]] = {
@@ -46,14 +47,20 @@ def is_loaded() -> bool:
     return Marker.objects.filter(name=MARKER, data__loaded=True).exists()
 
 
+def which_was_loaded() -> str:
+    """Returns a key of SAMPLES, even after that sample was removed. If none was ever loaded, it is the usual one."""
+    stored = Marker.objects.filter(name=MARKER).values_list("data__which", flat=True).first()
+    return stored or USUAL_SAMPLE
+
+
 @transaction.atomic
-def load_once() -> bool:
+def load_once(which: str = USUAL_SAMPLE) -> bool:
     """Never over a business that somebody set up, and never again after it was removed."""
     if Marker.objects.filter(name=MARKER).exists() or Business.objects.exists():
         return False
-    load(FOLDER, sample=True)
-    sample_history.load(yaml.safe_load((FOLDER / "history.yaml").read_bytes()))
-    Marker.put(MARKER, loaded=True, categories=list(ClientCategory.objects.values_list("pk", flat=True)))
+    load(SAMPLES[which], sample=True)
+    sample_history.load(yaml.safe_load((SAMPLES[which] / "history.yaml").read_bytes()))
+    Marker.put(MARKER, loaded=True, which=which, categories=list(ClientCategory.objects.values_list("pk", flat=True)))
     return True
 
 
@@ -126,17 +133,17 @@ def remove(*, resetting: Collection[str] = ()) -> None:
     for setting in unchanged_settings():
         if setting.key in resetting:
             setting.reset()
-    Marker.put(MARKER, loaded=False)
+    Marker.put(MARKER, loaded=False, which=which_was_loaded())
 
 
 def removable_rows() -> list[removal.Rows]:
-    synonyms = [group["words"] for group in _samples_business()["synonyms"]]
+    synonyms = [group["words"] for group in _samples_business(which_was_loaded())["synonyms"]]
     return removal.rows(synonyms=synonyms, category_ids=Marker.objects.get(name=MARKER).data["categories"])
 
 
 def unchanged_settings() -> list[removal.Setting]:
     """Those that have the sample's value, where that is not the default."""
-    sample = _samples_business()
+    sample = _samples_business(which_was_loaded())
     found = []
     for section, single in SINGLES.items():
         row = single.current()
@@ -149,9 +156,9 @@ def unchanged_settings() -> list[removal.Setting]:
 
 
 @functools.cache
-def _samples_business() -> dict[str, Any]:
+def _samples_business(which: str) -> dict[str, Any]:
     """Parsed once, because the dashboard's checklist asks for it on every visit."""
-    return _read(FOLDER / "business.yaml")
+    return _read(SAMPLES[which] / "business.yaml")
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,14 +1,17 @@
 """Made-up past chats, so that the demo's inbox and dashboard have something to show. All are marked as samples."""
 
 from datetime import datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 
+from commerce import charges
 from conversations.models import Conversation, Draft, Message, Ticket
 from conversations.models.turns import Turn
 from conversations.simulation import sandbox
+from conversations.tickets import changes as ticket_changes
 from escalations.models import Escalation
 from skills_app.costs import Usage
 from skills_app.tools import Staged
@@ -29,17 +32,27 @@ def _play(conversation: Conversation, script: list[dict[str, Any]], at: datetime
     """Writes the rows directly. Transitions would date everything now, and alert staff."""
     conversation.sample = True
     conversation.created_at = at
-    escalation = None
+    escalation = ticket = None
     for step in script:
         at += PACE * step.get("after", 1)
         if "draft" in step:
             _leave_draft(conversation, step["draft"], at)
             continue
+        if "charge" in step:
+            _charge(conversation, **step["charge"])
+            continue
         if "escalate" in step:
             escalation = _escalate(conversation, step["escalate"], at)
+            ticket = escalation.ticket
+        if "ticket" in step:
+            ticket = _open_ticket(conversation, step["ticket"], at)
+        if ticket and "closes_with" in step:
+            ticket.notes.create(text=step["closes_with"], public=True)
+            ticket.notes.update(created_at=at)
+            _close_tickets(conversation, at)
 
         author = next(author for author in Message.Author.values if author in step)
-        text = step[author].replace("{ref}", str(escalation.ticket.ref) if escalation else "")
+        text = step[author].replace("{ref}", str(ticket.ref) if ticket else "")
         message = Message(conversation=conversation, author=author, text=text, created_at=at)
         if author == Message.Author.CUSTOMER:
             message.direction = Message.Direction.IN
@@ -58,6 +71,19 @@ def _play(conversation: Conversation, script: list[dict[str, Any]], at: datetime
     conversation.save()
 
 
+def _charge(conversation: Conversation, *, total: int, due_in_days: int, **details: str) -> None:
+    due_on = timezone.localdate() + timedelta(days=due_in_days)
+    charges.create_charge(conversation.client, Decimal(total), due_on=due_on, **details)
+
+
+def _open_ticket(conversation: Conversation, values: dict[str, str], at: datetime) -> Ticket:
+    return ticket_changes.raise_for_customer(conversation, created_at=at, updated_at=at, **values)
+
+
+def _close_tickets(conversation: Conversation, at: datetime) -> None:
+    conversation.tickets.update(status=Ticket.Status.CLOSED, closed_at=at, updated_at=at)
+
+
 def _escalate(conversation: Conversation, summary: dict[str, str], at: datetime) -> Escalation:
     conversation.state = Conversation.State.WAITING
     conversation.waiting_since = at
@@ -70,7 +96,7 @@ def _resolve(conversation: Conversation, escalation: Escalation, at: datetime) -
     escalation.first_reply_at = at
     escalation.resolved_at = at
     escalation.save()
-    conversation.tickets.update(status=Ticket.Status.CLOSED, closed_at=at, updated_at=at)
+    _close_tickets(conversation, at)
     conversation.state = Conversation.State.BOT
     conversation.waiting_since = None
     conversation.unread = 0

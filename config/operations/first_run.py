@@ -16,8 +16,8 @@ from conversations.workers import chores
 from skills_app import guides
 
 
-def prepare(*, demo: bool) -> list[str]:
-    """Returns what to tell whoever started it."""
+def prepare(*, demo: str | None) -> list[str]:
+    """`demo` names a sample business to load. Returns what to tell whoever started it."""
     try:
         lock = psycopg.connect(**connection.get_connection_params(), autocommit=True)
     except psycopg.OperationalError as error:
@@ -34,7 +34,9 @@ def prepare(*, demo: bool) -> list[str]:
         channels.live().start_recovery()
         chores.make_all_due()  # above all the one that recovers what was missed while we were down
         notes = [*restored, _login()]
-        if demo and not sample_data.load_once() and not sample_data.is_loaded():
+        if demo:
+            sample_data.load_once(demo)
+        if demo and not (sample_data.is_loaded() and sample_data.which_was_loaded() == demo):
             notes.append("The sample business was not loaded: this database has had a business already.")
         return notes
 

@@ -222,7 +222,7 @@ def test_serve_finishes_a_restore_that_was_cut_off(back_up, restore, customer, m
     with monkeypatch.context() as patches, pytest.raises(ZeroDivisionError):
         patches.setattr(after_restore, "finish", lambda _replaced: 1 / 0)
         restore()
-    assert "Restored the backup" in first_run.prepare(demo=False)[0]
+    assert "Restored the backup" in first_run.prepare(demo=None)[0]
     work()
     assert (customer.conversation.opted_out, customer.conversation.escalations.get().wants) == (True, "BAJA")
 

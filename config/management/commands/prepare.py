@@ -9,4 +9,4 @@ class Command(BaseCommand):
     help = "Does what `serve` does before it starts: migrates, and makes the first login and prints it."
 
     def handle(self, **options: Any) -> None:
-        self.stdout.write("\n".join(first_run.prepare(demo=False)))
+        self.stdout.write("\n".join(first_run.prepare(demo=None)))

@@ -10,6 +10,7 @@ from django.utils import translation
 
 from common.text import join_filled
 from config import environment
+from config.demo import sample_data
 from config.operations import first_run
 from config.runtime import supervisor
 from config.runtime.db.base import close_pools
@@ -19,12 +20,18 @@ class Command(BaseCommand):
     help = "Migrates, then runs the web server and the workers until stopped."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--demo", action="store_true", help="load the sample business, once")
+        parser.add_argument(
+            "--demo",
+            nargs="?",
+            const=sample_data.USUAL_SAMPLE,
+            choices=list(sample_data.SAMPLES),
+            help="load a sample business, once: a grocer in Spanish, or a support desk in English",
+        )
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--only", choices=["web", "worker"], help="run just one of the two")
 
-    def handle(self, demo: bool, host: str, port: int, only: str | None, **options: Any) -> None:
+    def handle(self, demo: str | None, host: str, port: int, only: str | None, **options: Any) -> None:
         if only != "worker":
             _check_port(host, port)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
