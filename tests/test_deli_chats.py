@@ -1,14 +1,5 @@
-"""Replays ordinary chats with a deli. The customers' messages and the model's steps are both model-written.
+"""Replays ordinary chats with a deli. tests/replaying.py has their format."""
 
-They test that the product gives a model what it needs and lets a right answer through. They say nothing of Claude.
-
-In tests/deli_chats/chats.yaml, a turn has what the customer `says`, `taps` or sends as a `photo`, or what `staff` do.
-`hears` are parts of what the customer then gets, and `files` how many come with it. `model` has a step for each model
-call: its `text` and its tools. A step may use only what its request holds, so that must have every SKU in the step,
-and whatever it lists as `given`.
-"""
-
-import re
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -24,31 +15,13 @@ from commerce.orders.items import Wanted
 from commerce.payments import by_staff as payments
 from config.demo import sample_data
 from conversations.models import Client
-from tests.customers import Customer, work
-from tests.fakes.claude import agrees, both, calls, says
-from tests.files import picture
+from tests.customers import Customer
+from tests.replaying import replay
 from tests.repository import ROOT
 
 FOLDER = ROOT / "tests/deli_chats"
 CHATS = yaml.safe_load((FOLDER / "chats.yaml").read_bytes())
-SKU = re.compile(r"[A-Z]{3}-\d{3}")
 FRIDAY_MORNING = datetime(2026, 12, 25, 13, tzinfo=UTC)
-
-
-def model_step(step, customer):
-    def respond(_request):
-        conversation = customer.conversation
-        quote, order = conversation.quotes.order_by("ref").last(), conversation.orders.first()
-        refs = {"THE_QUOTE": quote and quote.ref, "THE_ORDER": order and order.ref}
-        made = [
-            calls(tool, **{name: refs.get(str(value), value) for name, value in arguments.items()})
-            for tool, arguments in step.items()
-            if tool not in ("text", "given")
-        ]
-        text = says(step.get("text", ""))
-        return both(text, *made) if made else text
-
-    return respond
 
 
 def request_of(sale):
@@ -69,20 +42,6 @@ def enter_an_old_order(chat, agent):
         payments.confirm_transfer(order, user=agent)
 
 
-def play(turn, customer, agent):
-    before = len(customer.received)
-    if "taps" in turn:
-        offered = [(one, place, title) for one in customer.received for place, (_id, title) in enumerate(one.options)]
-        offer, place, _title = [option for option in offered if option[2] == turn["taps"]][-1]
-        customer.tap(offer, place)
-    elif "staff" in turn:
-        by_staff.send_quote(customer.conversation.pk, request_of(turn["staff"]), user=agent)
-        work()
-    else:
-        customer.ask(turn.get("says", ""), **(customer.file_fields(picture(), "image/png") if "photo" in turn else {}))
-    return "\n".join(customer.texts[before:])
-
-
 @pytest.mark.parametrize("chat", CHATS, ids=[str(chat["id"]) for chat in CHATS])
 def test_a_chat_ends_as_it_should(chat, shop, twilio, claude, agent, time_machine):
     time_machine.move_to(chat.get("at", FRIDAY_MORNING))
@@ -93,21 +52,10 @@ def test_a_chat_ends_as_it_should(chat, shop, twilio, claude, agent, time_machin
     if "bought" in chat:
         enter_an_old_order(chat, agent)
 
-    for turn in chat["turns"]:
-        steps = turn.get("model", [])
-        asked_before, sent_before = len(claude.seen), len(customer.received)
-        claude.checker = agrees
-        claude.will(*(model_step(step, customer) for step in steps), says("One call too many."))
-        heard = play(turn, customer, agent)
-        requests = claude.seen[asked_before:]
-        assert list(customer.conversation.turns.exclude(blocks=[]).values_list("blocks", flat=True)) == []
-        assert len(requests) == len(steps), heard
-        for step, request in zip(steps, requests, strict=True):
-            needed = [*step.get("given", []), *SKU.findall(str(step))]
-            assert [part for part in needed if part not in request.everything] == []
-        assert [part for part in turn.get("hears", []) if part not in heard] == [], heard
-        assert sum("MediaUrl" in sent.form for sent in customer.received[sent_before:]) == turn.get("files", 0)
+    def send_a_quote(sale):
+        by_staff.send_quote(customer.conversation.pk, request_of(sale), user=agent)
 
+    replay(chat["turns"], customer, claude, staff=send_a_quote)
     conversation = customer.conversation
     placed = conversation.orders.live().filter(created_at__gte=FRIDAY_MORNING)
     assert [order.total for order in placed] == [Decimal(total) for total in chat.get("orders", [])]

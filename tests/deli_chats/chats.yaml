@@ -1,4 +1,4 @@
-# An invented deli and its invented customers. tests/test_deli_chats.py says what each key means.
+# An invented deli and its invented customers. tests/replaying.py says what each key means.
 - id: 1
   orders: [11360]
   turns:

@@ -107,7 +107,8 @@ def check_payment_status(
 
 @skill_tool()
 def get_balance(ctx: TurnContext) -> Json:
-    """Says how much this customer owes, or has in their favour, and for what."""
+    """Says how much this customer owes, or has in their favour, and for what. It covers this person alone, and
+    says nothing of their company or their colleagues."""
     business = ctx.business
     account = owing.account_of(ctx)
     if account.refunds_in_doubt().exists():

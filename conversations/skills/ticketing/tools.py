@@ -27,8 +27,8 @@ def _kind_parameter() -> Json:
     own = list(TicketKind.objects.all())
     parameter: Json = {"type": "string", "enum": list(dict.fromkeys([*(kind.code for kind in own), *BUILT_IN_KINDS]))}
     if own:
-        uses = "; ".join(f"{kind.code}: {kind.description or kind.name}" for kind in own)
-        parameter["description"] = f"Use one of the business's own if it fits. {uses}"
+        uses = [f"{kind.code}: {kind.description or kind.name}" for kind in own]
+        parameter["description"] = "\n".join(["Use one of the business's own if it fits.", *uses])
     return parameter
 
 
