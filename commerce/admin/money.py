@@ -11,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
+from commerce import goods
 from commerce.desk import money as desk_money
 from commerce.models import Account, Payment
 from commerce.payments import accounts
@@ -45,10 +46,13 @@ class AccountAdmin(LocalNumbers, CannotAdd, CannotDelete, EditingAdmin):
     list_select_related = ["client"]
     search_fields = ["client__search_text"]
     ordering = [F("owing_since").asc(nulls_last=True), "balance"]
-    fields = [("opening", "opening_date"), "credit_limit"]
     actions = ["remind"]
     list_before_template = "commerce/accounts_total.html"
     change_form_outer_before_template = "commerce/account.html"
+
+    def get_fields(self, request: HttpRequest, obj: Account | None = None) -> list[Any]:
+        """A credit limit only ever stops an order."""
+        return [("opening", "opening_date"), *(["credit_limit"] if goods.are_sold() else [])]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Account]:
         """A test client's account opens from their order, but is no debt to list."""

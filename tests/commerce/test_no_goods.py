@@ -13,7 +13,7 @@ from skills_app import guides
 from tests.fakes.claude import both, calls, says
 
 pytestmark = pytest.mark.usefixtures("shop")
-OF_ORDERS = re.compile(r".{0,40}(?<![a-z])(?:orders?|pedidos?|quote_\w+)(?![a-z]).{0,40}", re.IGNORECASE)
+OF_ORDERS = re.compile(r".{0,40}(?<![a-z])(?:orders?|ordering|pedidos?|quote_\w+)(?![a-z]).{0,40}", re.IGNORECASE)
 
 
 @pytest.mark.parametrize("language", ["es", "en"])
