@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldBooleanWidget
@@ -43,7 +44,7 @@ class TicketForm(forms.ModelForm):  # type: ignore[type-arg]
     client = client_field()
     kind = forms.ChoiceField(label=_("Kind"), widget=UnfoldAdminSelectWidget)
     assignee = forms.ModelChoiceField(
-        User.objects.none(), label=_("Assigned to"), required=False, widget=UnfoldAdminSelectWidget
+        User.objects.none(), label=capfirst(_("assignee")), required=False, widget=UnfoldAdminSelectWidget
     )
 
     class Meta:
@@ -106,13 +107,13 @@ class TicketAdmin(EnteredForAClient):
     change_form_outer_before_template = "conversations/ticket.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Ticket | None = None) -> list[Any]:
-        about = ["subject", "description", ("kind", "priority"), ("assignee", "due_at"), "external_id"]
+        about = ["subject", "description", ("kind", "priority"), "assignee", "due_at", "external_id"]
         if obj is None:
             return [(None, {"fields": ["client", *about]})]
         about.insert(0, ("client", "created_at"))
         if not self.has_change_permission(request, obj):
             return [(None, {"fields": about})]
-        follow_up = [("public_note", "private_note"), ("status", "close_quietly")]
+        follow_up = ["public_note", "private_note", ("status", "close_quietly")]
         return [(None, {"fields": follow_up}), (_("Details"), {"fields": about})]
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
