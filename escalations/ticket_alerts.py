@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 from django.urls import reverse
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from common.events import receives
@@ -41,7 +42,7 @@ def alert_of_overdue() -> None:
                     conversation,
                     f"ticket_overdue:{ticket.pk}:{ticket.due_at}",
                     _("Ticket %(ticket)s is overdue") % {"ticket": ticket},
-                    f"{ticket.subject}\n{_('Assigned to')}: {ticket.assignee or _('Nobody')}",
+                    f"{ticket.subject}\n{capfirst(_('assignee'))}: {ticket.assignee or _('Nobody')}",
                     link=reverse("admin:conversations_ticket_change", args=[ticket.pk]),
                 )
 
