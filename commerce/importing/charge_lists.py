@@ -14,7 +14,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from commerce import charges
-from commerce.importing import amounts
+from commerce.importing import amounts, dates
 from commerce.importing.amounts import BadCell
 from commerce.importing.layouts import WORDS, FileLayout, is_a_total
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
@@ -23,7 +23,7 @@ from common import audit
 from common.reading import tables
 from common.reading.tables import Row
 from common.text import one_line, plain
-from conversations import hours, money
+from conversations import money
 from conversations.clients import identity
 from conversations.models import Business, Client
 from conversations.workers.jobs import Progress
@@ -90,7 +90,9 @@ def run(
     report = Report()
     report.mention_ignored(table)
     figures = [row.cells[column] for row in table.rows for column in AMOUNT_FROM if column in row.cells]
-    reader = _Reader(report, Business.current(), mark or amounts.decimal_mark(figures))
+    business = Business.current()
+    order = dates.order_of((row.text("due_on") for row in table.rows), usually_day_first=business.writes_the_day_first)
+    reader = _Reader(report, business, mark or amounts.decimal_mark(figures), order)
     for position, row in enumerate(table.rows):
         progress(READING_SHARE * position / len(table.rows))
         reader.add(row)
@@ -115,6 +117,7 @@ class _Reader:
     report: Report
     business: Business
     mark: str | None
+    date_order: str | None
     entries: dict[str, Entry] = dataclasses.field(default_factory=dict)  # by reference, in capitals
     new_clients: dict[str, Client] = dataclasses.field(default_factory=dict)  # by phone
     not_owed: list[int] = dataclasses.field(default_factory=list)  # the numbers of rows, as the next has
@@ -188,12 +191,10 @@ class _Reader:
         written = row.text("due_on")
         if written in WORDS["not_given"]:
             return None
-        day = re.split("[ T]", written)[0].replace(".", "/")
         try:
-            return date.fromisoformat(hours.with_stored_dates(day, day_first=self.business.writes_the_day_first))
-        except ValueError:
-            problem = _("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": written}
-            raise _BadColumn("due_on", problem) from None
+            return dates.day(written, order=self.date_order)
+        except BadCell as problem:
+            raise _BadColumn("due_on", problem) from problem
 
     def _client(self, row: Row) -> Client:
         column = _first_filled(row, ("phone", "email"))

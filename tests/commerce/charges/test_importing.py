@@ -40,6 +40,32 @@ def test_a_spreadsheets_own_numbers_and_dates():
     assert (load(saved.getvalue()).errors, stored()) == ([], [("2291", "0.30", date(2027, 1, 5))])
 
 
+def with_dates(*written):
+    return "phone,invoice,total,due date\n" + "".join(f'1155550101,F-{n},5,"{one}"\n' for n, one in enumerate(written))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        ["03/02/2027"],
+        ["02/03/2027", "03/24/2027"],
+        ["3.2.27 10:30", "24.3.27 10:30"],
+        ["2027/02/03", "24/03/2027"],
+        ["2027-02-03T00:00:00Z"],
+        ["3 Feb 2027", "03/24/2027"],
+        ["February 3, 2027"],
+        ["3 de febrero de 2027", "24-abr-27"],
+    ],
+)
+def test_the_files_other_dates_say_whether_the_day_comes_first(written):
+    assert (load(with_dates(*written)).errors, stored()[0]) == ([], ("F-0", "5.00", date(2027, 2, 3)))
+
+
+def test_a_file_with_both_orders_is_refused_at_the_date_that_could_be_either():
+    [error] = load(with_dates("24/03/2027", "02/03/2027", "03/24/2027")).errors
+    assert error.startswith("Row 3, column “due date”: “02/03/2027” could be two dates")
+
+
 def test_a_later_file_corrects_one_and_does_not_bring_back_one_that_was_voided():
     load(HEADER + ROWS)
     charges.void(Charge.objects.get(reference="F-1"))
