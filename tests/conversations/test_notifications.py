@@ -96,6 +96,7 @@ def test_it_waits_out_the_quiet_hours_unless_its_time_runs_out(post, heard, quie
     post(text=TEXT)
     post(text="Abrimos en una hora", until=in_(hours=1))
     assert (heard(), outcome(post)) == ([], ("scheduled", ""))
+    assert not Message.objects.filter(text=TEXT).exists()
     with later(hours=4):
         assert (heard(), outcome(post)) == ([TEXT], ("cancelled", "expired"))
 
