@@ -1,28 +1,20 @@
-from datetime import timedelta
-from decimal import Decimal
-
-from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce import goods
-from commerce.for_model import facts, owing, results
-from commerce.models import Account, Charge, Debt, Order, Payment, Shop
+from commerce.for_model import facts, owing, payment_checks, results
+from commerce.models import Account, Charge, Debt, Order, Shop
 from commerce.orders import requests
 from commerce.payments import accounts, claims_to_have_paid, settlement, topics, wording
 from commerce.payments.providers.base import ProviderError, Refused
 from common.text import join_filled
 from conversations.context import TurnContext
 from conversations.evidence import Evidence
-from conversations.models import Attachment, Message, Reason
+from conversations.models import Reason
 from conversations.prompt import quoted
 from conversations.turns import handoffs
 from skills_app.tools import Call, ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
-RECENT = timedelta(days=30)
-MOST_LINKS_CHECKED = 3
 LATEST_CHARGES = 5
-BEING_CHECKED = {"note": "A person was called to check it, and the customer is being told."}
 IN_DOUBT = "Staff are checking a refund, so the balance is not known now. Say so, and give no figure."
 CHARGE = text_parameter("The reference of a charge, such as an invoice's number.", 100, nullable=True)
 
@@ -89,15 +81,15 @@ def check_payment_status(
     if debt is None and customer_says_paid:
         unpaid = accounts.unpaid(ctx.conversation)
         if len(unpaid) > 1 or owing.from_before(owing.account_of(ctx), unpaid):
-            return _claim_on_account(ctx, unpaid, amount)
+            return payment_checks.check_on_account(ctx, unpaid, amount)
         debt = unpaid[0] if unpaid else None
     debt = debt or _latest(ctx)
-    if _found_paid(ctx, [debt]):
-        return _thanked(ctx, debt)
+    if payment_checks.found_paid(ctx, [debt]):
+        return payment_checks.thanked(ctx, debt)
     debt.refresh_from_db()
     if customer_says_paid and debt.paid_at is None:
-        _have_it_checked(ctx, debt, amount, debts=[owing.line(ctx.business, debt)])
-        return owing.state(ctx, debt) | BEING_CHECKED
+        payment_checks.call_a_person(ctx, debt, amount, debts=[owing.line(ctx.business, debt)])
+        return owing.state(ctx, debt) | payment_checks.BEING_CHECKED
     if ctx.direct and isinstance(debt, Charge):
         ctx.stage(owing.about_a_charge(ctx.business, debt))
     elif ctx.direct:
@@ -152,7 +144,7 @@ def send_charge_pdf(ctx: TurnContext, charge: str) -> Json:
 
 def intercept(ctx: TurnContext) -> Call | None:
     """A bare claim to have paid needs no model. If they say more, the model must answer that too."""
-    return _claim(ctx, says_so=True) if claims_to_have_paid.says_only_that(ctx.text) else None
+    return payment_checks.as_a_call(ctx, says_so=True) if claims_to_have_paid.says_only_that(ctx.text) else None
 
 
 def evidence(ctx: TurnContext, text: str) -> Evidence:
@@ -163,15 +155,15 @@ def evidence(ctx: TurnContext, text: str) -> Evidence:
 def context(ctx: TurnContext) -> str:
     charges = [owing.state(ctx, charge) for charge in ctx.conversation.charges.all()[:LATEST_CHARGES]]
     theirs = f"Their latest charges (get_balance has any others): {quoted(charges)}" if charges else ""
-    return join_filled("\n", [theirs, _advice_on_a_claim(ctx)])
+    return join_filled("\n", [theirs, payment_checks.advice(ctx)])
 
 
 def without_model(ctx: TurnContext) -> Call | None:
     """With nobody to look at a file that may be a receipt, staff are asked to."""
     if claims_to_have_paid.says_paid(ctx.text):
-        return _claim(ctx, says_so=True)
-    if _sent_a_file(ctx.pending) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
-        return _claim(ctx, says_so=False)
+        return payment_checks.as_a_call(ctx, says_so=True)
+    if payment_checks.sent_a_file(ctx.pending) and claims_to_have_paid.may_caption_a_receipt(ctx.text):
+        return payment_checks.as_a_call(ctx, says_so=False)
     for charge in ctx.conversation.charges.all():
         if claims_to_have_paid.names(ctx.text, charge):
             return Call("check_payment_status", wording.arguments(charge))
@@ -202,92 +194,6 @@ def _require_that_it_can_be_paid(ctx: TurnContext, subject: Debt | Account) -> N
     if ctx.direct:
         ctx.stage(told)
     raise ToolError(ErrorType.NOT_ALLOWED, advice, **owing.state(ctx, subject))
-
-
-def _advice_on_a_claim(ctx: TurnContext) -> str:
-    says_paid = claims_to_have_paid.says_paid(ctx.text)
-    if not (says_paid or _sent_a_file(ctx.pending)):
-        return ""
-    if not (accounts.unpaid(ctx.conversation) or owing.account_of(ctx).due):
-        return ""
-    if says_paid:
-        return (
-            "They owe money and seem to say that they have paid. If so, call check_payment_status with "
-            "customer_says_paid and any `amount`, and answer the rest of their message beside that call."
-        )
-    return (
-        "They owe money and have sent a file. Look at it. If it is a receipt, call check_payment_status with "
-        "customer_says_paid, so that staff check it. If it is anything else, answer that."
-    )
-
-
-def _claim(ctx: TurnContext, *, says_so: bool) -> Call | None:
-    unpaid = accounts.unpaid(ctx.conversation)
-    has_a_recent_one = any(debt.created_at >= timezone.now() - RECENT for debt in unpaid)
-    if not (has_a_recent_one or (says_so and (unpaid or owing.account_of(ctx).due))):
-        return None
-    orders = ctx.conversation.orders.all() if goods.are_sold() else []
-    debt = claims_to_have_paid.debt_meant(ctx.text, [*orders, *ctx.conversation.charges.all()])
-    amount = claims_to_have_paid.amount_meant(ctx.text)
-    claim = {"amount": float(amount) if amount else None, "customer_says_paid": True}
-    return Call("check_payment_status", wording.arguments(debt or _replied_to(ctx, unpaid)) | claim)
-
-
-def _claim_on_account(ctx: TurnContext, unpaid: list[Debt], amount: float | None) -> Json:
-    """They did not say what they paid, and it could be more than one thing."""
-    if payment := _found_paid(ctx, unpaid):
-        return _thanked(ctx, payment.subject)
-    _have_it_checked(ctx, None, amount, debts=owing.lines(ctx.business, owing.account_of(ctx), unpaid))
-    newest = owing.state(ctx, unpaid[0]) if unpaid else {"paid": False}
-    return newest | owing.listed(ctx, unpaid) | BEING_CHECKED
-
-
-def _have_it_checked(ctx: TurnContext, debt: Debt | None, amount: float | None, *, debts: list[str]) -> None:
-    """Calls a person. The customer hears their own figure back, and not a balance that ignores it."""
-    business = ctx.business
-    if amount:
-        total = results.amount(ctx.business, Decimal(str(amount)), debt.currency if debt else None)
-        ctx.lead_handoff_with(business.say("payment_claimed_amount", total=total))
-        tried = _("The customer says that they have paid %(total)s. Nothing has been marked as paid.") % {
-            "total": total
-        }
-    else:
-        ctx.lead_handoff_with(business.say("payment_claimed"))
-        tried = _("The customer says that they have paid. Nothing has been marked as paid.")
-    handoffs.hand_off(ctx, Reason.PAYMENT_TO_CHECK, "\n".join([tried, *debts]), about=topics.claim(debt))
-
-
-def _found_paid(ctx: TurnContext, debts: list[Debt]) -> Payment | None:
-    """Asks the provider about the newest links for these, or for the whole balance.
-
-    The customer is thanked for the first that it says is paid.
-    """
-    orders = [debt for debt in debts if isinstance(debt, Order)]
-    charges = [debt for debt in debts if isinstance(debt, Charge)]
-    for_them = Q(order__in=orders) | Q(charge__in=charges) | Q(account__client=ctx.client, order=None, charge=None)
-    open_links = Payment.objects.filter(for_them, status__in=[Payment.Status.PENDING, Payment.Status.CLOSING])
-    newest = open_links.exclude(external_id="").order_by("-pk")[:MOST_LINKS_CHECKED]
-    return next((payment for payment in list(newest) if settlement.refresh(payment)), None)
-
-
-def _thanked(ctx: TurnContext, subject: Debt | Account) -> Json:
-    subject.refresh_from_db()
-    ctx.mark_spoken()
-    return owing.state(ctx, subject) | {"note": "The customer has just been thanked. Add nothing."}
-
-
-def _replied_to(ctx: TurnContext, unpaid: list[Debt]) -> Debt | None:
-    """The one whose link or bank details they are replying to."""
-    ids = [quote.id for message in ctx.pending if (quote := message.info.quote)]
-    replied_to = set(ctx.conversation.messages.filter(pk__in=ids).values_list("topic", flat=True))
-    return next((debt for debt in unpaid if topics.instructions(debt) in replied_to), None)
-
-
-def _sent_a_file(pending: list[Message]) -> bool:
-    with_media = [message for message in pending if message.kind == Message.Kind.MEDIA]
-    if not with_media:
-        return False
-    return Attachment.objects.filter(message__in=with_media, content_type__regex="^image/|^application/pdf").exists()
 
 
 def _named(ctx: TurnContext, order_ref: int | None, charge: str | None) -> Debt | None:
