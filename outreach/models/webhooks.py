@@ -1,21 +1,19 @@
 import base64
-import ipaddress
 import secrets
 import uuid
 from typing import TypedDict
 from urllib.parse import urlsplit
 
 from django.contrib.postgres.fields import ArrayField
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.addresses import validate_url
 from conversations.models import Conversation
 
 SECRET_BYTES = 32
-PRIVATE_SUFFIXES = (".local", ".localhost", ".lan", ".internal", ".home.arpa")
 
 
 class EventType(models.TextChoices):
@@ -34,27 +32,6 @@ class EventType(models.TextChoices):
 
 def new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(SECRET_BYTES)).decode()
-
-
-def validate_url(url: str) -> None:
-    """Events hold customers' details, so they cross the internet only encrypted."""
-    try:
-        parts = urlsplit(url)
-        is_complete = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_complete = False
-    if not is_complete or len(url.split()) > 1:
-        raise ValidationError(_("Write the whole address, like https://example.com/events."))
-    if parts.scheme == "http" and not _is_on_the_owners_network(parts.hostname or ""):
-        raise ValidationError(_("Use https. Plain http is only for an address on your own network."))
-
-
-def _is_on_the_owners_network(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return "." not in host or host.endswith(PRIVATE_SUFFIXES)
-    return not (address.is_global or address.is_link_local)
 
 
 class Webhook(models.Model):

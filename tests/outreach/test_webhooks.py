@@ -6,12 +6,12 @@ from model_bakery import baker
 
 from commerce.orders import lifecycle
 from commerce.payments import by_staff
+from common.addresses import validate_url
 from conversations.clients import privacy
 from conversations.models import Conversation
 from escalations import handoff, ratings
 from escalations.models import Rating
 from outreach.models import Delivery, EventType, Webhook
-from outreach.models.webhooks import validate_url
 from outreach.webhooks import delivering
 from tests.customers import later, run, work
 from tests.fakes.http import Response, Sink
