@@ -82,7 +82,14 @@ class ClientAdmin(EditingAdmin):
     list_select_related = ["category", "conversation"]
     search_fields = ["search_text"]
     ordering = ["-pk"]
-    fields = [("name", "company"), ("phone", "email"), ("tax_id", "category"), "delivery_address", "blocked"]
+    fields = [
+        ("name", "company"),
+        ("phone", "email"),
+        ("tax_id", "category"),
+        "delivery_address",
+        "external_id",
+        "blocked",
+    ]
     actions = None
     actions_list = ["import_file", "export_all"]
     actions_detail = ["export"]

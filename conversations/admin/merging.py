@@ -15,7 +15,17 @@ from conversations.clients import merging, search
 from conversations.models import Alias, Client
 
 MOST_FOUND = 20
-COMPARED = ("name", "profile_name", "company", "phone", "email", "tax_id", "delivery_address", "category")
+COMPARED = (
+    "name",
+    "profile_name",
+    "company",
+    "phone",
+    "email",
+    "tax_id",
+    "delivery_address",
+    "category",
+    "external_id",
+)
 
 
 class OtherRecordForm(forms.Form):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django_filters import CharFilter
 from rest_framework import generics, mixins, serializers, viewsets
 
 from common import audit
@@ -22,7 +23,7 @@ class ClientSerializer(Record[Client]):
         model = Client
         fields = [
             "id", "phone", "user_id", "profile_name", "name", "company", "email", "tax_id", "delivery_address",
-            "category", "blocked", "created_at",
+            "category", "external_id", "blocked", "created_at",
         ]  # fmt: skip
 
     def validate_phone(self, typed: str | None) -> str | None:
@@ -44,6 +45,7 @@ class ClientSerializer(Record[Client]):
 
 class ClientFilters(Filters):
     address = AddressFilter("pk")
+    external_id = CharFilter()
 
 
 class Clients(mixins.CreateModelMixin, mixins.UpdateModelMixin, viewsets.ReadOnlyModelViewSet[Client]):

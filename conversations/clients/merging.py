@@ -12,7 +12,7 @@ from conversations.events import MergingClients, MergingConversations
 from conversations.models import AbsorbedChat, Client, Conversation, Draft
 from conversations.transitions import drafts
 
-PROFILE = ("name", "company", "email", "tax_id", "delivery_address", "category_id", "blocked")
+PROFILE = ("name", "company", "email", "tax_id", "delivery_address", "category_id", "external_id", "blocked")
 
 
 class CannotMerge(Exception):

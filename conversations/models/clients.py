@@ -59,6 +59,12 @@ class Client(models.Model):
     company = models.CharField(_("company"), max_length=200, blank=True)
     email = models.EmailField(_("email"), blank=True)
     tax_id = models.CharField(_("tax id"), max_length=40, blank=True)
+    external_id = models.CharField(
+        _("id in your system"),
+        max_length=100,
+        blank=True,
+        help_text=_("Connections use it to ask your own system about this client. The customer cannot change it."),
+    )
     delivery_address = models.CharField(_("delivery address"), max_length=300, blank=True)
     category = models.ForeignKey(ClientCategory, models.PROTECT, verbose_name=_("category"), null=True, blank=True)
     blocked = models.BooleanField(
