@@ -73,8 +73,10 @@ def choice_in(message: Message, earlier: list[Message], *, episode_after: int) -
             option = next((option for option in offer.options if option["id"] == info.tapped), None)
         else:
             # A number may answer any later question, so it counts only for the offer just made or quoted.
-            by_number = bool(info.quote) or (offer is offers[0] and offer in last_turn(earlier))
-            option = _typed_option(message.text, offer, by_number=by_number)
+            answers_it = bool(info.quote) or (offer is offers[0] and offer in last_turn(earlier))
+            option = _typed_option(message.text, offer, by_number=answers_it)
+            if option and option.get("typed_at_once") and not answers_it:
+                continue
         if option:
             return Choice(option, offer.pk, offer.text[-200:], stale=_is_stale(option, offer, episode_after))
     return Choice(stale=True) if info.tapped and offers else None

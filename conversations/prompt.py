@@ -106,8 +106,9 @@ def _already_done(ctx: TurnContext) -> str:
     if lines:
         lines.insert(0, "These calls were already made for the messages that you are answering. They stand:")
         lines.append("An identical call changes nothing and returns the same result.")
-    if ctx.effects.staged:
-        texts = [message.text for message in ctx.effects.staged]
+    if ctx.effects.awaits_wording:
+        lines.append("The customer's tap made one of those calls. Tell them how it ended, from its result.")
+    if texts := ctx.effects.texts_to_send:
         lines.append(f"These messages will be sent with yours: {quoted(texts)}")
     elif ctx.writes:
         lines.append("No message from those calls has been sent. To send one, make the identical call again.")

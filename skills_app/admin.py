@@ -24,7 +24,7 @@ from common.editing.base import changed_meanwhile
 from common.editing.diffs import changed_lines
 from common.numbers import row_id
 from common.permissions import require_user
-from skills_app import guides, loader, skillfile
+from skills_app import guides, skillfile
 from skills_app.models import Guide
 from skills_app.skillfile import InvalidSkill
 
@@ -76,7 +76,7 @@ class GuideAdmin(ModelAdmin):
         return " · ".join(parts)
 
     def has_delete_permission(self, request: HttpRequest, obj: Guide | None = None) -> bool:
-        return bool(super().has_delete_permission(request, obj)) and not (obj and guides.has_a_folder(obj))
+        return bool(super().has_delete_permission(request, obj)) and not (obj and guides.skill_of(obj))
 
     @action(description=_("Export for git"), permissions=["view"])
     def export(self, request: HttpRequest) -> HttpResponse:
@@ -176,7 +176,7 @@ class GuideAdmin(ModelAdmin):
 
     def _editor(self, request: HttpRequest, guide: Guide, **context: Any) -> HttpResponse:
         published = guide.published.text if guide.published else ""
-        skill = loader.installed().skills.get(guide.name)
+        skill = guides.skill_of(guide)
         return self._page(
             request,
             "skills_app/guide.html",

@@ -79,7 +79,7 @@ def _language() -> str:
 
 
 @transaction.atomic
-def _sync(skill: loader.Skill, language: str) -> None:
+def _sync(skill: loader.FolderSkill, language: str) -> None:
     guide, _created = Guide.objects.select_for_update().get_or_create(name=skill.name, defaults={"language": language})
     text = skill.translations.get(language, skill.text)
     earlier_file = guide.on_disk.text if guide.on_disk else None
@@ -106,9 +106,9 @@ def create(*, text: str, user: User) -> Guide:
     return guide
 
 
-def has_a_folder(guide: Guide) -> bool:
-    """Otherwise it is only a guide, and staff may rename or delete it."""
-    return guide.name in loader.installed().skills
+def skill_of(guide: Guide) -> loader.Skill | None:
+    """With none it is only a guide, and staff may rename or delete it."""
+    return next((skill for skill in loader.every_skill() if skill.name == guide.name), None)
 
 
 @transaction.atomic
@@ -138,6 +138,22 @@ def publish(guide: Guide, *, user: User) -> None:
         guide.published = _add_version(guide, guide.draft, Source.STAFF, user)
         guide.draft, guide.disk_conflict = "", False
         guide.save()
+
+
+@transaction.atomic
+def publish_for_a_record(guide: Guide | None, content: skillfile.SkillFile, *, user: User) -> Guide:
+    """Makes or changes the guide of a skill that lives in the database. A draft of it is kept, under the new name."""
+    text = skillfile.written(content)
+    parsed = skillfile.parse(text)
+    if Guide.objects.filter(name=parsed.name).exclude(pk=guide.pk if guide else 0).exists():
+        raise _name_is_taken(parsed.name)
+    guide = Guide.objects.select_for_update().get(pk=guide.pk) if guide else Guide.objects.create(name=parsed.name)
+    if guide.published is None or skillfile.parse(guide.published.text) != parsed:
+        guide.name = parsed.name
+        guide.draft = guide.draft and skillfile.renamed(guide.draft, parsed.name)
+        guide.published = _add_version(guide, text, Source.STAFF, user)
+        guide.save()
+    return guide
 
 
 @transaction.atomic
@@ -190,7 +206,7 @@ def _version(version_id: int) -> ActiveGuide | None:
 
 def _checked_name(guide: Guide, text: str) -> str:
     """The one in its header, which a guide with no folder takes when that text is published."""
-    name = skillfile.parse(text, folder=guide.name if has_a_folder(guide) else None).name
+    name = skillfile.parse(text, folder=guide.name if skill_of(guide) else None).name
     if Guide.objects.filter(name=name).exclude(pk=guide.pk).exists():
         raise _name_is_taken(name)
     return name

@@ -1,10 +1,10 @@
-"""Finds skill folders in each app's skills/ and in SKILLS_DIRS."""
+"""Finds the skills: folders in each app's skills/ and in SKILLS_DIRS, and those that an app makes from its records."""
 
 import functools
 import importlib.util
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,22 +22,46 @@ HOOKS = ("applies", "context", "shared_context", "evidence", "intercept", "unfin
 
 @dataclass(frozen=True)
 class Skill:
-    name: str
-    folder: Path
-    text: str
+    name: str  # that of its guide
     tools: list[Tool]
     hooks: dict[str, Callable[..., Any]]
-    translations: dict[str, str] = field(default_factory=dict)  # by language: SKILL.en.md is "en"
 
     @property
     def essential(self) -> bool:
         return any(tool.essential for tool in self.tools)
 
 
+@dataclass(frozen=True)
+class FolderSkill(Skill):
+    folder: Path
+    text: str
+    translations: dict[str, str]  # by language: SKILL.en.md is "en"
+
+
 @dataclass
 class Installed:
-    skills: dict[str, Skill] = field(default_factory=dict)
+    skills: dict[str, FolderSkill] = field(default_factory=dict)
     problems: list[tuple[Path, str]] = field(default_factory=list)
+
+
+Source = Callable[[], Sequence[Skill]]
+_sources: list[Source] = []
+
+
+def source(read: Source) -> Source:
+    """Declares a function that makes skills from the database. It is called again for each turn."""
+    _sources.append(read)
+    return read
+
+
+def from_records() -> list[Skill]:
+    return [skill for read in _sources for skill in read()]
+
+
+def every_skill() -> Iterator[Skill]:
+    """Those in folders come first, so that a search which ends among them costs no query."""
+    yield from installed().skills.values()
+    yield from from_records()
 
 
 @functools.cache
@@ -65,7 +89,7 @@ def installed() -> Installed:
             found.problems.append((path, repr(error)))
         else:
             hooks = {name: names[name] for name in HOOKS if callable(names.get(name))}
-            found.skills[folder.name] = Skill(folder.name, folder, text, tools, hooks, translations)
+            found.skills[folder.name] = FolderSkill(folder.name, tools, hooks, folder, text, translations)
     return found
 
 

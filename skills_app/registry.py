@@ -44,16 +44,16 @@ def load_skill_guide(ctx: ToolContext, skill: str) -> Json:
 
 
 def tools(ctx: ToolContext) -> dict[str, Tool]:
-    """The tools of the skills that are on, always in the same order."""
+    """The tools of the skills that are on, always in the same order. Of two with one name, a folder's is kept."""
     found = {load_skill_guide.name: load_skill_guide}
     for skill in _active_skills(ctx):
-        found |= {tool.name: tool for tool in skill.tools if _is_offered(tool, ctx)}
+        found |= {tool.name: tool for tool in skill.tools if _is_offered(tool, ctx) and tool.name not in found}
     return found
 
 
 def names() -> set[str]:
-    """Of every installed tool, whether its skill is on or off."""
-    return {load_skill_guide.name, *(tool.name for skill in loader.installed().skills.values() for tool in skill.tools)}
+    """Of every tool, whether its skill is on or off."""
+    return {load_skill_guide.name, *(tool.name for skill in loader.every_skill() for tool in skill.tools)}
 
 
 def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
@@ -62,20 +62,23 @@ def dispatch(name: str, arguments: Any, ctx: ToolContext) -> Outcome:
     arguments = storable(arguments)
     # The tool gets effects of its own, so that one that failed or timed out leaves nothing on the turn.
     tool_ctx = dataclasses.replace(ctx, effects=Effects(), earlier_notes=ctx.earlier_notes | ctx.effects.notes)
+    tool = tools(ctx).get(name)
     error_type = None
     replayed = False
+    effects_stand = True
     try:
-        result, replayed = _check_and_run(name, arguments, tool_ctx)
+        result, replayed = _check_and_run(tool, arguments, tool_ctx)
     except ToolError as error:
         result = error.result
         error_type = error.error_type
+        effects_stand = error_type not in FAULTS or error.keeps_writes
     ms = int((time.monotonic() - started) * 1000)
     is_error = error_type is not None
     is_settled = not is_error and result.get("note") != writes.NOT_REPEATED
-    had_last_word = is_settled and bool(tool_ctx.effects.staged) and tools(ctx)[name].last_word
+    had_last_word = is_settled and bool(tool_ctx.effects.staged) and tool is not None and tool.last_word
     outcome = Outcome(storable(name), arguments, result, is_error, ms, replayed, had_last_word)
     with _merging:
-        if error_type not in FAULTS:
+        if effects_stand:
             ctx.effects.add(tool_ctx.effects)
         ctx.calls.append(outcome)
     logged_name = "?" if error_type == ErrorType.UNKNOWN_TOOL else name  # a made-up name may hold a customer's words
@@ -108,8 +111,7 @@ def dispatch_all(calls: list[Call], ctx: ToolContext) -> list[Outcome]:
 
 
 def works_with_staff(name: str) -> bool:
-    skills = loader.installed().skills.values()
-    return any(tool.name == name and tool.with_staff for skill in skills for tool in skill.tools)
+    return next((tool.with_staff for skill in loader.every_skill() for tool in skill.tools if tool.name == name), False)
 
 
 def as_text(outcome: Outcome) -> str:
@@ -166,8 +168,12 @@ def _is_offered(tool: Tool, ctx: ToolContext) -> bool:
 
 
 def _active_skills(ctx: ToolContext) -> list[loader.Skill]:
-    skills = loader.installed().skills
-    return [skills[name] for name in sorted(skills) if name in ctx.guides or skills[name].essential]
+    """The database is asked for more only if some guide has no folder, so most businesses pay no query for it."""
+    in_folders = loader.installed().skills
+    skills: list[loader.Skill] = [in_folders[name] for name in sorted(in_folders)]
+    if ctx.guides.keys() - in_folders.keys():
+        skills += loader.from_records()
+    return [skill for skill in skills if skill.name in ctx.guides or skill.essential]
 
 
 def _hooks(ctx: ToolContext, name: str) -> Iterator[Any]:
@@ -186,9 +192,8 @@ def _call_hooks(ctx: ToolContext, name: str, *arguments: Any) -> Iterator[Any]:
                 log.exception("skill_hook_failed", skill=skill.name, hook=name)
 
 
-def _check_and_run(name: str, arguments: Any, ctx: ToolContext) -> tuple[Json, bool]:
+def _check_and_run(tool: Tool | None, arguments: Any, ctx: ToolContext) -> tuple[Json, bool]:
     """Returns the result, and whether it is that of the same write in an earlier run of this turn."""
-    tool = tools(ctx).get(name)
     if tool is None:
         raise ToolError(ErrorType.UNKNOWN_TOOL, "There is no such tool. Use only those that you were given.")
     _check_arguments(tool, arguments)

@@ -67,6 +67,12 @@ def parse(text: str, *, folder: str | None = None) -> SkillFile:
     return SkillFile(name, one_line(_text(header, "description")), body)
 
 
+def written(content: SkillFile) -> str:
+    header = {"name": content.name, "description": one_line(content.description)}
+    dumped = yaml.safe_dump(header, allow_unicode=True, sort_keys=False, width=MAX_CHARACTERS)
+    return normalise(f"---\n{dumped}---\n\n{content.body}")
+
+
 def renamed(text: str, name: str) -> str:
     return (
         text if parse(text).name == name else re.sub(r"^name:.*$", f"name: {name}", text, count=1, flags=re.MULTILINE)

@@ -30,6 +30,7 @@ class Option(TypedDict):
     say: NotRequired[str]  # a reply to send
     ask: NotRequired[str]  # a question to put to the agent
     on_yes: NotRequired[bool]  # with no model, a typed yes chooses it
+    typed_at_once: NotRequired[bool]  # typing its title chooses it only as the answer to its own message
 
 
 class ErrorType(StrEnum):
@@ -53,7 +54,7 @@ class ToolError(Exception):
         self.keeps_writes = False
 
     def keeping_writes(self) -> Self:
-        """Raise this when what the tool has written must stand although the call is refused."""
+        """Raise this when what the tool has written and staged must stand although the call is refused or failed."""
         self.keeps_writes = True
         return self
 
@@ -106,6 +107,8 @@ class Staged:
     link: tuple[str, str] | None = None
     # Where WhatsApp allows it, it has a button that sends the customer's location.
     asks_for_a_location: bool = False
+    # It answers a tap in fixed words. The model is asked to word the tool's result, and its reply takes this place.
+    until_worded: bool = False
 
     @property
     def about(self) -> Topic:
@@ -123,6 +126,15 @@ class Effects:
     staged: list[Staged] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)  # texts whose amounts a reply may repeat
     notes: Json = field(default_factory=dict)  # see skills_app.notes
+
+    @property
+    def texts_to_send(self) -> list[str]:
+        """Those that go out whatever the model writes."""
+        return [message.text for message in self.staged if not message.until_worded]
+
+    @property
+    def awaits_wording(self) -> bool:
+        return any(message.until_worded for message in self.staged)
 
     def add(self, other: "Effects") -> None:
         for message in other.staged:

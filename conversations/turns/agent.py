@@ -11,9 +11,11 @@ from conversations.context import TurnContext
 from conversations.models import Reason
 from conversations.models.turns import StoppedReply
 from conversations.outbound import formatting
+from conversations.transitions import unanswered
 from conversations.turns import availability, episode, handoffs, menu_backend
 from conversations.turns.review import facts, verdict
 from conversations.turns.review.verdict import Verdict
+from conversations.wording import intents
 from conversations.workers import pools
 from skills_app.backends.base import Backend, Budget, CallFailed, ModelFailure, Prompt, Result, seconds_for_checks
 from skills_app.tools import Json, Mode
@@ -59,7 +61,7 @@ class Reply:
 
 
 def backend(name: str) -> Backend[TurnContext]:
-    """Imported when used: the web process needs neither SDK, and MCP is an extra."""
+    """Imported when used: the web process needs neither SDK."""
     if name == "cli":
         from skills_app.backends.cli import Cli
 
@@ -127,7 +129,9 @@ def reviewed(ctx: TurnContext, reply: Reply, given: Prompt, *, has_files: bool =
 
 def _without_model(ctx: TurnContext, reply: Reply) -> Reply:
     reply.backend = "menu"
-    menu_backend.answer(ctx)
+    besides_taps = [message for message in ctx.pending if unanswered.was_for_the_model(message)]
+    if not ctx.effects.awaits_wording or intents.needs_a_reply(besides_taps):
+        menu_backend.answer(ctx)
     return reply
 
 
@@ -177,7 +181,7 @@ def _with_correction(ctx: TurnContext, given: Prompt, result: Result, found: Ver
         wording = UNTRUE if problem.kind == "untrue" else PROMISED
         problems.append(wording.format(quote=prompt.quoted(problem.quote), why=prompt.quoted(problem.why)))
     calls = [{"tool": call.tool, "arguments": call.arguments, "result": call.result} for call in ctx.calls]
-    texts = [message.text for message in ctx.effects.staged]
+    texts = ctx.effects.texts_to_send
     still_going = STILL_GOING.format(texts=prompt.quoted(texts)) if texts else ""
     correction = CORRECTION.format(problems=" ".join(problems), calls=prompt.quoted(calls), still_going=still_going)
     more = [

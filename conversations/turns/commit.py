@@ -104,6 +104,8 @@ def _staged(ctx: TurnContext, reply: Reply) -> tuple[list[Staged], list[Staged]]
         if reply.by_model:
             to_approve = _led_by(Staged(text, by_model=True), to_approve)
             text = ""
+    if text and reply.by_model:
+        staged = [message for message in staged if not message.until_worded]
     if notice := ctx.handoff_notice:
         # The text, whole, and the notice become one message.
         staged.remove(notice)

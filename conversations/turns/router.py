@@ -97,6 +97,8 @@ def route(ctx: TurnContext, media: dict[int, list[Json]]) -> Route:
     if (Route.AGENT in by_route or Route.UNREADABLE in by_route) and (call := registry.interception(ctx)):
         run_directly(ctx, call)
         return Route.ACTION
+    if ctx.effects.awaits_wording:
+        return Route.AGENT
     chosen = next(one for one in Route if one in by_route)
     _give_fixed_reply(ctx, chosen)
     return chosen
@@ -117,10 +119,13 @@ def act_while_with_staff(ctx: TurnContext) -> None:
 def run_directly(ctx: TurnContext, call: Call, mode: Mode = Mode.CODE) -> bool:
     """With no model to read the result, the tool speaks for itself. If it cannot, a person does. True if it worked."""
     direct = dataclasses.replace(ctx, direct=True, mode=mode)
+    notice_before = ctx.handoff_notice
     error = registry.dispatch(call.tool, call.arguments, direct).error_type
     if error == ErrorType.TIMEOUT:  # once more, as the model is told to: the whole machine may have stalled
         error = registry.dispatch(call.tool, call.arguments, direct).error_type
     said_nothing = error is None and not ctx.has_spoken
+    if error in TOOL_FAULTS and ctx.handoff_notice != notice_before:  # the tool has called a person itself
+        return False
     if error in TOOL_FAULTS or said_nothing:
         tried = _("The tool %(tool)s failed (%(error)s).") % {"tool": call.tool, "error": error or "no reply"}
         handoffs.hand_off(direct, Reason.TOOL_FAILURE, tried)
