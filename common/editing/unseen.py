@@ -137,9 +137,9 @@ def _fingerprint(value: Value) -> str:
 
 
 def _compared_fields(form: forms.BaseForm) -> Iterator[forms.BoundField]:
-    """A file input is left out, because an empty one keeps the stored file."""
+    """A file's input and a secret's are left out: an empty one keeps what is stored, and neither may be shown."""
     for field in form.visible_fields():
-        if not field.field.disabled and not isinstance(field.field, forms.FileField):
+        if not field.field.disabled and not isinstance(field.field.widget, forms.FileInput | forms.PasswordInput):
             yield field
 
 
