@@ -63,7 +63,7 @@ class IncidentQuerySet(models.QuerySet["Incident"]):
 
 
 class Incident(models.Model):
-    """Something that all chats need has been failing, with no success since. See conversations.monitoring.incidents."""
+    """Something that many chats need has been failing, with no success since. See monitoring/incidents.py."""
 
     class Kind(models.TextChoices):
         CHANNEL = "channel"
@@ -72,8 +72,10 @@ class Incident(models.Model):
         DISK = "disk"
         MEDIA = "media"
         TRANSCRIPTION = "transcription"
+        CONNECTION = "connection"
 
-    kind = models.CharField(max_length=20, choices=Kind, primary_key=True)
+    # A Kind. Where there can be several of one, a colon and its name follow, as in "connection:diary".
+    kind = models.CharField(max_length=80, primary_key=True)
     since = models.DateTimeField(default=timezone.now)
     cause = models.TextField(blank=True)
     first_seen_by = models.CharField(max_length=100, blank=True)  # empty once it is known to affect more than one

@@ -9,15 +9,19 @@ from django.utils.translation import gettext as _
 from conversations import channels
 from conversations.models import Incident
 from conversations.monitoring import alerts
+from skills_app.tools import Topic
 
 Kind = Incident.Kind
 # A send is soon tried again, so a blip of the provider's deserves no alert.
 GRACE: dict[str, timedelta] = {Kind.CHANNEL: timedelta(seconds=10)}
-ALERTED_ONCE_A_DAY = (Kind.CAP, Kind.DISK)  # they come and go, as room is freed and used up again
+# How much of its time goes in an alert's key. Some come and go: room is freed and used up again, and an outside system
+# may fail for one request and not for the next.
+DAY, HOUR, EVERY_TIME = "%Y-%m-%d", "%Y-%m-%dT%H", "%Y-%m-%dT%H:%M:%S.%f"
+ALERTED_ONCE_EACH: dict[str, str] = {Kind.CAP: DAY, Kind.DISK: DAY, Kind.CONNECTION: HOUR}
 
 
 @transaction.atomic
-def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
+def failed(kind: str, cause: str, *, seen_by: str = "") -> bool:
     """Returns whether it is now an incident. `cause` is short and technical, such as "HTTP 401".
 
     With `seen_by`, the failure may be that one conversation's own, so it counts only once another has failed too.
@@ -33,13 +37,17 @@ def failed(kind: Incident.Kind, cause: str, *, seen_by: str = "") -> bool:
         incident.announced = True
         with alerts.in_their_language():
             title, effect = _words(incident)
-            when = incident.since.date() if kind in ALERTED_ONCE_A_DAY else incident.since
-            alerts.store(key=f"{kind}:{when.isoformat()}", title=title, body=f"{effect}\n{cause}")
+            when = incident.since.strftime(ALERTED_ONCE_EACH.get(Topic(kind).kind, EVERY_TIME))
+            alerts.store(key=f"{kind}:{when}", title=title, body=f"{effect}\n{cause}")
     incident.save()
     return incident.announced
 
 
-def worked(*kinds: Incident.Kind) -> None:
+def of_connection(name: str) -> str:
+    return Topic(Kind.CONNECTION, name)
+
+
+def worked(*kinds: str) -> None:
     Incident.objects.end(list(kinds))
 
 
@@ -58,7 +66,7 @@ def describe(incident: Incident) -> str:
 
 def name_of(incident: Incident) -> str:
     """For programs that read /health."""
-    return channels.live().provider.lower() if incident.kind == Kind.CHANNEL else incident.kind
+    return channels.live().provider.lower() if incident.kind == Kind.CHANNEL else Topic(incident.kind).kind
 
 
 def _words(incident: Incident) -> tuple[str, str]:
@@ -78,4 +86,7 @@ def _words(incident: Incident) -> tuple[str, str]:
         return _("The server's disk is nearly full"), _("Free some space. Once it is full, no message can be stored.")
     if incident.kind == Kind.MEDIA:
         return _("Files cannot be saved"), _("Check the media folder and its disk. They are then fetched again.")
+    if (topic := Topic(incident.kind)).kind == Kind.CONNECTION:
+        title = _("The connection %(name)s is failing") % {"name": topic.ref}
+        return title, _("The agent cannot use it. An owner can try its tools in Agent › Connections.")
     return _("Voice notes cannot be transcribed"), _("Customers are asked to type instead.")
