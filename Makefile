@@ -42,5 +42,5 @@ messages: install
 
 # Needs uv.
 requirements:
-	$(PIN) --extra cli --extra stripe --extra mercadopago -o requirements.txt
+	$(PIN) --extra stripe --extra mercadopago -o requirements.txt
 	$(PIN) --extra dev --constraint requirements.txt -o requirements-dev.txt

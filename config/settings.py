@@ -124,6 +124,7 @@ Q_CLUSTER = {
 INSTALLED_APPS = [
     "config",
     "whatsapp",
+    "connections",
     "outreach",
     "escalations",
     "commerce",

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import DefaultRouter
 
 import commerce.api
+import connections.api
 import conversations.api.clients
 import conversations.api.notifications
 import conversations.api.tickets
@@ -45,6 +46,7 @@ api.register("delivery-options", commerce.api.DeliveryOptions)
 api.register("payment-methods", commerce.api.PaymentMethods)
 api.register("promotions", commerce.api.Promotions)
 api.register("webhooks", outreach.api.Webhooks)
+api.register("connections", connections.api.Connections)
 
 staff = admin.site.admin_view
 staff_pages = [

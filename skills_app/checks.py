@@ -1,4 +1,3 @@
-import importlib.util
 from typing import Any
 
 from django.conf import settings
@@ -30,7 +29,4 @@ def backend_is_usable(**_: Any) -> list[CheckMessage]:
         errors.append(Error("AGENT_BACKEND=messages_api has no key.", hint=advice, id="skills.E003"))
     if settings.ANTHROPIC_EFFORT not in EFFORTS:
         errors.append(Error("ANTHROPIC_EFFORT is not valid.", hint=f"Use one of {EFFORTS}.", id="skills.E004"))
-
-    if backend == "cli" and not importlib.util.find_spec("mcp"):
-        errors.append(Error("AGENT_BACKEND=cli needs the mcp package.", hint="pip install mcp", id="skills.E006"))
     return errors

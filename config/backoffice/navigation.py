@@ -73,6 +73,7 @@ SECTIONS = [
             MenuLink(_("Gaps"), "help", "gaps", "knowledge.view_document"),
             _list_of("knowledge.SynonymGroup", "sync_alt"),
             _list_of("skills_app.Guide", "menu_book"),
+            _list_of("connections.Connection", "hub"),
             _list_of("conversations.Scenario", "checklist"),
         ],
     ),

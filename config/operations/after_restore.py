@@ -14,6 +14,8 @@ from commerce.models import Charge, Order, Payment, Quote
 from commerce.notices import reminders
 from common import transactions
 from config.operations import nightly
+from connections.agent import actions
+from connections.models import Connection
 from conversations import channels, notifications, transitions
 from conversations.channels.base import ChannelUnavailable
 from conversations.clients import identity
@@ -109,6 +111,8 @@ def finish(replaced: Replaced | None = None) -> list[str]:
         done.append(f"{count} opt-out(s) and refusal(s) of offers were kept from the database that was replaced.")
     if names := Credential.to_enter_again():
         done.append(f"These were saved under another SECRET_KEY. Enter them in Settings › Connect: {', '.join(names)}.")
+    if names := Connection.with_a_secret_to_enter_again():
+        done.append(f"These connections need their secret again, in Agent › Connections: {', '.join(names)}.")
     heading = f"Restored the backup of {made_at:%Y-%m-%d %H:%M} UTC."
     return [heading, *(f"- {line}" for line in done), UNKNOWABLE]
 
@@ -134,6 +138,7 @@ def _settle(made_at: datetime, replaced: Replaced) -> list[str]:
     _keep_refusals(replaced)
     Job.objects.all().delete()
     Write.objects.all().delete()
+    actions.lapse_all()
     Rating.objects.filter(asked_at=None).delete()
     notices = notifications.end_those_due_since_the_backup()
     paused = campaigns.stop_after_a_restore()

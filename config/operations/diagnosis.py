@@ -19,6 +19,7 @@ from common import credentials
 from common.diagnosis import Doubt, SetupProblem
 from common.text import join_filled, one_line
 from config.operations import health, nightly
+from connections.models import Connection
 from conversations import channels
 from conversations.models import Credential
 from conversations.monitoring import alerts, incidents
@@ -58,7 +59,9 @@ def system_checks() -> str:
 def saved_secrets() -> str:
     if names := Credential.to_enter_again():
         raise SetupProblem(f"Saved under another SECRET_KEY. Enter them in Settings › Connect: {', '.join(names)}.")
-    return "Any that were saved on the Connect page can be read."
+    if names := Connection.with_a_secret_to_enter_again():
+        raise SetupProblem(f"Saved under another SECRET_KEY. Enter them in Agent › Connections: {', '.join(names)}.")
+    return "Any that were saved in admin can be read."
 
 
 def workers() -> str:

@@ -25,3 +25,9 @@ def click_twice(page, button):
     assert first.status_code in (200, 302)
     with page.expect_navigation():
         button.click()
+
+
+def choose_the_client(page, name):
+    page.locator(".select2-selection").click()
+    page.keyboard.type(name[:3])
+    page.get_by_role("option", name=name).click()

@@ -5,18 +5,12 @@ from playwright.sync_api import expect
 
 from commerce.models import Charge
 from conversations.models import Ticket
-from tests.browser.steps import click_twice
+from tests.browser.steps import choose_the_client, click_twice
 from tests.fakes.claude import says
 from tests.live import eventually
 from tests.model_steps import TICKET
 
 pytestmark = pytest.mark.usefixtures("shop")
-
-
-def choose_the_client(page, name):
-    page.locator(".select2-selection").click()
-    page.keyboard.type(name[:3])
-    page.get_by_role("option", name=name).click()
 
 
 def test_in_the_inbox_enter_keeps_a_note_private_and_a_double_click_sends_one(open_as, agent, write, customer, claude):

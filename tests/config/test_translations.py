@@ -17,6 +17,7 @@ APPS = [
     "commerce",
     "escalations",
     "outreach",
+    "connections",
     "whatsapp",
 ]
 

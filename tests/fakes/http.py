@@ -62,7 +62,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"" if self.command == "HEAD" else content)
             self.close_connection = response.headers.get("Connection") == "close"
 
-    do_POST = do_HEAD = do_DELETE = do_GET
+    do_POST = do_PUT = do_PATCH = do_HEAD = do_DELETE = do_GET
 
     def handle(self):
         with contextlib.suppress(ConnectionError):
