@@ -104,7 +104,7 @@ class ParameterInline(StackedInline):
     def get_fields(self, request: HttpRequest, obj: ConnectionTool | None = None) -> list[Any]:
         if not self.has_change_permission(request, obj):
             return [("name", "source", "value")]
-        fields = [("name", "source", "fixed_value"), ("value_type", "meaning"), ("choices", "only_among")]
+        fields = [("name", "source"), ("value_type", "fixed_value"), ("meaning", "choices"), "only_among"]
         return fields if _connection_in(request, obj).is_mcp else [*fields, "in_query"]
 
 
@@ -135,7 +135,7 @@ class ToolAdmin(EditingAdmin):
     change_form_outer_before_template = "connections/tool.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: ConnectionTool | None = None) -> list[Any]:
-        where = [] if _connection_in(request, obj).is_mcp else [("method", "path")]
+        where = [] if _connection_in(request, obj).is_mcp else ["method", "path"]
         return [
             (
                 None,

@@ -88,5 +88,5 @@ def _words(incident: Incident) -> tuple[str, str]:
         return _("Files cannot be saved"), _("Check the media folder and its disk. They are then fetched again.")
     if (topic := Topic(incident.kind)).kind == Kind.CONNECTION:
         title = _("The connection %(name)s is failing") % {"name": topic.ref}
-        return title, _("The agent cannot use it. An owner can try its tools in Agent › Connections.")
+        return title, _("The last call to it failed. An owner can try its tools in Agent › Connections.")
     return _("Voice notes cannot be transcribed"), _("Customers are asked to type instead.")
