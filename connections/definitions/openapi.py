@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from common.reading import files, isolation
 from common.reading.files import UnreadableFile
-from common.text import join_filled, one_line
+from common.text import clean, join_filled, one_line
 from connections.definitions import offered
 from connections.definitions.offered import Offered, OfferedParameter
 from connections.definitions.schemas import Document, Json, Unusable
@@ -54,20 +54,22 @@ def _read(data: bytes) -> Api:
 
 def _parsed(text: str) -> Any:
     """As JSON would give it: YAML also has dates, and keys that are numbers."""
-    if text.lstrip().startswith("{"):
-        return json.loads(text, parse_constant=str)
     try:
-        return json.loads(json.dumps(yaml.load(text, yaml.CSafeLoader), default=str), parse_constant=str)
+        if not text.lstrip().startswith("{"):
+            text = json.dumps(yaml.load(text, yaml.CSafeLoader), default=str)
+        return json.loads(text, parse_constant=str)
+    except json.JSONDecodeError as error:
+        line = error.lineno
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UnreadableFile(_("It cannot be read as YAML near line %(line)s.") % {"line": line}) from error
+    raise UnreadableFile(_("It cannot be read as JSON or YAML near line %(line)s.") % {"line": line})
 
 
 def _operation(document: Document, path: str, item: Json, method: str) -> Offered:
     operation = item[method] or {}
     label = f"{method.upper()} {path}"
     name = offered.tool_name(str(operation.get("operationId") or label))
-    texts = [one_line(str(operation.get(key) or "")) for key in ("summary", "description")]
+    texts = [one_line(clean(str(operation.get(key) or ""))) for key in ("summary", "description")]
     description = join_filled("\n", list(dict.fromkeys(texts)))[:LONGEST_DESCRIPTION] or label
     parameters, problem = [], ""
     try:
@@ -92,7 +94,9 @@ def _parameters_of(document: Document, declared: Json, *, has_a_body: bool) -> l
         return _fields_of(document.schema(declared["schema"]))
     if place == "formData":
         raise Unusable(_("Its body is not a JSON object."))
-    if place not in ("path", "query"):
+    if place not in ("path", "query", "header", "cookie"):
+        raise Unusable(_("Its parameters are not well described."))
+    if place in ("header", "cookie"):
         if declared.get("required") and name.lower() not in SENT_BY_US:
             raise Unusable(_("It needs the header or cookie %(name)s.") % {"name": name})
         return []

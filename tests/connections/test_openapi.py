@@ -72,6 +72,7 @@ def test_an_operation_that_cannot_be_used_says_why_and_spares_the_others():
         "over 300 parts": body({"$ref": "#/S0"}),
         "X-Shop": {"parameters": [{"name": "X-Shop", "in": "header", "required": True}]},
         "not well described": {"parameters": [{"name": "a", "in": "query", "schema": {"type": "file"}}]},
+        "Its parameters are": {"parameters": [{"name": "a", "in": "Path"}]},
         "well described": {"parameters": [{"name": "a"}]},
     }
     paths = {f"/{place}": {"post": operation} for place, operation in enumerate([*problems.values(), {}])}
@@ -85,7 +86,7 @@ def test_an_operation_that_cannot_be_used_says_why_and_spares_the_others():
     [
         (b"", "empty"),
         (b"<html><body>Sign in</body></html>", "not an OpenAPI document"),
-        (b'{"openapi": "3.0.0", "paths": {', "not an OpenAPI document"),
+        (b'{"openapi": "3.0.0", \n"paths": {', "near line 2"),
         (b"openapi: 3.0.0\npaths:\n  /a: [\n", "near line 4"),
         (b"openapi: 3.0.0\npaths: {}", "no operations"),
     ],
