@@ -67,6 +67,8 @@ class ParameterForm(forms.ModelForm):  # type: ignore[type-arg]
         elif {"fixed_value", "value_type"} & set(self.changed_data):
             self.instance.value = self._read("fixed_value", given["fixed_value"]) if given["fixed_value"] else None
         self.instance.schema = self._schema()
+        if given["source"] in (Source.FIXED, Source.UNUSED):  # its input is then hidden
+            given["only_among"] = ""
 
     def _schema(self) -> Json:
         value_type, changed = self.cleaned_data["value_type"], set(self.changed_data)

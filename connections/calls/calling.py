@@ -55,16 +55,17 @@ def check_among(tool: ConnectionTool, arguments: Json, client: Client) -> None:
     Raises ToolError for any other value, and Fault if the list cannot be had.
     """
     for parameter in tool.asked_of_the_agent():
-        given = {outgoing.as_text(one) for one in outgoing.as_a_list(arguments.get(parameter.name))}
-        if not (parameter.only_among and given):
+        if not parameter.only_among or parameter.name not in arguments:
             continue
+        given = {outgoing.as_text(one) for one in outgoing.as_a_list(arguments[parameter.name])}
         name, _dot, field = parameter.only_among.partition(".")
         lister = outgoing.tool_that_lists(tool, name)
         if lister is None:
             raise ToolError(ErrorType.NOT_ALLOWED, f"{name}, which checks it, is gone. Offer a person.")
         answer = send(lister, outgoing.build(lister, {}, client))
         answers.raise_if_refused(answer)
-        if not given <= {outgoing.as_text(value) for path, value in answers.leaves(answer.data) if path == field}:
+        theirs = {outgoing.as_text(value) for path, value in answers.leaves(answer.data) if path == field}
+        if not given or not given <= theirs:  # to many systems, an empty filter means everybody
             raise ToolError(ErrorType.NOT_FOUND, f"This customer has no such {parameter.name}. {name} gives theirs.")
 
 

@@ -65,7 +65,8 @@ def build(tool: ConnectionTool, arguments: Json, client: Client) -> Request:
 
 def is_for_one_client(tool: ConnectionTool) -> bool:
     """Whether its request names the client, or one of its values must come from a tool whose request does."""
-    lists = [tool_that_lists(tool, one.only_among.partition(".")[0]) for one in tool.asked_of_the_agent()]
+    required = [one for one in tool.parameters.all() if one.source == Parameter.Source.REQUIRED]
+    lists = [tool_that_lists(tool, one.only_among.partition(".")[0]) for one in required]
     return any(_names_the_client(one) for one in [tool, *lists] if one)
 
 

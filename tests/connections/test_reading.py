@@ -211,3 +211,15 @@ def test_a_figure_that_the_model_sent_does_not_become_true_by_coming_back(connec
     system.will(lambda request: Response({"searched": request.query["q"]}))
     claude.will(calls("find_things", q="corte a $ 4.500"), says("El corte sale $ 4.500."))
     assert "4.500" not in customer.ask("¿Cuánto sale?")
+
+
+def test_only_among_is_not_escaped_by_giving_nothing(connect, use, system, call):
+    mine = {"name": "mine", "path": "/{client.phone}", "enabled": False}
+    tool = SEARCH | {"parameters": {"ids": {"type": "array"}}, "only_among": {"ids": "mine.id"}}
+    path = f"connections/{connect(mine, tool).pk}/"
+    system.will(Response([{"id": 1}, {"id": 2}]))
+    assert [use("find_things", ids=ids).get("error_type") for ids in ([], [1, 3], ["2"])] == ["not_found"] * 2 + [None]
+    marks = [
+        call("patch", path, {"tools": [mine, tool | more]}).json()["tools"][1] for more in ({}, {"optional": ["ids"]})
+    ]
+    assert [one["for_one_client"] for one in marks] == [True, False]
