@@ -111,7 +111,7 @@ def _refuse_unless_pending(draft: Draft) -> None:
 
 def _with_text(messages: list[Staged], text: str) -> tuple[Staged | None, list[Staged]]:
     """The message that has the text, and all of them. With no text, the model's words go and what code wrote stays."""
-    own = next((message for message in messages if message.by_model), None)
+    own = next((message for message in messages if message.is_editable), None)
     others = [message for message in messages if message is not own]
     if not clean(text).strip() and others and not (own and own.options):
         return None, others

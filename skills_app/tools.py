@@ -114,6 +114,11 @@ class Staged:
     def about(self) -> Topic:
         return Topic(self.topic)
 
+    @property
+    def is_editable(self) -> bool:
+        """In a draft. Not a question whose buttons act, because other words would not change what they do."""
+        return self.by_model and not any("call" in option for option in self.options)
+
     def replaces(self, earlier: "Staged") -> bool:
         same_kind = bool(self.about.kind) and self.about.kind == earlier.about.kind
         return same_kind or replace(self, needs_approval=earlier.needs_approval) == earlier

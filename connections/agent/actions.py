@@ -61,7 +61,9 @@ def ask(ctx: TurnContext, tool: ConnectionTool, arguments: Json) -> Json:
         unanswered.exclude(last_message_id=ctx.last_message_id).update(status=Status.LAPSED)
         question = questions.for_call(tool, arguments, ctx.business)
         action = unanswered.filter(digest=request.digest).first() or _create(ctx, tool, arguments, request, question)
-    ctx.stage(Staged(action.question, [_button(ctx, action, agrees=True), _button(ctx, action, agrees=False)]))
+    buttons = [_button(ctx, action, agrees=True), _button(ctx, action, agrees=False)]
+    ctx.stage(Staged(action.question, buttons, by_model=True))  # the model's arguments are in it
+    ctx.vouch(f"The owner's wording for {tool.name}: {tool.confirm or tool.description}")
     return {"asked": action.question, "note": ASKED}
 
 

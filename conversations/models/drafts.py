@@ -74,4 +74,4 @@ class Draft(models.Model):
     @property
     def text(self) -> str:
         """The model's own words, which staff may edit. What code wrote, such as a quote's summary, they may not."""
-        return next((message.text for message in self.messages if message.by_model), "")
+        return next((message.text for message in self.messages if message.is_editable), "")

@@ -24,8 +24,8 @@ LONGEST_QUOTE = 500
 MOST_TURNS_WITH_TYPING = 20  # in one worker. In a larger burst, showing "typing…" would delay the answers themselves.
 CORRECTION = (
     "[Automatic check, not from the customer. Your last message was NOT sent, nor were any options that you gave it. "
-    "{problems} Write the whole message again, and do not mention this check. If it had options, call show_options "
-    "again. Repeat no other call: these were made, and they stand: {calls}{still_going}]"
+    "{problems} Write the whole message again, and do not mention this check. If it had options, call the tool "
+    "that gave them again. Repeat no other call: these were made, and they stand: {calls}{still_going}]"
 )
 STILL_GOING = " The tools' own messages will still be sent, so write only what goes with them, or nothing: {texts}"
 UNFOUNDED = (
@@ -129,10 +129,16 @@ def reviewed(ctx: TurnContext, reply: Reply, given: Prompt, *, has_files: bool =
 
 def _without_model(ctx: TurnContext, reply: Reply) -> Reply:
     reply.backend = "menu"
-    besides_taps = [message for message in ctx.pending if unanswered.was_for_the_model(message)]
-    if not ctx.effects.awaits_wording or intents.needs_a_reply(besides_taps):
+    if not _fixed_words_will_do(ctx):
         menu_backend.answer(ctx)
     return reply
+
+
+def _fixed_words_will_do(ctx: TurnContext) -> bool:
+    """Whether the model was asked only to word the result of a tap, which its tool has also put in fixed words."""
+    if not ctx.effects.awaits_wording:
+        return False
+    return not intents.needs_a_reply([message for message in ctx.pending if unanswered.was_for_the_model(message)])
 
 
 def _review(ctx: TurnContext, reply: Reply, given: Prompt, result: Result) -> Verdict:
@@ -194,7 +200,7 @@ def _with_correction(ctx: TurnContext, given: Prompt, result: Result, found: Ver
 def _give_up(ctx: TurnContext, reply: Reply, failure: str, tried: str) -> Reply:
     _drop_models_messages(ctx)
     reply.failure = failure
-    if not handoffs.handed_off(ctx):
+    if not handoffs.handed_off(ctx) and not _fixed_words_will_do(ctx):
         # A model that tried to hand off and then said nothing has done nothing to apologise for.
         meant_to_hand_off = failure == EMPTY and any(call.tool == handoffs.TOOL for call in ctx.calls)
         reply.text = "" if meant_to_hand_off else ctx.business.say("apology")

@@ -173,7 +173,7 @@ def test_a_message_that_overtakes_the_reply_does_not_repeat_it(question, system,
 @pytest.mark.parametrize("step", [says(""), fails(500), says("Reservado por $ 99.999.")])
 def test_if_the_model_does_not_word_it_the_customer_is_still_told(question, customer, claude, step):
     claude.will(step)
-    assert DONE in customer.tap(question)
+    assert (customer.tap(question), Escalation.objects.exists()) == (DONE, False)
 
 
 def test_with_no_model_the_fixed_words_are_all_that_is_sent(question, customer, settings):
@@ -238,3 +238,28 @@ def test_what_they_asked_for_is_forgotten_with_them_and_with_time(question, aske
     asked()
     privacy.erase(Client.objects.get())
     assert Action.objects.count() == 0
+
+
+def test_the_question_is_reviewed_and_the_owners_own_figures_pass(connect, customer, claude):
+    connect(BOOK | {"confirm": "¿Reservo {start}? La seña es de $ 2.000."})
+    claude.will(calls("book_slot", start="lunes a $ 4.321"), calls("book_slot", start="lunes"))
+    assert customer.ask("Quiero un turno") == "¿Reservo lunes? La seña es de $ 2.000."
+
+
+def test_staff_who_edit_a_draft_add_to_the_question_and_cannot_make_it_another(
+    connect, business, customer, claude, staff, system
+):
+    connect(BOOK)
+    business(reply_mode="approve")
+    claude.will(calls("book_slot", start="jueves 11:00"), says("Reservado."))
+    customer.ask("Quiero un turno")
+    with later(hours=2):
+        staff("post", f"drafts/{Draft.objects.get().pk}/approve/", {"text": "¿Reservo el de las 12:00?"})
+        assert customer.texts == ["¿Reservo el de las 12:00?", QUESTION]
+        assert (customer.tap(customer.received[-1]), len(system.requests)) == (DONE, 1)
+
+
+def test_a_question_beside_the_tap_still_gets_a_person_if_the_model_fails(question, customer, claude):
+    claude.will(says("Sale $ 99.999."))
+    customer.send("¿Y cuánto sale?")
+    assert (DONE in customer.tap(question), Escalation.objects.exists()) == (True, True)

@@ -104,7 +104,7 @@ def test_buttons_are_read_too_and_a_second_objection_calls_a_person(customer, cl
     claude.will(calls("show_options", text="¿Cómo lo querés?", options=BUTTONS))
     claude.checker = objects_to("regalo")
     assert (customer.ask("Una picada").startswith("Disculpa"), customer.conversation.state) == (True, "waiting")
-    assert "call show_options again" in claude.last.chat
+    assert "call the tool that gave them again" in claude.last.chat
 
 
 def test_the_model_is_told_that_a_tools_message_still_goes(buyer, claude):
