@@ -13,10 +13,11 @@ def validate_url(url: str) -> None:
     """What is sent there holds customers' details, so it crosses the internet only encrypted."""
     try:
         parts = urlsplit(url)
-        is_complete = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        host = (parts.hostname or "").encode("idna")  # which fails for a name that none can look up
+        is_complete = parts.scheme in ("http", "https") and host and parts.port != 0
     except ValueError:
         is_complete = False
-    if not is_complete or len(url.split()) > 1:
+    if not is_complete or len(url.split()) > 1 or not url.isprintable():
         raise ValidationError(_("Write the whole address, beginning with https://."))
     if parts.scheme == "http" and not _is_on_the_owners_network(parts.hostname or ""):
         raise ValidationError(_("Use https. Plain http is only for an address on your own network."))

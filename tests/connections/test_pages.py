@@ -3,6 +3,7 @@ import pytest
 from config.operations import after_restore
 from connections.models import Action, Connection, ConnectionTool
 from conversations.models import Client, Marker
+from skills_app import guides
 from tests.fakes.http import Response, Sink
 from tests.forms import Form, change
 from tests.outside_system import BOOK, PARCEL, SECRET, row_of, tick
@@ -153,3 +154,21 @@ def test_a_restore_ends_open_questions_and_names_a_secret_to_enter_again(connect
     settings.SECRET_KEY = "that of another machine"
     assert "need their secret again, in Agent › Connections: diary" in "\n".join(after_restore.finish())
     assert Action.objects.get().status == "lapsed"
+
+
+@pytest.mark.parametrize("url", ["https://a..b", "https://a\x7fb", f"https://{'a' * 70}.test"])
+def test_an_address_that_no_client_could_call_is_refused_where_it_is_typed(connect, owner, call, url):
+    page = owner.post(f"/admin/connections/connection/{connect().pk}/offered/", {"url": url})
+    assert "Write the whole address" in page.text
+    assert "Write the whole address" in call("post", "connections/", {"name": "other", "url": url}).text
+
+
+def test_deleting_in_admin_takes_its_guide_and_its_incident(connect, owner, use, system):
+    connection = connect(PARCEL, BOOK)
+    system.will(Response({}, 500))
+    use("parcel_status", code="A1")
+    use("book_slot", start="lunes")
+    for model, pk in (("connectiontool", connection.tools.last().pk), ("connection", connection.pk)):
+        page = owner.post(f"/admin/connections/{model}/{pk}/delete/", {"post": "yes"}, follow=True)
+        assert "deleted successfully" in page.text
+    assert ("is failing" in page.text, "diary" in guides.active()) == (False, False)
