@@ -134,7 +134,14 @@ class ToolForm(forms.ModelForm):  # type: ignore[type-arg]
 class ToolAdmin(EditingAdmin):
     form = ToolForm
     inlines = [ParameterInline]
+    list_display = ["name", "connection", "writes", "is_on"]
+    list_select_related = ["connection__guide"]
+    actions = None
     change_form_outer_before_template = "connections/tool.html"
+
+    @admin.display(description=_("on"), boolean=True)
+    def is_on(self, tool: ConnectionTool) -> bool:
+        return tool.is_on and tool.connection.guide.enabled
 
     def get_fieldsets(self, request: HttpRequest, obj: ConnectionTool | None = None) -> list[Any]:
         where = [] if _connection_in(request, obj).is_mcp else ["method", "path"]
@@ -149,9 +156,6 @@ class ToolAdmin(EditingAdmin):
         """Only from a connection's page, which names it. An MCP server's tools are ticked instead."""
         named = Connection.objects.filter(pk=row_id(request.GET.get("connection", "")) or 0)
         return named.filter(kind=Connection.Kind.HTTP).exists() and bool(super().has_add_permission(request))
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:connections_connection_changelist")
 
     def get_formset_kwargs(self, request: HttpRequest, obj: ConnectionTool, inline: Any, prefix: str) -> Any:
         """A new tool gets its connection here, because its parameters are checked against that one's other tools."""
