@@ -23,6 +23,7 @@ from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
 from conversations.models import Business, Marker
+from conversations.receiving import downloads
 from conversations.templating import approved_templates
 from knowledge import index
 from skills_app import guides
@@ -84,7 +85,9 @@ def empty_shop_rows(database, django_db_blocker):
         guides.sync_from_disk("es")
         no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
         Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
-        Marker.put(nightly.NEXT_ATTEMPT, timezone.now() + timedelta(hours=1))  # or a server would make one in each test
+        # Or in each test a server would make a backup, and might fetch a failed file before the test does.
+        for name in (nightly.NEXT_ATTEMPT, downloads.fetch_failed_again.marker):
+            Marker.put(name, timezone.now() + timedelta(hours=1))
         return tables.copy()
 
 
