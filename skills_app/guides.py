@@ -145,8 +145,7 @@ def publish_for_a_record(guide: Guide | None, content: skillfile.SkillFile, *, u
     """Makes or changes the guide of a skill that lives in the database. A draft of it is kept, under the new name."""
     text = skillfile.written(content)
     parsed = skillfile.parse(text)
-    if Guide.objects.filter(name=parsed.name).exclude(pk=guide.pk if guide else 0).exists():
-        raise _name_is_taken(parsed.name)
+    _refuse_another_guides_name(parsed.name, guide)
     guide = Guide.objects.select_for_update().get(pk=guide.pk) if guide else Guide.objects.create(name=parsed.name)
     if guide.published is None or skillfile.parse(guide.published.text) != parsed:
         guide.name = parsed.name
@@ -205,11 +204,15 @@ def _version(version_id: int) -> ActiveGuide | None:
 
 
 def _checked_name(guide: Guide, text: str) -> str:
-    """The one in its header, which a guide with no folder takes when that text is published."""
+    """The one in its header, which a skill that is only a guide takes when that text is published."""
     name = skillfile.parse(text, folder=guide.name if skill_of(guide) else None).name
-    if Guide.objects.filter(name=name).exclude(pk=guide.pk).exists():
-        raise _name_is_taken(name)
+    _refuse_another_guides_name(name, guide)
     return name
+
+
+def _refuse_another_guides_name(name: str, guide: Guide | None) -> None:
+    if Guide.objects.filter(name=name).first() not in (None, guide):
+        raise _name_is_taken(name)
 
 
 def _name_is_taken(name: str) -> InvalidSkill:
