@@ -217,14 +217,14 @@ def _save_tool(connection: Connection, given: Json, offers: dict[str, Offered]) 
 
 def _parameters(given: Json, offer: Offered) -> list[Parameter]:
     """A fixed value takes the place of a parameter with its name, whose schema then only gives its type."""
-    schemas = given.get("parameters", {one.name: one.schema for one in offer.parameters})
+    servers_own = {one.name: one.schema for one in offer.parameters}
+    schemas = given.get("parameters", servers_own)
     optional = given.get("optional", [one.name for one in offer.parameters if not one.required and one.name in schemas])
     unused, fixed, only_among = given.get("unused", []), given.get("fixed", {}), given.get("only_among", {})
     in_query = given.get("in_query", [])
     if unknown := {*optional, *unused, *in_query, *only_among} - {*schemas, *fixed}:
         raise DjangoValidationError(f"These are not among its parameters: {', '.join(sorted(unknown))}.")
     sources = dict.fromkeys(optional, Source.OPTIONAL) | dict.fromkeys(unused, Source.UNUSED)
-    servers_own = {one.name: one.schema for one in offer.parameters}
     return [
         Parameter(
             name=name,

@@ -2,7 +2,7 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.fakes.http import Sink
+from tests.fakes.http import DropLine, Sink
 
 SECRET = "Bearer s3cr3t/t0ken-of-the-diary"
 PARCEL = {
@@ -20,6 +20,10 @@ BOOK = {
     "fixed": {"phone": "{client.phone}"},
     "confirm": "¿Reservo el turno de {start}?",
 }
+
+
+def drop(_request):
+    raise DropLine
 
 
 class System(Sink):

@@ -93,7 +93,9 @@ def send_unasked(ctx: TurnContext, tool: ConnectionTool, arguments: Json) -> Jso
         action = earlier or _create(ctx, tool, arguments, request, "", status=Status.SENDING)
     if earlier is None:
         _send(ctx, tool, action, request)
-    return _tell(ctx, tool, action) if earlier is None or earlier.status == Status.SENDING else _again(earlier)
+    elif earlier.status != Status.SENDING:  # one that was cut short has not been told yet
+        return _again(earlier)
+    return _tell(ctx, tool, action)
 
 
 def lapse_all() -> None:
@@ -150,7 +152,11 @@ def _checked_request(ctx: TurnContext, tool: ConnectionTool, arguments: Json) ->
 
 
 def _already_sent(ctx: TurnContext, tool: ConnectionTool, request: Request) -> Action | None:
-    """Returns the same request if this turn has made it or its outcome is in doubt, or any that this turn lost."""
+    """Returns the earlier action that this call must not repeat.
+
+    That is the same request, if this turn has made it or its outcome is in doubt. It is also any request of this turn
+    that is in doubt, because a model that tries again may word its arguments differently.
+    """
     recent = _of(ctx, tool).filter(created_at__gte=timezone.now() - IN_DOUBT_FOR)
     for action in recent.filter(status__in=[Status.DONE, *IN_DOUBT]):
         is_the_same, is_in_doubt = action.digest == request.digest, action.status in IN_DOUBT

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -39,10 +40,6 @@ STATUS_FOR_THE_MODEL: dict[str, str] = {
     Action.Status.FAILED: "not done, because the system was not available",
     Action.Status.UNKNOWN: "it may or may not have been done, and staff were asked to find out",
 }
-TAP_SCHEMA = {
-    "properties": {"key": {"type": "string"}, "agrees": {"type": "boolean"}},
-    "required": ["key", "agrees"],
-}
 
 
 @loader.source
@@ -64,37 +61,41 @@ def _skill(connection: Connection) -> loader.Skill:
 
 def _tools_for(tool: ConnectionTool) -> list[Tool]:
     """The one that the model calls. One that writes has a second, which its buttons call."""
-
-    def engine_tool(
-        name: str, function: Callable[[TurnContext, ConnectionTool, Json], Json], schema: Json, **options: Any
-    ) -> Tool:
-        requests = 1 + sum(bool(parameter.only_among) for parameter in tool.parameters.all())
-        defaults: dict[str, Any] = {"description": tool.description, "writes": False, "per_minute": PER_MINUTE}
-        return Tool(
-            name=name,
-            parameters=schema["properties"],
-            required=schema["required"],
-            function=lambda ctx, /, **arguments: function(ctx, tool, arguments),
-            replaces=False,
-            external=True,
-            essential=False,
-            timeout=SECONDS_A_REQUEST * requests,
-            global_per_minute=GLOBAL_PER_MINUTE,
-            **defaults | options,
-        )
-
-    schema = tool.arguments_schema()
     if not tool.writes:
-        return [engine_tool(tool.name, _read, schema)]
+        return [_engine_tool(tool, _read)]
     if tool.asks_first:
         description = f"{tool.description}\n{ASKS_FIRST}"
-        for_the_model = engine_tool(tool.name, actions.ask, schema, description=description, last_word=True)
+        for_the_model = replace(_engine_tool(tool, actions.ask), description=description, last_word=True)
     else:
-        for_the_model = engine_tool(tool.name, actions.send_unasked, schema, writes=True, per_minute=PER_MINUTE_UNASKED)
-    return [
-        for_the_model,
-        engine_tool(actions.tap_tool_name(tool), _tap, TAP_SCHEMA, for_buttons=True, with_staff=True),
-    ]
+        for_the_model = replace(_engine_tool(tool, actions.send_unasked), writes=True, per_minute=PER_MINUTE_UNASKED)
+    for_its_buttons = replace(
+        _engine_tool(tool, _tap),
+        name=actions.tap_tool_name(tool),
+        parameters={"key": {"type": "string"}, "agrees": {"type": "boolean"}},
+        required=["key", "agrees"],
+        for_buttons=True,
+        with_staff=True,
+    )
+    return [for_the_model, for_its_buttons]
+
+
+def _engine_tool(tool: ConnectionTool, function: Callable[[TurnContext, ConnectionTool, Json], Json]) -> Tool:
+    schema = tool.arguments_schema()
+    requests = 1 + sum(bool(parameter.only_among) for parameter in tool.parameters.all())
+    return Tool(
+        name=tool.name,
+        description=tool.description,
+        parameters=schema["properties"],
+        required=schema["required"],
+        function=lambda ctx, /, **arguments: function(ctx, tool, arguments),
+        writes=False,
+        replaces=False,
+        external=True,
+        essential=False,
+        timeout=SECONDS_A_REQUEST * requests,
+        per_minute=PER_MINUTE,
+        global_per_minute=GLOBAL_PER_MINUTE,
+    )
 
 
 def _read(ctx: TurnContext, tool: ConnectionTool, arguments: Json) -> Json:

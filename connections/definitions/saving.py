@@ -70,7 +70,7 @@ def save_tool(tool: ConnectionTool, parameters: Sequence[Parameter]) -> None:
     tool.save()
     tool.parameters.all().delete()
     for parameter in parameters:
-        parameter.pk, parameter.tool = None, tool
+        parameter.tool = tool
     Parameter.objects.bulk_create(parameters)
 
 

@@ -10,8 +10,8 @@ from conversations.models import Client, Turn
 from conversations.monitoring import incidents
 from skills_app import breakers
 from tests.fakes.claude import calls, says
-from tests.fakes.http import DropLine, Response, Sink
-from tests.outside_system import PARCEL, SECRET
+from tests.fakes.http import Response, Sink
+from tests.outside_system import PARCEL, SECRET, drop
 
 SEARCH = {"name": "find_things", "path": "/things", "parameters": {"q": {"type": "string"}}}
 MINE = {"name": "my_things", "path": "/things", "fixed": {"customer": "{client.external_id}"}}
@@ -86,10 +86,6 @@ def test_a_refusal_gives_the_reason_alone_and_is_no_incident(connect, use, syste
     result = use("find_things", q="a")
     assert (result["error_type"], result["reason"]) == (error_type, '{"message": "Ese día cerramos"}')
     assert incidents.ongoing() == []
-
-
-def drop(_request):
-    raise DropLine
 
 
 @pytest.mark.parametrize("response", [Response({"trace": "db"}, 401), Response({"trace": "db"}, 503), drop])

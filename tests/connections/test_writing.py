@@ -11,9 +11,9 @@ from escalations import handoff
 from escalations.models import Escalation
 from tests.customers import later, work
 from tests.fakes.claude import both, calls, fails, says
-from tests.fakes.http import DropLine, Response
+from tests.fakes.http import Response
 from tests.model_steps import meanwhile
-from tests.outside_system import BOOK
+from tests.outside_system import BOOK, drop
 
 QUESTION = "¿Reservo el turno de jueves 11:00?"
 DONE = f"> {QUESTION}\nListo, ya quedó registrado."
@@ -120,10 +120,6 @@ def test_a_refusal_is_worded_by_the_model_with_the_reason(question, system, cust
     claude.will(says("Ese turno se ocupó."))
     assert customer.tap(question) == "Ese turno se ocupó."
     assert ("Ya está ocupado" in claude.last.dynamic, Escalation.objects.exists()) == (True, False)
-
-
-def drop(_request):
-    raise DropLine
 
 
 @pytest.mark.parametrize("response", [drop, Response({}, 500), Response(b"", 302, {"Location": "/login"})])
