@@ -8,8 +8,8 @@ from django.utils.text import slugify
 from commerce import catalogue
 from commerce.by_buttons import state, steps
 from commerce.by_buttons.state import Action
-from commerce.catalogue import FoundProducts, price_list, sections, tags
-from commerce.for_model import results, seen
+from commerce.catalogue import FoundProducts, listing, price_list, sections, tags
+from commerce.for_model import option_groups, results, seen
 from conversations.context import TurnContext
 from skills_app.tools import ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
@@ -61,14 +61,18 @@ def search_products(
     `remaining` says how many more there are, on later pages."""
     limit = MOST_FOR_A_LINE if more_queries else MOST_PRODUCTS
     filters = SearchFilters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
-    found = _search(ctx, query, filters)
+    queries = [query, *(more_queries or [])]
+    found = [_search(ctx, one, filters) for one in queries]
     if ctx.direct:
         ctx.stage(steps.take(ctx, state.so_far(ctx).then(Action.FIND if query else Action.BROWSE, query=query)))
-    result = _result(ctx, found, filters)
-    if more_queries:
-        others = [(other, _search(ctx, other, filters)) for other in more_queries]
-        result["other_queries"] = [{"query": other, **_result(ctx, one, filters)} for other, one in others]
-    if not query.strip() or (section and not found.total):
+    products = [product for one in found for product in one.products]
+    listed = {one.product.pk: one for one in listing.of(products, category_id=ctx.client.category_id)}
+    result, *others = (_result(ctx, one, listed, filters) for one in found)
+    if others:
+        result["other_queries"] = [{"query": text, **one} for text, one in zip(queries[1:], others, strict=True)]
+    if groups := [group for one in listed.values() for group in one.groups]:
+        result["option_groups"] = option_groups.lines(groups, ctx.business)
+    if not query.strip() or (section and not found[0].total):
         result["sections"] = _section_counts()
     return result
 
@@ -117,9 +121,9 @@ def _search(ctx: TurnContext, query: str, filters: SearchFilters) -> FoundProduc
     return found
 
 
-def _result(ctx: TurnContext, found: FoundProducts, filters: SearchFilters) -> Json:
+def _result(ctx: TurnContext, found: FoundProducts, listed: dict[int, listing.Listed], filters: SearchFilters) -> Json:
     remaining = filters.remaining(found)
-    products = [results.product(ctx, product) for product in found.products]
+    products = [results.product(ctx, listed[product.pk]) for product in found.products]
     return {"match": found.match, "products": products, "more": remaining > 0, "remaining": remaining}
 
 

@@ -1,5 +1,6 @@
 """CSV exports that import back unchanged, and whose text never becomes a formula."""
 
+import re
 from collections.abc import Callable, Iterator
 from zoneinfo import ZoneInfo
 
@@ -7,18 +8,25 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from commerce.importing.price_lists.product_columns import Tier
-from commerce.models import Account, Order, OrderLine, Price, Product
+from commerce.models import Account, OptionGroup, Order, OrderLine, Price, Product
 from common import csv_files
 from conversations.models import Business, Client
 
 PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "section", "step"]
 # These come last, and only if some product has them, so a catalogue that has none exports as it always did.
 OPTIONAL_PRODUCT_COLUMNS = ["subsection", "description", "other_names", "barcode", "photo_url"]
+GROUP_COLUMNS = ["section", "least", "most", "repeats", "free", "pricing"]
 CLIENT_COLUMNS = ["phone", "name", "company", "email", "tax_id", "delivery_address"]
 ORDER_COLUMNS = (
     "order,date,status,paid,client,phone,delivery,address,"
     "sku,product,quantity,unit_price,line_total,delivery_price,order_total,currency"
 )
+Value = Callable[[Order, OrderLine], object]
+# As those of products, these come last and only if some order has them.
+OPTIONAL_ORDER_COLUMNS: dict[str, Value] = {
+    "options": lambda order, line: "; ".join(line.options_in_words),
+    "line_note": lambda order, line: line.note,
+}
 
 
 def products(chosen: QuerySet[Product]) -> str:
@@ -37,6 +45,19 @@ def products(chosen: QuerySet[Product]) -> str:
     return csv_files.table([*PRODUCT_COLUMNS, *(tier.header for tier in tiers), *optional], rows)
 
 
+def option_groups() -> str:
+    """A row for each option."""
+    rows = []
+    for group in OptionGroup.objects.prefetch_related("products", "options__product"):
+        skus = sorted(product.sku for product in group.products.all())
+        listed = "".join(f"{sku} | " for sku in skus) if re.search("[,;]", "".join(skus)) else ", ".join(skus)
+        terms = [group.name, listed, *(getattr(group, name) for name in GROUP_COLUMNS)]
+        rows += [
+            [*terms, one.code, one.name, one.price, one.product and one.product.sku] for one in group.options.all()
+        ]
+    return csv_files.table(["group", "products", *GROUP_COLUMNS, "code", "option", "price", "sku"], rows)
+
+
 def clients() -> str:
     """Those who have a phone, which is what an import knows them by. It does not read `owes now`."""
     real = Client.objects.exclude(phone=None).exclude(conversation__sandbox=True).order_by("pk")
@@ -52,15 +73,16 @@ def clients() -> str:
 def orders(chosen: QuerySet[Order]) -> str:
     """A row for each line of each order. Programs read it, so its columns and its words never change."""
     zone = Business.current().zone
-    return csv_files.table(
-        ORDER_COLUMNS.split(","), (_order_row(order, line, zone) for order, line in _lines_of(chosen))
-    )
+    lines = list(_lines_of(chosen))
+    optional = {name: value for name, value in OPTIONAL_ORDER_COLUMNS.items() if any(value(*one) for one in lines)}
+    rows = ([*_order_row(*one, zone), *(value(*one) for value in optional.values())] for one in lines)
+    return csv_files.table([*ORDER_COLUMNS.split(","), *optional], rows)
 
 
 def orders_for_staff(chosen: QuerySet[Order]) -> str:
     """The same with more columns, in the reader's language."""
     zone = Business.current().zone
-    columns: list[tuple[str, Callable[[Order, OrderLine], object]]] = [
+    columns: list[tuple[str, Value]] = [
         (_("order"), lambda order, line: order.ref),
         (_("date of the order"), lambda order, line: f"{order.created_at.astimezone(zone):%Y-%m-%d %H:%M}"),
         (_("status"), lambda order, line: order.get_status_display()),
@@ -85,6 +107,8 @@ def orders_for_staff(chosen: QuerySet[Order]) -> str:
         (_("order total"), lambda order, line: order.total),
         (_("left to pay"), lambda order, line: order.due),
         (_("currency"), lambda order, line: order.currency),
+        (_("options"), OPTIONAL_ORDER_COLUMNS["options"]),
+        (_("line's note"), OPTIONAL_ORDER_COLUMNS["line_note"]),
     ]
     rows = ([value(order, line) for _header, value in columns] for order, line in _lines_of(chosen))
     return csv_files.table([header for header, _value in columns], rows)

@@ -415,3 +415,34 @@ balance_disputed:
   es: "Tu banco nos retiró {total} de tu pago por un desconocimiento."
   en: "Your bank took back {total} of your payment after a dispute."
   pt: "Seu banco estornou {total} do seu pagamento após uma contestação."
+
+# Choosing options
+options_pick: {es: "elige {count}.", en: "pick {count}.", pt: "escolha {count}."}
+options_pick_up_to: {es: "elige hasta {count}.", en: "pick up to {count}.", pt: "escolha até {count}."}
+options_pick_any: {es: "elige lo que quieras.", en: "pick any.", pt: "escolha o que quiser."}
+options_free: {es: "Sin cargo: {count}, los más baratos.", en: "Free: the cheapest {count}.", pt: "Grátis: {count}, os mais baratos."}
+options_dearest: {es: "Se cobra la opción más cara.", en: "You pay for the dearest.", pt: "Cobramos a opção mais cara."}
+options_average: {es: "Se cobra el promedio.", en: "You pay their average.", pt: "Cobramos a média."}
+options_how_many: {es: "{option}: ¿qué cantidad?", en: "{option}: how many?", pt: "{option}: qual quantidade?"}
+options_done: {es: "Listo", en: "That's all", pt: "Pronto"}
+options_review:
+  es: "Así sale {price} la unidad. ¿Lo agrego, o quieres elegir algo más?"
+  en: "That is {price} each. Shall I add it, or would you like to pick something else?"
+  pt: "Assim sai por {price} a unidade. Adiciono, ou quer escolher algo mais?"
+options_add: {es: "Agregar al pedido", en: "Add to my order", pt: "Adicionar ao pedido"}
+options_write_note: {es: "Aclarar algo", en: "Add a note", pt: "Fazer observação"}
+options_note:
+  es: "Escribe tu aclaración, en pocas palabras."
+  en: "Type your note, in a few words."
+  pt: "Escreva a sua observação, em poucas palavras."
+options_no_note: {es: "Sin aclaración", en: "No note", pt: "Sem observação"}
+options_start_over: {es: "Elegir de nuevo", en: "Pick again", pt: "Escolher de novo"}
+options_leave_it: {es: "No lo quiero", en: "Leave it out", pt: "Não quero"}
+options_ran_out:
+  es: "No alcanza para prepararlo así. Elige de nuevo."
+  en: "There is not enough to make it that way. Please pick again."
+  pt: "Não há o suficiente para preparar assim. Escolha de novo."
+options_changed:
+  es: "Ya no puedo preparar {product} como lo elegiste, así que lo quité."
+  en: "I can no longer make {product} as you picked it, so I took it out."
+  pt: "Não posso mais preparar {product} como você escolheu, por isso o tirei."

@@ -1,16 +1,36 @@
-"""A customer of the business in tests/deli, whose model calls the tools that a test names."""
+"""A customer of the business in tests/deli, or of the pizzeria, whose model calls the tools that a test names."""
 
 from commerce.models import Product
 from tests.customers import Customer
 from tests.fakes.claude import calls, says
 
 
+def dish(sku, quantity=1, note="", **options):
+    """An item with options. An underscore in a code stands for a hyphen."""
+    picked = [{"code": code.replace("_", "-"), "quantity": count} for code, count in options.items()]
+    return {"sku": sku, "quantity": quantity, "options": picked} | ({"note": note} if note else {})
+
+
 def items(wanted):
+    """From quantities by SKU. A list of dishes is left as it is."""
+    if isinstance(wanted, list):
+        return wanted
     return [{"sku": sku, "quantity": quantity} for sku, quantity in wanted.items()]
 
 
 def stock(sku):
     return Product.objects.get(sku=sku).stock
+
+
+def titles(buyer):
+    return [title for _id, title in buyer.received[-1].options]
+
+
+def tap(buyer, *wanted):
+    for title in wanted:
+        place = next(place for place, shown in enumerate(titles(buyer)) if title in shown)
+        heard = buyer.tap(buyer.received[-1], place)
+    return heard
 
 
 class Buyer(Customer):

@@ -44,6 +44,7 @@ hypothesis.register_profile(
 hypothesis.load_profile("seeded")
 _meta = functools.cache(Meta)
 FRIDAY_MORNING = datetime(2027, 3, 5, 13, tzinfo=UTC)
+TUESDAY_EVENING = datetime(2027, 3, 2, 21, 42, tzinfo=UTC)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -92,12 +93,16 @@ def empty_shop_rows(database, django_db_blocker):
 
 
 @pytest.fixture(scope="session")
-def deli_rows(empty_shop_rows, django_db_blocker):
-    """Only of the tables that loading it changes."""
-    with django_db_blocker.unblock(), time_machine.travel(FRIDAY_MORNING):
-        tables.put_back(empty_shop_rows)
-        sample_data.load(ROOT / "tests/deli")
-        return {name: rows for name, rows in tables.copy().items() if rows != empty_shop_rows[name]}
+def rows_of(empty_shop_rows, django_db_blocker):
+    """Call it with a business's folder, for the rows of the tables that loading it changes."""
+
+    def load(folder):
+        with django_db_blocker.unblock():
+            tables.put_back(empty_shop_rows)
+            sample_data.load(folder)
+            return {name: rows for name, rows in tables.copy().items() if rows != empty_shop_rows[name]}
+
+    return load
 
 
 @pytest.fixture(scope="session")
@@ -237,16 +242,45 @@ def staff(api):
     return request
 
 
+def _open_business(rows):
+    tables.put_back(rows)
+    # The indexes in memory must not take these rows for the ones that the last test left.
+    ProductChange.objects.all().delete()
+    ProductChange.record(list(Product.objects.values_list("pk", flat=True)))
+    index.touch()
+
+
+@pytest.fixture(scope="session")
+def deli_rows(rows_of):
+    with time_machine.travel(FRIDAY_MORNING):
+        return rows_of(ROOT / "tests/deli")
+
+
+@pytest.fixture(scope="session")
+def pizzeria_rows(rows_of):
+    with time_machine.travel(TUESDAY_EVENING):
+        return rows_of(sample_data.SAMPLES["pizzeria"])
+
+
 @pytest.fixture
 def deli(deli_rows, shop):
     """The business in tests/deli, on a Friday morning."""
     with time_machine.travel(FRIDAY_MORNING):
-        tables.put_back(deli_rows)
-        # The indexes in memory must not take these rows for the ones that the last test left.
-        ProductChange.objects.all().delete()
-        ProductChange.record(list(Product.objects.values_list("pk", flat=True)))
-        index.touch()
+        _open_business(deli_rows)
         yield
+
+
+@pytest.fixture
+def pizzeria(pizzeria_rows, shop):
+    """The sample pizzeria, on a Tuesday at 18:42. It gives the clock, which a test may move."""
+    with time_machine.travel(TUESDAY_EVENING) as clock:
+        _open_business(pizzeria_rows)
+        yield clock
+
+
+@pytest.fixture
+def diner(pizzeria, twilio, claude):
+    return Buyer(twilio, claude)
 
 
 @pytest.fixture

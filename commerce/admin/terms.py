@@ -21,7 +21,13 @@ from conversations.admin.numbers import AmountColumns, LocalNumbers
 from conversations.admin.stale_figures import WarnsOfStaleFigures
 from conversations.models import Business, ClientCategory
 
-PRODUCTS_NAMED = 3
+MOST_NAMED = 3
+
+
+def some_of(names: list[str]) -> str:
+    """For a column of a list."""
+    names = [name for name in names if name]
+    return join_filled(", ", [*names[:MOST_NAMED], "…" if names[MOST_NAMED:] else ""])
 
 
 class ShopForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -103,7 +109,9 @@ class PaymentMethodAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     fields = [("name", "code"), ("percent", "timing"), "pickup_only", "category_ids"]
 
 
-class PromotionForm(ForCategoriesForm):
+class SectionForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Its `section` is chosen from the catalogue's."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if "section" in self.fields:
@@ -111,6 +119,8 @@ class PromotionForm(ForCategoriesForm):
             choices = [("", "—"), *((section, section) for section in sorted(sections))]
             self.fields["section"].widget = widgets.UnfoldAdminSelectWidget(choices=choices)
 
+
+class PromotionForm(SectionForm, ForCategoriesForm):
     def clean(self) -> Any:
         """The page hides the fields of the other kinds, so what was typed in them before is dropped."""
         values = self.cleaned_data
@@ -160,7 +170,7 @@ class PromotionAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
         "whole_order": "kind == 'percent'",
         "buy": "kind == 'multibuy'",
         "pay": "kind == 'multibuy'",
-        "price": "kind == 'bundle'",
+        "price": "kind != 'percent'",
         "section": "kind != 'bundle'",
     }
 
@@ -171,8 +181,7 @@ class PromotionAdmin(WarnsOfStaleFigures, LocalNumbers, SampleAdmin):
     def goods(self, promotion: Promotion) -> str:
         if promotion.whole_order:
             return str(_("The whole order"))
-        names = [str(item) for item in promotion.items.all()]
-        return join_filled(", ", [promotion.section, *names[:PRODUCTS_NAMED], "…" if names[PRODUCTS_NAMED:] else ""])
+        return some_of([promotion.section, *map(str, promotion.items.all())])
 
     @admin.display(description=_("running today"), boolean=True)
     def running(self, promotion: Promotion) -> bool:

@@ -1,6 +1,7 @@
 from commerce.api.catalogue import PriceSerializer, Products, ProductSerializer
 from commerce.api.charges import Charges
 from commerce.api.money import Accounts, Payments, PaymentSerializer
+from commerce.api.options import OptionGroups
 from commerce.api.sales import LineSerializer, Orders, OrderSerializer, Quotes, QuoteSerializer
 from commerce.api.terms import DeliveryOptions, PaymentMethods, Promotions
 
@@ -9,6 +10,7 @@ __all__ = [
     "Charges",
     "DeliveryOptions",
     "LineSerializer",
+    "OptionGroups",
     "OrderSerializer",
     "Orders",
     "PaymentMethods",

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -12,6 +13,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from commerce import quantities
+from commerce.models import Product
+
+MOST_SKUS = 1000
 
 
 @extend_schema_field(OpenApiTypes.NUMBER)
@@ -26,6 +30,40 @@ class QuantityField(serializers.DecimalField):
 
     def to_representation(self, value: Any) -> Any:
         return quantities.as_json(value)
+
+
+class SkuField(serializers.CharField):
+    """A product, by its SKU in any case."""
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        sku = super().run_validation(None if data == "" else data)
+        return products_with([sku])[0] if sku else None
+
+    def to_representation(self, product: Any) -> str:
+        return str(product.sku)
+
+
+class ProductsField(serializers.ListField):
+    """Products, by their SKUs."""
+
+    child = serializers.CharField(max_length=64)
+
+    def to_internal_value(self, data: Any) -> list[Product]:
+        if isinstance(data, list) and len(data) > MOST_SKUS:
+            self.fail("max_length", max_length=MOST_SKUS)
+        return products_with(super().to_internal_value(data))
+
+    def to_representation(self, products: Any) -> list[str]:
+        return sorted(product.sku for product in products.all())
+
+
+def products_with(skus: Iterable[str]) -> list[Product]:
+    """Each once, in this order."""
+    wanted = list(dict.fromkeys(sku.upper() for sku in skus))
+    found = Product.objects.by_sku(wanted)
+    if unknown := [sku for sku in wanted if sku not in found]:
+        raise serializers.ValidationError(f"No product has the SKU {unknown[0]}.")
+    return [found[sku] for sku in wanted]
 
 
 def amount(**options: Any) -> serializers.DecimalField:

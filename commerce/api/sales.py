@@ -12,10 +12,13 @@ from rest_framework.response import Response
 
 from commerce.api.fields import QuantityField, amount
 from commerce.models import Order, OrderChange, Quote
+from commerce.models.lines import LONGEST_NOTE
+from commerce.models.options import MOST_PICKS
 from commerce.orders import by_staff, changes, errors, lifecycle
 from commerce.orders.estimates import MOST_LINES, Request
 from commerce.orders.items import Wanted
 from commerce.payments.by_staff import confirm_transfer
+from commerce.pricing.picks import Asked
 from common.permissions import require_user
 from common.serializers import Body
 from conversations.api.base import IDEMPOTENCY_KEY, AddressAndStatusFilters, Conflict, Refusal, idempotency_key
@@ -28,14 +31,27 @@ TERMS = [
 ]  # fmt: skip
 
 
+class PickSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    name = serializers.CharField()
+    group = serializers.CharField()
+    quantity = serializers.IntegerField(help_text="For each unit of the line.")
+    price = amount()
+
+
 class LineSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(
+        help_text="It tells the line from the others. It follows from `sku`, `options` and `note`."
+    )
     sku = serializers.CharField()
     name = serializers.CharField()
     brand = serializers.CharField()
     unit = serializers.CharField()
     quantity = QuantityField()
     asked = QuantityField(help_text="What the customer asked for. It differs from `quantity` once that is a weight.")
-    unit_price = amount()
+    options = PickSerializer(source="picks", many=True)
+    note = serializers.CharField()
+    unit_price = amount(help_text="With its options.")
     total = amount()
 
 
@@ -74,11 +90,24 @@ class OrderSerializer(serializers.ModelSerializer[Order]):
         ]  # fmt: skip
 
 
+class AskedOptionSerializer(Body):
+    sent_back = list(PickSerializer().fields)
+    code = serializers.CharField(max_length=100)
+    quantity = serializers.IntegerField(min_value=1, max_value=MOST_PICKS, required=False)
+
+
 class ItemSerializer(Body):
     sent_back = list(LineSerializer().fields)
     sku = serializers.CharField(max_length=64)
     quantity = QuantityField()
     unit_price = serializers.DecimalField(12, 2, min_value=Decimal(0), required=False, allow_null=True)
+    options = AskedOptionSerializer(many=True, max_length=MOST_PICKS, required=False)  # type: ignore[call-arg]
+    note = serializers.CharField(max_length=LONGEST_NOTE, required=False, allow_blank=True)
+
+    def validate_options(self, options: list[dict[str, Any]]) -> Asked:
+        if not all("code" in option for option in options):  # a PATCH would let it be left out
+            raise serializers.ValidationError("Each option needs a code.")
+        return tuple((option["code"], option.get("quantity", 1)) for option in options)
 
 
 class SaleSerializer(Body):

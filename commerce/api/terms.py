@@ -8,14 +8,12 @@ from django_filters import CharFilter
 from rest_framework import serializers, viewsets
 
 from commerce import quantities
-from commerce.api.fields import QuantityField, with_values
+from commerce.api.fields import MOST_SKUS, QuantityField, with_values
 from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem
 from common.filters import Filters
 from common.serializers import Record
 from common.text import plain
 from conversations.models import ClientCategory
-
-MOST_SKUS = 1000
 
 
 class CategoriesField(serializers.ListField):

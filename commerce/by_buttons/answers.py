@@ -52,7 +52,7 @@ def deliveries(offered: list[DeliveryOption], business: Business) -> list[str]:
 def offer(promotion: Promotion, business: Business) -> str:
     """Such as "• Cervezas por 24: 15% de descuento en Cervezas; llevando 24 o más"."""
     items = [item for item in terms.items_named(promotion) if item.product]
-    if promotion.price:
+    if promotion.kind == Promotion.Kind.BUNDLE and promotion.price:
         parts = " + ".join(f"{quantities.show(item.quantity, business.locale)} × {item}" for item in items)
         deal = [business.say("offer_bundle", goods=parts, total=business.money(promotion.price))]
     else:
@@ -60,6 +60,8 @@ def offer(promotion: Promotion, business: Business) -> str:
         saving = f"{promotion.buy}x{promotion.pay}"
         if promotion.percent:
             saving = business.say("about_discount", percent=summaries.percent(promotion.percent, business))
+        elif promotion.price:
+            saving = business.say("offer_bundle", goods=promotion.buy, total=business.money(promotion.price))
         deal = [business.say("offer_on", saving=saving, goods=goods)]
     if promotion.from_quantity:
         deal.append(business.say("offer_from", quantity=quantities.show(promotion.from_quantity, business.locale)))

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from commerce import catalogue
 from commerce.by_buttons import answers, state
-from commerce.by_buttons.state import Action, Awaited, Step
+from commerce.by_buttons.state import PER_PAGE, Action, Awaited, Step
 from commerce.catalogue import sections, tags
 from commerce.for_model import seen, terms
 from commerce.models import Product, Promotion
@@ -12,7 +12,6 @@ from conversations.context import TurnContext
 from conversations.models import Business
 from skills_app.tools import Staged
 
-PER_PAGE = 7  # a list has ten rows, and three are for moving on
 MOST_OFFERS = 20
 MANY = 50  # with more than these left, typing a name is quicker than paging
 

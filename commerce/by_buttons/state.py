@@ -4,13 +4,14 @@ import dataclasses
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
 
 from commerce import quantities
 from commerce.models import Quote
 from commerce.orders.items import Wanted
+from commerce.pricing.picks import Asked
 from common.text import join_filled
 from conversations import options
 from conversations.context import TurnContext
@@ -20,6 +21,7 @@ from skills_app.tools import Call, Option, Staged, Topic
 TOOL = "order_by_buttons"
 TOPIC = "shopping"
 LONGEST_TITLE = 24  # that fits a list's row
+PER_PAGE = 7  # a list has ten rows, and three are for moving on
 
 
 class Action(StrEnum):
@@ -33,7 +35,11 @@ class Action(StrEnum):
     PICK = "pick"
     PHOTO = "photo"
     OFFERS = "offers"
-    ADD = "add"
+    ADD = "add"  # for a product with options, it leads to CHOOSE
+    CHOOSE = "choose"  # the options of `group`, or of the next one that needs a pick, or else the line so far
+    ASK_COUNT = "ask_count"  # how many of `option`
+    ASK_NOTE = "ask_note"
+    ADD_CHOSEN = "add_chosen"
     CART = "cart"
     ASK_REMOVAL = "ask_removal"
     REMOVE = "remove"
@@ -62,20 +68,36 @@ class Awaited(StrEnum):
     PRODUCT = "product"  # its number in the list
     QUANTITY = "quantity"
     ADDRESS = "address"
+    NOTE = "note"
     ANYTHING = "anything"
+
+
+class CartLine(NamedTuple):
+    sku: str
+    quantity: str
+    options: Asked = ()
+    note: str = ""
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.sku, quantities.exact(Decimal(self.quantity)), options=self.options, note=self.note)
 
 
 @dataclass(frozen=True)
 class Step:
     action: str = Action.BROWSE
-    cart: tuple[tuple[str, str], ...] = ()  # each SKU with its quantity
+    cart: tuple[CartLine, ...] = ()
     wanted: tuple[str, ...] = ()  # what else they asked for, in their words
     query: str = ""
     section: str = ""
     subsection: str | None = None  # None for all of them
     page: int = 0
-    sku: str = ""
+    sku: str = ""  # for REMOVE, the key of a line
     quantity: str = ""
+    options: Asked = ()  # picked so far for that product
+    note: str = ""
+    group: int = 0
+    option: str = ""
     delivery: str = ""
     address: str = ""
     payment: str | None = None  # a method's code, or empty for none of them. None until they have been asked.
@@ -88,11 +110,14 @@ class Step:
         return dataclasses.replace(self, **changes)
 
     def without(self, sku: str) -> Self:
-        return self.but(cart=tuple(line for line in self.cart if line[0].upper() != sku.upper()))
+        return self.but(cart=tuple(line for line in self.cart if line.sku.upper() != sku.upper()))
+
+    def without_line(self, key: str) -> Self:
+        return self.but(cart=tuple(line for line in self.cart if line.wanted.key.upper() != key.upper()))
 
     @property
     def items(self) -> list[Wanted]:
-        return [Wanted(sku, quantities.exact(Decimal(quantity))) for sku, quantity in self.cart]
+        return [line.wanted for line in self.cart]
 
     @property
     def call(self) -> Call:
@@ -133,7 +158,7 @@ def so_far(ctx: TurnContext) -> Step:
         return Step(cart=step_of(sent.options[0]).cart)
     quote = Quote.objects.current(ctx.conversation)
     lines = quote.lines.all() if quote and not quote.amends_id else []
-    return Step(cart=tuple((line.sku, str(line.quantity)) for line in lines))
+    return Step(cart=tuple(CartLine(line.sku, str(line.quantity), line.options, line.note) for line in lines))
 
 
 def _shortened(title: str) -> str:

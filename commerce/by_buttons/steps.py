@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from commerce import catalogue, quantities
 from commerce.by_buttons import browsing, checkout, state
-from commerce.by_buttons.state import Action, Awaited, Step
+from commerce.by_buttons.choosing import Dish
+from commerce.by_buttons.state import Action, Awaited, CartLine, Step
 from commerce.catalogue import product_prices, tags, wording
 from commerce.for_model import seen
 from commerce.models import Product
@@ -31,8 +32,11 @@ def take(ctx: TurnContext, step: Step) -> Staged:
         return state.after(ctx.business.say("cart_product_gone"), take(ctx, step.without(error.sku).then(Action.CART)))
     except (errors.QuantityNotSold, errors.NotAStep) as error:
         sku = error.sku if isinstance(error, errors.NotAStep) else error.product.sku
-        was_being_added = step.action == Action.ADD and step.sku == sku
+        was_being_added = step.action in (Action.ADD, Action.ADD_CHOSEN) and step.sku == sku
         return _ask_quantity(ctx, step if was_being_added else step.without(sku), _product(sku), again=True)
+    except errors.WrongOptions as error:
+        notice = ctx.business.say("options_changed", product=error.product.label)
+        return state.after(notice, take(ctx, step.without_line(error.key).then(Action.CART)))
 
 
 def _take_next(ctx: TurnContext, step: Step) -> Staged:
@@ -94,7 +98,7 @@ def _ask_quantity(
 ) -> Staged:
     business = ctx.business
     if product.stock is not None and product.stock < product.minimum:
-        return state.after(business.say("cart_sold_out", product=product.label), take(ctx, step.then(Action.TAKE_NEXT)))
+        return _sold_out(ctx, step, product)
     shown = functools.partial(_shown, business, product)
     lines = [business.say("cart_bad_quantity") if again else "", tags.line(product, ctx.client.category_id, business)]
     if product.minimum != product.step:
@@ -129,13 +133,42 @@ def _suggested(product: Product) -> list[Decimal | int]:
 
 
 def _add(ctx: TurnContext, step: Step) -> Staged:
-    cart = dict(step.cart)
-    if step.sku not in cart and len(cart) >= MOST_LINES:
+    dish = Dish.of(ctx, step, _product(step.sku))
+    return _choose(ctx, step) if dish.groups else _add_chosen(ctx, step)
+
+
+def _choose(ctx: TurnContext, step: Step) -> Staged:
+    dish = Dish.of(ctx, step, _product(step.sku))
+    if not dish.can_be_made:
+        return _sold_out(ctx, step, dish.product)
+    if step.action == Action.ASK_NOTE:
+        return dish.ask_note()
+    return dish.ask_count() if step.action == Action.ASK_COUNT else dish.next_question()
+
+
+def _add_chosen(ctx: TurnContext, step: Step) -> Staged:
+    cart = {line.wanted.key: line for line in step.cart}
+    line = CartLine(step.sku, step.quantity, step.options, step.note)
+    key = line.wanted.key
+    if key in cart:
+        line = line._replace(quantity=str(Decimal(cart[key].quantity) + Decimal(step.quantity)))
+    elif len(cart) >= MOST_LINES:
         return state.after(ctx.business.say("cart_full"), _cart(ctx, step.but(wanted=())))
-    cart[step.sku] = str(Decimal(cart.get(step.sku, 0)) + Decimal(step.quantity))
-    added = step.then(Action.TAKE_NEXT, cart=tuple(cart.items()))
-    estimates.estimate(ctx.client, Request(items=added.items), ctx.business)  # raises if that much is not sold
+    added = step.then(Action.TAKE_NEXT, cart=tuple((cart | {key: line}).values()))
+    try:
+        estimates.estimate(ctx.client, Request(items=added.items), ctx.business)  # raises if that much is not sold
+    except errors.WrongOptions:
+        estimates.estimate(ctx.client, Request(items=step.items), ctx.business)  # raises if an older line is at fault
+        if not step.options:  # the options of an older line need it too
+            return _ask_quantity(ctx, step, _product(step.sku), again=True)
+        again = step.then(Action.CHOOSE, sku=step.sku, quantity=step.quantity, note=step.note)
+        return state.after(ctx.business.say("options_ran_out"), _choose(ctx, again))
     return take(ctx, added)
+
+
+def _sold_out(ctx: TurnContext, step: Step, product: Product) -> Staged:
+    notice = ctx.business.say("cart_sold_out", product=product.label)
+    return state.after(notice, take(ctx, step.then(Action.TAKE_NEXT)))
 
 
 def _cart(ctx: TurnContext, step: Step) -> Staged:
@@ -157,13 +190,15 @@ def _ask_removal(ctx: TurnContext, step: Step) -> Staged:
     say = ctx.business.say
     estimate = estimates.estimate(ctx.client, Request(items=step.items), ctx.business)
     numbered = list(enumerate(estimate.lines, start=1))
-    lines = [say("cart_which"), *(f"{number}. {line.described(ctx.business.locale)}" for number, line in numbered)]
-    choices = [(f"{number}. {line.name}", step.then(Action.REMOVE, sku=line.sku)) for number, line in numbered]
+    lines = [say("cart_which")]
+    for number, line in numbered:
+        lines += [f"{number}. {line.described(ctx.business.locale)}", *line.details]
+    choices = [(f"{number}. {line.name}", step.then(Action.REMOVE, sku=line.key)) for number, line in numbered]
     return state.message(lines, [*choices, (say("cart_show"), step.then(Action.CART))], Awaited.PRODUCT)
 
 
 def _remove(ctx: TurnContext, step: Step) -> Staged:
-    left = step.without(step.sku).then(Action.CART)
+    left = step.without_line(step.sku).then(Action.CART)
     return take(ctx, left) if left.cart else state.after(ctx.business.say("cart_empty"), take(ctx, left))
 
 
@@ -184,6 +219,10 @@ HANDLERS: dict[str, Callable[[TurnContext, Step], Staged]] = {
     Action.PHOTO: _photo,
     Action.OFFERS: browsing.offers,
     Action.ADD: _add,
+    Action.CHOOSE: _choose,
+    Action.ASK_COUNT: _choose,
+    Action.ASK_NOTE: _choose,
+    Action.ADD_CHOSEN: _add_chosen,
     Action.CART: _cart,
     Action.ASK_REMOVAL: _ask_removal,
     Action.REMOVE: _remove,

@@ -7,6 +7,7 @@ from commerce.by_buttons import answers, state, steps
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.catalogue import wording
 from commerce.models import Product, Quote
+from commerce.models.lines import LONGEST_NOTE
 from commerce.orders import requests, summaries
 from common import number_words, units
 from common.text import fold, join_filled, one_line, plain
@@ -28,7 +29,8 @@ OFFERS = ("ofertas", "promos", "promociones", "offers", "deals", "promocoes")
 GIVES_UP = re.compile(r"cancela(?:r|lo)?(?: (?:el|mi) pedido)?|vaciar|cancel(?: it| the order)?|start over")
 
 
-def number_for_last_step(ctx: TurnContext) -> Call | None:
+def answer_to_a_question(ctx: TurnContext) -> Call | None:
+    """For a number or a note that the last step asked for."""
     awaited, sent = _awaited(ctx.earlier)
     if sent is None:
         return None
@@ -37,6 +39,8 @@ def number_for_last_step(ctx: TurnContext) -> Call | None:
         return state.step_of(numbered[0]).call if numbered else None
     if awaited == Awaited.QUANTITY:
         return _with_quantity(state.step_of(sent.options[0]), ctx.text)
+    if awaited == Awaited.NOTE and 0 < len(note := one_line(ctx.text)) <= LONGEST_NOTE:
+        return state.step_of(sent.options[0]).but(note=note).call
     return None
 
 

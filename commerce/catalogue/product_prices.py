@@ -1,9 +1,10 @@
 """What a product costs a client, given their category and the quantity."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from commerce.models import Price, Product
+from commerce.pricing import picks
 from commerce.pricing.basket import PriceList
 from commerce.quantities import Quantity, exact
 from conversations.money import rounded
@@ -33,10 +34,13 @@ def tiers(product: Product, *, category_id: int | None, currency: str) -> list[t
     return found
 
 
-def quantity_for(amount: Decimal, product: Product, *, category_id: int | None, currency: str) -> Quantity:
+def quantity_for(
+    amount: Decimal, product: Product, *, category_id: int | None, currency: str, picked: Sequence[picks.Pick] = ()
+) -> Quantity:
     """The most that `amount` buys, in whole steps. It is 0 if that is under the product's minimum."""
     most = Decimal(0)
-    for least, price in tiers(product, category_id=category_id, currency=currency):
+    for least, usual in tiers(product, category_id=category_id, currency=currency):
+        price = rounded(picks.unit_price(usual, picked), currency)
         affordable = amount // (price * product.step) * product.step if price else 0
         if affordable >= least:
             most = max(most, Decimal(affordable))

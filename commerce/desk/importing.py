@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from commerce import exporting
-from commerce.importing import charge_lists, running
+from commerce.importing import running
 from commerce.importing.layouts import IGNORE
 from commerce.importing.price_lists import product_changes
 from commerce.importing.price_lists.product_columns import BASE_PRICE, tier_in, tier_of
@@ -27,6 +27,7 @@ KINDS = {
     "products": (_("Import products"), ["commerce.add_product", "commerce.change_product"]),
     "clients": (_("Import clients"), ["conversations.add_client", "conversations.change_client"]),
     "charges": (_("Import charges"), ["commerce.add_charge", "commerce.change_charge", "conversations.add_client"]),
+    "options": (_("Import options"), ["commerce.add_optiongroup", "commerce.change_optiongroup"]),
 }
 
 
@@ -45,7 +46,7 @@ def import_page(request: HttpRequest, kind: str, pk: int | None = None) -> HttpR
         audit.record(user, job, title)
     if request.method == "POST" and job:
         return redirect("import", kind, job.pk)
-    most_rows = charge_lists.MOST_ROWS if kind == "charges" else tables.MAX_ROWS
+    most_rows = getattr(running.IMPORTERS[kind], "MOST_ROWS", tables.MAX_ROWS)
     context = {"title": title, "kind": kind, "job": job, "megabytes": MAX_MEGABYTES, "rows": most_rows}
     if job and job.status == Job.Status.DONE and not job.parameters["apply"]:
         context["columns"] = _columns(job)

@@ -22,7 +22,7 @@ MOST_ORDERS = 500
 
 @dataclass
 class Pick:
-    """One product, in all of the orders."""
+    """One product, with the same options and note, in all of the orders."""
 
     line: OrderLine  # any of its lines, for its name
     quantity: str
@@ -81,7 +81,7 @@ def _picks(orders: list[Order], locale: str) -> list[Pick]:
     by_product: dict[tuple[str, str], list[OrderLine]] = defaultdict(list)
     for order in orders:
         for line in order.lines.all():
-            by_product[line.sku.upper(), line.unit].append(line)
+            by_product[line.key, line.unit].append(line)
     picks = []
     for lines in by_product.values():
         first = lines[0]

@@ -129,7 +129,7 @@ def _editor(
     """Only its main button finishes. Any other POST adds or removes a line, or just asks for the prices."""
     business = Business.current()
     data = request.POST if request.method == "POST" else SaleForm.starting_data(client, order, business)
-    form = SaleForm(data, order=order, business=business)
+    form = SaleForm(data, client=client, order=order, business=business)
     context: dict[str, Any] = {**texts, "form": form, "client": client, "order": order, "most_lines": MOST_LINES}
     problems = form.problems()
     try:
@@ -153,9 +153,9 @@ def _editor(
 
 def _priced(form: SaleForm, client: Client, business: Business) -> dict[str, Any]:
     estimate = estimates.estimate(client, form.request(), business)
-    prices = {line.sku.upper(): line.unit_price for line in estimate.lines}
+    prices = {line.key: line.unit_price for line in estimate.lines}
     for line in form.lines:
-        if line.wanted.unit_price is None and (price := prices.get(line.wanted.sku.upper())) is not None:
+        if line.wanted.unit_price is None and (price := prices.get(line.wanted.key)) is not None:
             line.show_usual_price(price)
     warnings = {
         "shortfall": estimate.priced.shortfall,

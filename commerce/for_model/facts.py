@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from commerce import catalogue
-from commerce.catalogue import product_prices, tags
+from commerce.catalogue import listing, product_prices, tags
 from commerce.for_model import owing, records, results, seen, terms
 from commerce.models import Account, Order, Payment, Product, Quote, SoldLine
 from commerce.orders import estimates, quotes
@@ -15,6 +15,7 @@ from commerce.payments.accounts import unpaid
 from commerce.pricing.offers import Kind, Offer
 from conversations.context import TurnContext
 from conversations.evidence import Amount, Discount, Evidence, Sort, Subject
+from conversations.money import rounded
 from conversations.prompt import quoted
 from conversations.turns.review import figures, grounding
 
@@ -46,8 +47,13 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
     products = catalogue.load([*ids, *named] if has_figures else named)  # the others matter only for their prices
 
     evidence = Evidence()
-    for product in products:
-        _add_product(evidence, product, ctx)
+    listed = listing.of(products, category_id=ctx.client.category_id)
+    for one in listed:
+        _add_product(evidence, one.product, ctx)
+    option_prices = {choice.price for one in listed for group in one.groups for choice in group.choices}
+    evidence.amounts += [
+        Amount(rounded(price, ctx.business.currency), least=Decimal(0)) for price in option_prices if price
+    ]
     for option in offered.deliveries:
         _add_amounts(evidence, [option.price, option.minimum, option.free_from])
     for method in offered.methods:
@@ -61,7 +67,7 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
         _add_amounts(evidence, list(results.basket_figures(ctx, estimate).values()))
         _add_amounts(evidence, [one for line in estimate.lines for one in results.line_figures(ctx, line).values()])
 
-    evidence.records += records.of_products(ctx, [product for product in products if product.pk in named], text)
+    evidence.records += records.of_products(ctx, [one for one in listed if one.product.pk in named], text)
     evidence.records += records.of_sales(ctx, quote, orders, priced)
     for account in accounts:
         _add_account(evidence, account, ctx)
@@ -112,7 +118,7 @@ def _add_product(evidence: Evidence, product: Product, ctx: TurnContext) -> None
 
 
 def _add_offer(evidence: Evidence, offer: Offer) -> None:
-    if offer.kind == Kind.BUNDLE:
+    if offer.price:
         evidence.amounts.append(Amount(offer.price, least=Decimal(0)))
     else:
         evidence.discounts.append(
@@ -127,6 +133,7 @@ def _add_sale(evidence: Evidence, sale: Quote | Order, lines: list[SoldLine]) ->
     )
     _add_amounts(evidence, [goods, goods - sale.payment_adjustment, *(saving.amount for saving in sale.savings)])
     _add_amounts(evidence, [value for line in lines for value in (line.unit_price, line.total)])
+    _add_amounts(evidence, [pick.price for line in lines for pick in line.picks if pick.price])
     if isinstance(sale, Order):
         _add_amounts(evidence, [sale.due, sale.amount_paid])
     if sale.pk:  # what was agreed holds for it, even if the offer has ended

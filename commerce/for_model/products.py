@@ -4,9 +4,9 @@ import itertools
 import json
 
 from commerce import catalogue, quantities
-from commerce.catalogue import tags
-from commerce.for_model import seen
-from commerce.models import Product
+from commerce.catalogue import listing, tags
+from commerce.catalogue.listing import Listed
+from commerce.for_model import option_groups, seen
 from commerce.orders import requests
 from conversations.context import TurnContext
 from knowledge import findings
@@ -29,18 +29,21 @@ def text(ctx: TurnContext) -> str:
     carried = [pk for pk in dict.fromkeys(earlier) if pk not in found][:MOST_CARRIED]
     seen.OFFERED_PRODUCTS.keep(ctx, found)
     lines: dict[int, str] = {}
+    groups: list[str] = []
     room = BUDGET
-    for product in catalogue.load(found + carried):
-        described = line(ctx, product)
-        room -= len(described) + 1
+    for one in listing.of(catalogue.load(found + carried), category_id=ctx.client.category_id):
+        described = line(ctx, one)
+        new_groups = [group for group in option_groups.lines(one.groups, ctx.business) if group not in groups]
+        room -= sum(len(part) + 1 for part in [described, *new_groups])
         if room < 0:
             break
-        lines[product.pk] = described
+        lines[one.product.pk] = described
+        groups += new_groups
     parts = []
     for heading, ids in ((FOR_THE_MESSAGE, found), (FROM_EARLIER, carried)):
         if listed := [lines[pk] for pk in ids if pk in lines]:
             parts += [heading, *listed]
-    return "\n".join(parts)
+    return "\n".join(parts + groups)
 
 
 def _for_the_message(ctx: TurnContext) -> list[int]:
@@ -56,9 +59,10 @@ def _for_the_message(ctx: TurnContext) -> list[int]:
     return list(dict.fromkeys(ids))[:MOST_FOR_A_MESSAGE]
 
 
-def line(ctx: TurnContext, product: Product) -> str:
+def line(ctx: TurnContext, listed: Listed) -> str:
     """Such as `YER-01 | "Yerba 1 kg · Del Monte" | $ 1.200; $ 1.100 from 10; 3 in stock`."""
     business = ctx.business
+    product = listed.product
     tag = tags.of(product, ctx.client.category_id, business)
     notes = [business.money(tag.price)]
     if tag.sale_price:
@@ -74,4 +78,6 @@ def line(ctx: TurnContext, product: Product) -> str:
         notes.append(f"{quantities.as_json(product.stock)} in stock" if product.stock else "sold out")
     if product.has_photo:
         notes.append("has a photo")
+    if listed.groups:
+        notes.append(f"option groups {option_groups.ids(listed.groups)}")
     return f"{product.sku} | {json.dumps(product.label, ensure_ascii=False)} | {'; '.join(notes)}"

@@ -4,8 +4,9 @@ A line that the assistant's prompt or a tool's result already has is left out la
 """
 
 from commerce.catalogue import wording
-from commerce.for_model import products, results
-from commerce.models import Account, Order, OrderChange, Payment, Product, Quote
+from commerce.catalogue.listing import Listed
+from commerce.for_model import option_groups, products, results
+from commerce.models import Account, Order, OrderChange, Payment, Quote
 from commerce.orders.estimates import Estimate
 from conversations.context import TurnContext
 from conversations.models import Business
@@ -15,16 +16,17 @@ MOST_PRODUCTS = 8
 MOST_ORDERS = 5
 
 
-def of_products(ctx: TurnContext, named: list[Product], text: str) -> list[str]:
+def of_products(ctx: TurnContext, named: list[Listed], text: str) -> list[str]:
     """Those whose names share most words with the text."""
     said = set(wording.of_product(text).words)
-    closest = sorted(named, key=lambda one: -len(said.intersection(wording.of_product(one.label).words)))
+    closest = sorted(named, key=lambda one: -len(said.intersection(wording.of_product(one.product.label).words)))
     lines = []
-    for product in closest[:MOST_PRODUCTS]:
-        lines.append(products.line(ctx, product))
+    for listed in closest[:MOST_PRODUCTS]:
+        product = listed.product
+        lines.append(products.line(ctx, listed))
         if product.description:
             lines.append(f"{product.sku} | {quoted(product.description[: results.LONGEST_DESCRIPTION])}")
-    return lines
+    return lines + option_groups.lines([group for one in closest[:MOST_PRODUCTS] for group in one.groups], ctx.business)
 
 
 def of_sales(ctx: TurnContext, quote: Quote | None, orders: list[Order], priced: list[Estimate]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Products, sales and refusals as the model reads them in a tool's result."""
+"""Products and sales as the model reads them in a tool's result."""
 
 import re
 from collections.abc import Iterable
@@ -6,14 +6,15 @@ from decimal import Decimal
 
 from commerce import quantities
 from commerce.catalogue import product_prices, tags
-from commerce.for_model import seen
+from commerce.catalogue.listing import Listed
+from commerce.for_model import option_groups, seen
 from commerce.models import Charge, Order, Product, Quote, SoldLine
-from commerce.orders import errors
 from commerce.orders.estimates import Estimate
+from commerce.pricing import picks
 from conversations import money
 from conversations.context import TurnContext
 from conversations.models import Business
-from skills_app.tools import ErrorType, Json, ToolError
+from skills_app.tools import Json
 
 LONGEST_DESCRIPTION = 400
 # How many a pack holds, as its name says: "caja x12" or "12 x 900 ml". The "x 5" of "bolsa x 5 kg" is a size.
@@ -24,8 +25,9 @@ def amount(business: Business, value: Decimal, currency: str | None = None) -> s
     return money.show(value, currency or business.currency, business.locale)
 
 
-def product(ctx: TurnContext, product: Product) -> Json:
+def product(ctx: TurnContext, listed: Listed) -> Json:
     """With this customer's prices."""
+    product = listed.product
     tiers = product_prices.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
     sale_price = tags.of(product, ctx.client.category_id, ctx.business).sale_price
     optional = {
@@ -33,6 +35,7 @@ def product(ctx: TurnContext, product: Product) -> Json:
         "description": product.description[:LONGEST_DESCRIPTION],
         "has_photo": product.has_photo,
         "on_offer_at": amount(ctx.business, sale_price) if sale_price else "",
+        "option_groups": option_groups.ids(listed.groups),
     }
     return {
         "sku": product.sku,
@@ -40,7 +43,7 @@ def product(ctx: TurnContext, product: Product) -> Json:
         "brand": product.brand,
         "section": product.section,
         "unit": product.unit,
-        **_how_it_is_sold(product, product.stock),
+        **how_it_is_sold(product, product.stock),
         "prices": [
             {"from_quantity": quantities.as_json(quantity), "unit_price": amount(ctx.business, price)}
             for quantity, price in tiers
@@ -131,57 +134,6 @@ def basket_figures(ctx: TurnContext, estimate: Estimate) -> dict[str, Decimal]:
     return {name: value for name, value in figures.items() if value}
 
 
-def refusal(error: errors.CannotQuote) -> ToolError:
-    """Says what to try next."""
-    match error:
-        case errors.UnknownProduct(sku):
-            return ToolError(ErrorType.NOT_FOUND, "No product has this SKU. Use search_products.", sku=sku)
-        case errors.QuantityNotSold(wanted, available):
-            advice = "Under the minimum, or more than is in stock. Tell the customer."
-            facts = _how_it_is_sold(wanted, wanted.stock if available is None else available)
-            return ToolError(ErrorType.NOT_ALLOWED, advice, sku=wanted.sku, **facts)
-        case errors.NotAStep(sku, _label, step):
-            advice = "It is sold only in multiples of `step`. Ask the customer."
-            return ToolError(ErrorType.BAD_ARGUMENTS, advice, sku=sku, step=quantities.as_json(step))
-        case errors.UnknownDelivery(codes):
-            return ToolError(ErrorType.BAD_ARGUMENTS, "Ask the customer which delivery they want.", codes=codes)
-        case errors.AddressNeeded():
-            return ToolError(ErrorType.BAD_ARGUMENTS, "This delivery needs an address. Ask the customer for it.")
-        case errors.NoDeliveryOptions():
-            return ToolError(ErrorType.NOT_ALLOWED, "The business has set up no delivery option. Hand off.")
-        case errors.UnknownPaymentMethod(codes):
-            advice = "This customer, with this delivery, may pay only in these ways. Ask which, or give none."
-            return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes)
-        case errors.AnotherZone(codes):
-            advice = "That address is in a place that another delivery option covers."
-            return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes)
-        case errors.DateNotOffered(dates):
-            advice = "This delivery is not available on that date. Offer these."
-            return ToolError(ErrorType.NOT_ALLOWED, advice, dates=[f"{day:%A %Y-%m-%d}" for day in dates])
-        case errors.SlotNotOffered(slots):
-            advice = "Only these slots can be chosen. Any other wish about the time goes in `note`, and is no promise."
-            return ToolError(ErrorType.BAD_ARGUMENTS, advice, slots=slots)
-        case errors.OutsideHours(day, hours):
-            advice = "A pickup's slot is a time such as 16:00, within these hours. Offer them, or another date."
-            return ToolError(ErrorType.NOT_ALLOWED, advice, date=f"{day:%A %Y-%m-%d}", hours=hours or "all day")
-        case errors.AlreadyStarted() | errors.SurchargePaid() | errors.OtherCurrency():
-            return ToolError(ErrorType.NOT_ALLOWED, "Only a person can change that order now. Hand off.")
-    raise TypeError(f"{type(error).__name__} has no wording for the model.")
-
-
-def refusal_with_amounts(business: Business, error: errors.CannotQuote) -> ToolError:
-    if not isinstance(error, errors.UnderMinimum):
-        return refusal(error)
-    advice = "The goods are under this delivery's minimum. Offer to add something, or another delivery."
-    return ToolError(
-        ErrorType.NOT_ALLOWED,
-        advice,
-        minimum=amount(business, error.minimum),
-        goods=amount(business, error.minimum - error.shortfall),
-        shortfall=amount(business, error.shortfall),
-    )
-
-
 def _sale(business: Business, sale: Quote | Order, lines: Iterable[SoldLine]) -> Json:
     def shown(value: Decimal) -> str:
         return amount(business, value, sale.currency)
@@ -211,12 +163,17 @@ def _sale(business: Business, sale: Quote | Order, lines: Iterable[SoldLine]) ->
 def _item(line: SoldLine) -> Json:
     quantity = quantities.as_json(line.quantity)
     item: Json = {"sku": line.sku, "name": line.name, "brand": line.brand, "unit": line.unit, "quantity": quantity}
+    if line.picks:
+        item["options"] = [{"code": pick.code, "quantity": pick.quantity} for pick in line.picks]
+        item["with"] = "; ".join(line.options_in_words)
+    if line.note:
+        item["note"] = line.note
     if line.asked_quantity:
         item["asked_for_before_weighing"] = quantities.as_json(line.asked_quantity)
     return item
 
 
-def _how_it_is_sold(product: Product, stock: quantities.Quantity | None) -> Json:
+def how_it_is_sold(product: Product, stock: quantities.Quantity | None) -> Json:
     return {
         "step": quantities.as_json(product.step),
         "minimum": quantities.as_json(product.minimum),
@@ -238,4 +195,5 @@ def _saved_by_volume(ctx: TurnContext, line: SoldLine) -> Decimal:
     (_minimum, usual), *_volume = product_prices.tiers(
         line.product, category_id=ctx.client.category_id, currency=currency
     )
-    return money.rounded(usual * line.quantity, currency) - line.total
+    unit_price = money.rounded(picks.unit_price(usual, line.picks), currency)
+    return money.rounded(unit_price * line.quantity, currency) - line.total

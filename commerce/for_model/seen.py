@@ -1,7 +1,7 @@
 """What the model has been shown in this episode. Only ids and quantities are kept, so no price can go stale."""
 
 from decimal import Decimal
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from commerce import quantities
 from commerce.models import Order
@@ -14,7 +14,7 @@ MOST_BASKETS = 4
 
 
 class _Basket(TypedDict):
-    items: list[list[str]]  # each one's SKU, its quantity, and the amount to spend or ""
+    items: list[list[Any]]  # each one's SKU, its quantity, the amount to spend or "", and then each of its options
     delivery: str
     payment: str
 
@@ -34,7 +34,7 @@ def keep_order(ctx: TurnContext, order: Order) -> None:
 
 
 def keep_basket(ctx: TurnContext, request: Request) -> None:
-    items = [[one.sku, str(one.quantity), str(one.amount or "")] for one in request.items]
+    items = [[one.sku, str(one.quantity), str(one.amount or ""), *map(list, one.options)] for one in request.items]
     _BASKETS.keep(ctx, [_Basket(items=items, delivery=request.delivery, payment=request.payment)])
 
 
@@ -48,5 +48,6 @@ def baskets(ctx: TurnContext) -> list[Request]:
     ]
 
 
-def _wanted(sku: str, quantity: str, spend: str) -> Wanted:
-    return Wanted(sku, quantities.exact(Decimal(quantity)), Decimal(spend) if spend else None)
+def _wanted(sku: str, quantity: str, spend: str, *options: list[Any]) -> Wanted:
+    asked = tuple((code, count) for code, count in options)
+    return Wanted(sku, quantities.exact(Decimal(quantity)), Decimal(spend) if spend else None, options=asked)

@@ -132,8 +132,11 @@ def _offer(promotion: Promotion, business: Business) -> str:
             targets.append("others")
         if offer.section:
             targets.append(f"the section {offer.section}")
-        is_percent = promotion.kind == Promotion.Kind.PERCENT
-        what = f"{summaries.percent(offer.percent, business)} off" if is_percent else f"{offer.buy}x{offer.pay}"
+        what = f"{offer.buy}x{offer.pay}"
+        if offer.percent:
+            what = f"{summaries.percent(offer.percent, business)} off"
+        elif offer.price:
+            what = f"any {offer.buy} for {business.money(offer.price)}"
         deal = f"{what} on {', '.join(targets) or 'the whole order'}"
         if offer.from_quantity:
             deal += f", from a quantity of {quantities.as_json(offer.from_quantity)}"

@@ -235,6 +235,23 @@ charges:
     paid: [pagada, pagado, cobrada, cobrado, paid]
   platforms: {}
 
+options:
+  columns:
+    group: [grupo, grupo de opciones, nombre del grupo, modificador, group, option group, group name, modifier,
+            modifier group, modifier set]
+    skus: [productos, aplica a, para los productos, products, applies to, skus]
+    section: [seccion, rubro, categoria, section, category]
+    least: [minimo, min, least, minimum, fewest picks]
+    most: [maximo, max, most, maximum, most picks]
+    repeats: [repite, repetir, se repite, se puede repetir, permite repetir, repeats, allow repeats]
+    free: [gratis, sin cargo, incluidos, free, free picks]
+    pricing: [cobro, se cobra, como se cobra, pricing, how it is charged]
+    name: [opcion, nombre, nombre de la opcion, option, name, option name]
+    code: [codigo, codigo de la opcion, code, option code]
+    price: [precio, precio extra, precio adicional, adicional, recargo, price, option price, extra price]
+    sku: [sku, producto, equivale a, product, stands for]
+  platforms: {}
+
 # What cells say, in lower case and with no accents.
 words:
   "yes": [si, s, "yes", y, "true", verdadero, "1", x, active, activo, published, visible, catalog, search, unlisted,
@@ -258,3 +275,7 @@ words:
   plain_rows: [simple, product, external]
   image_rows: [media]
   totals: [total, totales, totals, subtotal, total general]
+  free: [gratis, sin cargo, incluido, free, included]
+  priced_add: [add, suma, sumar, se suma]
+  priced_dearest: [dearest, mas caro, mas cara, el mas caro, la mas cara, mayor]
+  priced_average: [average, promedio]

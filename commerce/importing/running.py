@@ -11,7 +11,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db.models import QuerySet
 from django.utils import translation
 
-from commerce.importing import charge_lists, clients, products
+from commerce.importing import charge_lists, clients, option_lists, products
 from commerce.importing.layouts import IGNORE
 from commerce.importing.price_lists.product_columns import is_price
 from commerce.importing.report import Report
@@ -20,7 +20,7 @@ from conversations.models import Job
 from conversations.workers.jobs import Progress, job_kind
 from skills_app.tools import Json
 
-IMPORTERS = {"products": products, "clients": clients, "charges": charge_lists}
+IMPORTERS = {"products": products, "clients": clients, "charges": charge_lists, "options": option_lists}
 MARKS = {"comma": ",", "point": "."}
 LARGE_FILE_BYTES = 256 * 1024
 

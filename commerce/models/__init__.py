@@ -1,9 +1,11 @@
 from commerce.models.catalogue import ColumnChoices, Price, Product, ProductChange
 from commerce.models.charges import Charge
 from commerce.models.fields import CENT
+from commerce.models.lines import Line, OrderLine, SoldLine
+from commerce.models.options import OptionGroup, ProductOption
 from commerce.models.payments import Account, Debt, Payment
 from commerce.models.price_history import PriceBatch, PriceChange
-from commerce.models.sales import Line, Order, OrderChange, OrderLine, Quote, Sale, SoldLine
+from commerce.models.sales import Order, OrderChange, Quote, Sale
 from commerce.models.terms import DeliveryOption, PaymentMethod, Promotion, PromotionItem, Provider, Shop
 from commerce.quantities import MOST_UNITS
 
@@ -16,6 +18,7 @@ __all__ = [
     "Debt",
     "DeliveryOption",
     "Line",
+    "OptionGroup",
     "Order",
     "OrderChange",
     "OrderLine",
@@ -26,6 +29,7 @@ __all__ = [
     "PriceChange",
     "Product",
     "ProductChange",
+    "ProductOption",
     "Promotion",
     "PromotionItem",
     "Provider",

@@ -146,6 +146,17 @@ class Product(models.Model):
         return label_of(self.name, self.brand, self.unit)
 
 
+class ForProducts(models.Model):
+    """Something that belongs to some products, to a whole section, or to both."""
+
+    products = models.ManyToManyField(Product, related_name="+", verbose_name=_("products"), blank=True)
+    section = models.CharField(_("the whole section"), max_length=100, blank=True)
+    sample = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        abstract = True
+
+
 class ProductChangeQuerySet(models.QuerySet["ProductChange"]):
     def ids_since(self, pk: int, *, also: list[int]) -> list[int]:
         """That one included."""

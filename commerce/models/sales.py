@@ -11,14 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from commerce import quantities
-from commerce.models.catalogue import Product, label_of
-from commerce.models.fields import optional_total_field, quantity_field, total_field
+from commerce.models.fields import optional_total_field, total_field
 from commerce.models.owed import Owed
 from commerce.models.terms import ANOTHER_WAY, PaymentMethod
-from commerce.pricing import PriceList
 from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer, Saving
-from commerce.quantities import Quantity
 from conversations import money
 from conversations.models import Business, Conversation
 from skills_app.tools import Topic
@@ -100,66 +96,6 @@ class Sale(models.Model):
         return {field.name: getattr(self, field.name) for field in Sale._meta.fields if field.name != "created_at"}
 
 
-class SoldLine(models.Model):
-    """A copy of the product as it was sold."""
-
-    product = models.ForeignKey(Product, models.SET_NULL, null=True, related_name="+")
-    sku = models.CharField(max_length=64)
-    name = models.CharField(max_length=200)
-    brand = models.CharField(max_length=100, blank=True)
-    section = models.CharField(max_length=100, blank=True)
-    unit = models.CharField(max_length=60, blank=True)
-    quantity: Quantity = quantity_field(None)
-    asked_quantity: Quantity | None = quantity_field(None, null=True)  # set once `quantity` is what the scale said
-    stored_prices = models.JSONField(default=dict)  # read them as `prices`
-    unit_price = total_field(_("price"))
-    own_price = models.BooleanField(default=False)  # staff set it, so no offer lowers it
-    total = total_field(_("total"))  # before offers
-    # Whether cancelling must return it. On a quote's line it is only what the first release left there.
-    took_stock = models.BooleanField(default=False)
-
-    class Meta:
-        abstract = True
-        default_permissions = ()
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.described("en")
-
-    @property
-    def prices(self) -> PriceList:
-        """This client's, when it was sold. The lines of some old sales have only their unit price."""
-        return PriceList.model_validate(self.stored_prices or {"usual": self.unit_price})
-
-    @prices.setter
-    def prices(self, prices: PriceList) -> None:
-        self.stored_prices = prices.model_dump(mode="json")
-
-    @property
-    def asked(self) -> Quantity:
-        return self.asked_quantity or self.quantity
-
-    @property
-    def measure(self) -> str:
-        return quantities.measure_of(self.unit)
-
-    @property
-    def label(self) -> str:
-        """Without a unit that is a measure, which goes beside the quantity."""
-        return label_of(self.name, self.brand, "" if self.measure else self.unit)
-
-    def how_much(self, locale: str) -> str:
-        return f"{quantities.show(self.quantity, locale)} {self.measure}".strip()
-
-    def described(self, locale: str) -> str:
-        """Such as "0,5 kg × Jamón cocido · Doña Rita"."""
-        return f"{self.how_much(locale)} × {self.label}"
-
-    def values(self) -> dict[str, object]:
-        """The fields that an order's line takes from a quote's."""
-        return {field.attname: getattr(self, field.attname) for field in SoldLine._meta.fields}
-
-
 class QuoteQuerySet(models.QuerySet["Quote"]):
     def current(self, conversation: Conversation) -> "Quote | None":
         """The one that this customer can still confirm."""
@@ -215,10 +151,6 @@ class Quote(Sale):
     def topic(self) -> Topic:
         """Of the messages that carry its summary."""
         return Topic(self.TOPIC, self.ref)
-
-
-class Line(SoldLine):
-    quote = models.ForeignKey(Quote, models.CASCADE, related_name="lines")
 
 
 class OrderQuerySet(models.QuerySet["Order"]):
@@ -285,21 +217,6 @@ class Order(Sale, Owed):
     def must_be_paid_in_person(self) -> bool:
         """Its discount is for paying at the counter or the door, so a link must not charge that price."""
         return self.payment_timing == PaymentMethod.Timing.ON_DELIVERY and self.payment_percent < 0
-
-
-class OrderLine(SoldLine):
-    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
-    # How much of it was ordered before its stock was tracked. That much is no part of the count made since.
-    uncounted: Quantity = quantity_field(None, least=0, default=0)
-
-    @property
-    def stock_held(self) -> Quantity:
-        return self.set_aside - self.uncounted if self.took_stock else 0
-
-    @property
-    def set_aside(self) -> Quantity:
-        """How much the line can be without taking any more from the stock."""
-        return self.uncounted if self.uncounted > self.quantity else self.quantity
 
 
 class OrderChange(models.Model):

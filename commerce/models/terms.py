@@ -193,13 +193,17 @@ class Promotion(ForCategories):
 
     class Kind(models.TextChoices):
         PERCENT = OfferKind.PERCENT.value, _("A percentage off")
-        MULTIBUY = OfferKind.MULTIBUY.value, _("Buy some, pay for fewer")
+        MULTIBUY = OfferKind.MULTIBUY.value, _("Buy some, and pay for fewer or a fixed price")
         BUNDLE = OfferKind.BUNDLE.value, _("A bundle at a fixed price")
 
     BY_KIND = ("percent", "from_quantity", "buy", "pay", "price", "section", "whole_order")
     # Of those fields, the ones that each kind must have, and the ones that it may have besides.
-    NEEDS = {"percent": ["percent"], "multibuy": ["buy", "pay"], "bundle": ["price"]}
-    ALLOWS = {"percent": ["from_quantity", "section", "whole_order"], "multibuy": ["section"], "bundle": []}
+    NEEDS = {"percent": ["percent"], "multibuy": ["buy"], "bundle": ["price"]}
+    ALLOWS = {
+        "percent": ["from_quantity", "section", "whole_order"],
+        "multibuy": ["pay", "price", "section"],
+        "bundle": [],
+    }
 
     name = models.CharField(_("name"), max_length=100, help_text=_("Customers see it beside what they save."))
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.PERCENT)
@@ -209,7 +213,7 @@ class Promotion(ForCategories):
     )
     buy = models.PositiveSmallIntegerField(_("buy"), null=True, blank=True, validators=[MinValueValidator(2)])
     pay = models.PositiveSmallIntegerField(_("pay for"), null=True, blank=True, validators=[MinValueValidator(1)])
-    price: Decimal | None = price_field(_("bundle's price"), null=True, blank=True)
+    price: Decimal | None = price_field(_("fixed price"), null=True, blank=True)
     section = models.CharField(_("on the whole section"), max_length=100, blank=True)
     whole_order = models.BooleanField(_("on the whole order"), default=False)
     starts = models.DateField(_("first day"), null=True, blank=True)
@@ -239,6 +243,8 @@ class Promotion(ForCategories):
                 problems[name] = _("This kind of offer needs it.")
             elif getattr(self, name) and not needed and name not in self.ALLOWS[self.kind]:
                 problems[name] = _("This kind of offer does not use it. Leave it empty.")
+        if self.kind == self.Kind.MULTIBUY and bool(self.pay) == bool(self.price):
+            problems["pay"] = _("Give either how many they pay for, or a fixed price.")
         if self.buy and self.pay and self.pay >= self.buy:
             problems["pay"] = _("It must be fewer than they take.")
         if self.starts and self.ends and self.ends < self.starts:

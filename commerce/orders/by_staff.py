@@ -59,10 +59,9 @@ def _made_with(key: str, request: Request, conversation: Conversation) -> Quote 
     earlier = conversation.quotes.filter(idempotency_key=key).first() if key else None
     if earlier is None:
         return None
-    difference = {line.sku.upper(): line.quantity for line in earlier.lines.all()}
+    difference = {line.key: line.quantity for line in earlier.lines.all()}
     for wanted in request.items:
-        sku = wanted.sku.strip().upper()
-        difference[sku] = difference.get(sku, 0) - wanted.quantity
+        difference[wanted.key] = difference.get(wanted.key, 0) - wanted.quantity
     if any(difference.values()):
         raise from_staff.ReplyRefused("key_reused", _("This was already sent, with other products. Start a new one."))
     return earlier

@@ -68,8 +68,8 @@ def record_new_discount(event: OrderRepriced) -> None:
 
 
 def _contents(sale: Quote | Order, lines: Sequence[SoldLine], business: Business) -> tuple[object, ...]:
-    """Two products may read the same, so the SKUs count too. So does whether a price is staff's own."""
-    own_prices = [(line.sku, line.own_price) for line in lines]
+    """Two lines may read the same, so their keys count too. So does whether a price is staff's own."""
+    own_prices = [(line.key, line.own_price) for line in lines]
     return summaries.for_staff(sale, business, lines), own_prices, sale.delivery_fee
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
-from commerce.models import Order, Product
+from commerce.models import OptionGroup, Order, Product
 from commerce.quantities import Quantity
 
 
@@ -61,6 +61,51 @@ class NotAStep(CannotQuote):
 
     def __str__(self) -> str:
         return _("%(product)s is sold in steps of %(step)s.") % {"product": self.label, "step": localize(self.step)}
+
+
+@dataclass
+class WrongOptions(CannotQuote):
+    product: Product  # these two are the line's
+    key: str
+
+
+@dataclass
+class ForeignOption(WrongOptions):
+    code: str
+
+    def __str__(self) -> str:
+        return _("%(product)s has no option “%(code)s”.") % {"product": self.product.label, "code": self.code}
+
+
+@dataclass
+class RepeatedOption(WrongOptions):
+    option: str  # its name
+
+    def __str__(self) -> str:
+        return _("%(product)s can have %(option)s only once.") % {"product": self.product.label, "option": self.option}
+
+
+@dataclass
+class WrongNumberOfPicks(WrongOptions):
+    group: OptionGroup
+    count: int
+
+    def __str__(self) -> str:
+        problem = _("%(product)s takes at most %(most)s from “%(group)s”, and has %(count)s.")
+        if self.count < self.group.least:
+            problem = _("%(product)s needs %(least)s from “%(group)s”, and has %(count)s.")
+        facts = {"product": self.product.label, "group": self.group.name, "count": self.count}
+        return problem % (facts | {"least": self.group.least, "most": self.group.limit})
+
+
+@dataclass
+class OptionRanOut(WrongOptions):
+    option: str  # its name
+    available: Quantity
+
+    def __str__(self) -> str:
+        facts = {"product": self.option, "stock": localize(self.available)}
+        return _("There is not that much of %(product)s: only %(stock)s.") % facts
 
 
 class NoDeliveryOptions(CannotQuote):

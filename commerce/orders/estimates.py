@@ -40,7 +40,7 @@ class Request:
     def like(cls, order: Order, *, by_staff: bool = False) -> Self:
         """A change to this order that changes nothing yet."""
         return cls(
-            items=[Wanted(line.sku, line.quantity) for line in order.lines.all()],
+            items=[Wanted.like(line) for line in order.lines.all()],
             delivery=order.delivery_code,
             delivery_fee=order.delivery_fee,
             address=order.address,
@@ -122,8 +122,8 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
 
 
 def _needs_no_new_price(request: Request, chosen: list[Chosen]) -> bool:
-    agreed = {line.sku for line in request.changes.lines.all()} if request.changes else set()
-    prices_are_fixed = all(one.line.sku in agreed or one.line.own_price for one in chosen)
+    agreed = {line.key for line in request.changes.lines.all()} if request.changes else set()
+    prices_are_fixed = all(one.line.key in agreed or one.line.own_price for one in chosen)
     return request.by_staff and request.keeps_delivery and prices_are_fixed
 
 

@@ -1,32 +1,32 @@
 """The same as last time, at today's prices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from commerce import quantities
 from commerce.models import Order, OrderLine, PaymentMethod
+from commerce.orders import errors
 from commerce.orders.estimates import Request
-from commerce.orders.items import Wanted
+from commerce.orders.items import Chooser, Wanted
 
 
 @dataclass(frozen=True)
 class Repeat:
     request: Request
-    left_out: list[OrderLine]  # no longer sold, or not in that quantity
+    left_out: list[OrderLine]  # no longer sold, or not in that quantity or with those options
 
 
 def of(order: Order) -> Repeat:
-    """Its products, delivery, address and way of paying. Its date, note and any special price were for that time."""
-    items = []
-    left_out = []
-    for line in order.lines.select_related("product"):
-        if wanted := _wanted_again(line):
-            items.append(wanted)
-        else:
-            left_out.append(line)
+    """Its lines, delivery, address and way of paying. Its date, its own note and any special price were for then."""
+    category_id = order.conversation.client.category_id
+    lines = list(order.lines.select_related("product"))
+    again = {line: wanted for line in lines if (wanted := _wanted_again(line))}
+    chooser = Chooser(category_id, order.currency, by_staff=False)
+    while line := _one_that_is_refused(again, chooser):
+        del again[line]
     method = PaymentMethod.objects.filter(code=order.payment_code).first()
-    may_pay_so = method is not None and method.is_for(order.conversation.client.category_id)
-    payment = order.payment_code if may_pay_so else ""
-    return Repeat(Request(items=items, delivery=order.delivery_code, address=order.address, payment=payment), left_out)
+    payment = order.payment_code if method and method.is_for(category_id) else ""
+    request = Request(items=list(again.values()), delivery=order.delivery_code, address=order.address, payment=payment)
+    return Repeat(request, [line for line in lines if line not in again])
 
 
 def _wanted_again(line: OrderLine) -> Wanted | None:
@@ -35,6 +35,14 @@ def _wanted_again(line: OrderLine) -> Wanted | None:
         return None
     # What they asked for, and not what the scale said. Staff may have entered it between two steps.
     quantity = quantities.exact(round(line.asked / product.step) * product.step)
-    if quantity < product.minimum or (product.stock is not None and quantity > product.stock):
-        return None
-    return Wanted(product.sku, quantity)
+    return replace(Wanted.like(line), sku=product.sku, quantity=quantity)
+
+
+def _one_that_is_refused(again: dict[OrderLine, Wanted], chooser: Chooser) -> OrderLine | None:
+    try:
+        chooser.choose(list(again.values()))
+    except errors.WrongOptions as refusal:
+        return [line for line, wanted in again.items() if wanted.key == refusal.key][-1]
+    except errors.QuantityNotSold as refusal:
+        return [line for line in again if line.product == refusal.product][-1]
+    return None

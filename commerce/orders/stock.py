@@ -1,13 +1,13 @@
-"""The stock that an order holds."""
+"""The stock that an order holds: that of its lines, and of the products that their options stand for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import F
 
 from commerce.models import OrderLine, Product
+from commerce.models.lines import Holding
 from commerce.orders.errors import OutOfStock
-from commerce.quantities import Quantity
 
 
 def exchange(old: Sequence[OrderLine], new: Sequence[OrderLine], *, sandbox: bool) -> None:
@@ -15,38 +15,53 @@ def exchange(old: Sequence[OrderLine], new: Sequence[OrderLine], *, sandbox: boo
 
     Products are locked in the order of their ids everywhere, so that two orders cannot deadlock.
     """
-    ids = [line.product_id for line in [*old, *new] if line.product_id]
+    needs = [line.needs for line in new]
+    before = by_product(holding for line in old for holding in line.holdings)
+    after = by_product(need for of_a_line in needs for need in of_a_line)
+    ids = sorted(pk for pk in {*before, *after} if pk)
     locked = {one.pk: one for one in Product.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")}
-    by_sku = {line.sku.upper(): line for line in old}
-    taken: dict[int, Quantity] = defaultdict(int)
-    for line in new:
-        product = locked.get(line.product_id or 0)
-        earlier = by_sku.get(line.sku.upper())
-        if earlier is None and (product is None or not product.active):  # it went off sale since the quote
-            raise OutOfStock(line.name)
-        if product is None or product.stock is None:
-            line.took_stock = False
-        elif sandbox:  # a test order takes nothing, but must be refused like a real one
-            line.took_stock = False
-            if line.quantity - (earlier.quantity if earlier else 0) > product.stock:
-                raise OutOfStock(line.name)
-        else:
-            line.took_stock = True
-            if earlier:
-                line.uncounted = earlier.uncounted if earlier.took_stock else earlier.quantity
-            taken[product.pk] += line.stock_held
-    for line in old:
-        if line.product_id:
-            taken[line.product_id] -= line.stock_held
-
-    for pk, quantity in taken.items():
+    old_skus = {line.sku.upper() for line in old}
+    if deleted := next((line for line in new if not line.product_id and line.sku.upper() not in old_skus), None):
+        raise OutOfStock(deleted.name)
+    for pk in ids:
         product = locked.get(pk)
-        if product is None or product.stock is None or not quantity:
-            continue
-        if quantity > product.stock:
-            raise OutOfStock(product.name)
-        Product.objects.filter(pk=pk).update(stock=F("stock") - quantity)
+        if not before[pk] and (product is None or not product.active):  # it went off sale since the quote
+            raise OutOfStock(after[pk][0].name)
+        if product and product.stock is not None:
+            _take(product, before[pk], after[pk], sandbox=sandbox)
+    for line, holdings in zip(new, needs, strict=True):
+        line.holdings = holdings
 
 
 def give_back(lines: Sequence[OrderLine]) -> None:
     exchange(lines, [], sandbox=False)
+
+
+def by_product(holdings: Iterable[Holding]) -> dict[int | None, list[Holding]]:
+    """By the product's id. One that has none gives an empty list."""
+    found = defaultdict(list)
+    for holding in holdings:
+        found[holding.product_id].append(holding)
+    return found
+
+
+def _take(product: Product, before: list[Holding], after: list[Holding], *, sandbox: bool) -> None:
+    """For a product whose stock is tracked. A test order takes nothing, but must be refused like a real one."""
+    if sandbox:
+        more = sum(one.quantity for one in after) - sum(one.quantity for one in before)
+    else:
+        _mark_as_taken(after, before)
+        more = sum(one.held for one in after) - sum(one.held for one in before)
+    if more > (product.stock or 0):
+        raise OutOfStock(product.name)
+    if more and not sandbox:
+        Product.objects.filter(pk=product.pk).update(stock=F("stock") - more)
+
+
+def _mark_as_taken(after: list[Holding], before: list[Holding]) -> None:
+    """What was never counted is shared among them. The last keeps any that is over, in case it grows again."""
+    uncounted = sum(one.uncounted if one.took_stock else one.quantity for one in before)
+    for holding in after:
+        holding.took_stock = True
+        holding.uncounted = uncounted if holding is after[-1] else min(uncounted, holding.quantity)
+        uncounted -= holding.uncounted

@@ -20,7 +20,7 @@ CONFIRMATION = Topic(Quote.TOPIC, "confirmed")
 def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
     """The items, each saving, how it is paid and delivered, and last the total. `lines` are for an unsaved quote."""
     sale = quote
-    parts = [_item(sale, line, business) for line in (sale.lines.all() if lines is None else lines)]
+    parts = [text for line in (sale.lines.all() if lines is None else lines) for text in _item(sale, line, business)]
     parts += [f"🏷️ {saving.name}: -{sale.money(saving.amount, business)}" for saving in sale.savings]
     if sale.payment_name:
         parts.append(business.say("quote_payment", payment=_payment(sale, business)))
@@ -118,9 +118,9 @@ def _buttons(quote: Quote, business: Business) -> list[Option]:
     return [confirm, {"id": change_id(quote), "title": business.say("quote_change")}]
 
 
-def _item(sale: Quote | Order, line: SoldLine, business: Business) -> str:
+def _item(sale: Quote | Order, line: SoldLine, business: Business) -> list[str]:
     each = join_filled("/", [sale.money(line.unit_price, business), line.measure])
-    return f"• {line.described(business.locale)} ({each}): {sale.money(line.total, business)}"
+    return [f"• {line.described(business.locale)} ({each}): {sale.money(line.total, business)}", *line.details]
 
 
 def _payment(sale: Quote | Order, business: Business) -> str:

@@ -1,13 +1,15 @@
 """Prices a basket. The tools, admin and the API all come here."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from pydantic import BaseModel
 
-from commerce.pricing import best_offers
+from commerce.pricing import best_offers, picks
 from commerce.pricing.offers import Goods, Offer, Saving
+from commerce.pricing.picks import Pick
 from commerce.quantities import Quantity
 from conversations.money import rounded
 
@@ -34,6 +36,7 @@ class Item:
     section: str = ""
     takes_offers: bool = True
     asked: Quantity | None = None  # what the customer asked for, when `quantity` is what the scale said
+    picked: Sequence[Pick] = ()
 
     @property
     def as_asked(self) -> Quantity:
@@ -80,7 +83,7 @@ def price(
     payment_percent: Decimal = ZERO,
     delivery: DeliveryTerms = DeliveryTerms(),
 ) -> Priced:
-    """Lines, less offers, then the payment method's percentage of that, plus delivery. Each SKU comes once.
+    """Lines, less offers, then the payment method's percentage of that, plus delivery.
 
     Every part is rounded once, and the total is the sum of the rounded parts. A delivery's minimum and its free
     threshold are measured on the goods after offers. Delivery is also free if the weights asked for made it so.
@@ -106,19 +109,22 @@ def _goods(
     items: Sequence[Item], offers: Sequence[Offer], currency: str
 ) -> tuple[list[PricedLine], list[Saving], Decimal]:
     """The lines, what the offers save, and what is left to pay for the goods."""
-    lines = [_line(item, currency) for item in items]
+    in_all: dict[str, Quantity] = defaultdict(int)  # a product's lines count together towards its volume prices
+    for item in items:
+        in_all[item.sku.upper()] += item.counts_as
+    lines = [_line(item, in_all[item.sku.upper()], currency) for item in items]
     on_offer = [
-        Goods(item.sku.upper(), item.section, item.counts_as, line.total)
-        for item, line in zip(items, lines, strict=True)
+        Goods(place, item.sku.upper(), item.section, item.counts_as, line.total, picks.extras(item.picked))
+        for place, (item, line) in enumerate(zip(items, lines, strict=True))
         if item.takes_offers
     ]
     savings = _rounded_savings(on_offer, offers, currency)
     return lines, savings, sum((line.total for line in lines), ZERO) - sum(saving.amount for saving in savings)
 
 
-def _line(item: Item, currency: str) -> PricedLine:
+def _line(item: Item, in_all: Quantity, currency: str) -> PricedLine:
     """From the unit price as the customer is shown it, so that they can check the line."""
-    unit_price = rounded(item.prices.at(item.counts_as), currency)
+    unit_price = rounded(picks.unit_price(item.prices.at(in_all), item.picked), currency)
     return PricedLine(unit_price, rounded(unit_price * item.quantity, currency))
 
 

@@ -1,11 +1,12 @@
 """Shares a basket's units among the offers so that the customer saves most. No unit gets two.
 
-A percentage takes single units, so each product simply gets its best one. Multibuys and bundles take units in
-groups. A group is worth forming only for its gain: what it saves beyond the percentages that its units would lose.
+A percentage takes single units, so each line simply gets its best one. Multibuys and bundles take units in groups,
+and leave what their options add to be paid. A group is worth forming only for its gain: what it saves beyond the
+percentages that its units would lose.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -18,7 +19,7 @@ MOST_RIVALS_COMPARED = 3
 # Of the times that an offer could be used, only this many of the fewest and of the most are tried.
 COUNTS_TRIED = 6
 ZERO = Decimal(0)
-Units = dict[str, Quantity]  # by SKU
+Units = dict[int, Quantity]  # by the place of their line
 
 
 class Groups(NamedTuple):
@@ -36,36 +37,36 @@ def savings(goods: Sequence[Goods], offers: Sequence[Offer]) -> list[Saving]:
     # Numbered afresh, because a corrected order may have an offer both as it was agreed and as it is now.
     offers = [replace(offer, id=number) for number, offer in enumerate(sorted(offers, key=lambda offer: offer.id))]
     basket = _Basket(goods, offers)
-    everything = {one.sku: one.quantity for one in goods}
+    everything = {one.place: one.quantity for one in goods}
     chosen = basket.best([offer for offer in offers if offer.kind != Kind.PERCENT], everything)
 
     saved: dict[int, Decimal] = defaultdict(Decimal)
     for groups in chosen:
         saved[groups.offer.id] += groups.saving * groups.times
     left = _without(everything, chosen)
-    for sku, offer in basket.percentages.items():
-        saved[offer.id] += basket.goods[sku].total * left[sku] / everything[sku] * offer.percent / 100
+    for line, offer in basket.percentages.items():
+        saved[offer.id] += basket.goods[line].total * left[line] / everything[line] * offer.percent / 100
     return [Saving(offer.name, saved[offer.id]) for offer in offers if saved[offer.id]]
 
 
 class _Basket:
     def __init__(self, goods: Sequence[Goods], offers: Sequence[Offer]) -> None:
-        dearest_first = sorted(goods, key=lambda one: (-one.unit_price, one.sku))
-        self.goods = {one.sku: one for one in dearest_first}
+        dearest_first = sorted(goods, key=lambda one: (-one.price_without_extras, one.sku))
+        self.goods = {one.place: one for one in dearest_first}
         self.covered = {
-            offer.id: [one.sku for one in dearest_first if offer.covers(one.sku, one.section)] for offer in offers
+            offer.id: [one.place for one in dearest_first if offer.covers(one.sku, one.section)] for offer in offers
         }
         self.percentages = self._best_percentages([offer for offer in offers if offer.kind == Kind.PERCENT])
 
-    def _best_percentages(self, offers: list[Offer]) -> dict[str, Offer]:
-        best: dict[str, Offer] = {}
+    def _best_percentages(self, offers: list[Offer]) -> dict[int, Offer]:
+        best: dict[int, Offer] = {}
         for offer in offers:
-            skus = self.covered[offer.id]
-            if sum(self.goods[sku].quantity for sku in skus) < offer.from_quantity:
+            lines = self.covered[offer.id]
+            if sum(self.goods[line].quantity for line in lines) < offer.from_quantity:
                 continue
-            for sku in skus:
-                if sku not in best or offer.percent > best[sku].percent:
-                    best[sku] = offer
+            for line in lines:
+                if line not in best or offer.percent > best[line].percent:
+                    best[line] = offer
         return best
 
     def best(self, offers: list[Offer], left: Units) -> list[Groups]:
@@ -94,8 +95,8 @@ class _Basket:
         """Offers that share a product, directly or through another offer, must be chosen together."""
         found: list[list[Offer]] = []
         for offer in offers:
-            skus = set(self.covered[offer.id])
-            joined = [rivals for rivals in found if any(skus.intersection(self.covered[one.id]) for one in rivals)]
+            lines = set(self.covered[offer.id])
+            joined = [rivals for rivals in found if any(lines.intersection(self.covered[one.id]) for one in rivals)]
             found = [rivals for rivals in found if rivals not in joined]
             found.append([*(one for rivals in joined for one in rivals), offer])
         return found
@@ -105,45 +106,59 @@ class _Basket:
         return self._bundles(offer, left) if offer.kind == Kind.BUNDLE else self._multibuys(offer, left)
 
     def _bundles(self, offer: Offer, left: Units) -> list[Groups]:
-        times = min((int(left.get(sku, 0) // needed) for sku, needed in offer.skus.items()), default=0)
-        if not times or not offer.skus.keys() <= set(self.covered[offer.id]):
-            return []
-        groups = self._valued(offer, times, offer.skus, self._worth(offer.skus) - offer.price)
-        return [groups] if groups.gain > 0 else []
+        found = []
+        while units := self._dearest_bundle(offer, left):
+            times = min(int(left[line] // count) for line, count in units.items())
+            groups = self._valued(offer, times, units, self._worth(units) - offer.price)
+            if groups.gain <= 0:
+                break
+            found.append(groups)
+            left = _without(left, [groups])
+        return found
+
+    def _dearest_bundle(self, offer: Offer, left: Units) -> Units:
+        """It is empty if a part is missing. One product may be on several lines, with different options."""
+        units: Units = {}
+        for sku, needed in offer.skus.items():
+            of_that_product = {line: left[line] for line in self.covered[offer.id] if self.goods[line].sku == sku}
+            if sum(of_that_product.values()) < needed:
+                return {}
+            units |= _first(of_that_product, needed)
+        return units
 
     def _multibuys(self, offer: Offer, left: Units) -> list[Groups]:
         """Filling groups from the dearest unit down makes the free ones as dear as they can be."""
-        whole = {sku: int(left[sku]) for sku in self.covered[offer.id]}
+        whole: Units = {line: int(left[line]) for line in self.covered[offer.id]}
         found = []
         while sum(whole.values()) >= offer.buy:
             units = _first(whole, offer.buy)
-            times = min(whole[sku] // count for sku, count in units.items())
-            groups = self._valued(offer, times, units, self._worth(units) - self._worth(_first(units, offer.pay)))
+            times = min(int(whole[line] // count) for line, count in units.items())
+            to_pay = offer.price or self._worth(_first(units, offer.pay))
+            groups = self._valued(offer, times, units, self._worth(units) - to_pay)
             if groups.gain > 0:
                 found.append(groups)
-                for sku, count in units.items():
-                    whole[sku] -= count * times
+                whole = _without(whole, [groups])
             else:  # the dearest of them is better off with its percentage
                 del whole[next(iter(units))]
         return found
 
-    def _valued(self, offer: Offer, times: int, units: Mapping[str, Quantity], saving: Decimal) -> Groups:
+    def _valued(self, offer: Offer, times: int, units: Units, saving: Decimal) -> Groups:
         lost = ZERO
-        for sku, count in units.items():
-            if sku in self.percentages:
-                lost += self.goods[sku].unit_price * count * self.percentages[sku].percent / 100
-        return Groups(offer, times, dict(units), saving, gain=saving - lost)
+        for line, count in units.items():
+            if line in self.percentages:
+                lost += self.goods[line].unit_price * count * self.percentages[line].percent / 100
+        return Groups(offer, times, units, saving, gain=saving - lost)
 
-    def _worth(self, units: Mapping[str, Quantity]) -> Decimal:
-        return sum((self.goods[sku].unit_price * count for sku, count in units.items()), ZERO)
+    def _worth(self, units: Units) -> Decimal:
+        return sum((self.goods[line].price_without_extras * count for line, count in units.items()), ZERO)
 
 
-def _first(units: dict[str, int], wanted: int) -> dict[str, int]:
+def _first(units: Units, wanted: Quantity) -> Units:
     taken = {}
-    for sku, count in units.items():
+    for line, count in units.items():
         if count and wanted:
-            taken[sku] = min(count, wanted)
-            wanted -= taken[sku]
+            taken[line] = count if count < wanted else wanted
+            wanted -= taken[line]
     return taken
 
 
@@ -167,6 +182,6 @@ def _gain(plan: list[Groups]) -> Decimal:
 def _without(units: Units, plan: list[Groups]) -> Units:
     left = dict(units)
     for groups in plan:
-        for sku, count in groups.units.items():
-            left[sku] -= count * groups.times
+        for line, count in groups.units.items():
+            left[line] -= count * groups.times
     return left

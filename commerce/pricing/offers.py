@@ -15,21 +15,27 @@ StoredQuantity = Annotated[Quantity, AfterValidator(exact)]
 
 class Kind(StrEnum):
     PERCENT = "percent"
-    MULTIBUY = "multibuy"  # of every `buy` whole units, mixed or not, the cheapest are free and `pay` are charged
+    MULTIBUY = "multibuy"  # every `buy` whole units, mixed or not, cost `price`, or else what their `pay` dearest do
     BUNDLE = "bundle"
 
 
 class Goods(NamedTuple):
     """One line of a basket."""
 
+    place: int  # in the basket
     sku: str  # in capitals
     section: str
     quantity: Quantity
     total: Decimal
+    extras: Decimal  # what its options add to the price of a unit
 
     @property
     def unit_price(self) -> Decimal:
         return self.total / self.quantity
+
+    @property
+    def price_without_extras(self) -> Decimal:
+        return self.unit_price - self.extras
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ SECTIONS = [
         [
             _list_of("commerce.Order", "shopping_bag", needs_goods=True),
             _list_of("commerce.Product", "inventory_2"),
+            _list_of("commerce.OptionGroup", "tune", needs_goods=True),
             _list_of("commerce.Promotion", "percent", needs_goods=True),
             _list_of("commerce.Quote", "request_quote", needs_goods=True),
             _list_of("commerce.Charge", "receipt_long"),

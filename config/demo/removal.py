@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Model, QuerySet
 from django.utils.text import capfirst
 
-from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, PromotionItem
+from commerce.models import DeliveryOption, OptionGroup, PaymentMethod, Product, ProductOption, Promotion, PromotionItem
 from conversations.models import Client, ClientCategory, FixedReply, Job, MenuItem, Scenario, Ticket, TicketKind
 from escalations.models import SavedReply
 from knowledge.models import Document, SynonymGroup
@@ -59,10 +59,12 @@ class Setting:
 def rows(*, synonyms: list[str], category_ids: list[int]) -> list[Rows]:
     """In the order in which they can be deleted. The arguments are the sample's own.
 
-    A product in one of the owner's offers stays, or a bundle would be sold at its price with a part missing.
+    A product in one of the owner's offers stays, or a bundle would be sold at its price with a part missing. So
+    does one that an option of theirs stands for.
     """
     in_own_offers = PromotionItem.objects.filter(promotion__sample=False).values("product")
-    products = Product.objects.filter(sample=True).exclude(pk__in=in_own_offers)
+    in_own_options = ProductOption.objects.filter(group__sample=False).exclude(product=None).values("product")
+    products = Product.objects.filter(sample=True).exclude(pk__in=in_own_offers).exclude(pk__in=in_own_options)
     own_products = Product.objects.exclude(pk__in=products)
     unused_categories = (
         ClientCategory.objects.filter(pk__in=category_ids)
@@ -75,6 +77,7 @@ def rows(*, synonyms: list[str], category_ids: list[int]) -> list[Rows]:
     return [
         Rows(Document.objects.filter(sample=True)),
         Rows(Promotion.objects.filter(sample=True)),
+        Rows(OptionGroup.objects.filter(sample=True)),
         Rows(products),
         *(Rows(model._default_manager.filter(sample=True)) for model in plain_models),
         Rows(TicketKind.objects.filter(sample=True).exclude(code__in=real_tickets.values("kind"))),

@@ -1,4 +1,4 @@
-"""Loads a business from a folder of data. The demo has two, in SAMPLES. docs/going-live.md gives the format."""
+"""Loads a business from a folder of data. The demo's are in SAMPLES. docs/going-live.md gives the format."""
 
 import functools
 import json
@@ -10,9 +10,10 @@ import yaml
 from django.db import transaction
 from django.db.models import Model
 
-from commerce.api import terms
+from commerce.api import options, terms
+from commerce.catalogue import option_editing
 from commerce.importing import running
-from commerce.models import DeliveryOption, PaymentMethod, Product, Promotion, Shop
+from commerce.models import DeliveryOption, OptionGroup, PaymentMethod, Product, Promotion, Shop
 from common import transactions
 from common.reading.files import UnreadableFile, decode
 from config.demo import removal, sample_history
@@ -22,7 +23,8 @@ from escalations.models import SavedReply
 from knowledge import documents, index
 from knowledge.models import Document, SynonymGroup
 
-SAMPLES = {"grocer": Path(__file__).parents[1] / "sample", "support": Path(__file__).parents[1] / "sample-support"}
+_CONFIG = Path(__file__).parents[1]
+SAMPLES = {"grocer": _CONFIG / "sample", "pizzeria": _CONFIG / "sample-pizzeria", "support": _CONFIG / "sample-support"}
 USUAL_SAMPLE = "grocer"
 MARKER = "sample"
 # The lists in business.yaml, with the field that identifies a row.
@@ -39,6 +41,7 @@ TERMS: dict[str, tuple[type[Model], str, type[terms.OwnersSerializer]]] = {
     "delivery": (DeliveryOption, "code", terms.DeliveryOptionSerializer),
     "payment_methods": (PaymentMethod, "code", terms.PaymentMethodSerializer),
     "promotions": (Promotion, "name", terms.PromotionSerializer),
+    "option_groups": (OptionGroup, "name", options.OptionGroupSerializer),
 }
 SINGLES: dict[str, type[Business] | type[Shop]] = {"business": Business, "shop": Shop}
 
@@ -83,7 +86,7 @@ def load(folder: Path, *, sample: bool = False) -> None:
         already_there = list(Product.objects.values_list("pk", flat=True))
         _import("products", path)
         Product.objects.exclude(pk__in=already_there).update(sample=sample)
-    for kind in ("clients", "charges"):
+    for kind in ("options", "clients", "charges"):
         for path in folder.glob(f"{kind}.*"):
             _import(kind, path)
     for name in TERMS:
@@ -101,7 +104,11 @@ def _save_terms(name: str, fields: dict[str, Any], *, sample: bool) -> None:
     model, key, serializer_class = TERMS[name]
     if isinstance(minutes := fields.get("cutoff"), int):  # YAML reads 17:00 as a number in base 60
         fields = {**fields, "cutoff": f"{minutes // 60}:{minutes % 60:02}" if minutes > 24 else f"{minutes}:00"}
-    row = model._default_manager.filter(**{key: fields.get(key)}).first()
+    rows: Any = model._default_manager.filter(**{key: fields.get(key)})
+    row = rows.first()
+    if model is OptionGroup:
+        skus = map(str, fields.get("skus") or [])
+        row = option_editing.known(rows, str(fields.get(key)), skus, str(fields.get("section", "")))
     serializer = serializer_class(row, data=fields, partial=row is not None)
     if not serializer.is_valid():
         said = [f"{field}: {json.dumps(why, ensure_ascii=False)}" for field, why in serializer.errors.items()]

@@ -62,6 +62,7 @@ GRANTS = [
     Grant("editors_ticket_kinds", "Editors", _all_of("ticketkind")),
     Grant("agents_notify", "Agents", ("view_notification", "add_notification", "change_notification")),
     Grant("agents_charges", "Agents", ("view_charge", "add_charge", "change_charge")),
+    Grant("editors_options", "Editors", _all_of("optiongroup", "productoption")),
 ]
 
 

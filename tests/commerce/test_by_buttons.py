@@ -7,6 +7,7 @@ import pytest
 from commerce.models import Order, PaymentMethod, Product, Quote
 from conversations.models import Client
 from knowledge import documents
+from tests.buyers import tap, titles
 
 
 @pytest.fixture(autouse=True)
@@ -14,17 +15,6 @@ def no_model(settings, buyer, claude):
     settings.AGENT_BACKEND = "menu"
     yield
     assert claude.seen == []
-
-
-def titles(buyer):
-    return [title for _id, title in buyer.received[-1].options]
-
-
-def tap(buyer, *wanted):
-    for title in wanted:
-        place = next(place for place, shown in enumerate(titles(buyer)) if title in shown)
-        heard = buyer.tap(buyer.received[-1], place)
-    return heard
 
 
 def lines(sale):

@@ -122,7 +122,7 @@ class RowReader:
         row = entry.row
         for field in (field for field in LONGEST if field in row.cells):
             with self._reading(row, field):
-                entry.fields[field] = _words(field, one_line(row.text(field)))
+                entry.fields[field] = checked_text(field, one_line(row.text(field)))
         if "description" in row.cells:
             entry.fields["description"] = _without_markup(row.text("description"))[:LONGEST_DESCRIPTION]
         # Neither of these is worth refusing a price list for.
@@ -192,7 +192,7 @@ class RowReader:
         said = fold(row.text("stock"))
         is_a_word = not re.search(r"\d", said)
         with self._reading(row, "in_stock"):
-            there_is_none = _is_given(row, "in_stock") and not _yes_or_no(row.text("in_stock"))
+            there_is_none = _is_given(row, "in_stock") and not yes_or_no(row.text("in_stock"))
         if there_is_none or (is_a_word and said in WORDS["no"]):
             return 0
         if "tracked" in row.cells and not row.text("tracked"):
@@ -213,9 +213,9 @@ class RowReader:
                 if not row.text(column):
                     is_shown = True
                 elif column == "archived":
-                    is_shown = not _yes_or_no(row.text(column))
+                    is_shown = not yes_or_no(row.text(column))
                 else:
-                    is_shown = _yes_or_no(row.text(column))
+                    is_shown = yes_or_no(row.text(column))
             entry.fields["active"] = entry.fields.get("active", True) and is_shown
 
     def _number(self, cell: Cell) -> Decimal:
@@ -250,7 +250,7 @@ def _is_given(row: Row, column: str) -> bool:
     return row.text(column) not in WORDS["not_given"]
 
 
-def _words(field: str, text: str) -> str:
+def checked_text(field: str, text: str) -> str:
     if len(text) > LONGEST[field]:
         raise BadCell(_("It is longer than %(most)s characters.") % {"most": LONGEST[field]})
     if field == "sku" and MANGLED_CODE.fullmatch(text):
@@ -275,7 +275,7 @@ def _day(written: str) -> date | None:
         raise BadCell(_("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": written}) from None
 
 
-def _yes_or_no(text: str) -> bool:
+def yes_or_no(text: str) -> bool:
     said = fold(text).strip(" .")
     if said not in WORDS["yes"] + WORDS["no"]:
         raise BadCell(_("Write yes or no."))

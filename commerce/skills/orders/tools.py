@@ -3,20 +3,19 @@
 import contextlib
 import dataclasses
 from collections.abc import Iterator
-from datetime import date, timedelta
-from decimal import Decimal
+from datetime import timedelta
 
 from django.utils import timezone
 
-from commerce import goods, quantities
+from commerce import goods
 from commerce.by_buttons import answers, state, steps, their_orders, typed
 from commerce.catalogue_tools import (
     search_products,  # noqa: F401
     send_price_list,  # noqa: F401
     send_product_photo,  # noqa: F401
 )
-from commerce.for_model import confirming, facts, products, results, seen, terms
-from commerce.models import MOST_UNITS, Order, Quote
+from commerce.for_model import arguments, confirming, facts, products, refusals, results, seen, terms
+from commerce.models import Order, Quote
 from commerce.orders import (
     changes,
     credit,
@@ -30,7 +29,6 @@ from commerce.orders import (
 )
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Request
-from commerce.orders.items import Wanted
 from common.text import join_filled, plain
 from conversations import options
 from conversations.context import TurnContext
@@ -45,27 +43,6 @@ MOST_ORDERS = 30
 MOST_ORDERS_IN_THE_PROMPT = 3
 LISTED_FOR = timedelta(days=30)
 SUMMARY_GOES_OUT = {"note": "The summary goes out with this turn. Do not repeat it."}
-ITEM = {
-    "type": "object",
-    "properties": {
-        "sku": text_parameter("From search_products.", 64),
-        "quantity": {
-            "type": "number",
-            "exclusiveMinimum": 0,
-            "maximum": MOST_UNITS,
-            "description": "In the product's own unit: 0.3 is 300 g of one that is sold by the kg.",
-        },
-        "spend": {
-            "type": "number",
-            "exclusiveMinimum": 0,
-            "maximum": 10**10,
-            "description": "In place of `quantity`, when they ask for so much money's worth of it.",
-        },
-    },
-    "required": ["sku"],
-    "additionalProperties": False,
-}
-ITEMS = {"type": "array", "items": ITEM, "minItems": 1, "maxItems": 50}
 PAYMENT = text_parameter("The code of a payment method, if the customer named one.", 100, nullable=True)
 AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
@@ -88,23 +65,27 @@ def answer_from_settings(ctx: TurnContext, topic: str) -> Json:
 
 
 @skill_tool(
-    {"items": ITEMS, "delivery": text_parameter("A delivery option's code.", 100, nullable=True), "payment": PAYMENT},
+    {
+        "items": arguments.ITEMS,
+        "delivery": text_parameter("A delivery option's code.", 100, nullable=True),
+        "payment": PAYMENT,
+    },
     per_minute=60,
 )
 def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None, payment: str | None = None) -> Json:
     """Works out totals, savings, unit prices and what is missing for a minimum or free delivery, exactly as a quote
     would. It stores and sends nothing. Use it for any figure that you would otherwise calculate."""
-    request = Request(items=_wanted(items), delivery=delivery or "", payment=payment or "")
+    request = Request(items=arguments.wanted(items), delivery=delivery or "", payment=payment or "")
     seen.keep_basket(ctx, request)
     try:
         return results.estimate(ctx, estimates.estimate(ctx.client, request, ctx.business))
     except CannotQuote as error:
-        raise results.refusal(error) from None
+        raise refusals.of(ctx, error) from None
 
 
 @skill_tool(
     {
-        "items": ITEMS,
+        "items": arguments.ITEMS,
         "delivery": text_parameter("The code of the delivery option that the customer chose.", 100),
         "address": text_parameter("Where to deliver, if that option needs it.", 300, nullable=True),
         "payment": PAYMENT,
@@ -138,12 +119,12 @@ def quote_order(
     earlier quote, even if it is refused. Then wait for their answer."""
     conversation = ctx.lock()
     with _ending_the_open_quote_if_refused(conversation):
-        request = Request(items=_wanted(items), delivery=delivery)
+        request = Request(items=arguments.wanted(items), delivery=delivery)
         if amends is not None:
             request = Request.like(_order(conversation, amends)).but(items=request.items, delivery=delivery)
             if not request.keeps_delivery:
                 request = request.but(day=None, slot="")
-        given: Json = {"address": address, "payment": payment, "day": _day(date), "slot": slot, "note": note}
+        given: Json = {"address": address, "payment": payment, "day": arguments.day(date), "slot": slot, "note": note}
         quote = _quote(
             ctx, conversation, request.but(**{name: value for name, value in given.items() if value is not None})
         )
@@ -287,8 +268,8 @@ def context(ctx: TurnContext) -> str:
 
 
 def intercept(ctx: TurnContext) -> Call | None:
-    """A number typed in answer to a step of ordering by buttons needs no model."""
-    return typed.number_for_last_step(ctx)
+    """A number or a note typed in answer to a step of ordering by buttons needs no model."""
+    return typed.answer_to_a_question(ctx)
 
 
 def without_model(ctx: TurnContext) -> Call | None:
@@ -334,25 +315,7 @@ def _quote(ctx: TurnContext, conversation: Conversation, request: Request) -> Qu
         return quotes.create(conversation, request, ctx.business)
     except CannotQuote as error:
         seen.keep_basket(ctx, request)
-        raise results.refusal_with_amounts(ctx.business, error) from None
-
-
-def _wanted(items: list[Json]) -> list[Wanted]:
-    if any(("quantity" in item) == ("spend" in item) for item in items):
-        raise ToolError(ErrorType.BAD_ARGUMENTS, "Give each item either `quantity` or `spend`.")
-    return [
-        Wanted(item["sku"], quantities.exact(item["quantity"]))
-        if "quantity" in item
-        else Wanted(item["sku"], amount=Decimal(str(item["spend"])))
-        for item in items
-    ]
-
-
-def _day(written: str | None) -> date | None:
-    try:
-        return date.fromisoformat(written) if written else None
-    except ValueError:
-        raise ToolError(ErrorType.BAD_ARGUMENTS, "Write the date as YYYY-MM-DD.") from None
+        raise refusals.of(ctx, error) from None
 
 
 def _order(conversation: Conversation, ref: int) -> Order:

@@ -25,7 +25,7 @@ class Command(BaseCommand):
             nargs="?",
             const=sample_data.USUAL_SAMPLE,
             choices=list(sample_data.SAMPLES),
-            help="load a sample business, once: a grocer in Spanish, or a support desk in English",
+            help="load a sample business, once: a grocer or a pizzeria in Spanish, or a support desk in English",
         )
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)

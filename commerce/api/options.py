@@ -1,0 +1,55 @@
+"""Option groups. load_business reads its files with these serializers too."""
+
+import copy
+from typing import Any
+
+from rest_framework import viewsets
+
+from commerce.api.fields import ProductsField, SkuField, with_values
+from commerce.api.terms import OwnersSerializer
+from commerce.catalogue.option_editing import WholeGroup
+from commerce.models import OptionGroup, ProductOption
+from commerce.models.options import MOST_OPTIONS
+from common.serializers import Record
+
+
+class OptionSerializer(Record[ProductOption]):
+    sku = SkuField(source="product", required=False, allow_null=True, help_text="Of the product that it stands for.")
+
+    class Meta:
+        model = ProductOption
+        fields = ["code", "name", "price", "sku"]
+
+    def validate(self, values: dict[str, Any]) -> Any:
+        return with_values(ProductOption(), values)
+
+
+class OptionGroupSerializer(OwnersSerializer):
+    skus = ProductsField(source="products", required=False)
+    options = OptionSerializer(many=True, max_length=MOST_OPTIONS)  # type: ignore[call-arg]
+
+    class Meta:
+        model = OptionGroup
+        fields = ["id", "name", "skus", "section", "least", "most", "repeats", "free", "pricing", "options"]
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        """`skus` and `options`, when given, replace them all."""
+        group: OptionGroup = copy.copy(self.instance or OptionGroup())
+        products = values.pop("products") if "products" in values else list(group.products.all() if group.pk else [])
+        options = values.pop("options") if "options" in values else list(group.options.all())
+        for name, value in values.items():
+            setattr(group, name, value)
+        whole = WholeGroup(group, products, options)
+        whole.check()
+        return {"whole": whole}
+
+    def save(self, *, sample: bool = False, **values: Any) -> OptionGroup:
+        whole: WholeGroup = self.validated_data["whole"]
+        whole.group.sample = sample
+        self.instance = OptionGroups.queryset.get(pk=whole.save().pk)
+        return whole.group
+
+
+class OptionGroups(viewsets.ModelViewSet[OptionGroup]):
+    queryset = OptionGroup.objects.prefetch_related("products", "options__product").order_by("-pk")
+    serializer_class = OptionGroupSerializer

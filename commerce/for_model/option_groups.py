@@ -1,0 +1,57 @@
+"""A product's options, in few words. Many products share a group, so it is written once and they give its id."""
+
+from collections.abc import Iterable
+
+from commerce import quantities
+from commerce.catalogue.options import Choice, Group
+from commerce.models import OptionGroup
+from conversations.models import Business
+from conversations.prompt import quoted
+
+Pricing = OptionGroup.Pricing
+CHARGED = {
+    Pricing.ADD: "any price is added",
+    Pricing.DEAREST: "the dearest pick replaces the product's price",
+    Pricing.AVERAGE: "the average of the picks replaces the product's price",
+}
+
+
+def ids(groups: Iterable[Group]) -> list[int]:
+    return [group.row.pk for group in groups]
+
+
+def lines(groups: Iterable[Group], business: Business) -> list[str]:
+    """Such as `Option group 3 "Extras" (pick up to 2; any price is added): huevo "Huevo" $ 1.200; ajo "Ajo"`."""
+    return list(dict.fromkeys(_line(group, business) for group in groups))
+
+
+def _line(group: Group, business: Business) -> str:
+    row = group.row
+    terms = [_how_many(row)]
+    if row.repeats:
+        terms.append("repeats allowed")
+    if any(choice.price for choice in group.choices):
+        terms.append(CHARGED[Pricing(row.pricing)])
+    if row.free:
+        terms.append(f"the cheapest {row.free} are free")
+    choices = "; ".join(_choice(choice, business) for choice in group.choices)
+    return f"Option group {row.pk} {quoted(row.name)} ({'; '.join(terms)}): {choices}"
+
+
+def _how_many(row: OptionGroup) -> str:
+    if not row.least:
+        return f"optional, up to {row.most}" if row.most else "optional"
+    if row.least == row.most:
+        return f"must pick {row.least}"
+    return f"must pick {row.least} to {row.most}" if row.most else f"must pick at least {row.least}"
+
+
+def _choice(choice: Choice, business: Business) -> str:
+    parts = [choice.code, quoted(choice.option.name)]
+    if choice.price:
+        parts.append(business.money(choice.price))
+    if choice.is_sold_out:
+        parts.append("(sold out)")
+    elif choice.stock is not None:
+        parts.append(f"({quantities.as_json(choice.stock)} in stock)")
+    return " ".join(parts)

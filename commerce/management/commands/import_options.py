@@ -1,0 +1,6 @@
+from commerce.importing.running import ImportCommand
+
+
+class Command(ImportCommand):
+    help = "Adds or updates option groups. With any bad cell, nothing is imported."
+    kind = "options"
