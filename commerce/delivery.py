@@ -26,7 +26,9 @@ def next_dates(option: DeliveryOption, business: Business, *, most: int, slot: s
 def is_available(option: DeliveryOption, day: date, business: Business) -> bool:
     """Whether an order that is confirmed now can be for that day."""
     now = business.now()
-    if not now.date() <= day <= now.date() + FURTHEST or now >= last_moment(option, day, "", business):
+    if not business.schedule.day_of(now) <= day <= now.date() + FURTHEST or now >= last_moment(
+        option, day, "", business
+    ):
         return False
     if option.slots and not open_slots(option, day, business):
         return False
@@ -58,7 +60,10 @@ def last_moment(option: DeliveryOption, day: date, slot: str, business: Business
     A delivery whose slots have hours of their own may go on after the shop has closed.
     """
     schedule = business.schedule
-    moments = [datetime.combine(day - timedelta(days=option.notice_days), option.cutoff or time.max, business.zone)]
+    moments = [schedule.end_of(day)]
+    if option.cutoff or option.notice_days:
+        last_day = day - timedelta(days=option.notice_days)
+        moments.append(datetime.combine(last_day, option.cutoff or time.max, business.zone))
     ends = hours.times_within(slot)[-1:]
     if option.is_pickup or not any(map(hours.times_within, option.slots)):
         ends += schedule.shifts_on(day)[-1:]

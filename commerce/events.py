@@ -32,7 +32,7 @@ class OrderCancelledByCustomer(AppEvent):
 
 @dataclass(frozen=True)
 class OrderAmended(AppEvent):
-    """The customer confirmed a quote that changes it."""
+    """The customer confirmed a quote that changes it, added a note, or said how they will pay."""
 
     order: Order
 

@@ -109,6 +109,7 @@ def orders_for_staff(chosen: QuerySet[Order]) -> str:
         (_("currency"), lambda order, line: order.currency),
         (_("options"), OPTIONAL_ORDER_COLUMNS["options"]),
         (_("line's note"), OPTIONAL_ORDER_COLUMNS["line_note"]),
+        (_("due"), lambda order, line: order.due_at and f"{order.due_at.astimezone(zone):%Y-%m-%d %H:%M}"),
     ]
     rows = ([value(order, line) for _header, value in columns] for order, line in _lines_of(chosen))
     return csv_files.table([header for header, _value in columns], rows)

@@ -446,3 +446,42 @@ options_changed:
   es: "Ya no puedo preparar {product} como lo elegiste, así que lo quité."
   en: "I can no longer make {product} as you picked it, so I took it out."
   pt: "Não posso mais preparar {product} como você escolheu, por isso o tirei."
+
+# Times, cash and zones
+product_only: {es: "solo {when}", en: "only {when}", pt: "só {when}"}
+product_notice: {es: "con {hours} h de anticipación", en: "with {hours} h of notice", pt: "com {hours} h de antecedência"}
+quote_minutes: {es: "🕒 En unos {minutes} minutos", en: "🕒 In about {minutes} minutes", pt: "🕒 Em cerca de {minutes} minutos"}
+quote_due: {es: "🕒 Hora estimada: {time}", en: "🕒 Expected at {time}", pt: "🕒 Horário previsto: {time}"}
+quote_cash: {es: "💵 Pago con {cash}. Vuelto: {change}", en: "💵 Paying with {cash}. Change: {change}", pt: "💵 Pagamento com {cash}. Troco: {change}"}
+quote_cash_exact: {es: "💵 Pago justo, con {cash}", en: "💵 Paying exactly {cash}", pt: "💵 Pagamento exato, com {cash}"}
+quote_pin: {es: "con ubicación", en: "with a location", pt: "com localização"}
+order_due_delivery: {es: "Llegada estimada: {when}.", en: "Expected to arrive: {when}.", pt: "Chegada prevista: {when}."}
+order_due_pickup: {es: "Hora estimada de retiro: {when}.", en: "Expected to be ready: {when}.", pt: "Retirada prevista: {when}."}
+order_was_due:
+  es: "Viene con demora: la hora estimada era {when}."
+  en: "It is running late: it was expected at {when}."
+  pt: "Está atrasado: o horário previsto era {when}."
+order_left_at: {es: "Salió: {when}.", en: "It left: {when}.", pt: "Saiu: {when}."}
+order_noted: {es: "Quedó anotado en tu pedido #{ref}:", en: "It is noted on your order #{ref}:", pt: "Ficou anotado no seu pedido #{ref}:"}
+about_minutes: {es: "unos {minutes} minutos", en: "about {minutes} minutes", pt: "cerca de {minutes} minutos"}
+about_distance: {es: "hasta {km} km", en: "up to {km} km", pt: "até {km} km"}
+cart_too_far:
+  es: "Esa ubicación queda fuera de nuestra zona de entrega."
+  en: "That location is outside our delivery area."
+  pt: "Essa localização fica fora da nossa área de entrega."
+cart_not_now:
+  es: "No puedo venderte {product} para ahora."
+  en: "I can't sell you {product} for now."
+  pt: "Não posso vender {product} para agora."
+cart_soonest:
+  es: "Puedo tener todo el pedido para el {when}."
+  en: "I can have the whole order for {when}."
+  pt: "Posso ter o pedido todo para {when}."
+cart_for_then: {es: "Para entonces", en: "For then", pt: "Para esse horário"}
+cart_without_it: {es: "Quitarlo", en: "Take it out", pt: "Tirar"}
+cart_which_cash:
+  es: "Son {total}. Si necesitas vuelto, escribe con cuánto pagas."
+  en: "It is {total}. If you need change, type what you will pay with."
+  pt: "São {total}. Se precisar de troco, escreva com quanto vai pagar."
+cart_no_change: {es: "No necesito vuelto", en: "No change needed", pt: "Sem troco"}
+cart_cash_short: {es: "Con eso no alcanza.", en: "That is not enough.", pt: "Isso não é suficiente."}

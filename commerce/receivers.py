@@ -21,6 +21,7 @@ from commerce.notices import news
 from commerce.orders import quotes, stock, summaries
 from commerce.payments import accounts, settlement, topics
 from common.events import receives
+from common.text import join_filled
 from conversations import money
 from conversations.events import DraftDropped, ErasingConversation, MergingClients, MergingConversations
 from conversations.models import Business, Conversation, Job, Message
@@ -143,10 +144,11 @@ def _conversation_of(payment: Payment) -> Conversation | None:
 
 def _alert(order: Order, title: str) -> None:
     with alerts.in_their_language():
+        doubt = _("Check the address: nothing confirms that it is in the zone.") if order.address_unconfirmed else ""
         alerts.store(
             key=f"order:{order.ref}:{order.status}:{order.version}",
             title=_(title) % {"order": order, "client": order.conversation.client},
-            body="\n".join(summaries.for_staff(order, Business.current())),
+            body=join_filled("\n", [*summaries.for_staff(order, Business.current()), doubt]),
             link=reverse("admin:commerce_order_change", args=[order.ref]),
             conversation=order.conversation,
         )

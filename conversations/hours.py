@@ -45,6 +45,19 @@ class Shift(NamedTuple):
         return self.end > DAY
 
 
+class Period(NamedTuple):
+    """Both ends are included, and they are the same for a single moment."""
+
+    start: datetime
+    end: datetime
+
+    def holds(self, other: "Period") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def overlaps(self, other: "Period") -> bool:
+        return self.holds(other) or (self.start < other.end and other.start < self.end)
+
+
 class TypedTime(NamedTuple):
     """One end of a shift, as it was typed."""
 
@@ -115,6 +128,20 @@ class Schedule:
     def midnight(self, day: date) -> datetime:
         """The moment from which that day's shifts are counted."""
         return datetime.combine(day, time(), self.zone)
+
+    def day_of(self, moment: datetime) -> date:
+        """The day whose business a moment belongs to. That is the day before, while its last shift still runs."""
+        today = moment.astimezone(self.zone).date()
+        return today - DAY if moment < self.end_of(today - DAY) else today
+
+    def end_of(self, day: date) -> datetime:
+        """The next midnight, or the end of a shift that runs past it."""
+        return self.midnight(day) + max([DAY, *(shift.end for shift in self.shifts_on(day))])
+
+    def periods_on(self, day: date, shifts: list[Shift] | None = None) -> list[Period]:
+        """Those shifts on that day, or else the ones in which the business is open."""
+        midnight = self.midnight(day)
+        return [Period(midnight + start, midnight + end) for start, end in shifts or self.shifts_on(day)]
 
     def is_closed_date(self, day: date) -> bool:
         return any(closed.includes(day) for closed in self.closed)

@@ -1,5 +1,7 @@
 """A customer of the business in tests/deli, or of the pizzeria, whose model calls the tools that a test names."""
 
+from datetime import UTC, datetime
+
 from commerce.models import Product
 from tests.customers import Customer
 from tests.fakes.claude import calls, says
@@ -16,6 +18,13 @@ def items(wanted):
     if isinstance(wanted, list):
         return wanted
     return [{"sku": sku, "quantity": quantity} for sku, quantity in wanted.items()]
+
+
+def at(when):
+    """Such as "Wed 13:00", in the pizzeria's week, which begins on Tuesday 2 March 2027."""
+    day, clock = when.split()
+    number = 2 + ["Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "Mon"].index(day)
+    return datetime.fromisoformat(f"2027-03-{number:02}T{clock}:00-03:00").astimezone(UTC)
 
 
 def stock(sku):

@@ -1,7 +1,7 @@
 from commerce.admin.catalogue import PriceInline, ProductAdmin
 from commerce.admin.charges import ChargeAdmin
 from commerce.admin.money import AccountAdmin, PaymentAdmin
-from commerce.admin.options import OptionGroupAdmin
+from commerce.admin.options import OptionGroupAdmin, SellingHoursAdmin
 from commerce.admin.orders import OrderAdmin, OrderForm, QuoteAdmin
 from commerce.admin.terms import DeliveryOptionAdmin, PaymentMethodAdmin, PromotionAdmin, ShopAdmin, ShopForm
 from common.csv_files import download
@@ -19,6 +19,7 @@ __all__ = [
     "ProductAdmin",
     "PromotionAdmin",
     "QuoteAdmin",
+    "SellingHoursAdmin",
     "ShopAdmin",
     "ShopForm",
     "download",

@@ -1,4 +1,4 @@
-"""Option groups, each on one page with its options."""
+"""Option groups, each on one page with its options, and selling hours."""
 
 from typing import Any
 
@@ -11,19 +11,21 @@ from unfold.admin import TabularInline
 from unfold.decorators import action
 
 from commerce import exporting
-from commerce.admin.terms import SectionForm, some_of
-from commerce.catalogue import option_editing
-from commerce.models import OptionGroup, ProductOption
+from commerce.admin.terms import SectionForm, days_field, some_of
+from commerce.catalogue import belonging
+from commerce.models import OptionGroup, ProductOption, SellingHours
 from commerce.models.options import MOST_OPTIONS
+from commerce.models.terms import Weekday
 from common import csv_files
 from common.editing.base import SampleAdmin
+from conversations import hours
 from conversations.admin.numbers import LocalNumbers
 from conversations.admin.stale_figures import WarnsOfStaleFigures
 
 
 class ForProductsForm(SectionForm):
     def clean(self) -> Any:
-        option_editing.require_goods(self.cleaned_data.get("products", []), self.cleaned_data.get("section", ""))
+        belonging.require_goods(self.cleaned_data.get("products", []), self.cleaned_data.get("section", ""))
         return super().clean()
 
 
@@ -98,3 +100,22 @@ class OptionGroupAdmin(WarnsOfStaleFigures, ForProductsAdmin):
     @action(description=_("Export"), permissions=["view"])
     def export(self, request: HttpRequest) -> HttpResponse:
         return csv_files.download("options", exporting.option_groups())
+
+
+class SellingHoursForm(ForProductsForm):
+    days = days_field()
+
+
+@admin.register(SellingHours)
+class SellingHoursAdmin(ForProductsAdmin):
+    form = SellingHoursForm
+    list_display = ["name", "goods", "its_days", "its_hours", "notice_hours"]
+    fields = ["name", "section", "products", "days", "hours", "notice_hours"]
+
+    @admin.display(description=_("days"))
+    def its_days(self, row: SellingHours) -> str:
+        return ", ".join(str(Weekday(day).label) for day in row.days)
+
+    @admin.display(description=_("hours"))
+    def its_hours(self, row: SellingHours) -> str:
+        return hours.as_read(row.hours) if row.hours else ""

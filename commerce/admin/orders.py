@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import URLPattern, path
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -139,11 +140,13 @@ class OrderAdmin(SaleAdmin):
 
     @admin.display(description=_("delivery"), ordering="delivery_name")
     def destination(self, order: Order) -> str:
-        return _two_lines(order.delivery_name, order.address)
+        doubt = render_to_string("commerce/address_doubt.html", {"order": order}) if order.address_unconfirmed else ""
+        return _two_lines(order.delivery_name, format_html("{} {}", order.address, doubt))
 
     @admin.display(description=_("date"), ordering="day")
     def when(self, order: Any) -> str:
-        return _two_lines(date_format(order.day, "D j M"), order.delivery_slot)
+        due = date_format(timezone.localtime(order.due_at), "H:i") if order.due_at else order.delivery_slot
+        return _two_lines(date_format(order.day, "D j M"), due)
 
     @admin.display(description=_("total"), ordering="total")
     def amount(self, order: Any) -> str:

@@ -36,6 +36,11 @@ class ShopForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(problem)
         return str(self.cleaned_data["provider"])
 
+    def clean_location(self) -> str:
+        if not self.cleaned_data["location"] and (option := DeliveryOption.objects.exclude(within_km=None).first()):
+            raise forms.ValidationError(_("“%(option)s” measures its distance from it.") % {"option": option})
+        return str(self.cleaned_data["location"])
+
 
 @admin.register(Shop)
 class ShopAdmin(WarnsOfStaleFigures, SingletonAdmin):
@@ -43,7 +48,7 @@ class ShopAdmin(WarnsOfStaleFigures, SingletonAdmin):
     form = ShopForm
 
     def get_exclude(self, request: HttpRequest, obj: Shop | None = None) -> list[str]:
-        return [] if goods.are_sold() else ["quote_hours", "quote_note", "quote_reminder_hours"]
+        return [] if goods.are_sold() else ["quote_hours", "quote_note", "location", "quote_reminder_hours"]
 
 
 class ListField(forms.CharField):
@@ -60,18 +65,22 @@ class ListField(forms.CharField):
         return [part for part in parts if part]
 
 
-class DeliveryOptionForm(forms.ModelForm):  # type: ignore[type-arg]
-    places = ListField(
-        label=_("Places"),
-        help_text=_("Neighbourhoods or towns, one a line. An address in another option's place is refused."),
-    )
-    days = forms.MultipleChoiceField(
+def days_field() -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
         label=_("Days"),
         choices=Weekday.choices,
         required=False,
         widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
         help_text=_("None: every day that the business is open."),
     )
+
+
+class DeliveryOptionForm(forms.ModelForm):  # type: ignore[type-arg]
+    places = ListField(
+        label=_("Places"),
+        help_text=_("Neighbourhoods or towns, one a line. An address in another option's place is refused."),
+    )
+    days = days_field()
     slots = ListField(label=_("Time slots"), help_text=_("One a line, such as: Morning 09:00-13:00"))
 
     class Meta:
@@ -85,8 +94,11 @@ class DeliveryOptionAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, Samp
     list_display = ["name", "code", "price", "free_from", "minimum", "needs_address"]
     amounts = ["price", "free_from", "minimum"]
     fieldsets = [
-        (None, {"fields": [("name", "code"), ("price", "free_from"), "minimum", "needs_address", "places"]}),
-        (_("When"), {"fields": ["days", "slots", ("cutoff", "notice_days")]}),
+        (
+            None,
+            {"fields": [("name", "code"), ("price", "free_from"), "minimum", "needs_address", "places", "within_km"]},
+        ),
+        (_("When"), {"fields": ["minutes", "days", "slots", ("cutoff", "notice_days")]}),
     ]
 
 

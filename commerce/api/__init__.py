@@ -1,7 +1,7 @@
 from commerce.api.catalogue import PriceSerializer, Products, ProductSerializer
 from commerce.api.charges import Charges
 from commerce.api.money import Accounts, Payments, PaymentSerializer
-from commerce.api.options import OptionGroups
+from commerce.api.options import OptionGroups, SellingHoursRecords
 from commerce.api.sales import LineSerializer, Orders, OrderSerializer, Quotes, QuoteSerializer
 from commerce.api.terms import DeliveryOptions, PaymentMethods, Promotions
 
@@ -22,4 +22,5 @@ __all__ = [
     "Promotions",
     "QuoteSerializer",
     "Quotes",
+    "SellingHoursRecords",
 ]

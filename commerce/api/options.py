@@ -1,4 +1,4 @@
-"""Option groups. load_business reads its files with these serializers too."""
+"""Option groups and selling hours. load_business reads its files with these serializers too."""
 
 import copy
 from typing import Any
@@ -7,8 +7,9 @@ from rest_framework import viewsets
 
 from commerce.api.fields import ProductsField, SkuField, with_values
 from commerce.api.terms import OwnersSerializer
+from commerce.catalogue.belonging import require_goods
 from commerce.catalogue.option_editing import WholeGroup
-from commerce.models import OptionGroup, ProductOption
+from commerce.models import OptionGroup, ProductOption, SellingHours
 from commerce.models.options import MOST_OPTIONS
 from common.serializers import Record
 
@@ -18,7 +19,8 @@ class OptionSerializer(Record[ProductOption]):
 
     class Meta:
         model = ProductOption
-        fields = ["code", "name", "price", "sku"]
+        fields = ["code", "name", "price", "sku", "sold_out_until"]
+        read_only_fields = ["sold_out_until"]
 
     def validate(self, values: dict[str, Any]) -> Any:
         return with_values(ProductOption(), values)
@@ -53,3 +55,22 @@ class OptionGroupSerializer(OwnersSerializer):
 class OptionGroups(viewsets.ModelViewSet[OptionGroup]):
     queryset = OptionGroup.objects.prefetch_related("products", "options__product").order_by("-pk")
     serializer_class = OptionGroupSerializer
+
+
+class SellingHoursSerializer(OwnersSerializer):
+    skus = ProductsField(source="products", required=False)
+
+    class Meta:
+        model = SellingHours
+        fields = ["id", "name", "skus", "section", "days", "hours", "notice_hours"]
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        own = {name: value for name, value in values.items() if name != "products"}
+        changed = with_values(self.instance or SellingHours(), own)
+        require_goods(values.get("products", self.instance.products.all() if self.instance else []), changed.section)
+        return values
+
+
+class SellingHoursRecords(viewsets.ModelViewSet[SellingHours]):
+    queryset = SellingHours.objects.prefetch_related("products").order_by("-pk")
+    serializer_class = SellingHoursSerializer

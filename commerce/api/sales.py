@@ -11,7 +11,7 @@ from rest_framework.request import Request as HttpRequest
 from rest_framework.response import Response
 
 from commerce.api.fields import QuantityField, amount
-from commerce.models import Order, OrderChange, Quote
+from commerce.models import CENT, Order, OrderChange, Quote
 from commerce.models.lines import LONGEST_NOTE
 from commerce.models.options import MOST_PICKS
 from commerce.orders import by_staff, changes, errors, lifecycle
@@ -28,6 +28,7 @@ from conversations.outbound.from_staff import ReplyRefused
 TERMS = [
     "lines", "savings", "payment_code", "payment_adjustment", "delivery_code", "delivery_price", "delivery_fee",
     "address", "delivery_date", "delivery_slot", "note", "total", "currency", "created_at",
+    "pin", "address_unconfirmed", "due_at", "pays_with", "change",
 ]  # fmt: skip
 
 
@@ -69,6 +70,7 @@ class ChangeSerializer(serializers.ModelSerializer[OrderChange]):
 class QuoteSerializer(serializers.ModelSerializer[Quote]):
     lines = LineSerializer(many=True)
     savings = SavingSerializer(many=True)
+    change = amount(allow_null=True)
 
     class Meta:
         model = Quote
@@ -79,6 +81,7 @@ class OrderSerializer(serializers.ModelSerializer[Order]):
     client = serializers.IntegerField(source="conversation.client_id")
     lines = LineSerializer(many=True)
     savings = SavingSerializer(many=True)
+    change = amount(allow_null=True)
     due = amount()
     changes = ChangeSerializer(many=True)
 
@@ -86,7 +89,7 @@ class OrderSerializer(serializers.ModelSerializer[Order]):
         model = Order
         fields = [
             "ref", "conversation", "quote", "client", "status", *TERMS, "amount_paid", "due", "paid_at", "version",
-            "changes",
+            "changes", "left_at",
         ]  # fmt: skip
 
 
@@ -120,6 +123,9 @@ class SaleSerializer(Body):
     )
     address = serializers.CharField(max_length=300, required=False, allow_blank=True)
     payment = serializers.CharField(max_length=100, required=False, allow_blank=True)
+    pays_with = serializers.DecimalField(
+        12, 2, min_value=CENT, required=False, allow_null=True, help_text="The cash that they will hand over."
+    )
     date = serializers.DateField(source="day", required=False, allow_null=True)
     slot = serializers.CharField(max_length=60, required=False, allow_blank=True)
     note = serializers.CharField(max_length=500, required=False, allow_blank=True)

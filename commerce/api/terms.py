@@ -43,8 +43,12 @@ class DeliveryOptionSerializer(OwnersSerializer):
         model = DeliveryOption
         fields = [
             "id", "code", "name", "price", "free_from", "minimum", "needs_address", "places", "days", "slots", "cutoff",
-            "notice_days",
+            "notice_days", "minutes", "within_km",
         ]  # fmt: skip
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        with_values(self.instance or DeliveryOption(), values)
+        return values
 
 
 class PaymentMethodSerializer(OwnersSerializer):

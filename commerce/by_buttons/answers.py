@@ -76,6 +76,10 @@ def _delivery(option: DeliveryOption, business: Business) -> str:
         parts.append(business.say("about_free_from", total=business.money(option.free_from)))
     if option.minimum:
         parts.append(business.say("about_minimum", total=business.money(option.minimum)))
+    if option.within_km:
+        parts.append(business.say("about_distance", km=quantities.show(option.within_km, business.locale)))
+    if option.minutes:
+        parts.append(business.say("about_minutes", minutes=option.minutes))
     if option.is_scheduled and (dates := delivery.next_dates(option, business, most=1)):
         parts.append(business.say("about_next_date", day=summaries.day_in_words(dates[0], business.reply_language)))
     places = f" ({', '.join(option.places)})" if option.places else ""

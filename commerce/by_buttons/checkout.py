@@ -1,12 +1,15 @@
-"""The steps from a full cart to the usual summary: delivery, address and payment method."""
+"""The steps from a full cart to the usual summary: delivery, address, time and way of paying."""
 
 import dataclasses
+from datetime import date
+from decimal import Decimal
 
 from commerce.by_buttons import answers, state
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.models import DeliveryOption, PaymentMethod, Quote
 from commerce.orders import errors, estimates, quotes, summaries
 from commerce.orders.estimates import Request
+from common.text import join_filled
 from conversations import channels
 from conversations.context import TurnContext
 from conversations.turns import menu
@@ -42,7 +45,10 @@ def deliver(ctx: TurnContext, step: Step) -> Staged:
     if len(pickups) == 1:  # with several, "another delivery" lists them
         other_ways.append((say("cart_pickup"), step.then(Action.DELIVER, delivery=pickups[0].code)))
     if address := step.address or ctx.client.delivery_address:
-        there = (say("cart_that_address"), step.then(Action.QUOTE, delivery=step.delivery, address=address))
+        there = (
+            say("cart_that_address"),
+            step.then(Action.QUOTE, delivery=step.delivery, address=address, pin=step.pin),
+        )
         return state.message([say("cart_known_address", address=address)], [there, *other_ways], Awaited.ADDRESS)
     if channels.of(ctx.conversation).can_ask_for_a_location:
         other_ways.append((say("cart_use_location"), step.then(Action.ASK_LOCATION, delivery=step.delivery)))
@@ -57,31 +63,67 @@ def ask_location(ctx: TurnContext, step: Step) -> Staged:
 
 
 def quote(ctx: TurnContext, step: Step) -> Staged:
-    """Sends the summary, once they have chosen how to pay where that changes the price."""
+    """Sends the summary, once they have answered whatever must be asked about paying."""
     conversation = ctx.lock()
-    request = Request(items=step.items, delivery=step.delivery, address=step.address, payment=step.payment or "")
+    request = Request(
+        items=step.items,
+        delivery=step.delivery,
+        address=step.address,
+        pin=step.pin,
+        day=date.fromisoformat(step.day) if step.day else None,
+        slot=step.slot,
+        payment=step.payment or "",
+        pays_with=Decimal(step.pays_with) if step.pays_with else None,
+    )
     try:
-        if step.payment is None:
-            plain = quotes.checked(conversation, request, ctx.business).quote
-            if question := _ask_payment(ctx, step, request, plain):
-                return question
-        return summaries.summary(quotes.create(conversation, request, ctx.business), ctx.business)
+        checked = quotes.checked(conversation, request, ctx.business).quote
+        question = _ask_payment(ctx, step, request, checked) if step.payment is None else _ask_cash(ctx, step, checked)
+        return question or summaries.summary(quotes.create(conversation, request, ctx.business), ctx.business)
+    except errors.NotThen as refusal:
+        return _offer_another_time(ctx, step, refusal)
+    except errors.CashWillNotDo:
+        return state.after(ctx.business.say("cart_cash_short"), quote(ctx, step.but(pays_with=None)))
     except errors.UnknownPaymentMethod:
         return quote(ctx, step.but(payment=None))
     except (errors.UnderMinimum, errors.AddressNeeded, errors.UnknownDelivery, errors.NoDeliveryOptions):
         return deliver(ctx, step)
-    except errors.AnotherZone:
-        return state.after(ctx.business.say("cart_another_zone"), ask_delivery(ctx, step))
-    except errors.DateNotOffered:
+    except errors.OutsideTheZone as refusal:
+        notice = ctx.business.say("cart_another_zone" if refusal.codes else "cart_too_far")
+        return state.after(notice, ask_delivery(ctx, step))
+    except (errors.DateNotOffered, errors.SlotNotOffered, errors.OutsideHours):
+        if step.day:  # the time that they were offered has passed
+            return quote(ctx, step.but(day="", slot=""))
         return state.after(ctx.business.say("cart_no_date"), ask_delivery(ctx, step))
 
 
+def _offer_another_time(ctx: TurnContext, step: Step, refusal: errors.NotThen) -> Staged:
+    business = ctx.business
+    lines = [business.say("cart_not_now" if refusal.limits else "cart_sold_out", product=refusal.name)]
+    choices = [(business.say("cart_without_it"), step.then(Action.REMOVE, sku=refusal.key))]
+    if refusal.soonest:
+        day, slot = refusal.soonest
+        when = join_filled(" · ", [summaries.day_in_words(day, business.reply_language), slot])
+        lines.append(business.say("cart_soonest", when=when))
+        choices.append((business.say("cart_for_then"), step.but(action=Action.QUOTE, day=str(day), slot=slot)))
+    return state.message(lines, choices)
+
+
+def _ask_cash(ctx: TurnContext, step: Step, checked: Quote) -> Staged | None:
+    """For a delivery within minutes, so that whoever takes it has the change."""
+    is_paid_at_the_door = checked.payment_timing == PaymentMethod.Timing.ON_DELIVERY and not checked.is_pickup
+    if step.pays_with is not None or not (checked.minutes and is_paid_at_the_door):
+        return None
+    say = ctx.business.say
+    no_change = (say("cart_no_change"), step.but(action=Action.QUOTE, pays_with=""))
+    return state.message([say("cart_which_cash", total=ctx.business.money(checked.total))], [no_change], Awaited.CASH)
+
+
 def _ask_payment(ctx: TurnContext, step: Step, request: Request, plain: Quote) -> Staged | None:
-    """Each way that they may pay, with its total. None if all cost the same."""
+    """Each way that they may pay, with its total. None if all cost the same, unless it is due within minutes."""
     business = ctx.business
     category_id = ctx.client.category_id
     methods = [one for one in PaymentMethod.objects.all() if one.suits(category_id, is_delivered=not plain.is_pickup)]
-    if not any(method.percent for method in methods):
+    if not any(method.percent or plain.minutes for method in methods):
         return None
     names = {method.code: method.name for method in methods}
     if all(method.percent or method.timing == PaymentMethod.Timing.ON_ACCOUNT for method in methods):

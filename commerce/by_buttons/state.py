@@ -69,6 +69,7 @@ class Awaited(StrEnum):
     QUANTITY = "quantity"
     ADDRESS = "address"
     NOTE = "note"
+    CASH = "cash"
     ANYTHING = "anything"
 
 
@@ -100,6 +101,10 @@ class Step:
     option: str = ""
     delivery: str = ""
     address: str = ""
+    pin: str = ""
+    day: str = ""  # with `slot`, for a time that they were offered. Empty is as soon as possible.
+    slot: str = ""
+    pays_with: str | None = None  # an amount, or empty for none. None until they have been asked.
     payment: str | None = None  # a method's code, or empty for none of them. None until they have been asked.
 
     def then(self, action: Action, **details: Any) -> "Step":

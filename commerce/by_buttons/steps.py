@@ -97,7 +97,7 @@ def _ask_quantity(
     ctx: TurnContext, step: Step, product: Product, *, again: bool = False, offer_photo: bool = True
 ) -> Staged:
     business = ctx.business
-    if product.stock is not None and product.stock < product.minimum:
+    if product.is_sold_out_for_now or (product.stock is not None and product.stock < product.minimum):
         return _sold_out(ctx, step, product)
     shown = functools.partial(_shown, business, product)
     lines = [business.say("cart_bad_quantity") if again else "", tags.line(product, ctx.client.category_id, business)]
@@ -134,6 +134,8 @@ def _suggested(product: Product) -> list[Decimal | int]:
 
 def _add(ctx: TurnContext, step: Step) -> Staged:
     dish = Dish.of(ctx, step, _product(step.sku))
+    if dish.product.is_sold_out_for_now:
+        return _sold_out(ctx, step, dish.product)
     return _choose(ctx, step) if dish.groups else _add_chosen(ctx, step)
 
 

@@ -2,6 +2,7 @@
 
 from commerce.models import Order
 from commerce.orders import summaries
+from common.text import join_filled
 from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Business
@@ -43,4 +44,4 @@ def _line(business: Business, order: Order) -> str:
     parts = [str(order), business.say(f"status_{order.status}"), order.money(order.total, business)]
     if order.is_paid:
         parts.append(business.say("order_paid"))
-    return " · ".join(parts)
+    return join_filled("\n", [" · ".join(parts), summaries.progress(order, business)])

@@ -1,15 +1,17 @@
 """Turns what a customer types, with no model to read it, into a step of an order or a question about the settings."""
 
 import re
+from decimal import Decimal
 
 from commerce import catalogue
 from commerce.by_buttons import answers, state, steps
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.catalogue import wording
-from commerce.models import Product, Quote
+from commerce.models import CENT, Product, Quote
 from commerce.models.lines import LONGEST_NOTE
+from commerce.models.sales import LONGEST_ADDRESS, LONGEST_PIN
 from commerce.orders import requests, summaries
-from common import number_words, units
+from common import number_words, numbers, units
 from common.text import fold, join_filled, one_line, plain
 from conversations import options
 from conversations.context import TurnContext
@@ -17,20 +19,21 @@ from conversations.models import Message
 from conversations.wording import intents
 from skills_app.tools import Call, Topic
 
-LONGEST_ADDRESS = 300
 SHORTEST_ADDRESS = 5
+MOST_CASH = 10**10
 MOST_THINGS = steps.MOST_LINES + 1  # so that they are told when the rest do not fit
 DONE = re.compile(
     r"(?:no |listo |ok )*(?:listo|no|nada mas|(?:eso )?es todo|eso nomas"
     r"|terminar|finalizar|done|that s (?:all|it))(?: gracias)?"
 )
 ONE = re.compile(r"^un[oa]?\b(?! (?:cuarto|kilo y|docena))")  # "una caja" is 1, and "un cuarto" is not
+PAYING_WITH = re.compile(r"^(?:(?:te )?pago |i.ll pay |paying )?(?:con|com|with) ")
 OFFERS = ("ofertas", "promos", "promociones", "offers", "deals", "promocoes")
 GIVES_UP = re.compile(r"cancela(?:r|lo)?(?: (?:el|mi) pedido)?|vaciar|cancel(?: it| the order)?|start over")
 
 
 def answer_to_a_question(ctx: TurnContext) -> Call | None:
-    """For a number or a note that the last step asked for."""
+    """For a number, an amount or a note that the last step asked for."""
     awaited, sent = _awaited(ctx.earlier)
     if sent is None:
         return None
@@ -39,6 +42,8 @@ def answer_to_a_question(ctx: TurnContext) -> Call | None:
         return state.step_of(numbered[0]).call if numbered else None
     if awaited == Awaited.QUANTITY:
         return _with_quantity(state.step_of(sent.options[0]), ctx.text)
+    if awaited == Awaited.CASH and (amount := _amount_alone(ctx.text)):
+        return state.step_of(sent.options[0]).but(pays_with=str(amount)).call
     if awaited == Awaited.NOTE and 0 < len(note := one_line(ctx.text)) <= LONGEST_NOTE:
         return state.step_of(sent.options[0]).but(note=note).call
     return None
@@ -117,14 +122,26 @@ def _with_quantity(step: Step, text: str) -> Call | None:
     return step.but(quantity=str(quantity)).call if quantity else None
 
 
+def _amount_alone(text: str) -> Decimal | None:
+    """For a message such as "500", "con $ 20.000" or "pago con 20 mil"."""
+    said = PAYING_WITH.sub("", fold(text))
+    if wording.of_query(said).words or "?" in said:
+        return None
+    money = wording.sum_of_money(said)
+    amount = money.amount if money else numbers.value(said.strip())
+    return amount.quantize(CENT) if amount and amount < MOST_CASH else None
+
+
 def _with_address(ctx: TurnContext, sent: Message) -> Step | None:
     offered = state.step_of(sent.options[0])
     if intents.is_affirmative(ctx.text):
         return offered if offered.address else offered.then(Action.DELIVER, delivery=offered.delivery)
-    pins = [join_filled(" · ", [pin.place, pin.coordinates]) for one in ctx.pending if (pin := one.info.location)]
-    address = one_line(join_filled(" · ", [ctx.text, *pins]))[:LONGEST_ADDRESS]
+    pins = [pin for message in ctx.pending if (pin := message.info.location)]
+    parts = [ctx.text, *(part for pin in pins for part in (pin.place, pin.coordinates))]
+    address = one_line(join_filled(" · ", parts))[:LONGEST_ADDRESS]
     if "?" in ctx.text:
         return None
     if len(address) < SHORTEST_ADDRESS:
         return offered.then(Action.DELIVER, delivery=offered.delivery)
-    return offered.then(Action.DELIVER, delivery=offered.delivery, address=address)
+    point = pins[-1].coordinates[:LONGEST_PIN] if pins else ""
+    return offered.then(Action.DELIVER, delivery=offered.delivery, address=address, pin=point)

@@ -1,10 +1,13 @@
 """Which products a record belongs to, when it names some of them or their section."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from django.contrib.postgres.aggregates import ArrayAgg
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from commerce.models import Product
 from commerce.models.catalogue import ForProducts
@@ -33,3 +36,8 @@ def scopes(rows: QuerySet[Row]) -> list[Scope[Row]]:
     """In one query, and in the order of their ids."""
     with_ids: Any = rows.annotate(product_ids=ArrayAgg("products")).order_by("pk")
     return [Scope(row, frozenset(filter(None, row.product_ids)), plain(row.section)) for row in with_ids]
+
+
+def require_goods(products: Collection[Product], section: str) -> None:
+    if not products and not section:
+        raise ValidationError(_("Choose some products, or a section."))

@@ -1,12 +1,11 @@
 """Checks and stores a whole option group. The API, business.yaml and the import all come here."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils.translation import gettext as _
 
+from commerce.catalogue.belonging import require_goods
 from commerce.models import OptionGroup, Product, ProductOption
 from common.text import plain
 
@@ -39,11 +38,6 @@ class WholeGroup:
             option.save()
         ProductOption.objects.filter(pk__in=[option.pk for option in stored.values()]).delete()
         return group
-
-
-def require_goods(products: Collection[Product], section: str) -> None:
-    if not products and not section:
-        raise ValidationError(_("Choose some products, or a section."))
 
 
 def known(groups: Iterable[OptionGroup], name: str, skus: Iterable[str], section: str) -> OptionGroup | None:

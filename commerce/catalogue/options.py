@@ -24,7 +24,12 @@ class Choice:
 
     @property
     def is_sold_out(self) -> bool:
-        return self.stock is not None and self.stock < 1
+        return self.is_sold_out_for_now or (self.stock is not None and self.stock < 1)
+
+    @property
+    def is_sold_out_for_now(self) -> bool:
+        product = self.option.product
+        return self.option.is_sold_out_for_now or bool(product and product.is_sold_out_for_now)
 
 
 @dataclass(frozen=True)

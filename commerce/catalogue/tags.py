@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from babel.dates import get_day_names
+
 from commerce import quantities
-from commerce.catalogue import product_prices
+from commerce.catalogue import product_prices, selling_hours
 from commerce.models import Product, Promotion
+from commerce.models.terms import Weekday
 from commerce.quantities import Quantity
-from conversations import money
+from common.text import join_filled
+from conversations import hours, money
 from conversations.models import Business
 from skills_app.tools import Staged, StagedFile
 
@@ -43,10 +47,23 @@ def line(product: Product, category_id: int | None, business: Business) -> str:
     """Such as "Yerba 1 kg · Del Monte: $ 1.200 ($ 1.100 from 10; sold out)"."""
     tag = of(product, category_id, business)
     notes = tag.notes(business)
-    if product.stock == 0:
+    notes += limits_in_words(product, business)
+    if product.is_sold_out:
         notes.append(business.say("product_sold_out"))
     priced = f"{product.label}: {business.money(tag.price)}"
     return f"{priced} ({'; '.join(notes)})" if notes else priced
+
+
+def limits_in_words(product: Product, business: Business) -> list[str]:
+    """Such as "only Mon, Tue 12:00-15:00", and the notice that it needs."""
+    limits = selling_hours.of(product)
+    names = get_day_names("abbreviated", locale=business.reply_language)
+    windows = []
+    for window in limits.windows:
+        days = ", ".join(names[number] for number, day in enumerate(Weekday.values) if day in window.days)
+        windows.append(join_filled(" ", [days, hours.shown(window.shifts)]))
+    only = [business.say("product_only", when=" / ".join(windows))] if windows else []
+    return only + ([business.say("product_notice", hours=limits.notice_hours)] if limits.notice_hours else [])
 
 
 def photo(product: Product, category_id: int | None, business: Business) -> Staged:

@@ -29,7 +29,7 @@ class TermsForm(forms.Form):
     address = forms.CharField(label=_("Address"), max_length=300, required=False, widget=forms.TextInput(INPUT))
     day = forms.DateField(label=_("Date"), required=False, widget=forms.DateInput(INPUT | {"type": "date"}))
     slot = forms.CharField(
-        label=_("Time slot"), max_length=60, required=False, widget=forms.TextInput(INPUT | {"list": "slots"})
+        label=_("Time, or time slot"), max_length=60, required=False, widget=forms.TextInput(INPUT | {"list": "slots"})
     )
     payment = forms.ChoiceField(label=_("Payment method"), required=False, widget=forms.Select(INPUT))
     note = forms.CharField(
@@ -41,7 +41,8 @@ class TermsForm(forms.Form):
     def __init__(self, data: QueryDict, *, order: Order | None, locale: str) -> None:
         super().__init__(data, use_required_attribute=False)
         self.fields["delivery_fee"] = own_price_field(_("Your own delivery fee"), locale)
-        self.order_fields(["delivery", "delivery_fee"])
+        self.fields["pays_with"] = own_price_field(_("Pays with (cash)"), locale)
+        self.order_fields(["delivery", "delivery_fee", "address", "day", "slot", "payment", "pays_with"])
         offered = list(DeliveryOption.objects.all())
         deliveries = {option.code: option.name for option in offered}
         methods = {"": "—", **dict(PaymentMethod.objects.values_list("code", "name"))}
@@ -91,6 +92,7 @@ class SaleForm:
         data.update({"address": order.address, "day": str(order.delivery_date or ""), "slot": order.delivery_slot})
         as_typed = own_price_field("", business.locale).prepare_value
         data["delivery_fee"] = as_typed(order.delivery_fee) or ""
+        data["pays_with"] = as_typed(order.pays_with) or ""
         for line in order.lines.all():
             key = _append_line(data, line.sku, quantities.show(line.quantity, business.locale))
             data[f"{key}-unit_price"] = as_typed(line.unit_price) if line.own_price else ""

@@ -3,11 +3,14 @@
 from datetime import date
 from decimal import Decimal
 
-from commerce import quantities
-from commerce.models import MOST_UNITS
+from commerce import locations, quantities
+from commerce.models import CENT, MOST_UNITS
 from commerce.models.lines import LONGEST_NOTE
 from commerce.models.options import MOST_PICKS
+from commerce.models.sales import LONGEST_ADDRESS, LONGEST_PIN
 from commerce.orders.items import Wanted
+from conversations.context import TurnContext
+from conversations.models.details import Location
 from skills_app.tools import ErrorType, Json, ToolError, text_parameter
 
 OPTION = {
@@ -47,6 +50,12 @@ ITEM = {
     "additionalProperties": False,
 }
 ITEMS = {"type": "array", "items": ITEM, "minItems": 1, "maxItems": 50}
+PAYMENT = text_parameter("The code of a payment method, if the customer named one.", 100, nullable=True)
+PAYS_WITH = {
+    "anyOf": [{"type": "number", "minimum": 0.01, "maximum": 10**10}, {"type": "null"}],
+    "description": "The cash that they will hand over, if they said.",
+}
+AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 
 def wanted(items: list[Json]) -> list[Wanted]:
@@ -69,3 +78,25 @@ def day(written: str | None) -> date | None:
         return date.fromisoformat(written) if written else None
     except ValueError:
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Write the date as YYYY-MM-DD.") from None
+
+
+def cash(amount: float | None) -> Decimal | None:
+    return Decimal(str(amount)).quantize(CENT) if amount else None
+
+
+def latest_pin(ctx: TurnContext) -> Location | None:
+    """The last location that they sent in this episode. The model never gives coordinates."""
+    pins = (message.info.location for message in reversed([*ctx.earlier, *ctx.pending]) if message.inbound)
+    return next((pin for pin in pins if pin and locations.point(pin.coordinates)), None)
+
+
+def destination(ctx: TurnContext, address: str | None, use_pin: bool | None, *, has_an_address: bool) -> Json:
+    """A Request's `address` and `pin`. Unless the model says, a pin is used if it is new, or there is nothing else."""
+    pin = latest_pin(ctx)
+    if use_pin is None:
+        use_pin = any(message.info.location for message in ctx.pending) or not (address or has_an_address)
+    if pin is None or not use_pin:
+        return {"address": address}
+    if not (address or has_an_address):
+        address = (pin.place or pin.coordinates)[:LONGEST_ADDRESS]
+    return {"address": address, "pin": pin.coordinates[:LONGEST_PIN]}

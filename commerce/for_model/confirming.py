@@ -4,9 +4,9 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from commerce.for_model import results
+from commerce.for_model import refusals, results
 from commerce.models import Order, Quote
-from commerce.orders import consent, quotes, summaries
+from commerce.orders import changes, consent, errors, quotes, summaries
 from commerce.payments import wording
 from common.text import join_filled
 from conversations import transitions
@@ -76,14 +76,39 @@ def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     business = ctx.business
     key = "order_amended" if quote.amends_id else "order_created"
     text = business.say(key, ref=order.ref, total=order.money(order.total, business))
+    when = _when_if_closed(order, business) or summaries.progress(order, business)
     can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
     return Staged(
-        join_filled("\n", [text, summaries.money_left(order, business), _when_if_closed(order, business)]),
+        join_filled(
+            "\n", [text, summaries.money_left(order, business), summaries.cash_and_change(order, business), when]
+        ),
         [wording.pay_button(order, business)] if can_pay_now else [],
         topic=summaries.CONFIRMATION,
         durable=True,
         fact=f"{order.ref}:{order.version}",
     )
+
+
+def add_details(ctx: TurnContext, order: Order, *, note: str, payment: str, pays_with: Decimal | None) -> Json:
+    business = ctx.business
+    if not (note.strip() or payment or pays_with):
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "Give `note`, `payment` or `pays_with`.")
+    if (payment or pays_with) and not order.is_payable:
+        raise ToolError(ErrorType.NOT_ALLOWED, "Nothing is left to pay on that order.")
+    try:
+        if (quote := quotes.current(ctx.conversation)) and quote.amends_id == order.ref:
+            raise errors.NeedsANewSummary  # that one would undo this
+        changes.add_details(order, business, note=note, payment=payment, pays_with=pays_with)
+    except errors.NotAllowed:
+        raise ToolError(ErrorType.NOT_ALLOWED, "That order is delivered or cancelled.") from None
+    except errors.CannotQuote as error:
+        raise refusals.of(ctx, error) from None
+    lines = [business.say("order_noted", ref=order.ref), f"📝 {order.note}" if note.strip() else ""]
+    if payment or pays_with:
+        method = business.say("quote_payment", payment=order.payment_name) if order.payment_name else ""
+        lines += [method, summaries.cash_and_change(order, business)]
+    ctx.stage(Staged(join_filled("\n", lines), durable=True))
+    return results.order(ctx, order) | {"note": "They are being told. Do not repeat it."}
 
 
 def _when_if_closed(order: Order, business: Business) -> str:

@@ -51,7 +51,7 @@ def _choice(choice: Choice, business: Business) -> str:
     if choice.price:
         parts.append(business.money(choice.price))
     if choice.is_sold_out:
-        parts.append("(sold out)")
+        parts.append("(sold out for today)" if choice.is_sold_out_for_now else "(sold out)")
     elif choice.stock is not None:
         parts.append(f"({quantities.as_json(choice.stock)} in stock)")
     return " ".join(parts)

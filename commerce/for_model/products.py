@@ -6,7 +6,7 @@ import json
 from commerce import catalogue, quantities
 from commerce.catalogue import listing, tags
 from commerce.catalogue.listing import Listed
-from commerce.for_model import option_groups, seen
+from commerce.for_model import option_groups, results, seen
 from commerce.orders import requests
 from conversations.context import TurnContext
 from knowledge import findings
@@ -76,6 +76,7 @@ def line(ctx: TurnContext, listed: Listed) -> str:
         notes.append(f"minimum {quantities.as_json(product.minimum)}")
     if product.stock is not None:
         notes.append(f"{quantities.as_json(product.stock)} in stock" if product.stock else "sold out")
+    notes += results.when_it_is_sold(product, business)
     if product.has_photo:
         notes.append("has a photo")
     if listed.groups:

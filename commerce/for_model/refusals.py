@@ -8,6 +8,7 @@ from commerce.for_model import option_groups, results, seen
 from commerce.models import Product
 from commerce.orders import errors
 from conversations.context import TurnContext
+from conversations.prompt import quoted
 from skills_app.tools import ErrorType, ToolError
 
 
@@ -38,17 +39,29 @@ def of(ctx: TurnContext, error: errors.CannotQuote) -> ToolError:
         case errors.UnknownPaymentMethod(codes):
             advice = "This customer, with this delivery, may pay only in these ways. Ask which, or give none."
             return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes)
-        case errors.AnotherZone(codes):
-            advice = "That address is in a place that another delivery option covers."
-            return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes)
+        case errors.OutsideTheZone(codes, km):
+            advice = "That address is outside this delivery's zone. Offer one of these, or else pickup."
+            distance = {} if km is None else {"km_from_the_shop": round(km, 1)}
+            return ToolError(ErrorType.BAD_ARGUMENTS, advice, codes=codes, **distance)
+        case errors.NotThen():
+            return _of_a_time(error)
+        case errors.CashWillNotDo(to_pay):
+            if to_pay is None:
+                return ToolError(ErrorType.BAD_ARGUMENTS, "`pays_with` is only for a method that is paid in person.")
+            advice = "`pays_with` is less than there is to pay. Ask the customer."
+            return ToolError(ErrorType.BAD_ARGUMENTS, advice, to_pay=money(to_pay))
+        case errors.NeedsANewSummary():
+            return ToolError(ErrorType.NOT_ALLOWED, "That needs a new summary. Call quote_order with `amends`.")
         case errors.DateNotOffered(dates):
             advice = "This delivery is not available on that date. Offer these."
             return ToolError(ErrorType.NOT_ALLOWED, advice, dates=[f"{day:%A %Y-%m-%d}" for day in dates])
         case errors.SlotNotOffered(slots):
             advice = "Only these slots can be chosen. Any other wish about the time goes in `note`, and is no promise."
             return ToolError(ErrorType.BAD_ARGUMENTS, advice, slots=slots)
-        case errors.OutsideHours(day, hours):
-            advice = "A pickup's slot is a time such as 16:00, within these hours. Offer them, or another date."
+        case errors.OutsideHours(day, hours, minutes):
+            advice = "The slot is a time such as 16:00, within these hours. Offer them, or another date."
+            if minutes:
+                advice += f" It must be at least {minutes} minutes from now. With no slot, it goes as soon as it can."
             return ToolError(ErrorType.NOT_ALLOWED, advice, date=f"{day:%A %Y-%m-%d}", hours=hours or "all day")
         case errors.AlreadyStarted() | errors.SurchargePaid() | errors.OtherCurrency():
             return ToolError(ErrorType.NOT_ALLOWED, "Only a person can change that order now. Hand off.")
@@ -63,3 +76,13 @@ def _of_options(ctx: TurnContext, error: errors.CannotQuote, product: Product) -
     with translation.override("en"):
         advice = f"{error} Ask the customer, and pick nothing for them." if groups else f"{error} It has no options."
     return ToolError(kind, advice, sku=product.sku, option_groups=option_groups.lines(groups, ctx.business))
+
+
+def _of_a_time(error: errors.NotThen) -> ToolError:
+    why = "; ".join(results.limits_in_words(error.limits)) if error.limits else "sold out for today"
+    advice = f"{quoted(error.name)} cannot be had then: {why}. Offer something else"
+    if error.soonest is None:
+        return ToolError(ErrorType.NOT_ALLOWED, f"{advice}.")
+    day, slot = error.soonest
+    soonest = {"date": f"{day:%A %Y-%m-%d}", "slot": slot or None}
+    return ToolError(ErrorType.NOT_ALLOWED, f"{advice}, or the whole order for `soonest` or later.", soonest=soonest)

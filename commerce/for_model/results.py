@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 from commerce import quantities
-from commerce.catalogue import product_prices, tags
+from commerce.catalogue import product_prices, selling_hours, tags
 from commerce.catalogue.listing import Listed
 from commerce.for_model import option_groups, seen
 from commerce.models import Charge, Order, Product, Quote, SoldLine
 from commerce.orders.estimates import Estimate
 from commerce.pricing import picks
-from conversations import money
+from common.text import join_filled
+from conversations import hours, money
 from conversations.context import TurnContext
 from conversations.models import Business
 from skills_app.tools import Json
@@ -35,6 +37,7 @@ def product(ctx: TurnContext, listed: Listed) -> Json:
         "description": product.description[:LONGEST_DESCRIPTION],
         "has_photo": product.has_photo,
         "on_offer_at": amount(ctx.business, sale_price) if sale_price else "",
+        "when": "; ".join(when_it_is_sold(product, ctx.business)),
         "option_groups": option_groups.ids(listed.groups),
     }
     return {
@@ -72,6 +75,7 @@ def order_as_it_is(business: Business, order: Order) -> Json:
         "date": order.created_at.astimezone(business.zone).date(),
         "quote_ref": order.quote_id,
         **_sale(business, order, order.lines.all()),
+        **_progress(business, order),
     }
 
 
@@ -81,6 +85,7 @@ def past_order(business: Business, order: Order) -> Json:
         "order_ref": order.ref,
         "date": order.created_at.astimezone(business.zone).date(),
         "items": [_item(line) for line in order.lines.all()],
+        **({"address": order.address} if order.address else {}),
     }
 
 
@@ -155,9 +160,41 @@ def _sale(business: Business, sale: Quote | Order, lines: Iterable[SoldLine]) ->
         "discount_not_given_on_money_paid_in_another_way": shown(sale.discount_lost) if sale.discount_lost else "",
         "delivery_date": sale.delivery_date,
         "delivery_slot": sale.delivery_slot,
+        "due_at": _moment(business, sale.due_at) if sale.due_at else "",
+        "takes_minutes": None if sale.due_at else sale.minutes,
         "customers_note": sale.note,
+        "pays_with": shown(sale.pays_with) if sale.pays_with else "",
+        "change": "" if sale.change is None else shown(sale.change),
     }
     return result | {name: value for name, value in optional.items() if value}
+
+
+def _progress(business: Business, order: Order) -> Json:
+    facts: Json = {"placed_at": _moment(business, order.created_at)} if order.due_at or order.left_at else {}
+    if order.left_at:
+        facts["left_at"] = _moment(business, order.left_at)
+    if order.due_at and order.status not in Order.FINAL:
+        minutes = round((order.due_at - business.now()) / timedelta(minutes=1))
+        facts["minutes_late" if minutes < 0 else "minutes_until_due"] = abs(minutes)
+    return facts
+
+
+def _moment(business: Business, moment: datetime) -> str:
+    return f"{moment.astimezone(business.zone):%Y-%m-%d %H:%M}"
+
+
+def when_it_is_sold(product: Product, business: Business) -> list[str]:
+    """Empty for one that is sold whenever the business is open."""
+    limits = limits_in_words(selling_hours.of(product))
+    if product.is_sold_out_for_now and product.sold_out_until:
+        limits.append(f"sold out until {_moment(business, product.sold_out_until)}")
+    return limits
+
+
+def limits_in_words(limits: selling_hours.Limits) -> list[str]:
+    windows = [join_filled(" ", [", ".join(one.days), hours.shown(one.shifts)]) for one in limits.windows]
+    only = [f"only for {' or '.join(windows)}"] if windows else []
+    return only + ([f"needs {limits.notice_hours} hours of notice"] if limits.notice_hours else [])
 
 
 def _item(line: SoldLine) -> Json:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from commerce import delivery, quantities
 from commerce.models import DeliveryOption, PaymentMethod, Promotion, PromotionItem
-from commerce.orders import summaries
+from commerce.orders import addresses, summaries
 from conversations.context import TurnContext, current_business
 from conversations.models import Business
 from skills_app.shared_reads import shared
@@ -40,6 +40,16 @@ def for_their_category(ctx: TurnContext) -> str:
     promotions = [promotion for promotion in terms.promotions if promotion.category_ids]
     listed = _text(Terms([], methods, promotions), ctx.business)
     return f"Only for their category:\n{listed}" if listed else ""
+
+
+def about_their_pin(ctx: TurnContext, pin: str) -> str:
+    """For a business that has zones by distance."""
+    offered = _terms().deliveries
+    km = addresses.km_from_the_shop(pin) if any(option.within_km for option in offered) else None
+    if km is None:
+        return ""
+    codes = [option.code for option in addresses.options_reaching(km, offered)]
+    return f"The location that they sent is {km:.1f} km from the shop. Deliveries by distance that reach it: {codes}."
 
 
 def open_to(ctx: TurnContext) -> Terms:
@@ -94,6 +104,10 @@ def _delivery(option: DeliveryOption, business: Business) -> str:
         parts.append("needs an address")
     if option.places:
         parts.append(f"covers [{', '.join(option.places)}]")
+    if option.within_km:
+        parts.append(f"goes up to {option.within_km.normalize():f} km from the shop, which only a location pin shows")
+    if option.minutes:
+        parts.append(f"takes about {option.minutes} minutes, or goes at a time that they name")
     if option.is_scheduled:
         dates = delivery.next_dates(option, business, most=DATES_SHOWN)
         parts.append(f"next dates [{', '.join(_date(day, option, business) for day in dates)}]")

@@ -6,6 +6,7 @@ from commerce.models.options import OptionGroup, ProductOption
 from commerce.models.payments import Account, Debt, Payment
 from commerce.models.price_history import PriceBatch, PriceChange
 from commerce.models.sales import Order, OrderChange, Quote, Sale
+from commerce.models.selling_hours import SellingHours
 from commerce.models.terms import DeliveryOption, PaymentMethod, Promotion, PromotionItem, Provider, Shop
 from commerce.quantities import MOST_UNITS
 
@@ -35,6 +36,7 @@ __all__ = [
     "Provider",
     "Quote",
     "Sale",
+    "SellingHours",
     "Shop",
     "SoldLine",
 ]

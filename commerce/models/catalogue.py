@@ -55,7 +55,20 @@ def photo_path(_product: "Product", name: str) -> str:
     return f"products/{uuid.uuid4().hex}{PurePath(name).suffix.lower()}"
 
 
-class Product(models.Model):
+class MaySellOut(models.Model):
+    """Staff can say that there is none until some moment, whatever its stock."""
+
+    sold_out_until = models.DateTimeField(_("sold out until"), null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_sold_out_for_now(self) -> bool:
+        return self.sold_out_until is not None and timezone.now() < self.sold_out_until
+
+
+class Product(MaySellOut):
     sku = models.CharField("SKU", max_length=64)
     name = models.CharField(_("name"), max_length=200)
     brand = models.CharField(_("brand"), max_length=100, blank=True)
@@ -136,6 +149,10 @@ class Product(models.Model):
     @property
     def is_fractional(self) -> bool:
         return not quantities.is_whole(self.step)
+
+    @property
+    def is_sold_out(self) -> bool:
+        return self.stock == 0 or self.is_sold_out_for_now
 
     @property
     def has_photo(self) -> bool:

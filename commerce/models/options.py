@@ -10,7 +10,7 @@ from django.db import models
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from commerce.models.catalogue import ForProducts, Product
+from commerce.models.catalogue import ForProducts, MaySellOut, Product
 from commerce.models.fields import price_field
 from commerce.pricing import picks
 
@@ -76,7 +76,7 @@ class OptionGroup(ForProducts):
             raise ValidationError(problem % {"option": free})
 
 
-class ProductOption(models.Model):
+class ProductOption(MaySellOut):
     group = models.ForeignKey(OptionGroup, models.CASCADE, related_name="options")
     position = models.PositiveSmallIntegerField(default=MOST_OPTIONS, editable=False)  # one added by hand goes last
     name = models.CharField(_("name"), max_length=200, blank=True)

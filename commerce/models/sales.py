@@ -19,6 +19,9 @@ from conversations import money
 from conversations.models import Business, Conversation
 from skills_app.tools import Topic
 
+LONGEST_ADDRESS = 300
+LONGEST_PIN = 60
+
 
 class Sale(models.Model):
     """What a quote and an order both have. Each value is a copy, so that editing a setting changes no sale."""
@@ -31,9 +34,14 @@ class Sale(models.Model):
     delivery_free_from = optional_total_field(None)
     delivery_fee = optional_total_field(None)
     is_pickup = models.BooleanField(default=False)
-    address = models.CharField(_("delivery address"), max_length=300, blank=True)
+    address = models.CharField(_("delivery address"), max_length=LONGEST_ADDRESS, blank=True)
+    pin = models.CharField(max_length=LONGEST_PIN, blank=True)  # the location that they sent for that address
+    # The delivery has a zone, and neither a pin, a known place nor an earlier delivery puts the address in it.
+    address_unconfirmed = models.BooleanField(default=False)
     delivery_date = models.DateField(_("date"), null=True, blank=True)
     delivery_slot = models.CharField(_("time slot"), max_length=60, blank=True)
+    minutes = models.PositiveSmallIntegerField(null=True)  # that its delivery takes
+    due_at = models.DateTimeField(_("due"), null=True)  # a quote that is for as soon as possible has none yet
     note = models.CharField(_("customer's note"), max_length=500, blank=True)
 
     payment_code = models.CharField(max_length=40, blank=True)
@@ -44,6 +52,7 @@ class Sale(models.Model):
     # The part of that discount which is not given, because money paid in another way covers those goods.
     # It is None for a sale from before this was kept, whose discount stands.
     discount_lost = optional_total_field(None)
+    pays_with = optional_total_field(None)  # the cash that they will hand over
 
     stored_offers = models.JSONField(default=list)  # read them as `offers`
     stored_savings = models.JSONField(default=list)  # read them as `savings`
@@ -71,6 +80,17 @@ class Sale(models.Model):
         """The sum of its lines."""
         saved = sum(saving.amount for saving in self.savings)
         return self.total - self.delivery_price - self.payment_adjustment + saved
+
+    @property
+    def to_collect(self) -> Decimal:
+        raise NotImplementedError
+
+    @property
+    def change(self) -> Decimal | None:
+        """From the cash that they will pay with. None if that is not known, not enough or no longer needed."""
+        if self.pays_with is None or not 0 < self.to_collect <= self.pays_with:
+            return None
+        return self.pays_with - self.to_collect
 
     @property
     def is_paid_upfront(self) -> bool:
@@ -140,6 +160,10 @@ class Quote(Sale):
         ]
 
     @property
+    def to_collect(self) -> Decimal:
+        return self.total - (self.amends.amount_paid if self.amends else 0)
+
+    @property
     def is_current(self) -> bool:
         return self.status == self.Status.OPEN and not self.has_run_out
 
@@ -187,6 +211,7 @@ class Order(Sale, Owed):
     quote = models.OneToOneField(Quote, models.RESTRICT, related_name="order")  # as it was first agreed
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.NEW)
     version = models.PositiveIntegerField(default=1)  # one more each time that its lines or terms change
+    left_at = models.DateTimeField(_("left"), null=True)  # when it was marked as on its way
 
     objects = OrderQuerySet.as_manager()
 
@@ -210,6 +235,10 @@ class Order(Sale, Owed):
         return _("Order %(order)s") % {"order": self}
 
     @property
+    def to_collect(self) -> Decimal:
+        return self.due
+
+    @property
     def is_void(self) -> bool:
         return self.status == self.Status.CANCELLED
 
@@ -224,6 +253,7 @@ class OrderChange(models.Model):
 
     class Kind(models.TextChoices):
         AMENDED = "amended", _("Changed by the customer")
+        NOTED = "noted", _("The customer added a note, or said how they pay")
         CORRECTED = "corrected", _("Corrected")
         REPRICED = "repriced", _("Its discount followed how it was paid")
         MOVED = "moved", _("Status changed")

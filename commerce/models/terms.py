@@ -12,6 +12,7 @@ from django.db import models
 from django.db.models import Prefetch, Q
 from django.utils.translation import gettext_lazy as _
 
+from commerce import locations
 from commerce.models.catalogue import Product
 from commerce.models.fields import CENT, price_field, quantity_field
 from commerce.pricing.offers import Kind as OfferKind
@@ -39,6 +40,14 @@ class Shop(models.Model):
     provider = models.CharField(_("payments by"), max_length=12, choices=Provider, default=Provider.TRANSFER)
     bank_details = models.TextField(
         _("bank details"), max_length=600, blank=True, help_text=_("Sent to the customer as written.")
+    )
+
+    location = models.CharField(
+        _("the shop's location"),
+        max_length=60,
+        blank=True,
+        validators=[locations.validate],
+        help_text=_("Latitude and longitude, as a map gives them: -34.6037, -58.3816. Distances are measured from it."),
     )
 
     quote_reminder_hours = models.PositiveIntegerField(
@@ -95,6 +104,22 @@ class DeliveryOption(models.Model):
     )
     needs_address = models.BooleanField(_("needs an address"), default=True)
     places = ArrayField(models.CharField(max_length=60), size=200, verbose_name=_("places"), default=list, blank=True)
+    within_km: Decimal | None = models.DecimalField(  # type: ignore[assignment]
+        _("distance from the shop (km)"),
+        max_digits=5,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(CENT)],
+        help_text=_("The furthest that it goes, in a straight line. A location that the customer sends settles it."),
+    )
+    minutes = models.PositiveSmallIntegerField(
+        _("minutes that it takes"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(12 * 60)],
+        help_text=_("From confirming to arriving or being ready. Each order then has a due time."),
+    )
     days = ArrayField(models.CharField(max_length=9, choices=Weekday), verbose_name=_("days"), default=list, blank=True)
     slots = ArrayField(models.CharField(max_length=60), size=24, verbose_name=_("time slots"), default=list, blank=True)
     cutoff = models.TimeField(
@@ -115,6 +140,21 @@ class DeliveryOption(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.minutes and self.slots:
+            raise ValidationError({"minutes": _("A delivery has either minutes or time slots.")})
+        if self.within_km and not Shop.current().location:
+            raise ValidationError({"within_km": _("Give the shop's location in the sales settings first.")})
+
+    @property
+    def takes_a_time(self) -> bool:
+        """Whether the customer may name any time at which the business is open."""
+        return (self.is_pickup or bool(self.minutes)) and not self.slots
+
+    @property
+    def has_a_zone(self) -> bool:
+        return self.needs_address and bool(self.places or self.within_km)
 
     @property
     def is_pickup(self) -> bool:

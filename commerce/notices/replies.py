@@ -1,6 +1,6 @@
 """Whether a fixed reply about a sale still holds after it has waited, as a draft or through an outage."""
 
-from commerce.models import Payment, Quote
+from commerce.models import Order, OrderChange, Payment, Quote
 from commerce.notices import reminders
 from commerce.orders import summaries
 from commerce.payments import topics
@@ -15,11 +15,19 @@ def _quote_stands(conversation: Conversation, message: Message) -> bool:
     fact = message.info.fact
     if message.topic == summaries.CONFIRMATION:
         ref, _colon, version = fact.partition(":")
-        return not fact or conversation.orders.live().filter(ref=int(ref), version=int(version)).exists()
+        return not fact or _is_as_confirmed(conversation.orders.live().filter(ref=int(ref)).first(), int(version))
     quote = conversation.quotes.get(ref=int(Topic(message.topic).ref))
     if message.info.perishable and not reminders.is_unanswered(quote, conversation):
         return False
     return quote.status == fact if fact else quote.is_current
+
+
+def _is_as_confirmed(order: Order | None, version: int) -> bool:
+    """A note that was added since changes nothing that a confirmation says."""
+    if order is None or order.version == version:
+        return order is not None
+    since = order.changes.exclude(kind=OrderChange.Kind.MOVED).order_by("-pk")[: abs(order.version - version)]
+    return all(change.kind == OrderChange.Kind.NOTED for change in since)
 
 
 @truth.check_of(topics.INSTRUCTIONS)

@@ -1,19 +1,24 @@
 """Changing an order's lines or terms: by the customer, through a quote, or by staff."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from commerce.events import OrderAmended, OrderCorrected, OrderRepriced
-from commerce.models import Line, Order, OrderChange, OrderLine, Payment, Quote, SoldLine
-from commerce.orders import quotes, stock, summaries
+from commerce.models import Line, Order, OrderChange, OrderLine, Payment, PaymentMethod, Quote, SoldLine
+from commerce.orders import addresses, availability, cash, errors, quotes, scheduling, stock, summaries
 from commerce.orders.errors import ChangedMeanwhile, NotAllowed
 from commerce.orders.estimates import Request
 from commerce.payments import accounts
 from common.events import receives
+from common.text import clean, join_filled, one_line
 from conversations.models import Business, Conversation
+
+BETWEEN_NOTES = " · "
+LONGEST_NOTE = 500
 
 
 def can_amend(quote: Quote) -> bool:
@@ -27,7 +32,9 @@ def amend(conversation: Conversation, quote: Quote, business: Business) -> Order
     """The customer confirmed this quote. The caller holds the lock and has asked can_amend. Raises OutOfStock."""
     order = quote.amends
     assert order
-    _rewrite(conversation, order, quote, list(quote.lines.all()), business, OrderChange.Kind.AMENDED, author="")
+    lines = list(quote.lines.all())
+    availability.require_none_sold_out(quote, lines, business)
+    _rewrite(conversation, order, quote, lines, business, OrderChange.Kind.AMENDED, author="")
     quote.status = Quote.Status.CONFIRMED
     quote.save(update_fields=["status"])
     OrderAmended(order).announce()
@@ -52,10 +59,49 @@ def correct(request: Request, *, user: User, seen_version: int) -> bool:
         raise NotAllowed(_("Order %(order)s cannot change once it is delivered or cancelled.") % {"order": order})
     if order.version != seen_version:
         raise ChangedMeanwhile(order)
+    estimate.quote.user = user
     was_paying = order.payments.filter(status=Payment.Status.PENDING).exists()
     _rewrite(conversation, order, estimate.quote, estimate.lines, business, OrderChange.Kind.CORRECTED, user.username)
     OrderCorrected(order, was_paying).announce()
     return True
+
+
+@transaction.atomic
+def add_details(order: Order, business: Business, *, note: str, payment: str, pays_with: Decimal | None) -> None:
+    """What a customer may add with no new summary, because it leaves the goods and the total alone.
+
+    The caller holds the lock. Raises NotAllowed or CannotQuote, and then nothing is stored.
+    """
+    if order.status in Order.FINAL:
+        raise NotAllowed
+    before = summaries.for_staff(order, business)
+    client = order.conversation.client
+    if pays_with and not payment and order.payment_timing != PaymentMethod.Timing.ON_DELIVERY:
+        payment = cash.method_for(client, is_delivered=not order.is_pickup)
+    if payment and payment.lower() != order.payment_code.lower():
+        _change_method_at_the_same_price(order, payment)
+    if pays_with:
+        order.pays_with = pays_with
+        cash.require_enough(order)
+    if (note := one_line(clean(note))) and note not in order.note.split(BETWEEN_NOTES):
+        order.note = join_filled(BETWEEN_NOTES, [order.note, note])
+    if len(order.note) > LONGEST_NOTE:
+        raise errors.NeedsANewSummary
+    if summaries.for_staff(order, business) != before:
+        _record(order, before, business, OrderChange.Kind.NOTED, author="")
+        OrderAmended(order).announce()
+
+
+def _change_method_at_the_same_price(order: Order, code: str) -> None:
+    category_id = order.conversation.client.category_id
+    offered = [one for one in PaymentMethod.objects.all() if one.suits(category_id, is_delivered=not order.is_pickup)]
+    method = next((one for one in offered if one.code.lower() == code.lower()), None)
+    if method is None:
+        raise errors.UnknownPaymentMethod([one.code for one in offered])
+    if method.percent or order.payment_percent or method.timing == PaymentMethod.Timing.ON_ACCOUNT:
+        raise errors.NeedsANewSummary
+    order.payment_code, order.payment_name, order.payment_timing = method.code, method.name, method.timing
+    order.pays_with = None
 
 
 @receives(OrderRepriced)
@@ -70,7 +116,7 @@ def record_new_discount(event: OrderRepriced) -> None:
 def _contents(sale: Quote | Order, lines: Sequence[SoldLine], business: Business) -> tuple[object, ...]:
     """Two lines may read the same, so their keys count too. So does whether a price is staff's own."""
     own_prices = [(line.key, line.own_price) for line in lines]
-    return summaries.for_staff(sale, business, lines), own_prices, sale.delivery_fee
+    return summaries.for_staff(sale, business, lines), own_prices, sale.delivery_fee, sale.pays_with
 
 
 def _rewrite(
@@ -87,8 +133,13 @@ def _rewrite(
     stock.exchange(list(order.lines.all()), new_lines, sandbox=conversation.sandbox)
     OrderLine.objects.filter(order=order).delete()
     OrderLine.objects.bulk_create(new_lines)
-    for name, value in terms.terms().items():
+    for name, value in (terms.terms() | {"due_at": scheduling.due_time(terms, business)}).items():
         setattr(order, name, value)
+    _record(order, before, business, kind, author)
+    addresses.keep(order)
+
+
+def _record(order: Order, before: list[str], business: Business, kind: OrderChange.Kind, author: str) -> None:
     order.version += 1
     order.save()
     accounts.settle_debt(order)

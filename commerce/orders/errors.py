@@ -1,4 +1,4 @@
-"""Why a basket cannot be sold. As text, each is a sentence for staff; for_model/results.py words them for the model."""
+"""Why a basket cannot be sold. As text, each is a sentence for staff. for_model/refusals.py has the model's."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
+from commerce.catalogue.selling_hours import Limits
 from commerce.models import OptionGroup, Order, Product
 from commerce.quantities import Quantity
 
@@ -148,6 +149,29 @@ class OtherCurrency(CannotQuote):
         return _("This order is in a currency that the business no longer uses, so today's prices do not apply.")
 
 
+@dataclass
+class CashWillNotDo(CannotQuote):
+    to_pay: Decimal | None  # None if the payment method is not one that is paid in person
+
+    def __str__(self) -> str:
+        if self.to_pay is None:
+            return _("Cash to pay with is only for a payment method that is paid on delivery or pickup.")
+        return _("The cash that they pay with is less than there is to pay.")
+
+
+@dataclass
+class NotThen(CannotQuote):
+    """A product or an option cannot be had at the time that the sale is for."""
+
+    key: str  # of its line
+    name: str
+    limits: Limits | None  # None if it is sold out for now, which is all of this that staff are held to
+    soonest: tuple[date, str] | None = None  # a date and a slot at which the whole sale could be had
+
+    def __str__(self) -> str:
+        return _("%(product)s is sold out for today.") % {"product": self.name}
+
+
 # Staff are not held to what follows.
 
 
@@ -158,8 +182,9 @@ class UnderMinimum(CannotQuote):
 
 
 @dataclass
-class AnotherZone(CannotQuote):
+class OutsideTheZone(CannotQuote):
     codes: list[str]  # of the options that cover the address
+    km: float | None = None  # from the shop, if a pin says
 
 
 @dataclass
@@ -174,10 +199,11 @@ class SlotNotOffered(CannotQuote):
 
 @dataclass
 class OutsideHours(CannotQuote):
-    """The time that they want to pick it up."""
+    """The time that they named."""
 
     day: date
     hours: str  # that are left of that day
+    minutes: int | None  # that the delivery takes
 
 
 class AlreadyStarted(CannotQuote):
@@ -186,3 +212,7 @@ class AlreadyStarted(CannotQuote):
 
 class SurchargePaid(CannotQuote):
     """The order that it would change to another payment method was paid by one that has a surcharge."""
+
+
+class NeedsANewSummary(CannotQuote):
+    """What they want to add to an order cannot simply be noted."""

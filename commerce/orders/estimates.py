@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from commerce import delivery, pricing
 from commerce.models import DeliveryOption, Line, Order, PaymentMethod, Promotion, Quote, Sale
-from commerce.orders import errors
+from commerce.orders import cash, errors, scheduling
 from commerce.orders.items import Chooser, Chosen, Wanted, item_of
 from commerce.payments import accounts
 from commerce.pricing import DeliveryTerms, Priced
@@ -29,7 +29,9 @@ class Request:
     delivery: str = ""  # a delivery option's code
     delivery_fee: Decimal | None = None  # in place of the option's price. Only staff set one.
     address: str = ""
+    pin: str = ""  # where that address is, if they sent a location
     payment: str = ""  # a payment method's code
+    pays_with: Decimal | None = None
     note: str = ""
     day: date | None = None
     slot: str = ""
@@ -45,6 +47,7 @@ class Request:
             delivery_fee=order.delivery_fee,
             address=order.address,
             payment=order.payment_code,
+            pays_with=order.pays_with,
             note=order.note,
             day=order.delivery_date,
             slot=order.delivery_slot,
@@ -78,6 +81,7 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
     quote = Quote(
         currency=order.currency if order else business.currency,
         note=_tidy(request.note),
+        pays_with=request.pays_with,
         delivery_date=request.day,
         delivery_slot=_tidy(request.slot),
     )
@@ -93,6 +97,7 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
     _set_payment(quote, request, client, earlier)
     if request.by_staff and option:
         _set_missing_date(quote, request, option, business)
+    _set_due_time(quote, request, chosen, business)
     todays = _todays_offers(chosen, client, business)
     if order and agreed:
         offers = _offers_for_a_correction(order, agreed, chosen, todays)
@@ -139,17 +144,23 @@ def _set_delivery(quote: Quote, request: Request, earlier: list[Sale]) -> Delive
         quote.delivery_usual_price = sale.delivery_usual_price
         quote.delivery_free_from = sale.delivery_free_from
         quote.is_pickup = sale.is_pickup
+        quote.minutes = sale.minutes
     elif option:
         quote.delivery_code = option.code
         quote.delivery_name = option.name
         quote.delivery_usual_price = option.price
         quote.delivery_free_from = option.free_from
         quote.is_pickup = option.is_pickup
+        quote.minutes = option.minutes
     else:
         raise errors.UnknownDelivery([one.code for one in offered]) if offered else errors.NoDeliveryOptions()
     has_an_address = not quote.is_pickup and (option is None or option.needs_address)
     quote.address = _tidy(request.address) if has_an_address else ""
     order = request.changes
+    if order and order.address == quote.address:
+        quote.pin, quote.address_unconfirmed = order.pin, order.address_unconfirmed
+    if quote.address and request.pin:
+        quote.pin = request.pin
     if request.by_staff or (order and order.address == quote.address):  # staff set the fee for that address
         quote.delivery_fee = request.delivery_fee
     return option
@@ -170,12 +181,25 @@ def _set_missing_date(quote: Quote, request: Request, option: DeliveryOption, bu
         quote.delivery_date = next(iter(delivery.next_dates(option, business, most=1, slot=slot)), None)
 
 
+def _set_due_time(quote: Quote, request: Request, chosen: list[Chosen], business: Business) -> None:
+    """An order keeps its own, unless it was for as soon as possible and the customer adds to it."""
+    order = request.changes
+    starts_again = not request.by_staff and not quote.delivery_slot and any(one.is_more for one in chosen)
+    if order and scheduling.keeps_its_time(quote, order) and not starts_again:
+        quote.minutes, quote.due_at = order.minutes, order.due_at
+    elif request.by_staff:
+        quote.due_at = scheduling.named_time(quote, business)
+
+
 def _set_payment(quote: Quote, request: Request, client: Client, earlier: list[Sale]) -> None:
+    is_delivered = bool(quote.delivery_code) and not quote.is_pickup
+    is_new_cash = request.pays_with and not (request.changes and request.changes.pays_with == request.pays_with)
+    if is_new_cash and not request.payment.strip():
+        request = request.but(payment=cash.method_for(client, is_delivered=is_delivered))
     if not request.payment.strip():
         return
     methods = list(PaymentMethod.objects.all())
     method = next((one for one in methods if _same(one.code, request.payment)), None)
-    is_delivered = bool(quote.delivery_code) and not quote.is_pickup
     having_it = [sale for sale in earlier if _same(sale.payment_code, request.payment)]
     if having_it and (request.by_staff or request.keeps_delivery):
         quote.payment_code = having_it[0].payment_code

@@ -2,12 +2,12 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPlaced
 from commerce.models import Order, OrderChange, OrderLine, Quote
-from commerce.orders import stock
+from commerce.orders import addresses, availability, scheduling, stock
 from commerce.orders.errors import NotAllowed
 from commerce.payments import accounts
 from conversations.models import Business, Conversation
@@ -22,12 +22,15 @@ def create(conversation: Conversation, quote: Quote, business: Business) -> Orde
     """Raises OutOfStock, and then nothing has changed."""
     order = Order(conversation=conversation, quote=quote, **quote.terms())
     lines = [OrderLine(order=order, **line.values()) for line in quote.lines.all()]
+    order.due_at = scheduling.due_time(quote, business)
+    availability.require_none_sold_out(quote, lines, business)
     stock.exchange([], lines, sandbox=conversation.sandbox)
     quote.status = Quote.Status.CONFIRMED
     quote.save(update_fields=["status"])
     order.save()
     OrderLine.objects.bulk_create(lines)
     accounts.settle_debt(order)
+    addresses.keep(order)
     OrderPlaced(order).announce()
     return order
 
@@ -79,7 +82,9 @@ def _set_status(conversation: Conversation, order: Order, status: str, business:
         order.changes.create(
             kind=OrderChange.Kind.MOVED, author=author, before=before, after=order.get_status_display()
         )
-    order.save(update_fields=["status"])
+    if status == Status.SHIPPED:
+        order.left_at = timezone.now()
+    order.save(update_fields=["status", "left_at"])
     if status == Status.CANCELLED:
         stock.give_back(list(order.lines.all()))
         accounts.settle_debt(order)

@@ -12,6 +12,10 @@ LONGEST_PRODUCT = 100
 ORDERS = re.compile(
     r"\b(mis?|my|estado|status|cancel\w*)\b.*\b(pedidos?|compras?|orden(es)?|orders?)\b|^(pedidos|orders)$"
 )
+WHERE_IT_IS = re.compile(
+    r"\b(?:cuanto (?:le |me |te )?(?:falta|tarda|demora)|cuando llega|ya salio|guia|seguimiento"
+    r"|tracking|how much longer)\b"
+)
 # The whole message, because "lo mismo de siempre pero sin la coca" is not the same.
 SAME_AGAIN = re.compile(
     r"(?:(?:hola|buenas|buen dia|hi|hello|quiero|mandame|enviame|dame|preparame|send me|i want|i d like) )*"
@@ -46,6 +50,11 @@ TO_ORDER = re.compile(
 
 def asks_for_their_orders(text: str) -> bool:
     return bool(ORDERS.search(plain(text))) and not intents.asks_how(text)
+
+
+def asks_where_it_is(text: str) -> bool:
+    """For somebody who has an order under way. What is left to pay is another question."""
+    return bool(WHERE_IT_IS.search(plain(text))) and not re.search(r"\b(?:pagar|minimo|gratis)\b", plain(text))
 
 
 def asks_for_the_same_again(text: str) -> bool:

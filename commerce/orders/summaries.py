@@ -1,7 +1,7 @@
 """A sale in words: the summary that the customer confirms, news of an order, and the lines that staff read."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 from babel.dates import format_date, format_skeleton
@@ -24,15 +24,21 @@ def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldL
     parts += [f"🏷️ {saving.name}: -{sale.money(saving.amount, business)}" for saving in sale.savings]
     if sale.payment_name:
         parts.append(business.say("quote_payment", payment=_payment(sale, business)))
+    if paying := cash_and_change(sale, business):
+        parts.append(paying)
     if sale.discount_lost:
         parts.append(business.say("quote_discount_lost"))
     if sale.delivery_name:
         charge = sale.money(sale.delivery_price, business) if sale.delivery_price else business.say("quote_free")
         parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))
     if sale.address:
-        parts.append(f"📍 {sale.address}")
+        parts.append(f"📍 {sale.address}" + (f" ({business.say('quote_pin')})" if sale.pin else ""))
     if moment := when(sale, business.reply_language):
         parts.append(f"🗓️ {moment}")
+    if sale.minutes and not sale.due_at and not sale.delivery_slot:
+        parts.append(business.say("quote_minutes", minutes=sale.minutes))
+    elif sale.due_at and (at := f"{sale.due_at.astimezone(business.zone):%H:%M}") != sale.delivery_slot:
+        parts.append(business.say("quote_due", time=at))
     if sale.note:
         parts.append(f"📝 {sale.note}")
     parts.append(business.say("quote_total", total=sale.money(sale.total, business)))
@@ -96,6 +102,32 @@ def money_left(order: Order, business: Business) -> str:
     if balance < 0:
         return business.say("order_paid_with_credit_left", credit=order.money(-balance, business))
     return business.say("order_fully_paid")
+
+
+def cash_and_change(sale: Quote | Order, business: Business) -> str:
+    if sale.pays_with is None or sale.change is None:
+        return ""
+    cash, change = (sale.money(amount, business) for amount in (sale.pays_with, sale.change))
+    return business.say("quote_cash" if sale.change else "quote_cash_exact", cash=cash, change=change)
+
+
+def progress(order: Order, business: Business) -> str:
+    """When it left and when it is due, as far as those are known and it is still under way."""
+    if order.status in Order.FINAL:
+        return ""
+    parts = [business.say("order_left_at", when=moment_in_words(order.left_at, business))] if order.left_at else []
+    if order.due_at and order.minutes and order.status != Order.Status.READY:
+        key = "order_due_pickup" if order.is_pickup else "order_due_delivery"
+        is_late = order.due_at < business.now()
+        parts.append(business.say("order_was_due" if is_late else key, when=moment_in_words(order.due_at, business)))
+    return " ".join(parts)
+
+
+def moment_in_words(moment: datetime, business: Business) -> str:
+    """With its day, unless that is today."""
+    local = moment.astimezone(business.zone)
+    day = "" if local.date() == business.now().date() else day_in_words(local.date(), business.reply_language)
+    return join_filled(" · ", [day, f"{local:%H:%M}"])
 
 
 def when(sale: Quote | Order, language: str) -> str:

@@ -85,6 +85,7 @@ SECTIONS = [
             MenuLink(_("Connect"), "cable", "connect", "conversations.change_business"),
             _list_of("commerce.Shop", "point_of_sale"),
             _list_of("commerce.DeliveryOption", "local_shipping", needs_goods=True),
+            _list_of("commerce.SellingHours", "schedule", needs_goods=True),
             _list_of("commerce.PaymentMethod", "credit_card", needs_goods=True),
             _list_of("conversations.ClientCategory", "sell"),
             _list_of("conversations.Label", "label"),

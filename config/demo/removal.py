@@ -6,7 +6,16 @@ from typing import Any
 from django.db.models import Model, QuerySet
 from django.utils.text import capfirst
 
-from commerce.models import DeliveryOption, OptionGroup, PaymentMethod, Product, ProductOption, Promotion, PromotionItem
+from commerce.models import (
+    DeliveryOption,
+    OptionGroup,
+    PaymentMethod,
+    Product,
+    ProductOption,
+    Promotion,
+    PromotionItem,
+    SellingHours,
+)
 from conversations.models import Client, ClientCategory, FixedReply, Job, MenuItem, Scenario, Ticket, TicketKind
 from escalations.models import SavedReply
 from knowledge.models import Document, SynonymGroup
@@ -78,6 +87,7 @@ def rows(*, synonyms: list[str], category_ids: list[int]) -> list[Rows]:
         Rows(Document.objects.filter(sample=True)),
         Rows(Promotion.objects.filter(sample=True)),
         Rows(OptionGroup.objects.filter(sample=True)),
+        Rows(SellingHours.objects.filter(sample=True)),
         Rows(products),
         *(Rows(model._default_manager.filter(sample=True)) for model in plain_models),
         Rows(TicketKind.objects.filter(sample=True).exclude(code__in=real_tickets.values("kind"))),

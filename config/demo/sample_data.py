@@ -13,7 +13,7 @@ from django.db.models import Model
 from commerce.api import options, terms
 from commerce.catalogue import option_editing
 from commerce.importing import running
-from commerce.models import DeliveryOption, OptionGroup, PaymentMethod, Product, Promotion, Shop
+from commerce.models import DeliveryOption, OptionGroup, PaymentMethod, Product, Promotion, SellingHours, Shop
 from common import transactions
 from common.reading.files import UnreadableFile, decode
 from config.demo import removal, sample_history
@@ -42,6 +42,7 @@ TERMS: dict[str, tuple[type[Model], str, type[terms.OwnersSerializer]]] = {
     "payment_methods": (PaymentMethod, "code", terms.PaymentMethodSerializer),
     "promotions": (Promotion, "name", terms.PromotionSerializer),
     "option_groups": (OptionGroup, "name", options.OptionGroupSerializer),
+    "selling_hours": (SellingHours, "name", options.SellingHoursSerializer),
 }
 SINGLES: dict[str, type[Business] | type[Shop]] = {"business": Business, "shop": Shop}
 

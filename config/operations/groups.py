@@ -63,6 +63,7 @@ GRANTS = [
     Grant("agents_notify", "Agents", ("view_notification", "add_notification", "change_notification")),
     Grant("agents_charges", "Agents", ("view_charge", "add_charge", "change_charge")),
     Grant("editors_options", "Editors", _all_of("optiongroup", "productoption")),
+    Grant("editors_selling_hours", "Editors", _all_of("sellinghours")),
 ]
 
 

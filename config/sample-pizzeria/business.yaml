@@ -16,11 +16,18 @@ business:
 
 shop:
   quote_hours: 1
+  location: -34.6100, -58.4200
   bank_details: "Alias: ESQUINA.DE.TITO (cuenta de ejemplo: no envíes dinero)"
 
 delivery:
-  - {code: retiro, name: Retiro por el local, price: 0, needs_address: false}
-  - {code: moto, name: Envío en moto, price: 1500, minimum: 9000, places: [Almagro, Boedo, Caballito]}
+  - {code: retiro, name: Retiro por el local, price: 0, needs_address: false, minutes: 20}
+  - code: moto
+    name: Envío en moto
+    price: 1500
+    minimum: 9000
+    minutes: 40
+    places: [Almagro, Boedo, Caballito]
+    within_km: 3
 
 payment_methods:
   - {code: efectivo, name: Efectivo, timing: on_delivery}
@@ -78,6 +85,10 @@ option_groups:
     options:
       - {code: cola, name: Gaseosa cola, sku: BEB-COLA, price: 0}
       - {code: cerveza, name: Cerveza, sku: BEB-CER, price: 400}
+
+selling_hours:
+  - {name: Mediodía, section: Mediodía, days: [monday, tuesday, wednesday, thursday, friday], hours: 12:00-15:00}
+  - {name: Por encargo, section: Para fiestas, notice_hours: 24}
 
 promotions:
   - {name: Combo Tito, kind: bundle, price: 15900, quantities: {PZ-MUZ-G: 1, FAI: 2, BEB-COLA: 1}}

@@ -15,6 +15,7 @@ from commerce.catalogue_tools import (
     send_product_photo,  # noqa: F401
 )
 from commerce.for_model import arguments, confirming, facts, products, refusals, results, seen, terms
+from commerce.for_model.arguments import AN_ORDER, PAYMENT, PAYS_WITH
 from commerce.models import Order, Quote
 from commerce.orders import (
     changes,
@@ -25,6 +26,7 @@ from commerce.orders import (
     quotes,
     repeats,
     requests,
+    scheduling,
     summaries,
 )
 from commerce.orders.errors import CannotQuote
@@ -43,8 +45,6 @@ MOST_ORDERS = 30
 MOST_ORDERS_IN_THE_PROMPT = 3
 LISTED_FOR = timedelta(days=30)
 SUMMARY_GOES_OUT = {"note": "The summary goes out with this turn. Do not repeat it."}
-PAYMENT = text_parameter("The code of a payment method, if the customer named one.", 100, nullable=True)
-AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 
 @skill_tool({"step": {"type": "object"}}, writes=True, for_buttons=True, per_minute=60)
@@ -88,10 +88,18 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
         "items": arguments.ITEMS,
         "delivery": text_parameter("The code of the delivery option that the customer chose.", 100),
         "address": text_parameter("Where to deliver, if that option needs it.", 300, nullable=True),
+        "use_pin": {
+            "anyOf": [{"type": "boolean"}, {"type": "null"}],
+            "description": "Whether the last location that they sent is where it goes.",
+        },
         "payment": PAYMENT,
+        "pays_with": PAYS_WITH,
         "date": text_parameter("The day that they want it, as YYYY-MM-DD. Null is the soonest.", 10, nullable=True),
         "slot": text_parameter(
-            "One of that delivery option's slots, or for a pickup with none a time such as 16:00.", 60, nullable=True
+            "One of that delivery option's slots. If it has none, and is a pickup or takes minutes, a time such as "
+            "16:00. Null is the soonest.",
+            60,
+            nullable=True,
         ),
         "note": text_parameter("Anything else that they ask of staff, in their words.", 500, nullable=True),
         "amends": {
@@ -114,6 +122,8 @@ def quote_order(
     slot: str | None = None,
     note: str | None = None,
     amends: int | None = None,
+    use_pin: bool | None = None,
+    pays_with: float | None = None,
 ) -> Json:
     """Prices the whole order and sends the customer its summary with Confirm and Change buttons. It replaces any
     earlier quote, even if it is refused. Then wait for their answer."""
@@ -124,7 +134,9 @@ def quote_order(
             request = Request.like(_order(conversation, amends)).but(items=request.items, delivery=delivery)
             if not request.keeps_delivery:
                 request = request.but(day=None, slot="")
-        given: Json = {"address": address, "payment": payment, "day": arguments.day(date), "slot": slot, "note": note}
+        given = arguments.destination(ctx, address, use_pin, has_an_address=bool(request.address))
+        given |= {"payment": payment, "pays_with": arguments.cash(pays_with)}
+        given |= {"day": arguments.day(date), "slot": slot, "note": note}
         quote = _quote(
             ctx, conversation, request.but(**{name: value for name, value in given.items() if value is not None})
         )
@@ -185,7 +197,7 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
         return confirming.leave_to_staff(ctx, conversation, quote, quote.amends)
     if not quote.user_id and (excess := credit.excess(ctx.client, quote, in_place_of=quote.amends)):
         return confirming.leave_credit_to_staff(ctx, conversation, quote, excess)
-    quotes.date_if_closed(quote, business)
+    scheduling.date_if_closed(quote, business)
     try:
         place = changes.amend if quote.amends else lifecycle.create
         order = place(conversation, quote, business)
@@ -196,6 +208,34 @@ def create_order(ctx: TurnContext, quote_ref: int) -> Json:
     ctx.stage(confirming.confirmation(ctx, order, quote))
     episode.end_after_a_silence(ctx)
     return results.order(ctx, order) | {"note": "The confirmation goes out with this turn. Do not repeat it."}
+
+
+@skill_tool(
+    {
+        "order_ref": {**AN_ORDER, "description": "Null for their latest that is under way."},
+        "note": text_parameter("For staff, in their words. It is added to the order's note.", 300, nullable=True),
+        "payment": PAYMENT,
+        "pays_with": PAYS_WITH,
+    },
+    writes=True,
+    last_word=True,
+)
+def note_on_order(
+    ctx: TurnContext,
+    order_ref: int | None = None,
+    note: str | None = None,
+    payment: str | None = None,
+    pays_with: float | None = None,
+) -> Json:
+    """Adds a note, how they will pay, or the cash that they will pay with to an order that is already placed, and
+    tells them, with the change. It needs no confirmation, and changes no product, address, time or total."""
+    conversation = ctx.lock()
+    order = conversation.orders.under_way().first() if order_ref is None else _order(conversation, order_ref)
+    if order is None:
+        raise ToolError(ErrorType.NOT_FOUND, "They have no order under way. For a quote, call quote_order again.")
+    return confirming.add_details(
+        ctx, order, note=note or "", payment=(payment or "").strip(), pays_with=arguments.cash(pays_with)
+    )
 
 
 @skill_tool()
@@ -249,6 +289,8 @@ def evidence(ctx: TurnContext, text: str) -> Evidence:
 
 def context(ctx: TurnContext) -> str:
     parts = [terms.for_their_category(ctx), products.text(ctx)]
+    if pin := arguments.latest_pin(ctx):
+        parts.append(terms.about_their_pin(ctx, pin.coordinates))
     if quote := quotes.current(ctx.conversation):
         parts.append(f"Their open quote: {quoted(results.quote(ctx.business, quote))}")
         if not any(message.topic == quote.topic for message in ctx.earlier) and not quotes.was_sent(quote):
@@ -284,6 +326,8 @@ def without_model(ctx: TurnContext) -> Call | None:
     if requests.asks_for_the_same_again(ctx.text):
         return Call("repeat_order")
     if requests.asks_for_their_orders(ctx.text) and not requests.wants_to_order(ctx.text):
+        return Call("list_orders")
+    if requests.asks_where_it_is(ctx.text) and ctx.conversation.orders.under_way().exists():
         return Call("list_orders")
     if requests.asks_for_the_list(ctx.text):
         return Call("send_price_list")

@@ -13,7 +13,7 @@ def no_model(settings, diner):
 
 def bought(diner):
     tap(diner, "Terminar", "Retiro")
-    tap(diner, "Confirmar")
+    tap(diner, "Efectivo", "Confirmar")
     return [(line.sku, line.quantity, *line.options_in_words, line.note) for line in Order.objects.get().lines.all()]
 
 
