@@ -13,7 +13,7 @@ import escalations.api
 import knowledge.api
 import outreach.api
 from commerce.desk import importing as importing_views
-from commerce.desk import money, price_batches, prices, selling
+from commerce.desk import kitchen, money, price_batches, prices, selling, sold_out
 from commerce.payments import webhooks as payment_webhooks
 from config.access import pages as access_pages
 from config.backoffice import home
@@ -72,6 +72,10 @@ staff_pages = [
     path("import/<slug:kind>/", staff(importing_views.import_page), name="import"),
     path("import/<slug:kind>/<int:pk>/", staff(importing_views.import_page), name="import"),
     path("export/clients/", staff(importing_views.export_clients), name="export_clients"),
+    path("kitchen/", staff(kitchen.page), name="kitchen"),
+    path("kitchen/<int:ref>/move/", staff(kitchen.move), name="kitchen_move"),
+    path("kitchen/<int:ref>/ticket/", staff(kitchen.ticket), name="kitchen_ticket"),
+    path("sales/sold-out/", staff(sold_out.page), name="sold_out"),
     path("sales/prices/", staff(prices.raise_prices), name="raise_prices"),
     path("sales/price-changes/", staff(price_batches.batches), name="price_batches"),
     path("sales/price-changes/<int:pk>/", staff(price_batches.batch), name="price_batch"),

@@ -109,7 +109,7 @@ class ProductAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, SampleAdmin
     ordering = ["name"]
     inlines = [PriceInline]
     actions = ["raise_selected"]
-    actions_list = ["import_file", "export", "raise_prices", "price_changes"]
+    actions_list = ["import_file", "export", "raise_prices", "price_changes", "sold_out"]
     object_history_template = "commerce/product_history.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
@@ -164,8 +164,14 @@ class ProductAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, SampleAdmin
     def price_changes(self, request: HttpRequest) -> HttpResponse:
         return redirect("price_batches")
 
+    @action(description=_("Sold out"), permissions=["change"])
+    def sold_out(self, request: HttpRequest) -> HttpResponse:
+        return redirect("sold_out")
+
     @admin.display(description=_("stock"), ordering="stock")
     def in_stock(self, product: Product) -> Any:
+        if product.is_sold_out_for_now:
+            return _("Sold out until tomorrow")
         return product.stock  # as the field's own column, it would always have three decimals
 
     @action(description=_("Import"), permissions=["add", "change"], url_path="import")

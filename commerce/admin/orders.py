@@ -8,7 +8,6 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce, TruncDate
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -115,11 +114,9 @@ class OrderAdmin(SaleAdmin):
         "export",
     ]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        """An order with no date of its own is for the day that it was placed."""
-        day = Coalesce("delivery_date", TruncDate("created_at"))
-        rows: QuerySet[Any] = super().get_queryset(request).annotate(day=day)
-        return rows.defer("stored_offers")
+    def get_queryset(self, request: HttpRequest) -> Any:
+        orders: Any = super().get_queryset(request)
+        return orders.with_day().defer("stored_offers")
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce, TruncDate
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -186,6 +187,10 @@ class OrderQuerySet(models.QuerySet["Order"]):
 
     def payable(self) -> Self:
         return self.live().filter(paid_at=None)
+
+    def with_day(self) -> Any:
+        """As `day`. An order with no date of its own is for the day that it was placed."""
+        return self.annotate(day=Coalesce("delivery_date", TruncDate("created_at")))
 
     def most_relevant(self, conversation: Conversation, *, since: datetime, most: int) -> list["Order"]:
         """First those that were placed since then and are still under way, and then the rest. None is cancelled."""

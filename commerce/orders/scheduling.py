@@ -81,12 +81,17 @@ def periods(sale: Sale, business: Business) -> list[Period]:
     return [Period(max(start, now), end) for start, end in found if end >= now] or [Period(now, now)]
 
 
+def slot_start(sale: Sale, business: Business) -> datetime | None:
+    """None unless its slot gives a time. One with no date is for the day on which the sale was made."""
+    times = hours.times_within(sale.delivery_slot)
+    day = sale.delivery_date or sale.created_at.astimezone(business.zone).date()
+    return business.schedule.midnight(day) + times[0].start if times else None
+
+
 def named_time(sale: Sale, business: Business) -> datetime | None:
     """Where its slot is a single moment, such as "21:30"."""
-    times = hours.times_within(sale.delivery_slot)
-    if len(times) != 1 or times[0].start != times[0].end:
-        return None
-    return business.schedule.midnight(sale.delivery_date or business.now().date()) + times[0].start
+    is_a_moment = all(start == end for start, end in hours.times_within(sale.delivery_slot))
+    return slot_start(sale, business) if is_a_moment else None
 
 
 def due_time(quote: Quote, business: Business) -> datetime | None:

@@ -56,6 +56,7 @@ SECTIONS = [
         _("Sales"),
         [
             _list_of("commerce.Order", "shopping_bag", needs_goods=True),
+            MenuLink(_("Kitchen"), "skillet", "kitchen", "commerce.view_order", needs_goods=True),
             _list_of("commerce.Product", "inventory_2"),
             _list_of("commerce.OptionGroup", "tune", needs_goods=True),
             _list_of("commerce.Promotion", "percent", needs_goods=True),

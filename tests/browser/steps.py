@@ -31,3 +31,7 @@ def choose_the_client(page, name):
     page.locator(".select2-selection").click()
     page.keyboard.type(name[:3])
     page.get_by_role("option", name=name).click()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

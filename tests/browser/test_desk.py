@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from commerce.models import Order, Promotion
 from config.demo import sample_data
+from tests.browser.steps import fits
 from tests.buyers import stock
 from tests.live import eventually
 from tests.repository import ROOT
@@ -24,10 +25,6 @@ def add(page, typed, name, quantity):
     expect(field).to_be_focused()
     page.keyboard.type(quantity)
     page.keyboard.press("Enter")  # which must not place the order
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 @pytest.mark.parametrize("width", [1400, 390])

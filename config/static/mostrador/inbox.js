@@ -71,7 +71,6 @@
 
   const plainTitle = document.title.trim();
   let lastCounts = counts();
-  let audio;
 
   function counts() {
     return {
@@ -97,12 +96,7 @@
   }
 
   function ring() {
-    if (!localStorage.sound) return;
-    audio ||= new AudioContext();
-    const tone = new OscillatorNode(audio, { frequency: 880 });
-    tone.connect(new GainNode(audio, { gain: 0.08 })).connect(audio.destination);
-    tone.start();
-    tone.stop(audio.currentTime + 0.15);
+    if (localStorage.sound) sound.beep({ volume: 0.08 });
   }
 
   document.addEventListener("merged", () => {
