@@ -116,6 +116,7 @@ def _search(ctx: TurnContext, query: str, filters: SearchFilters) -> FoundProduc
         section=filters.section,
         max_price=filters.max_price,
         client=ctx.client,
+        by_family=True,
     )
     seen.SEARCHED_PRODUCTS.keep(ctx, [product.pk for product in found.products])
     return found

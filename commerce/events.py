@@ -26,6 +26,13 @@ class OrderMoved(AppEvent):
 
 
 @dataclass(frozen=True)
+class OrderTracked(AppEvent):
+    """Staff changed its carrier, or its tracking number or link."""
+
+    order: Order
+
+
+@dataclass(frozen=True)
 class OrderCancelledByCustomer(AppEvent):
     order: Order
 

@@ -14,7 +14,7 @@ from conversations.models import Business, Client
 
 PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "section", "step"]
 # These come last, and only if some product has them, so a catalogue that has none exports as it always did.
-OPTIONAL_PRODUCT_COLUMNS = ["subsection", "description", "other_names", "barcode", "photo_url"]
+OPTIONAL_PRODUCT_COLUMNS = ["subsection", "description", "other_names", "barcode", "photo_url", "variant_of", "variant"]
 GROUP_COLUMNS = ["section", "least", "most", "repeats", "free", "pricing"]
 CLIENT_COLUMNS = ["phone", "name", "company", "email", "tax_id", "delivery_address"]
 ORDER_COLUMNS = (
@@ -26,6 +26,8 @@ Value = Callable[[Order, OrderLine], object]
 OPTIONAL_ORDER_COLUMNS: dict[str, Value] = {
     "options": lambda order, line: "; ".join(line.options_in_words),
     "line_note": lambda order, line: line.note,
+    "carrier": lambda order, line: order.carrier,
+    "tracking": lambda order, line: order.tracking,
 }
 
 
@@ -110,6 +112,8 @@ def orders_for_staff(chosen: QuerySet[Order]) -> str:
         (_("options"), OPTIONAL_ORDER_COLUMNS["options"]),
         (_("line's note"), OPTIONAL_ORDER_COLUMNS["line_note"]),
         (_("due"), lambda order, line: order.due_at and f"{order.due_at.astimezone(zone):%Y-%m-%d %H:%M}"),
+        (_("carrier"), OPTIONAL_ORDER_COLUMNS["carrier"]),
+        (_("tracking number or link"), OPTIONAL_ORDER_COLUMNS["tracking"]),
     ]
     rows = ([value(order, line) for _header, value in columns] for order, line in _lines_of(chosen))
     return csv_files.table([header for header, _value in columns], rows)

@@ -485,3 +485,8 @@ cart_which_cash:
   pt: "São {total}. Se precisar de troco, escreva com quanto vai pagar."
 cart_no_change: {es: "No necesito vuelto", en: "No change needed", pt: "Sem troco"}
 cart_cash_short: {es: "Con eso no alcanza.", en: "That is not enough.", pt: "Isso não é suficiente."}
+
+# Variants and parcels
+product_from: {es: "desde {price}", en: "from {price}", pt: "a partir de {price}"}
+order_carrier: {es: "Lo lleva {carrier}.", en: "The carrier is {carrier}.", pt: "A transportadora é {carrier}."}
+order_tracking: {es: "Seguimiento: {tracking}", en: "Tracking: {tracking}", pt: "Rastreio: {tracking}"}

@@ -11,6 +11,7 @@ from commerce.events import (
     OrderEntered,
     OrderMoved,
     OrderPlaced,
+    OrderTracked,
     PaymentReceived,
     PaymentRefunded,
     PaymentUndone,
@@ -46,6 +47,13 @@ def alert_staff_of_cancellation(event: OrderCancelledByCustomer) -> None:
 @receives(OrderMoved)
 def tell_customer_of_status(event: OrderMoved) -> None:
     news.tell(event.order.conversation, news.of_status(event.order))
+
+
+@receives(OrderTracked)
+def tell_customer_of_tracking(event: OrderTracked) -> None:
+    """Until it leaves, they hear of it with the notice that it has."""
+    if event.order.status == Order.Status.SHIPPED and event.order.parcel:
+        news.tell(event.order.conversation, news.of_status(event.order))
 
 
 @receives(OrderEntered)

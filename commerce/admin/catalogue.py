@@ -114,7 +114,7 @@ class ProductAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, SampleAdmin
 
     def get_fieldsets(self, request: HttpRequest, obj: Product | None = None) -> Any:
         selling = [("sku", "barcode"), "name", ("brand", "unit"), ("price", "step"), ("minimum", "stock"), "active"]
-        finding = [("section", "subsection"), "other_names", "description"]
+        finding = [("section", "subsection"), ("variant_of", "variant"), "other_names", "description"]
         may_edit = obj is None or self.has_change_permission(request, obj)
         photo = []
         if obj and obj.photo:

@@ -98,7 +98,7 @@ class OrderAdmin(SaleAdmin):
     form = OrderForm
     list_display = ["number", "customer", "destination", "when", "status", "amount", "left_to_pay"]
     list_filter = [DayFilter, DeliveryFilter, "status", ProgressFilter, SandboxFilter]
-    search_fields = [*OwnedByConversation.search_fields, "address"]
+    search_fields = [*OwnedByConversation.search_fields, "address", "tracking"]
     list_before_template = "commerce/desk_tools.html"
     change_form_outer_before_template = "commerce/order.html"
     change_form_outer_after_template = "commerce/order_history.html"
@@ -216,11 +216,12 @@ class OrderAdmin(SaleAdmin):
 
     # One order
 
-    def get_fields(self, request: HttpRequest, obj: Order | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Order | None = None) -> list[Any]:
         if not self.has_change_permission(request):
             return ["status"]
         can_mark_paid = obj and obj.is_payable
-        return ["status", *(["transfer_received"] if can_mark_paid else [])]
+        parcel = [] if obj and obj.is_pickup else [("carrier", "tracking")]
+        return ["status", *parcel, *(["transfer_received"] if can_mark_paid else [])]
 
     def shown_beside_the_form(self, obj: Order) -> str:
         """Whoever starts on an order, or takes its money, must have seen what it now holds."""
@@ -245,6 +246,8 @@ class OrderAdmin(SaleAdmin):
 
     def save_model(self, request: HttpRequest, obj: Order, form: Any, change: bool) -> None:
         user = require_user(request)
+        if {"carrier", "tracking"} & set(form.changed_data):
+            lifecycle.track(obj, carrier=obj.carrier, tracking=obj.tracking, user=user)
         try:
             if "status" in form.changed_data:
                 lifecycle.move(obj, form.cleaned_data["status"], user=user)

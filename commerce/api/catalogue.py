@@ -33,7 +33,8 @@ class ProductSerializer(Record[Product]):
         model = Product
         fields = [
             "id", "sku", "name", "brand", "section", "unit", "price", "step", "minimum", "stock", "active", "prices",
-            "subsection", "description", "other_names", "barcode", "photo_url", "sold_out_until", "updated_at",
+            "subsection", "description", "other_names", "barcode", "photo_url", "variant_of", "variant",
+            "sold_out_until", "updated_at",
         ]  # fmt: skip
 
     def validate_prices(self, prices: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -89,7 +89,7 @@ class OrderSerializer(serializers.ModelSerializer[Order]):
         model = Order
         fields = [
             "ref", "conversation", "quote", "client", "status", *TERMS, "amount_paid", "due", "paid_at", "version",
-            "changes", "left_at",
+            "changes", "left_at", "carrier", "tracking",
         ]  # fmt: skip
 
 
@@ -149,6 +149,8 @@ class NewOrderSerializer(SaleSerializer):
 class OrderUpdateSerializer(SaleSerializer):
     sent_back = OrderSerializer.Meta.fields
     status = serializers.ChoiceField(Order.Status.choices)
+    carrier = serializers.CharField(max_length=60, allow_blank=True)
+    tracking = serializers.CharField(max_length=300, allow_blank=True, help_text="A number or a link.")
     version = serializers.IntegerField(help_text="If given, any change is refused when the order has a newer one.")
 
 
@@ -225,6 +227,7 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
         values = _values(OrderUpdateSerializer, request, partial=True)
         status = values.pop("status", None)
         version = values.pop("version", None)
+        parcel = {name: values.pop(name) for name in ("carrier", "tracking") if name in values}
         with refusals():
             Conversation.lock_for(order)
             order.refresh_from_db()
@@ -233,6 +236,8 @@ class Orders(viewsets.ReadOnlyModelViewSet[Order]):
             if values:
                 wanted = Request.like(order, by_staff=True).but(**values)
                 changes.correct(wanted, user=user, seen_version=order.version if version is None else version)
+            if parcel:
+                lifecycle.track(order, **{"carrier": order.carrier, "tracking": order.tracking, **parcel}, user=user)
             if status:
                 lifecycle.move(order, status, user=user)
         return Response(OrderSerializer(self.get_object()).data)

@@ -32,6 +32,7 @@ class Action(StrEnum):
     LIST = "list"  # the products of a section or a subsection
     FIND = "find"  # the products that `query` finds
     TAKE_NEXT = "take_next"  # the first of `wanted`
+    VARIANTS = "variants"  # the sizes and colours of `sku`, or only those that `query` finds
     PICK = "pick"
     PHOTO = "photo"
     OFFERS = "offers"
@@ -55,6 +56,7 @@ ONLY_LOOKING = (
     Action.OPEN,
     Action.LIST,
     Action.FIND,
+    Action.VARIANTS,
     Action.OFFERS,
     Action.PHOTO,
     Action.CART,

@@ -217,6 +217,7 @@ HANDLERS: dict[str, Callable[[TurnContext, Step], Staged]] = {
     Action.LIST: browsing.listed,
     Action.FIND: browsing.found,
     Action.TAKE_NEXT: _take_next,
+    Action.VARIANTS: browsing.variants,
     Action.PICK: _pick,
     Action.PHOTO: _photo,
     Action.OFFERS: browsing.offers,

@@ -8,7 +8,7 @@ import functools
 import itertools
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from decimal import Decimal
@@ -23,6 +23,7 @@ from commerce.catalogue.index import BY_MEASURE, IN_STOCK, WORD_PARTS, Index, Pa
 from commerce.catalogue.terms import Term
 from commerce.catalogue.wording import Query
 from commerce.models import OrderLine, Price, Product
+from commerce.models.catalogue import Family
 from common.text import plain
 from conversations.models import Client
 
@@ -55,15 +56,25 @@ def search(
     section: str = "",
     max_price: Decimal | None = None,
     client: Client | None = None,
+    by_family: bool = False,
 ) -> FoundProducts:
-    """With no words in `query`, the whole catalogue or section. The prices and purchases are `client`'s."""
+    """With no words in `query`, the whole catalogue or section. The prices and purchases are `client`'s.
+
+    With `by_family`, the variants of a product count as one, and the best of them stands for it.
+    """
     within = _priced_up_to(max_price, client) if max_price is not None else None
-    [ranking] = rank([query], most=offset + limit, section=section, within=within, client=client)
+    [ranking] = rank([query], most=offset + limit, section=section, within=within, client=client, by_family=by_family)
     return FoundProducts(ranking.match, load(ranking.ids[offset:]), ranking.total)
 
 
 def rank(
-    queries: list[str], *, most: int, section: str = "", within: Ids | None = None, client: Client | None = None
+    queries: list[str],
+    *,
+    most: int,
+    section: str = "",
+    within: Ids | None = None,
+    client: Client | None = None,
+    by_family: bool = False,
 ) -> list[Ranking]:
     index = indexing.current()
     synonyms = terms.staffs_synonyms()
@@ -75,13 +86,28 @@ def rank(
     # Read with no lock held, and only if it can change an order.
     bought = _bought_by(client) if client and any(len(one.ids) > 1 for one in searches) else frozenset()
     with index.lock:
-        return [one.ranking(most, bought) for one in searches]
+        return [one.ranking(most, bought, by_family=by_family) for one in searches]
 
 
 def load(ids: list[int]) -> list[Product]:
     """Those that are on sale, each once and in this order, with their prices."""
     products = Product.objects.filter(active=True).select_related("sale").prefetch_related("prices").in_bulk(ids)
     return [products[pk] for pk in dict.fromkeys(ids) if pk in products]
+
+
+def one_of_each_family(ids: Iterable[int], families: Mapping[int, Family | None]) -> Iterator[int]:
+    """The first of each, and every product that is in none."""
+    seen = set()
+    for pk in ids:
+        family = families.get(pk) or pk
+        if family not in seen:
+            seen.add(family)
+            yield pk
+
+
+def each_family_once(products: list[Product]) -> list[Product]:
+    by_id = {product.pk: product for product in products}
+    return [by_id[pk] for pk in one_of_each_family(by_id, {product.pk: product.family for product in products})]
 
 
 def with_sku(sku: str) -> list[int]:
@@ -122,12 +148,15 @@ class _Search:
         elif within is not None:
             self.ids &= within
 
-    def ranking(self, most: int, bought: Ids) -> Ranking:
+    def ranking(self, most: int, bought: Ids, *, by_family: bool) -> Ranking:
         if not self.ids:
             return Ranking("none", [], 0)
         preferences = [*self.closest, *self._what_it_is(), *self._as_asked(), self._trait(IN_STOCK), bought]
         best = _in_order(self.ids & self.index.order.keys(), preferences, self.index, is_listing=not self.terms)
-        return Ranking(self.match, list(itertools.islice(best, most)), len(self.ids))
+        families = self.index.families if by_family else {}
+        variants = families.keys() & self.ids if families else set()
+        total = len(self.ids) - len(variants) + len({families[pk] for pk in variants})
+        return Ranking(self.match, list(itertools.islice(one_of_each_family(best, families), most)), total)
 
     def _by_words(self, within: Ids | None) -> Ids:
         """Those with every word, or failing that those with any, the most first."""

@@ -18,6 +18,7 @@ from django.utils import timezone
 from commerce import quantities
 from commerce.catalogue import wording
 from commerce.models import Product, ProductChange
+from commerce.models.catalogue import Family, family_of, with_variant
 from common.text import plain
 from conversations.workers.chores import chore
 from skills_app.shared_reads import shared
@@ -60,6 +61,8 @@ class _Row(NamedTuple):
     sku: str
     barcode: str
     name: str
+    variant_of: str
+    variant: str
     other_names: str
     brand: str
     unit: str
@@ -138,6 +141,7 @@ class Index:
             for part, key in _keys(self._rows.pop(pk)):
                 self._ids[part][key].discard(pk)
             del self.order[pk]
+            self.families.pop(pk, None)
         for row in rows:
             self._add(row)
 
@@ -145,12 +149,15 @@ class Index:
         self._ids: dict[Part, dict[Key, set[int]]] = {part: defaultdict(set) for part in Part}
         self._rows: dict[int, _Row] = {}
         self.order: dict[int, tuple[int, str, int]] = {}  # by id, for ties: the plainest name first
+        self.families: dict[int, Family] = {}  # by id, of the products that are variants
         self.words: list[str] = []  # sorted. One that no product has any longer may remain.
         self._listed: set[str] = set()
 
     def _add(self, row: _Row) -> None:
         self._rows[row.pk] = row
         self.order[row.pk] = (row.name.count(" "), row.name, row.pk)
+        if family := family_of(row.variant_of, row.brand, row.section):
+            self.families[row.pk] = family
         for part, key in _keys(row):
             self._ids[part][key].add(row.pk)
             if part in WORD_PARTS and key not in self._listed and isinstance(key, str) and key.isalpha():
@@ -182,7 +189,7 @@ def _rows(which: Q) -> list[_Row]:
 def _keys(row: _Row) -> list[Entry]:
     brand = _brand_keys(row.brand)
     keys = [*brand, *_unit_keys(row.unit), *_section_keys(row.section), *_section_keys(row.subsection)]
-    for name in [row.name, *row.other_names.split(",")]:
+    for name in [with_variant(row.name, row.variant), row.variant_of, *row.other_names.split(",")]:
         if name.strip():
             named = wording.of_product(name)
             # Some lists put the brand first: "Natura aceite de girasol".

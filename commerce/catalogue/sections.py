@@ -1,6 +1,6 @@
 """The catalogue's sections, for browsing."""
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from commerce.models import Product
 from common.text import fold
@@ -16,5 +16,8 @@ def subsections(section: str) -> dict[str, int]:
 
 
 def _counted(field: str, products: QuerySet[Product]) -> dict[str, int]:
-    rows = products.values_list(field).annotate(Count("pk")).order_by()
+    """The variants of a product count as one."""
+    is_plain = Q(variant_of="")
+    count = Count("pk", filter=is_plain) + Count("variant_of", distinct=True, filter=~is_plain)
+    rows = products.values_list(field).annotate(count=count).order_by()
     return dict(sorted(rows, key=lambda row: (not row[0], fold(row[0]))))

@@ -48,8 +48,8 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
 
     evidence = Evidence()
     listed = listing.of(products, category_id=ctx.client.category_id)
-    for one in listed:
-        _add_product(evidence, one.product, ctx)
+    for product in {product for one in listed for product in one.variants or [one.product]}:
+        _add_product(evidence, product, ctx)
     option_prices = {choice.price for one in listed for group in one.groups for choice in group.choices}
     evidence.amounts += [
         Amount(rounded(price, ctx.business.currency), least=Decimal(0)) for price in option_prices if price

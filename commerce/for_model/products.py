@@ -1,14 +1,14 @@
 """The products that go in the prompt unasked, so that a price question needs no search."""
 
 import itertools
-import json
 
 from commerce import catalogue, quantities
 from commerce.catalogue import listing, tags
 from commerce.catalogue.listing import Listed
-from commerce.for_model import option_groups, results, seen
+from commerce.for_model import option_groups, results, seen, variants
 from commerce.orders import requests
 from conversations.context import TurnContext
+from conversations.prompt import quoted
 from knowledge import findings
 
 BUDGET = 6000  # characters, of both lists together
@@ -31,7 +31,9 @@ def text(ctx: TurnContext) -> str:
     lines: dict[int, str] = {}
     groups: list[str] = []
     room = BUDGET
-    for one in listing.of(catalogue.load(found + carried), category_id=ctx.client.category_id):
+    for one in listing.of(
+        catalogue.each_family_once(catalogue.load(found + carried)), category_id=ctx.client.category_id
+    ):
         described = line(ctx, one)
         new_groups = [group for group in option_groups.lines(one.groups, ctx.business) if group not in groups]
         room -= sum(len(part) + 1 for part in [described, *new_groups])
@@ -51,7 +53,7 @@ def _for_the_message(ctx: TurnContext) -> list[int]:
     ads = [message.info.ad.headline for message in ctx.pending if message.info.ad]
     chosen = [choice.option_id for message in ctx.pending if (choice := message.info.choice)]  # an id is often a SKU
     things = requests.things_named("\n".join([ctx.text, *ads]))[:MOST_THINGS]
-    rankings = catalogue.rank(things, most=MOST_FOR_ONE_THING, client=ctx.client) if things else []
+    rankings = catalogue.rank(things, most=MOST_FOR_ONE_THING, client=ctx.client, by_family=True) if things else []
     if any(ranking.match == "all_terms" for ranking in rankings):
         findings.record_answered_elsewhere(ctx)
     by_place = itertools.zip_longest(*(ranking.ids for ranking in rankings))
@@ -74,11 +76,13 @@ def line(ctx: TurnContext, listed: Listed) -> str:
         notes.append(f"in steps of {quantities.as_json(product.step)}")
     if product.minimum != product.step:
         notes.append(f"minimum {quantities.as_json(product.minimum)}")
-    if product.stock is not None:
+    if listed.variants:
+        notes.append(quoted(variants.of(ctx, listed)))
+    elif product.stock is not None:
         notes.append(f"{quantities.as_json(product.stock)} in stock" if product.stock else "sold out")
     notes += results.when_it_is_sold(product, business)
     if product.has_photo:
         notes.append("has a photo")
     if listed.groups:
         notes.append(f"option groups {option_groups.ids(listed.groups)}")
-    return f"{product.sku} | {json.dumps(product.label, ensure_ascii=False)} | {'; '.join(notes)}"
+    return f"{product.sku} | {quoted(listed.label)} | {'; '.join(notes)}"

@@ -3,6 +3,7 @@
 A line that the assistant's prompt or a tool's result already has is left out later, so these use the same wording.
 """
 
+from commerce import catalogue
 from commerce.catalogue import wording
 from commerce.catalogue.listing import Listed
 from commerce.for_model import option_groups, products, results
@@ -20,13 +21,15 @@ def of_products(ctx: TurnContext, named: list[Listed], text: str) -> list[str]:
     """Those whose names share most words with the text."""
     said = set(wording.of_product(text).words)
     closest = sorted(named, key=lambda one: -len(said.intersection(wording.of_product(one.product.label).words)))
+    each_once = catalogue.each_family_once([one.product for one in closest])[:MOST_PRODUCTS]
+    closest = [one for one in closest if one.product in each_once]
     lines = []
-    for listed in closest[:MOST_PRODUCTS]:
+    for listed in closest:
         product = listed.product
         lines.append(products.line(ctx, listed))
         if product.description:
             lines.append(f"{product.sku} | {quoted(product.description[: results.LONGEST_DESCRIPTION])}")
-    return lines + option_groups.lines([group for one in closest[:MOST_PRODUCTS] for group in one.groups], ctx.business)
+    return lines + option_groups.lines([group for one in closest for group in one.groups], ctx.business)
 
 
 def of_sales(ctx: TurnContext, quote: Quote | None, orders: list[Order], priced: list[Estimate]) -> list[str]:
@@ -61,7 +64,7 @@ def of_account(business: Business, account: Account, latest: list[Payment]) -> l
 
 def _last_change(business: Business, order: Order) -> str:
     """It tells "I have changed it" from an order that only happens to look so."""
-    change = order.changes.exclude(kind=OrderChange.Kind.MOVED).last() if order.version > 1 else None
+    change = order.changes.exclude(kind__in=OrderChange.LEAVE_THE_CONTENTS).last() if order.version > 1 else None
     if change is None:
         return f"Order {order.ref} has not been changed since it was placed."
     when = change.created_at.astimezone(business.zone)

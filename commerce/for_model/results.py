@@ -8,7 +8,7 @@ from decimal import Decimal
 from commerce import quantities
 from commerce.catalogue import product_prices, selling_hours, tags
 from commerce.catalogue.listing import Listed
-from commerce.for_model import option_groups, seen
+from commerce.for_model import option_groups, seen, variants
 from commerce.models import Charge, Order, Product, Quote, SoldLine
 from commerce.orders.estimates import Estimate
 from commerce.pricing import picks
@@ -40,9 +40,9 @@ def product(ctx: TurnContext, listed: Listed) -> Json:
         "when": "; ".join(when_it_is_sold(product, ctx.business)),
         "option_groups": option_groups.ids(listed.groups),
     }
-    return {
+    row = {
         "sku": product.sku,
-        "name": product.name,
+        "name": listed.name,
         "brand": product.brand,
         "section": product.section,
         "unit": product.unit,
@@ -53,6 +53,10 @@ def product(ctx: TurnContext, listed: Listed) -> Json:
         ],
         **{name: value for name, value in optional.items() if value},
     }
+    if listed.variants:
+        del row["stock"]  # each variant has its own
+        return row | variants.of(ctx, listed)
+    return row
 
 
 def quote(business: Business, quote: Quote) -> Json:
@@ -171,6 +175,7 @@ def _sale(business: Business, sale: Quote | Order, lines: Iterable[SoldLine]) ->
 
 def _progress(business: Business, order: Order) -> Json:
     facts: Json = {"placed_at": _moment(business, order.created_at)} if order.due_at or order.left_at else {}
+    facts |= {name: value for name, value in (("carrier", order.carrier), ("tracking", order.tracking)) if value}
     if order.left_at:
         facts["left_at"] = _moment(business, order.left_at)
     if order.due_at and order.status not in Order.FINAL:

@@ -18,6 +18,8 @@ products:
                   descripcion del articulo, item description, desc, concepto]
     long_description: [descripcion larga, long description]
     other_names: [otros nombres, other names, sinonimos, alias, palabras clave, keywords]
+    variant_of: [variante de, variant of]
+    variant: [variante, variant]
     brand: [marca, brand, fabricante]
     section: [seccion, section]
     department: [rubro, department, departamento]
@@ -157,6 +159,7 @@ products:
       has: [[id], [title], [availability]]
       columns:
         sku: [id]
+        family: [item group id]
         name: [title]
         description: [description]
         in_stock: [availability]

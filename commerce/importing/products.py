@@ -15,6 +15,7 @@ from commerce.importing.price_lists.product_columns import is_price, tier_of
 from commerce.importing.price_lists.product_rows import Entry, Known, RowReader
 from commerce.importing.price_lists.product_shapes import NAME_FROM, SKU_FROM, Shaped
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
+from commerce.models.catalogue import with_variant
 from common import transactions
 from common.reading import tables
 from common.reading.tables import Row
@@ -131,7 +132,8 @@ def _skus_by_name(known: dict[str, Known], rows: list[Row]) -> dict[tuple[str, s
     has_brands = "brand" in rows[0].cells
     found: dict[tuple[str, str], list[str]] = {}
     for product in known.values():
-        key = (plain(product.fields["name"]), plain(product.fields["brand"]) if has_brands else "")
+        name = with_variant(product.fields["name"], product.fields["variant"])
+        key = (plain(name), plain(product.fields["brand"]) if has_brands else "")
         found.setdefault(key, []).append(product.fields["sku"])
     return {key: skus[0] for key, skus in found.items() if len(skus) == 1}
 

@@ -21,6 +21,9 @@ from commerce.quantities import Quantity
 from common.text import join_filled, plain
 from conversations.models import ClientCategory
 
+LONGEST_NAME = 200
+Family = tuple[str, str, str]
+
 
 class ProductQuerySet(models.QuerySet["Product"]):
     def by_sku(self, skus: Iterable[str]) -> dict[str, "Product"]:
@@ -71,6 +74,13 @@ class MaySellOut(models.Model):
 class Product(MaySellOut):
     sku = models.CharField("SKU", max_length=64)
     name = models.CharField(_("name"), max_length=200)
+    variant_of = models.CharField(
+        _("variant of"),
+        max_length=200,
+        blank=True,
+        help_text=_("The name that its sizes and colours share. Customers are shown them as one product."),
+    )
+    variant = models.CharField(_("variant"), max_length=200, blank=True, help_text=_("Such as: Black, M"))
     brand = models.CharField(_("brand"), max_length=100, blank=True)
     section = models.CharField(_("section"), max_length=100, blank=True)
     subsection = models.CharField(_("subsection"), max_length=100, blank=True)
@@ -107,6 +117,7 @@ class Product(MaySellOut):
     class Meta:
         verbose_name = _("product")
         verbose_name_plural = _("products")
+        indexes = [models.Index(fields=["variant_of"], condition=~Q(variant_of=""), name="variants_of_a_product")]
         constraints = [
             models.UniqueConstraint(
                 Upper("sku"), name="sku_in_any_case", violation_error_message=_("Another product has this SKU.")
@@ -159,8 +170,16 @@ class Product(MaySellOut):
         return bool(self.photo or self.photo_url)
 
     @property
+    def full_name(self) -> str:
+        return with_variant(self.name, self.variant)[:LONGEST_NAME]
+
+    @property
     def label(self) -> str:
-        return label_of(self.name, self.brand, self.unit)
+        return label_of(self.full_name, self.brand, self.unit)
+
+    @property
+    def family(self) -> Family | None:
+        return family_of(self.variant_of, self.brand, self.section)
 
 
 class ForProducts(models.Model):
@@ -214,6 +233,17 @@ class ColumnChoices(models.Model):
 
     def __str__(self) -> str:
         return self.headers
+
+
+def with_variant(name: str, variant: str) -> str:
+    """Such as "Vestido Alba - Negro, M". A part that the name already has is not said twice."""
+    missing = [part for part in variant.split(", ") if part and f" {plain(part)} " not in f" {plain(name)} "]
+    return join_filled(" - ", [name, ", ".join(missing)])
+
+
+def family_of(variant_of: str, brand: str, section: str) -> Family | None:
+    """What the variants of one product have in common. None for a product that is no variant."""
+    return (variant_of, brand, section) if variant_of else None
 
 
 def label_of(name: str, brand: str, unit: str) -> str:

@@ -16,6 +16,7 @@ from commerce.models.fields import optional_total_field, total_field
 from commerce.models.owed import Owed
 from commerce.models.terms import ANOTHER_WAY, PaymentMethod
 from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer, Saving
+from common.text import join_filled
 from conversations import money
 from conversations.models import Business, Conversation
 from skills_app.tools import Topic
@@ -217,6 +218,8 @@ class Order(Sale, Owed):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.NEW)
     version = models.PositiveIntegerField(default=1)  # one more each time that its lines or terms change
     left_at = models.DateTimeField(_("left"), null=True)  # when it was marked as on its way
+    carrier = models.CharField(_("carrier"), max_length=60, blank=True)
+    tracking = models.CharField(_("tracking number or link"), max_length=300, blank=True)
 
     objects = OrderQuerySet.as_manager()
 
@@ -244,6 +247,10 @@ class Order(Sale, Owed):
         return self.due
 
     @property
+    def parcel(self) -> str:
+        return join_filled(" · ", [self.carrier, self.tracking])
+
+    @property
     def is_void(self) -> bool:
         return self.status == self.Status.CANCELLED
 
@@ -262,6 +269,9 @@ class OrderChange(models.Model):
         CORRECTED = "corrected", _("Corrected")
         REPRICED = "repriced", _("Its discount followed how it was paid")
         MOVED = "moved", _("Status changed")
+        TRACKED = "tracked", _("Its carrier or tracking changed")
+
+    LEAVE_THE_CONTENTS = (Kind.MOVED, Kind.TRACKED)  # every other kind makes a new version
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="changes")
     kind = models.CharField(max_length=10, choices=Kind)

@@ -13,6 +13,7 @@ from django.utils import timezone
 from commerce.models import Debt, Order, Payment
 from commerce.orders import summaries
 from commerce.payments import topics, wording
+from common.text import join_filled
 from conversations import money
 from conversations.models import Business, Conversation, Message, Template
 from conversations.models.details import Details, StandIn
@@ -39,7 +40,11 @@ class Notice:
 
 
 def of_status(order: Order) -> Notice:
-    text = _speaking_to(order.conversation).say(f"order_{order.status}", ref=order.ref)
+    """On one line, so that a template can carry it."""
+    business = _speaking_to(order.conversation)
+    text = business.say(f"order_{order.status}", ref=order.ref)
+    if order.status == Order.Status.SHIPPED:
+        text = join_filled(" ", [text, summaries.parcel(order, business)])
     return Notice(Topic(STATUS, order.ref), text, order)
 
 

@@ -26,7 +26,9 @@ def _is_as_confirmed(order: Order | None, version: int) -> bool:
     """A note that was added since changes nothing that a confirmation says."""
     if order is None or order.version == version:
         return order is not None
-    since = order.changes.exclude(kind=OrderChange.Kind.MOVED).order_by("-pk")[: abs(order.version - version)]
+    since = order.changes.exclude(kind__in=OrderChange.LEAVE_THE_CONTENTS).order_by("-pk")[
+        : abs(order.version - version)
+    ]
     return all(change.kind == OrderChange.Kind.NOTED for change in since)
 
 

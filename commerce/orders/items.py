@@ -112,7 +112,7 @@ class Chooser:
         line = Line(
             product=product,
             sku=product.sku,
-            name=product.name,
+            name=product.full_name,
             brand=product.brand,
             section=product.section,
             unit=product.unit,

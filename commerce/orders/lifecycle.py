@@ -5,11 +5,12 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPlaced
+from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPlaced, OrderTracked
 from commerce.models import Order, OrderChange, OrderLine, Quote
 from commerce.orders import addresses, availability, scheduling, stock
 from commerce.orders.errors import NotAllowed
 from commerce.payments import accounts
+from common.text import clean, one_line
 from conversations.models import Business, Conversation
 
 Status = Order.Status
@@ -62,6 +63,19 @@ def move(order: Order, status: str, *, user: User | None = None) -> None:
         )
     _set_status(conversation, order, status, Business.current(), author=user.username if user else UNNAMED_STAFF)
     OrderMoved(order).announce()
+
+
+@transaction.atomic
+def track(order: Order, *, carrier: str, tracking: str, user: User) -> None:
+    """By staff. Call it before `move`, so that the notice that the order has left carries both."""
+    Conversation.lock_for(order)
+    order.refresh_from_db()
+    before = order.parcel
+    order.carrier, order.tracking = one_line(clean(carrier)), one_line(clean(tracking))
+    order.save(update_fields=["carrier", "tracking"])
+    if order.parcel != before:
+        order.changes.create(kind=OrderChange.Kind.TRACKED, author=user.username, before=before, after=order.parcel)
+        OrderTracked(order).announce()
 
 
 @transaction.atomic

@@ -112,7 +112,7 @@ def cash_and_change(sale: Quote | Order, business: Business) -> str:
 
 
 def progress(order: Order, business: Business) -> str:
-    """When it left and when it is due, as far as those are known and it is still under way."""
+    """When it left, when it is due and who carries it, as far as those are known and it is still under way."""
     if order.status in Order.FINAL:
         return ""
     parts = [business.say("order_left_at", when=moment_in_words(order.left_at, business))] if order.left_at else []
@@ -120,7 +120,15 @@ def progress(order: Order, business: Business) -> str:
         key = "order_due_pickup" if order.is_pickup else "order_due_delivery"
         is_late = order.due_at < business.now()
         parts.append(business.say("order_was_due" if is_late else key, when=moment_in_words(order.due_at, business)))
-    return " ".join(parts)
+    return join_filled(" ", [*parts, parcel(order, business)])
+
+
+def parcel(order: Order, business: Business) -> str:
+    """The number comes last, with no full stop, because it may be a link."""
+    carrier = business.say("order_carrier", carrier=order.carrier) if order.carrier else ""
+    return join_filled(
+        " ", [carrier, business.say("order_tracking", tracking=order.tracking) if order.tracking else ""]
+    )
 
 
 def moment_in_words(moment: datetime, business: Business) -> str:

@@ -18,6 +18,7 @@ from commerce.events import (
     OrderMoved,
     OrderPaid,
     OrderPlaced,
+    OrderTracked,
 )
 from common.events import receives
 from conversations.api.tickets import NoteSerializer, Tickets
@@ -33,13 +34,14 @@ def order_placed(event: OrderPlaced) -> None:
     _store(EventType.ORDER_PLACED, Orders, event.order.pk)
 
 
-def order_changed(event: OrderAmended | OrderCorrected | OrderMoved | OrderCancelledByCustomer) -> None:
+def order_changed(event: OrderAmended | OrderCorrected | OrderMoved | OrderTracked | OrderCancelledByCustomer) -> None:
     _store(EventType.ORDER_CHANGED, Orders, event.order.pk)
 
 
 receives(OrderAmended)(order_changed)
 receives(OrderCorrected)(order_changed)
 receives(OrderMoved)(order_changed)
+receives(OrderTracked)(order_changed)
 receives(OrderCancelledByCustomer)(order_changed)
 
 

@@ -61,7 +61,7 @@ def test_the_export_obeys_the_filters_and_the_language_and_the_commands_does_not
     rows = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
     assert [(row["estado"], row["cantidad"]) for row in rows] == [("Nuevo", "1.5"), ("Nuevo", "0.25"), ("Nuevo", "2")]
     assert (rows[0]["fecha del pedido"], rows[0]["fecha de entrega"]) == ("2027-03-05 10:00", "2027-03-06")
-    assert len(rows[0]) == 27  # no two columns have one name
+    assert len(rows[0]) == 29  # no two columns have one name
     assert rows[1]["dirección de entrega"] == "'=Nazca 1"
     assert call_command("export_orders", stdout=io.StringIO()).startswith(
         "order,date,status,paid,client,phone,delivery,"

@@ -116,6 +116,30 @@ def test_an_export_imports_as_it_is_and_again_with_no_change(platform):
     assert (again.created, again.updated, again.unchanged, ClientCategory.objects.count()) == (0, 0, len(expected), 0)
 
 
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (WOOCOMMERCE, {"BOI-N": ("Boina", "Negra"), "4": ("Boina", "Roja")}),
+        (WIX, {"V-C": ("Vela", "Chica"), "p1-grande": ("Vela", "Grande")}),
+        (SQUARE.replace("Café,Chico", "Café,Regular"), {"T1": ("Café", "Regular"), "T2": ("Café", "Grande")}),
+        (EXPORTS["Shopify"][0], {"SH-ALP-38": ("Alpargata de yute", "38"), "SH-ALP-40": ("Alpargata de yute", "40")}),
+        (
+            "id,title,availability,price,item_group_id\n"
+            "A,Gorro - Azul,in stock,10 ARS,g1\nB,Gorro - Gris claro,in stock,10 ARS,g1\nC,Bufanda,in stock,9 ARS,g2\n",
+            {"A": ("Gorro", "Azul"), "B": ("Gorro", "Gris claro")},
+        ),
+        (
+            "nombre,variante de,variante,precio\nRemera,Remera,M,100\nRemera,Remera,L,110\nGorra,,,50\n",
+            {"remera-m": ("Remera", "M"), "remera-l": ("Remera", "L")},
+        ),
+    ],
+)
+def test_variants_keep_their_product(data, expected):
+    load(data)
+    assert {sku: its for sku, its in products("variant_of", "variant").items() if any(its)} == expected
+    assert (load(data).created, load(data).updated) == (0, 0)
+
+
 def test_a_total_under_an_export_is_skipped_and_a_spreadsheets_error_is_no_missing_price():
     export = (FILES / "shopify.csv").read_text()
     assert load(f"{export}Total,,,,,,,,15,38500.00,,,,\n").created == 3

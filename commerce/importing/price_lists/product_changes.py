@@ -16,7 +16,7 @@ from knowledge import figures
 
 FIELDS = (
     *("sku", "name", "brand", "section", "subsection", "description", "other_names", "barcode", "photo_url", "unit"),
-    *("price", "step", "minimum", "stock", "active"),
+    *("price", "step", "minimum", "stock", "active", "variant_of", "variant"),
 )
 MOST_NAMED = 5
 LONGEST_SHOWN = 80

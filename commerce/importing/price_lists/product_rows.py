@@ -25,7 +25,17 @@ from common.reading.tables import Cell, Row
 from common.text import fold, one_line
 
 REQUIRED = ("sku", "name", "price")
-LONGEST = {"sku": 64, "name": 200, "brand": 100, "section": 100, "subsection": 100, "unit": 60, "other_names": 300}
+LONGEST = {
+    "sku": 64,
+    "name": 200,
+    "brand": 100,
+    "section": 100,
+    "subsection": 100,
+    "unit": 60,
+    "other_names": 300,
+    "variant_of": 200,
+    "variant": 200,
+}
 LONGEST_DESCRIPTION = 2000
 PHOTO_ADDRESS = re.compile(r"https?://\S{1,990}")
 # What a spreadsheet makes of a code: "7,79E+12", "2027-03-01 00:00:00" or "#REF!".

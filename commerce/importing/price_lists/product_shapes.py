@@ -1,6 +1,7 @@
 """Gives the rows of any price list one shape: a row for each thing that is sold, with its own code and name."""
 
 import hashlib
+import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from django.utils.text import slugify
 
 from commerce.importing.layouts import WORDS, Platform
+from commerce.models.catalogue import with_variant
 from common.reading.tables import Cell, Row
 from common.text import fold, join_filled, one_line, plain
 
@@ -24,6 +26,7 @@ INHERITED = (
 )
 VISIBILITY = ("active", "status", "visibility")
 LONGEST_SKU = 64
+AROUND_A_VARIANT = " -–,/"
 CODE = re.compile(r"[^\sa-z]*\d[^\sa-z]*")
 ZERO = re.compile(r"\D*0[0.,]*\D*")
 BETWEEN_LEVELS = re.compile(r"\s*>\s*| / ")
@@ -45,6 +48,7 @@ def shape(
     shaped = Shaped()
     if platform:
         rows = _without_parents(rows)
+        _name_families(rows)
     repeated = (
         {sku for sku, count in Counter(row.text("sku") for row in rows).items() if count > 1} if platform else set()
     )
@@ -91,7 +95,32 @@ def _inheriting(variant: Row, parent: Row) -> Row:
         )
         if is_hidden or (cells[name] == "" and not keeps_its_own_price):
             cells[name] = parent.cells.get(name, "")
+    cells["parents_name"] = parent.text("name")
     return Row(variant.sheet, variant.number, cells, variant.headers)
+
+
+def _name_families(rows: list[Row]) -> None:
+    """Gives each row a `variant_of` and a `variant`, which are empty for a product that is no variant.
+
+    A file that has no column for options says nothing of this.
+    """
+    families: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        if "name" in row.cells and row.cells.keys() & {*OPTIONS, "family"}:
+            families[next(filter(None, map(row.text, ("family", "group", "parent", "name"))), "")].append(row)
+    for members in families.values():
+        are_variants = any(map(_options, members)) or (len(members) > 1 and bool(members[0].text("family")))
+        name = members[-1].text("parents_name") or _shared_beginning([row.text("name") for row in members])
+        for row in members:
+            rest = row.text("name").removeprefix(name).strip(AROUND_A_VARIANT)
+            row.cells["variant_of"] = name if are_variants else ""
+            row.cells["variant"] = (", ".join(_options(row)) or rest or row.text("option1")) if are_variants else ""
+
+
+def _shared_beginning(names: list[str]) -> str:
+    """The words that all of them begin with, or else the first name."""
+    same = itertools.takewhile(lambda words: len(set(words)) == 1, zip(*map(str.split, names), strict=False))
+    return " ".join(words[0] for words in same).strip(AROUND_A_VARIANT) or names[0]
 
 
 def _row_type(row: Row) -> str:
@@ -170,8 +199,7 @@ def _options(row: Row) -> list[str]:
 
 def _name(row: Row, column: str) -> str:
     name = row.text(column)
-    missing = [option for option in _options(row) if f" {plain(option)} " not in f" {plain(name)} "]
-    return join_filled(" - ", [name, ", ".join(missing)]) if name else ""
+    return with_variant(name, ", ".join(_options(row))) if name else ""
 
 
 def _levels(row: Row, columns: list[str], platform: Platform | None) -> list[str]:
@@ -195,6 +223,10 @@ def _first_photo(cell: str, platform: Platform | None) -> str:
     return platform.photos_at + first if platform and first and "://" not in first else first
 
 
+def _full_name(row: Row) -> str:
+    return with_variant(row.text("name"), row.text("variant"))
+
+
 def _code_for(row: Row, source: Row, skus_by_name: dict[tuple[str, str], str]) -> str:
     """The same on every import of the same file: the platform's id, or else the name and brand."""
     options = slugify(" ".join(_options(source)))
@@ -202,10 +234,10 @@ def _code_for(row: Row, source: Row, skus_by_name: dict[tuple[str, str], str]) -
         code = join_filled("-", [shared_code, options])
     elif source.text("id"):
         code = source.text("id")
-    elif known := skus_by_name.get((plain(row.text("name")), plain(row.text("brand")))):
+    elif known := skus_by_name.get((plain(_full_name(row)), plain(row.text("brand")))):
         code = known
     else:
-        code = plain(f"{row.text('name')} {row.text('brand')} {row.text('unit')}").replace(" ", "-")
+        code = plain(f"{_full_name(row)} {row.text('brand')} {row.text('unit')}").replace(" ", "-")
     if len(code) <= LONGEST_SKU:
         return code
     return f"{code[: LONGEST_SKU - 9]}-{hashlib.sha256(code.encode()).hexdigest()[:8]}"
