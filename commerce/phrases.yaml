@@ -490,3 +490,7 @@ cart_cash_short: {es: "Con eso no alcanza.", en: "That is not enough.", pt: "Iss
 product_from: {es: "desde {price}", en: "from {price}", pt: "a partir de {price}"}
 order_carrier: {es: "Lo lleva {carrier}.", en: "The carrier is {carrier}.", pt: "A transportadora é {carrier}."}
 order_tracking: {es: "Seguimiento: {tracking}", en: "Tracking: {tracking}", pt: "Rastreio: {tracking}"}
+payment_deposit:
+  es: "Ahora pagas un anticipo de {total}, y quedan {due} para después."
+  en: "You pay a deposit of {total} now, and {due} is left for later."
+  pt: "Você paga agora um sinal de {total}, e ficam {due} para depois."

@@ -48,7 +48,11 @@ class ShopAdmin(WarnsOfStaleFigures, SingletonAdmin):
     form = ShopForm
 
     def get_exclude(self, request: HttpRequest, obj: Shop | None = None) -> list[str]:
-        return [] if goods.are_sold() else ["quote_hours", "quote_note", "location", "quote_reminder_hours"]
+        return (
+            []
+            if goods.are_sold()
+            else ["quote_hours", "quote_note", "least_deposit", "location", "quote_reminder_hours"]
+        )
 
 
 class ListField(forms.CharField):

@@ -63,6 +63,9 @@ def about_selling(ctx: TurnContext, text: str) -> Evidence:
         _add_offer(evidence, promotion.as_offer())
     for sale, lines in sales:
         _add_sale(evidence, sale, lines)
+    if percent := terms.least_deposit():
+        evidence.discounts.append(Discount(percent=percent))
+        _add_amounts(evidence, [rounded(sale.total * percent / 100, sale.currency) for sale, _lines in sales])
     for estimate in priced:
         _add_amounts(evidence, list(results.basket_figures(ctx, estimate).values()))
         _add_amounts(evidence, [one for line in estimate.lines for one in results.line_figures(ctx, line).values()])

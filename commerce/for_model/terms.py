@@ -1,13 +1,14 @@
 """The deliveries, payment methods and offers that are open to this customer, for the model's prompt."""
 
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils import timezone
 
 from commerce import delivery, quantities
-from commerce.models import DeliveryOption, PaymentMethod, Promotion, PromotionItem
+from commerce.models import DeliveryOption, PaymentMethod, Promotion, PromotionItem, Shop
 from commerce.orders import addresses, summaries
 from conversations.context import TurnContext, current_business
 from conversations.models import Business
@@ -30,7 +31,15 @@ def for_everybody() -> str:
     business = current_business()
     terms = _open_to(None, business)
     listed = _text(terms, business)
+    if percent := least_deposit():
+        share = summaries.percent(percent, business)
+        listed += f"\nThey may pay a deposit of {share} or more of an order, and the rest later."
     return f"# Selling\n{listed}" if listed else ""
+
+
+@shared
+def least_deposit() -> Decimal | None:
+    return Shop.current().least_deposit
 
 
 def for_their_category(ctx: TurnContext) -> str:

@@ -118,6 +118,7 @@ class Payment(models.Model):
     external_charge_id = models.CharField(max_length=255, blank=True, db_index=True)
     url = models.TextField(blank=True)
     amount = total_field(_("amount"))
+    is_a_deposit = models.BooleanField(default=False)  # it asks for only a first part of its order
     # The code of the payment method, which decides whether it earns a discount. Empty if staff did not say.
     method = models.CharField(max_length=40, blank=True)
     # What its provider says has gone back of it so far. Each rise in either is recorded as a refund.

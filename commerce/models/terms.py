@@ -28,6 +28,11 @@ class Provider(models.TextChoices):
     STRIPE = "stripe", "Stripe"
 
 
+def _percent_field(name: Any, *, least: Decimal, **options: Any) -> Any:
+    limits = [MinValueValidator(least), MaxValueValidator(100)]
+    return models.DecimalField(name, max_digits=5, decimal_places=2, validators=limits, **options)
+
+
 class Shop(models.Model):
     """One row: how the business sells."""
 
@@ -42,6 +47,13 @@ class Shop(models.Model):
         _("bank details"), max_length=600, blank=True, help_text=_("Sent to the customer as written.")
     )
 
+    least_deposit: Decimal | None = _percent_field(
+        _("smallest deposit (%)"),
+        least=CENT,
+        null=True,
+        blank=True,
+        help_text=_("A customer may pay this share of an order or more now, and the rest later. Empty: no deposits."),
+    )
     location = models.CharField(
         _("the shop's location"),
         max_length=60,
@@ -177,11 +189,6 @@ class ForCategories(models.Model):
 
     def is_for(self, category_id: int | None) -> bool:
         return not self.category_ids or category_id in self.category_ids
-
-
-def _percent_field(name: Any, *, least: Decimal, **options: Any) -> Any:
-    limits = [MinValueValidator(least), MaxValueValidator(100)]
-    return models.DecimalField(name, max_digits=5, decimal_places=2, validators=limits, **options)
 
 
 class PaymentMethod(ForCategories):

@@ -1,6 +1,7 @@
 """Payments through a provider. One is made when the provider's own record says so, never on a customer's word."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 import structlog
 from django.db import transaction
@@ -34,8 +35,8 @@ PAYMENTS = Queue(Payment, "check_at", longest_pause=PAUSE_ONCE_PAID)
 log = structlog.get_logger()
 
 
-def request(subject: Debt | Account, business: Business) -> Payment:
-    """The one open payment for what is left to pay of it, with its link where the provider has links.
+def request(subject: Debt | Account, business: Business, *, deposit: Decimal | None = None) -> Payment:
+    """The one open payment for what is left to pay of it, or for that deposit. It has a link if the provider does.
 
     Raises ProviderError, also if the amount changed while the link was being made: asking again then works.
     """
@@ -43,15 +44,19 @@ def request(subject: Debt | Account, business: Business) -> Payment:
     with transaction.atomic():
         conversation = accounts.lock_chat_of(subject)
         subject.refresh_from_db()
-        if not subject.due:
-            raise ProviderError("nothing is due")
+        amount = deposit or subject.due
+        if not 0 < amount <= subject.due:
+            raise ProviderError("that much is not due")
         its_open_one = subject.payments.filter(status=Status.PENDING)
         if isinstance(subject, Account):
             its_open_one = its_open_one.filter(order=None, charge=None)
-        for ended in its_open_one.filter(created_at__lt=timezone.now() - LINK_LASTS).exclude(url=""):
-            links.close(ended)
-        asked = {"amount": subject.due, "currency": subject.currency, "method": subject.method_code}
-        payment = its_open_one.first() or subject.payments.create(provider=provider, **asked)
+        has_ended = Q(created_at__lt=timezone.now() - LINK_LASTS) & ~Q(url="")
+        for outdated in its_open_one.filter(has_ended | ~Q(amount=amount)):
+            links.close(outdated)
+        asked = {"amount": amount, "currency": subject.currency, "method": subject.method_code}
+        payment = its_open_one.first() or subject.payments.create(
+            provider=provider, is_a_deposit=bool(deposit), **asked
+        )
         if payment.url:
             return payment
         payment.provider = provider

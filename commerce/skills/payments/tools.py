@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from commerce import goods
-from commerce.for_model import facts, owing, payment_checks, results
+from commerce.for_model import facts, owing, payment_checks, results, terms
 from commerce.models import Account, Charge, Debt, Order, Shop
 from commerce.orders import requests
 from commerce.payments import accounts, claims_to_have_paid, settlement, topics, wording
@@ -23,17 +23,30 @@ def _order_ref() -> Json | None:
     return {"anyOf": [{"type": "integer"}, {"type": "null"}]} if goods.are_sold() else None
 
 
+def _deposit() -> Json | None:
+    amount = {"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 10**12}, {"type": "null"}]}
+    return amount | {"description": "To pay only this much of an order now."} if terms.least_deposit() else None
+
+
 @skill_tool(
-    {"order_ref": _order_ref, "charge": CHARGE}, writes=True, external=True, with_staff=True, last_word=True, timeout=20
+    {"order_ref": _order_ref, "charge": CHARGE, "deposit": _deposit},
+    writes=True,
+    external=True,
+    with_staff=True,
+    last_word=True,
+    timeout=20,
 )
-def create_payment_link(ctx: TurnContext, order_ref: int | None = None, charge: str | None = None) -> Json:
+def create_payment_link(
+    ctx: TurnContext, order_ref: int | None = None, charge: str | None = None, deposit: float | None = None
+) -> Json:
     """Sends the customer a link, or the bank details, for what is left to pay of the one thing that you name. With
     no argument, it is for their whole balance."""
     subject = _named(ctx, order_ref, charge) or owing.account_of(ctx)
     business = ctx.business
     _require_that_it_can_be_paid(ctx, subject)
+    part = owing.checked_deposit(ctx, subject, deposit) if deposit else None
     try:
-        payment = settlement.request(subject, business)
+        payment = settlement.request(subject, business, deposit=part)
     except Refused as refusal:
         tried = _("%(debt)s: %(provider)s refused to make a link. %(reason)s")
         facts = {"provider": Shop.current().get_provider_display(), "debt": subject.label, "reason": refusal}
@@ -49,6 +62,9 @@ def create_payment_link(ctx: TurnContext, order_ref: int | None = None, charge: 
         return state | {"note": "There is no way to pay set up. A person was called and the customer is being told."}
     way = "link" if payment.url else "transfer"
     text = wording.say(business, subject, way, total=payment.shown(business), url=payment.url, details=details)
+    if part:
+        left = results.amount(business, subject.due - part, subject.currency)
+        text = f"{business.say('payment_deposit', total=payment.shown(business), due=left)}\n{text}"
     link = (payment.url, business.say("order_pay")) if payment.url else None
     ctx.stage(Staged(text, topic=topics.instructions(subject), durable=True, fact=str(payment.pk), link=link))
     return state | {"url": payment.url or None, "note": "The instructions go out with this turn. Do not repeat them."}
