@@ -79,9 +79,12 @@ def test_on_a_phone_a_group_is_edited_and_then_picked_from_on_the_desk(open_as, 
     page.locator("#id_least").fill("1")
     page.locator("#id_options-0-name").fill("Chimichurri")
     page.locator("#id_options-0-price").fill("300")
-    assert fits(page)
     page.get_by_role("button", name="Save", exact=True).dblclick()
     eventually(OptionGroup.objects.filter(name="Salsas").exists)
+    page = open_as(owner, f"commerce/optiongroup/{OptionGroup.objects.get(name='Mitades').pk}/change/", width=390)
+    page.locator("#id_options-0-name").click()  # which waits for anything that covers it
+    table = page.locator("#options-group table").bounding_box()
+    assert table["x"] + table["width"] <= 390
 
     page = open_as(owner, f"sales/order/{neighbour.pk}/", width=390)
     page.get_by_label("Add a product").fill("faina")
