@@ -494,3 +494,7 @@ payment_deposit:
   es: "Ahora pagas un anticipo de {total}, y quedan {due} para después."
   en: "You pay a deposit of {total} now, and {due} is left for later."
   pt: "Você paga agora um sinal de {total}, e ficam {due} para depois."
+quote_deposit:
+  es: "Anticipo: {total} ahora, y {due} después"
+  en: "Deposit: {total} now, and {due} later"
+  pt: "Sinal: {total} agora, e {due} depois"

@@ -28,7 +28,7 @@ from conversations.outbound.from_staff import ReplyRefused
 TERMS = [
     "lines", "savings", "payment_code", "payment_adjustment", "delivery_code", "delivery_price", "delivery_fee",
     "address", "delivery_date", "delivery_slot", "note", "total", "currency", "created_at",
-    "pin", "address_unconfirmed", "due_at", "pays_with", "change",
+    "pin", "address_unconfirmed", "due_at", "pays_with", "change", "deposit",
 ]  # fmt: skip
 
 

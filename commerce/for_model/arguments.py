@@ -4,13 +4,15 @@ from datetime import date
 from decimal import Decimal
 
 from commerce import locations, quantities
-from commerce.models import CENT, MOST_UNITS
+from commerce.for_model import terms
+from commerce.models import MOST_UNITS
 from commerce.models.lines import LONGEST_NOTE
 from commerce.models.options import MOST_PICKS
 from commerce.models.sales import LONGEST_ADDRESS, LONGEST_PIN
 from commerce.orders.items import Wanted
 from conversations.context import TurnContext
 from conversations.models.details import Location
+from conversations.money import rounded
 from skills_app.tools import ErrorType, Json, ToolError, text_parameter
 
 OPTION = {
@@ -51,10 +53,8 @@ ITEM = {
 }
 ITEMS = {"type": "array", "items": ITEM, "minItems": 1, "maxItems": 50}
 PAYMENT = text_parameter("The code of a payment method, if the customer named one.", 100, nullable=True)
-PAYS_WITH = {
-    "anyOf": [{"type": "number", "minimum": 0.01, "maximum": 10**10}, {"type": "null"}],
-    "description": "The cash that they will hand over, if they said.",
-}
+AN_AMOUNT = {"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 10**10}, {"type": "null"}]}
+PAYS_WITH = {**AN_AMOUNT, "description": "The cash that they will hand over, if they said."}
 AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 
@@ -80,8 +80,14 @@ def day(written: str | None) -> date | None:
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Write the date as YYYY-MM-DD.") from None
 
 
-def cash(amount: float | None) -> Decimal | None:
-    return Decimal(str(amount)).quantize(CENT) if amount else None
+def deposit_parameter() -> Json | None:
+    """Only a business that takes deposits has it."""
+    description = "How much of the order they pay now, if they asked to pay only a part."
+    return {**AN_AMOUNT, "description": description} if terms.least_deposit() else None
+
+
+def amount(ctx: TurnContext, given: float | None) -> Decimal | None:
+    return (rounded(Decimal(str(given)), ctx.business.currency) or None) if given else None
 
 
 def latest_pin(ctx: TurnContext) -> Location | None:

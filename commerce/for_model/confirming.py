@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from commerce.for_model import refusals, results
 from commerce.models import Order, Quote
 from commerce.orders import changes, consent, errors, quotes, summaries
-from commerce.payments import wording
+from commerce.payments import deposits, wording
 from common.text import join_filled
 from conversations import transitions
 from conversations.context import TurnContext
@@ -77,7 +77,8 @@ def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     key = "order_amended" if quote.amends_id else "order_created"
     text = business.say(key, ref=order.ref, total=order.money(order.total, business))
     when = _when_if_closed(order, business) or summaries.progress(order, business)
-    can_pay_now = order.is_payable and order.is_paid_upfront and ctx.offers("payments")
+    pays_now = order.is_paid_upfront or (deposits.awaited(order) and not order.must_be_paid_in_person)
+    can_pay_now = order.is_payable and pays_now and ctx.offers("payments")
     return Staged(
         join_filled(
             "\n", [text, summaries.money_left(order, business), summaries.cash_and_change(order, business), when]

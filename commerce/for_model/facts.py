@@ -137,7 +137,7 @@ def _add_sale(evidence: Evidence, sale: Quote | Order, lines: list[SoldLine]) ->
     _add_amounts(evidence, [goods, goods - sale.payment_adjustment, *(saving.amount for saving in sale.savings)])
     _add_amounts(evidence, [value for line in lines for value in (line.unit_price, line.total)])
     _add_amounts(evidence, [pick.price for line in lines for pick in line.picks if pick.price])
-    _add_amounts(evidence, [sale.pays_with, sale.change])
+    _add_amounts(evidence, [sale.pays_with, sale.change, sale.deposit, sale.deposit and sale.total - sale.deposit])
     if isinstance(sale, Order):
         _add_amounts(evidence, [sale.due, sale.amount_paid])
     if sale.pk:  # what was agreed holds for it, even if the offer has ended

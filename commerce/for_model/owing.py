@@ -5,14 +5,15 @@ from decimal import Decimal
 from babel.dates import format_date
 
 from commerce import goods
-from commerce.for_model import results, seen
+from commerce.for_model import refusals, results, seen
 from commerce.models import Account, Charge, Debt, Order
-from commerce.payments import links, settlement, wording
+from commerce.orders import errors
+from commerce.payments import deposits, settlement, wording
 from common.text import join_filled
-from conversations import money, options
+from conversations import options
 from conversations.context import TurnContext
 from conversations.models import Business
-from skills_app.tools import ErrorType, Json, Option, Staged, ToolError
+from skills_app.tools import Json, Option, Staged
 
 MOST_LISTED = 15
 MOST_TO_TAP = 9  # with Pay, a list's ten rows
@@ -102,15 +103,10 @@ def _button(charge: Charge, name: str, title: str, tool: str) -> Option:
     return options.call(f"{name}_{charge.key}", title, tool, charge=charge.reference)
 
 
-def checked_deposit(ctx: TurnContext, subject: Debt | Account, asked: float) -> Decimal | None:
-    """None if it is all that is due. Raises ToolError."""
-    amount = money.rounded(Decimal(str(asked)), subject.currency)
-    if amount == subject.due:
-        return None
-    if not isinstance(subject, Order) or (least := links.least_deposit(subject)) is None:
-        raise ToolError(ErrorType.NOT_ALLOWED, "A deposit is only for an order of which nothing is paid yet.")
-    if not links.can_be_a_deposit(amount, subject):
-        advice = "A deposit is from `least` up to what is left to pay. Tell the customer."
-        least_shown = results.amount(ctx.business, least, subject.currency)
-        raise ToolError(ErrorType.NOT_ALLOWED, advice, least=least_shown, **state(ctx, subject))
-    return amount
+def deposit_for(ctx: TurnContext, subject: Debt | Account, asked: Decimal | None) -> Decimal | None:
+    """The one that they ask for now, or else the one that was agreed. None is all that is due. Raises ToolError."""
+    if asked is None or asked == subject.due:
+        return deposits.awaited(subject) if asked is None and isinstance(subject, Order) else None
+    if not (isinstance(subject, Order) and deposits.is_allowed(asked, subject)):
+        raise refusals.of(ctx, errors.DepositWillNotDo(deposits.least(subject) if isinstance(subject, Order) else None))
+    return asked

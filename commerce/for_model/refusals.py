@@ -50,6 +50,11 @@ def of(ctx: TurnContext, error: errors.CannotQuote) -> ToolError:
                 return ToolError(ErrorType.BAD_ARGUMENTS, "`pays_with` is only for a method that is paid in person.")
             advice = "`pays_with` is less than there is to pay. Ask the customer."
             return ToolError(ErrorType.BAD_ARGUMENTS, advice, to_pay=money(to_pay))
+        case errors.DepositWillNotDo(least):
+            if least is None:
+                return ToolError(ErrorType.NOT_ALLOWED, "A deposit is only for an order of which nothing is paid yet.")
+            advice = "A deposit is from `least`, and less than the total. Tell the customer."
+            return ToolError(ErrorType.NOT_ALLOWED, advice, least=money(least))
         case errors.NeedsANewSummary():
             return ToolError(ErrorType.NOT_ALLOWED, "That needs a new summary. Call quote_order with `amends`.")
         case errors.DateNotOffered(dates):

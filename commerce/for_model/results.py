@@ -11,6 +11,7 @@ from commerce.catalogue.listing import Listed
 from commerce.for_model import option_groups, seen, variants
 from commerce.models import Charge, Order, Product, Quote, SoldLine
 from commerce.orders.estimates import Estimate
+from commerce.payments import deposits
 from commerce.pricing import picks
 from common.text import join_filled
 from conversations import hours, money
@@ -167,6 +168,7 @@ def _sale(business: Business, sale: Quote | Order, lines: Iterable[SoldLine]) ->
         "due_at": _moment(business, sale.due_at) if sale.due_at else "",
         "takes_minutes": None if sale.due_at else sale.minutes,
         "customers_note": sale.note,
+        "deposit": shown(deposit) if (deposit := deposits.awaited(sale)) else "",
         "pays_with": shown(sale.pays_with) if sale.pays_with else "",
         "change": "" if sale.change is None else shown(sale.change),
     }

@@ -11,9 +11,19 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="order",
+            name="deposit",
+            field=models.DecimalField(decimal_places=2, max_digits=20, null=True),
+        ),
+        migrations.AddField(
             model_name="payment",
             name="is_a_deposit",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="quote",
+            name="deposit",
+            field=models.DecimalField(decimal_places=2, max_digits=20, null=True),
         ),
         migrations.AddField(
             model_name="shop",

@@ -55,6 +55,7 @@ class Sale(models.Model):
     # It is None for a sale from before this was kept, whose discount stands.
     discount_lost = optional_total_field(None)
     pays_with = optional_total_field(None)  # the cash that they will hand over
+    deposit = optional_total_field(None)  # the part that they asked to pay first
 
     stored_offers = models.JSONField(default=list)  # read them as `offers`
     stored_savings = models.JSONField(default=list)  # read them as `savings`

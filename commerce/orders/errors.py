@@ -216,3 +216,8 @@ class SurchargePaid(CannotQuote):
 
 class NeedsANewSummary(CannotQuote):
     """What they want to add to an order cannot simply be noted."""
+
+
+@dataclass
+class DepositWillNotDo(CannotQuote):
+    least: Decimal | None  # None if the sale can have no deposit

@@ -32,6 +32,7 @@ class Request:
     pin: str = ""  # where that address is, if they sent a location
     payment: str = ""  # a payment method's code
     pays_with: Decimal | None = None
+    deposit: Decimal | None = None  # with none, an order keeps its own
     note: str = ""
     day: date | None = None
     slot: str = ""
@@ -82,6 +83,7 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
         currency=order.currency if order else business.currency,
         note=_tidy(request.note),
         pays_with=request.pays_with,
+        deposit=request.deposit or (order.deposit if order else None),
         delivery_date=request.day,
         delivery_slot=_tidy(request.slot),
     )

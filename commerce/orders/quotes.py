@@ -9,7 +9,7 @@ from django.utils import timezone
 from commerce.models import DeliveryOption, Line, Order, Payment, Quote, Shop
 from commerce.orders import addresses, availability, cash, errors, estimates, scheduling
 from commerce.orders.estimates import Estimate, Request
-from commerce.payments import accounts
+from commerce.payments import accounts, deposits
 from conversations.models import Business, Conversation, Message
 
 
@@ -59,6 +59,7 @@ def checked(conversation: Conversation, request: Request, business: Business) ->
     if option and option.needs_address and not quote.address and not quote.is_pickup:
         raise errors.AddressNeeded
     cash.check(quote)
+    _check_deposit(quote, is_new=bool(request.deposit))
     availability.check(quote, estimate.lines, None if request.by_staff else option, business)
     return estimate
 
@@ -104,3 +105,11 @@ def _check_minimum(estimate: Estimate, option: DeliveryOption, request: Request)
     shrinks = agreed is None or estimate.quote.subtotal < agreed.subtotal
     if option.minimum and estimate.priced.shortfall and shrinks:
         raise errors.UnderMinimum(option.minimum, estimate.priced.shortfall)
+
+
+def _check_deposit(quote: Quote, *, is_new: bool) -> None:
+    """The one that their order had is dropped if it no longer does."""
+    if quote.deposit and not deposits.is_allowed(quote.deposit, quote):
+        if is_new:
+            raise errors.DepositWillNotDo(deposits.least(quote))
+        quote.deposit = None

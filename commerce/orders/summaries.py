@@ -8,6 +8,7 @@ from babel.dates import format_date, format_skeleton
 
 from commerce import quantities
 from commerce.models import Account, Order, Quote, Shop, SoldLine
+from commerce.payments import deposits
 from common.text import join_filled
 from conversations import options
 from conversations.models import Business
@@ -26,6 +27,9 @@ def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldL
         parts.append(business.say("quote_payment", payment=_payment(sale, business)))
     if paying := cash_and_change(sale, business):
         parts.append(paying)
+    if deposit := deposits.awaited(sale):
+        now, later = (sale.money(amount, business) for amount in (deposit, sale.total - deposit))
+        parts.append(business.say("quote_deposit", total=now, due=later))
     if sale.discount_lost:
         parts.append(business.say("quote_discount_lost"))
     if sale.delivery_name:

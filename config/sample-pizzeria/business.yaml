@@ -52,7 +52,7 @@ option_groups:
       - {code: extra-muzza, name: Más muzzarella, price: 2500}
       - {code: huevo, name: Huevo, price: 1200}
       - {code: panceta, name: Panceta, price: 2800}
-  - name: Sacar
+  - name: Preferencias
     section: Pizzas
     options:
       - {name: Sin aceitunas}

@@ -4,6 +4,7 @@ import pytest
 
 from commerce.models import Payment, Shop
 from commerce.payments import settlement
+from tests.buyers import items
 from tests.customers import work
 
 
@@ -45,6 +46,19 @@ def test_a_deposits_link_stays_while_it_is_enough_and_gives_way_to_one_for_the_w
 def test_too_little_or_too_much_is_refused_and_the_least_may_be_said(buyer, order, deposit):
     result = buyer.call("create_payment_link", "El mínimo es $ 5.800.", order_ref=order.ref, deposit=deposit)
     assert (result["least"], buyer.texts[-1], open_amounts()) == ("$ 5.800,00", "El mínimo es $ 5.800.", [])
+
+
+def test_a_deposit_in_the_summary_is_what_the_pay_button_asks_for(buyer, order):
+    assert buyer.refused("quote_order", items=items({"FERNET": 1}), delivery="retiro", deposit=100)["least"]
+    summary = buyer.quote({"FERNET": 1}, deposit=3000)
+    assert "Anticipo: $ 3.000,00 ahora, y $ 11.500,00 después" in summary.text
+    buyer.tap(summary)
+    buyer.tap(buyer.received[-1])
+    assert open_amounts() == [3000]
+    latest = buyer.conversation.orders.first()
+    buyer.call("create_payment_link", order_ref=latest.ref, deposit=14500)
+    assert open_amounts() == [14500]
+    assert buyer.order({"FERNET": 2}, amends=latest.ref).deposit is None
 
 
 def test_by_default_there_are_no_deposits(buyer):

@@ -94,6 +94,7 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
         },
         "payment": PAYMENT,
         "pays_with": PAYS_WITH,
+        "deposit": arguments.deposit_parameter,
         "date": text_parameter("The day that they want it, as YYYY-MM-DD. Null is the soonest.", 10, nullable=True),
         "slot": text_parameter(
             "One of that delivery option's slots. If it has none, and is a pickup or takes minutes, a time such as "
@@ -123,6 +124,7 @@ def quote_order(
     note: str | None = None,
     amends: int | None = None,
     use_pin: bool | None = None,
+    deposit: float | None = None,
     pays_with: float | None = None,
 ) -> Json:
     """Prices the whole order and sends the customer its summary with Confirm and Change buttons. It replaces any
@@ -135,7 +137,8 @@ def quote_order(
             if not request.keeps_delivery:
                 request = request.but(day=None, slot="")
         given = arguments.destination(ctx, address, use_pin, has_an_address=bool(request.address))
-        given |= {"payment": payment, "pays_with": arguments.cash(pays_with)}
+        given |= {"payment": payment, "pays_with": arguments.amount(ctx, pays_with)}
+        given |= {"deposit": arguments.amount(ctx, deposit)}
         given |= {"day": arguments.day(date), "slot": slot, "note": note}
         quote = _quote(
             ctx, conversation, request.but(**{name: value for name, value in given.items() if value is not None})
@@ -234,7 +237,7 @@ def note_on_order(
     if order is None:
         raise ToolError(ErrorType.NOT_FOUND, "They have no order under way. For a quote, call quote_order again.")
     return confirming.add_details(
-        ctx, order, note=note or "", payment=(payment or "").strip(), pays_with=arguments.cash(pays_with)
+        ctx, order, note=note or "", payment=(payment or "").strip(), pays_with=arguments.amount(ctx, pays_with)
     )
 
 

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from commerce import goods
-from commerce.for_model import facts, owing, payment_checks, results, terms
+from commerce.for_model import arguments, facts, owing, payment_checks, results
 from commerce.models import Account, Charge, Debt, Order, Shop
 from commerce.orders import requests
 from commerce.payments import accounts, claims_to_have_paid, settlement, topics, wording
@@ -23,13 +23,8 @@ def _order_ref() -> Json | None:
     return {"anyOf": [{"type": "integer"}, {"type": "null"}]} if goods.are_sold() else None
 
 
-def _deposit() -> Json | None:
-    amount = {"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 10**12}, {"type": "null"}]}
-    return amount | {"description": "To pay only this much of an order now."} if terms.least_deposit() else None
-
-
 @skill_tool(
-    {"order_ref": _order_ref, "charge": CHARGE, "deposit": _deposit},
+    {"order_ref": _order_ref, "charge": CHARGE, "deposit": arguments.deposit_parameter},
     writes=True,
     external=True,
     with_staff=True,
@@ -44,7 +39,7 @@ def create_payment_link(
     subject = _named(ctx, order_ref, charge) or owing.account_of(ctx)
     business = ctx.business
     _require_that_it_can_be_paid(ctx, subject)
-    part = owing.checked_deposit(ctx, subject, deposit) if deposit else None
+    part = owing.deposit_for(ctx, subject, arguments.amount(ctx, deposit))
     try:
         payment = settlement.request(subject, business, deposit=part)
     except Refused as refusal:

@@ -173,11 +173,11 @@ def test_a_repeat_has_the_options_and_leaves_out_only_what_cannot_be_made(diner)
 
 
 def test_a_code_that_two_groups_of_a_product_have_must_say_which(diner):
-    to_remove = OptionGroup.objects.get(name="Sacar")
+    to_remove = OptionGroup.objects.get(name="Preferencias")
     to_remove.options.create(code="huevo", name="Sin huevo")
     assert f'{to_remove.pk}:huevo "Sin huevo"' in "".join(diner.refused("price_items", items=[LOADED])["option_groups"])
     order = diner.order([dish("PZ-MUZ-G", **{f"{to_remove.pk}:huevo": 1})])
-    assert described(order) == [("PZ-MUZ-G", 1, 12000, "Sacar: Sin huevo", "")]
+    assert described(order) == [("PZ-MUZ-G", 1, 12000, "Preferencias: Sin huevo", "")]
 
 
 def test_a_search_gives_each_group_once_however_many_products_have_it(diner):
