@@ -12,7 +12,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from commerce.models import Account, DeliveryOption, Order, Payment, PaymentMethod, Product, Promotion
+from commerce.models import Account, DeliveryOption, OptionGroup, Order, Payment, PaymentMethod, Product, Promotion
 from commerce.orders import changes, errors, lifecycle
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
@@ -21,16 +21,20 @@ from conversations.clients import merging
 from conversations.models import Business, Client
 from escalations import handoff
 from tests import tables
-from tests.buyers import Buyer, items, stock
+from tests.buyers import Buyer, dish, stock
 from tests.commerce import books
 from tests.commerce.books import CARD, CASH, Books, Entry, Money, Page, Sale
 from tests.customers import work
 from tests.fakes.payments import Stripe
 
 ANY = st.integers(0, 5)  # picks a client, an order or a payment from those that there are
-BASKET = st.dictionaries(st.sampled_from(list(books.PRICES)), st.sampled_from([1, 2, 5, 8]), min_size=1)
+BASKET = st.dictionaries(st.sampled_from(books.DISHES), st.sampled_from([1, 2, 3, 5]), min_size=1, max_size=4)
 METHOD = st.sampled_from([CASH, CARD])
 AMOUNT = st.sampled_from([900, 4000, 25000])
+
+
+def items(basket):
+    return [dish(one.sku, quantity, one.note, **dict(one.options)) for one, quantity in basket.items()]
 
 
 def pick(choices, number):
@@ -126,9 +130,10 @@ class Shop(RuleBasedStateMachine):
         if entry is None or basket == entry.sale.quantities:
             return
         order = Order.objects.get(ref=entry.ref)
-        request = Request.like(order, by_staff=True).but(items=[Wanted(*line) for line in basket.items()])
+        wanted = [Wanted(one.sku, quantity, options=one.options, note=one.note) for one, quantity in basket.items()]
+        request = Request.like(order, by_staff=True).but(items=wanted)
         if entry.status in ("cancelled", "delivered") or not self.books.has(basket, entry):
-            with pytest.raises((errors.NotAllowed, errors.QuantityNotSold)):
+            with pytest.raises((errors.NotAllowed, errors.QuantityNotSold, errors.OptionRanOut)):
                 changes.correct(request, user=self.agent, seen_version=order.version)
             return
         changes.correct(request, user=self.agent, seen_version=order.version)
@@ -245,7 +250,8 @@ class Shop(RuleBasedStateMachine):
 
     def checked_total(self, order, sale, page):
         """The discount for cash is whole if all their money was cash, and gone once paid if none of it was."""
-        assert {line.sku: line.quantity for line in order.lines.all()} == sale.quantities
+        stored = {(line.sku, tuple(sorted(line.options)), line.note): line.quantity for line in order.lines.all()}
+        assert stored == {(one.sku, one.options, one.note): quantity for one, quantity in sale.quantities.items()}
         least, most = sale.full_total - sale.discount, sale.full_total
         if not page.received_by(CARD) and page.opening >= 0:
             most = least
@@ -263,6 +269,16 @@ def rows(deli, gateway, agent):
         product = Product.objects.create(sku=sku, name=sku.title(), price=price, stock=books.STOCK.get(sku))
         if sku in books.VOLUME_PRICES:
             product.prices.create(from_quantity=books.VOLUME_FROM, amount=books.VOLUME_PRICES[sku])
+    products = Product.objects.by_sku(books.PRICES)
+    wrapping, contents = (
+        OptionGroup.objects.create(name="Regalo"),
+        OptionGroup.objects.create(name="Lleva", most=3, repeats=True, free=1),
+    )
+    wrapping.products.add(products["YERBA"])
+    wrapping.options.create(code="papel", name="Papel de regalo", price=books.WRAPPING)
+    contents.products.add(products.pop("CANASTA"))
+    for sku, product in products.items():
+        contents.options.create(code=sku, name=product.name, product=product)
     DeliveryOption.objects.create(code="moto", name="En moto", price=books.DELIVERY, free_from=books.FREE_FROM)
     PaymentMethod.objects.create(code=CASH, name="Efectivo", percent=-books.CASH_PERCENT, timing="on_delivery")
     PaymentMethod.objects.create(code=CARD, name="Tarjeta")
