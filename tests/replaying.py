@@ -4,7 +4,8 @@ That tests that the product gives a model what it needs and lets a right answer 
 
 A turn has what the customer `says`, `taps` or sends as a `photo`, or what `staff` do. `hears` are parts of what the
 customer then gets, and `files` how many come with it. `model` has a step for each model call: its `text` and its tools.
-A step may use only what its request holds, so that must have every SKU in the step, and whatever it lists as `given`.
+A tool that is called several times has a list of arguments.
+A step may use only what its request holds, so that must have its SKUs, its options' codes and what it has as `given`.
 THE_QUOTE, THE_ORDER and THE_TICKET stand for the number of their latest.
 """
 
@@ -15,7 +16,7 @@ from tests.customers import work
 from tests.fakes.claude import agrees, both, calls, says
 from tests.files import picture
 
-SKU = re.compile(r"\b[A-Z]{3}-\d{3}\b")
+SKU_OR_CODE = re.compile(r"'(?:sku|code)': '([^']+)'")
 LATEST = {"THE_QUOTE": "quotes", "THE_ORDER": "orders", "THE_TICKET": "tickets"}
 
 
@@ -32,7 +33,7 @@ def replay(turns, customer, claude, *, staff):
         assert list(customer.conversation.turns.exclude(blocks=[]).values_list("blocks", flat=True)) == []
         assert len(requests) == len(steps), heard
         for step, request in zip(steps, requests, strict=True):
-            needed = [*_with_numbers(step.get("given", []), customer), *SKU.findall(str(step))]
+            needed = [*_with_numbers(step.get("given", []), customer), *SKU_OR_CODE.findall(str(step))]
             assert [part for part in needed if str(part) not in request.everything] == []
         assert [part for part in _with_numbers(turn.get("hears", []), customer) if part not in heard] == [], heard
         assert sum("MediaUrl" in sent.form for sent in customer.received[sent_before:]) == turn.get("files", 0)
@@ -49,7 +50,10 @@ def _with_numbers(written, customer):
 def _model_step(written, customer):
     def respond(_request):
         step = _with_numbers(written, customer)
-        made = [calls(tool, **arguments) for tool, arguments in step.items() if tool not in ("text", "given")]
+        tools = {
+            tool: one if isinstance(one, list) else [one] for tool, one in step.items() if tool not in ("text", "given")
+        }
+        made = [calls(tool, **arguments) for tool, each in tools.items() for arguments in each]
         text = says(step.get("text", ""))
         return both(text, *made) if made else text
 
