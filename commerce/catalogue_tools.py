@@ -70,8 +70,8 @@ def search_products(
     result, *others = (_result(ctx, one, listed, filters) for one in found)
     if others:
         result["other_queries"] = [{"query": text, **one} for text, one in zip(queries[1:], others, strict=True)]
-    if groups := [group for one in listed.values() for group in one.groups]:
-        result["option_groups"] = option_groups.lines(groups, ctx.business)
+    if groups := option_groups.lines_for(list(listed.values()), ctx.business):
+        result["option_groups"] = groups
     if not query.strip() or (section and not found[0].total):
         result["sections"] = _section_counts()
     return result

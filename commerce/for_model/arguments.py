@@ -41,9 +41,7 @@ ITEM = {
             "description": "In place of `quantity`, when they ask for so much money's worth of it.",
         },
         "options": {
-            "type": "array",
-            "items": OPTION,
-            "maxItems": MOST_PICKS,
+            "anyOf": [{"type": "array", "items": OPTION, "maxItems": MOST_PICKS}, {"type": "null"}],
             "description": "From its option groups, for each unit. Units that differ are separate items.",
         },
         "note": text_parameter("A wish about this item that no option covers.", LONGEST_NOTE, nullable=True),
@@ -66,7 +64,7 @@ def wanted(items: list[Json]) -> list[Wanted]:
             item["sku"],
             quantities.exact(item.get("quantity", 0)),
             amount=Decimal(str(item["spend"])) if "spend" in item else None,
-            options=tuple((option["code"], int(option.get("quantity", 1))) for option in item.get("options", [])),
+            options=tuple((option["code"], int(option.get("quantity", 1))) for option in item.get("options") or []),
             note=item.get("note") or "",
         )
         for item in items

@@ -1,13 +1,17 @@
 """A product's options, in few words. Many products share a group, so it is written once and they give its id."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Sequence
 
 from commerce import quantities
+from commerce.catalogue.listing import Listed
 from commerce.catalogue.options import Choice, Group
 from commerce.models import OptionGroup
 from conversations.models import Business
 from conversations.prompt import quoted
 
+BUDGET = 4000  # characters
+NOT_SHOWN = "Other option groups are not shown. Search for a product's SKU to see all of its own."
 Pricing = OptionGroup.Pricing
 CHARGED = {
     Pricing.ADD: "any price is added",
@@ -21,8 +25,16 @@ def ids(groups: Iterable[Group]) -> list[int]:
 
 
 def lines(groups: Iterable[Group], business: Business) -> list[str]:
-    """Such as `Option group 3 "Extras" (pick up to 2; any price is added): huevo "Huevo" $ 1.200; ajo "Ajo"`."""
+    """Such as `Option group 3 "Extras" (optional, up to 2; any price is added): huevo "Huevo" $ 1.200; ajo "Ajo"`."""
     return list(dict.fromkeys(_line(group, business) for group in groups))
+
+
+def lines_for(listed: Sequence[Listed], business: Business) -> list[str]:
+    """Those of the first products, for as long as they fit. A product that is shown alone has all of its own."""
+    every = lines([group for one in listed for group in one.groups], business)
+    lengths = itertools.accumulate(map(len, every))
+    fitting = [line for line, length in zip(every, lengths, strict=True) if length <= BUDGET or len(listed) == 1]
+    return fitting if fitting == every else [*fitting, NOT_SHOWN]
 
 
 def _line(group: Group, business: Business) -> str:

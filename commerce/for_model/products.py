@@ -29,23 +29,20 @@ def text(ctx: TurnContext) -> str:
     carried = [pk for pk in dict.fromkeys(earlier) if pk not in found][:MOST_CARRIED]
     seen.OFFERED_PRODUCTS.keep(ctx, found)
     lines: dict[int, str] = {}
-    groups: list[str] = []
     room = BUDGET
-    for one in listing.of(
-        catalogue.each_family_once(catalogue.load(found + carried)), category_id=ctx.client.category_id
-    ):
+    products = catalogue.each_family_once(catalogue.load(found + carried))
+    candidates = listing.of(products, category_id=ctx.client.category_id)
+    for one in candidates:
         described = line(ctx, one)
-        new_groups = [group for group in option_groups.lines(one.groups, ctx.business) if group not in groups]
-        room -= sum(len(part) + 1 for part in [described, *new_groups])
+        room -= len(described) + 1
         if room < 0:
             break
         lines[one.product.pk] = described
-        groups += new_groups
     parts = []
     for heading, ids in ((FOR_THE_MESSAGE, found), (FROM_EARLIER, carried)):
         if listed := [lines[pk] for pk in ids if pk in lines]:
             parts += [heading, *listed]
-    return "\n".join(parts + groups)
+    return "\n".join(parts + option_groups.lines_for(candidates[: len(lines)], ctx.business))
 
 
 def _for_the_message(ctx: TurnContext) -> list[int]:

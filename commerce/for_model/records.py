@@ -29,7 +29,7 @@ def of_products(ctx: TurnContext, named: list[Listed], text: str) -> list[str]:
         lines.append(products.line(ctx, listed))
         if product.description:
             lines.append(f"{product.sku} | {quoted(product.description[: results.LONGEST_DESCRIPTION])}")
-    return lines + option_groups.lines([group for one in closest for group in one.groups], ctx.business)
+    return lines + option_groups.lines_for(closest, ctx.business)
 
 
 def of_sales(ctx: TurnContext, quote: Quote | None, orders: list[Order], priced: list[Estimate]) -> list[str]:

@@ -71,9 +71,10 @@ class OptionGroup(ForProducts):
         codes = [option.code.lower() for option in options]
         if repeated := next((code for code in codes if codes.count(code) > 1), None):
             raise ValidationError(_("Two options have the code “%(code)s”.") % {"code": repeated})
-        if self.pricing != self.Pricing.ADD and (free := next((one for one in options if one.is_free), None)):
+        unpriced = [option for option in options if option.price is None and option.product is None]
+        if unpriced and self.pricing != self.Pricing.ADD:
             problem = _("“%(option)s” needs a price, because this group's picks replace the product's.")
-            raise ValidationError(problem % {"option": free})
+            raise ValidationError(problem % {"option": unpriced[0]})
 
 
 class ProductOption(MaySellOut):
@@ -101,7 +102,3 @@ class ProductOption(MaySellOut):
         if not self.name:
             raise ValidationError({"name": _("An option needs a name or a product.")})
         self.code = self.code or (slugify(self.name) or self.name)[:LONGEST_CODE]
-
-    @property
-    def is_free(self) -> bool:
-        return self.product is None if self.price is None else not self.price

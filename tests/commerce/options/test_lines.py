@@ -10,7 +10,7 @@ from commerce.models import OptionGroup, Order, Price, Product, ProductOption
 from commerce.orders import lifecycle
 from conversations.models import Client, ClientCategory
 from tests.buyers import dish, stock
-from tests.fakes.claude import says
+from tests.fakes.claude import calls, says
 
 DOZEN = dish("EMP-DOC", carne=8, pollo=4)
 LOADED = dish("PZ-MUZ-G", huevo=1, panceta=1)
@@ -189,6 +189,24 @@ def test_a_search_gives_each_group_once_however_many_products_have_it(diner):
         '$ 2.500,00; huevo "Huevo" $ 1.200,00; panceta "Panceta" $ 2.800,00'
     ) in result["option_groups"]
     assert len(result["option_groups"]) == 3
+
+
+def test_a_large_menus_groups_are_cut_short_until_one_product_is_looked_up(diner, claude):
+    for product in Product.objects.filter(section="Pizzas"):
+        for kind in ("Quesos", "Carnes", "Verduras"):
+            group = OptionGroup.objects.create(name=kind)
+            group.products.add(product)
+            toppings = (ProductOption(group=group, code=f"{kind}{n}", name=f"{kind} {n}", price=900) for n in range(50))
+            ProductOption.objects.bulk_create(toppings)
+
+    def groups_for(query):
+        claude.will(calls("search_products", query=query), says("Mirá."))
+        diner.ask("Busco algo")
+        return claude.result["option_groups"]
+
+    *shown, last = groups_for("pizza")
+    assert (0 < len("".join(shown)) <= 4000, "not shown" in last) == (True, True)
+    assert "Verduras49" in groups_for("PZ-NAP-C")[-1]
 
 
 def test_the_prompt_has_the_options_and_the_model_may_say_their_prices(diner, claude):
