@@ -6,7 +6,7 @@ from commerce import delivery
 from commerce.models import DeliveryOption, Quote, Sale
 from commerce.orders import errors
 from conversations import hours
-from conversations.hours import ALL_DAY, DAY, Period, Shift
+from conversations.hours import ALL_DAY, DAY, HALF_A_DAY, Period, Shift
 from conversations.models import Business
 
 DATES_SUGGESTED = 4
@@ -89,9 +89,12 @@ def slot_start(sale: Sale, business: Business) -> datetime | None:
 
 
 def named_time(sale: Sale, business: Business) -> datetime | None:
-    """Where its slot is a single moment, such as "21:30"."""
-    is_a_moment = all(start == end for start, end in hours.times_within(sale.delivery_slot))
-    return slot_start(sale, business) if is_a_moment else None
+    """Where its slot is a single moment, such as "21:30". One that has passed today may be tonight's, as "00:15" is."""
+    moment = slot_start(sale, business)
+    if moment is None or any(start != end for start, end in hours.times_within(sale.delivery_slot)):
+        return None
+    now, opening = business.now(), business.schedule
+    return moment + DAY if moment + HALF_A_DAY < now < moment + DAY <= opening.end_of(moment.date()) else moment
 
 
 def due_time(quote: Quote, business: Business) -> datetime | None:

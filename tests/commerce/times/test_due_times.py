@@ -86,6 +86,8 @@ def test_only_adding_goods_or_naming_a_time_moves_it(diner, staff, pizzeria):
     assert due(order) == "Tue 19:30"
     staff("patch", f"orders/{order.ref}/", {"slot": "19:00"})
     assert due(order) == "Tue 19:00"
+    staff("patch", f"orders/{order.ref}/", {"slot": "00:15"})
+    assert due(order) == "Wed 00:15"
 
 
 def test_the_model_the_desk_and_the_api_know_when_it_was_placed_left_and_is_due(diner, pizzeria, owner, staff):
