@@ -12,7 +12,7 @@ from unfold.decorators import action
 
 from commerce import exporting
 from commerce.admin.terms import SectionForm, days_field, some_of
-from commerce.catalogue import belonging
+from commerce.catalogue.how_sold import belonging
 from commerce.models import OptionGroup, ProductOption, SellingHours
 from commerce.models.options import MOST_OPTIONS
 from commerce.models.terms import Weekday

@@ -7,8 +7,8 @@ from rest_framework import viewsets
 
 from commerce.api.fields import ProductsField, SkuField, with_values
 from commerce.api.terms import OwnersSerializer
-from commerce.catalogue.belonging import require_goods
-from commerce.catalogue.option_editing import WholeGroup
+from commerce.catalogue.how_sold.belonging import require_goods
+from commerce.catalogue.how_sold.option_editing import WholeGroup
 from commerce.models import OptionGroup, ProductOption, SellingHours
 from commerce.models.options import MOST_OPTIONS
 from common.serializers import Record

@@ -7,8 +7,9 @@ from decimal import Decimal
 from commerce import quantities
 from commerce.by_buttons import state
 from commerce.by_buttons.state import PER_PAGE, Action, Awaited, Step
-from commerce.catalogue import options, tags
-from commerce.catalogue.options import Choice, Group
+from commerce.catalogue import tags
+from commerce.catalogue.how_sold import options
+from commerce.catalogue.how_sold.options import Choice, Group
 from commerce.models import OptionGroup, Product
 from commerce.pricing import picks
 from commerce.pricing.picks import Pick

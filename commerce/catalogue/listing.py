@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from commerce.catalogue import options
+from commerce.catalogue.how_sold import options
 from commerce.models import Product
 from commerce.models.catalogue import Family, label_of
 

@@ -6,7 +6,8 @@ from decimal import Decimal
 from babel.dates import get_day_names
 
 from commerce import quantities
-from commerce.catalogue import product_prices, selling_hours
+from commerce.catalogue import product_prices
+from commerce.catalogue.how_sold import selling_hours
 from commerce.models import Product, Promotion
 from commerce.models.terms import Weekday
 from commerce.quantities import Quantity

@@ -14,7 +14,8 @@ from django.views.decorators.http import require_POST
 from commerce.desk import printing
 from commerce.models import Order, OrderChange
 from commerce.models.sales import OrderQuerySet
-from commerce.orders import errors, lifecycle, scheduling
+from commerce.orders import errors, lifecycle
+from commerce.orders.checks import scheduling
 from common.permissions import require_user
 from conversations.hours import DAY
 from conversations.models import Business, Conversation

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from commerce import charges
-from commerce.desk.payment_form import PaymentForm
+from commerce.desk.forms.payment import PaymentForm
 from commerce.models import Account, Charge, Debt, Order, Payment
 from commerce.notices import reminders
 from commerce.payments import accounts, by_staff

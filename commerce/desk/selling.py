@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from commerce import catalogue, quantities
 from commerce.catalogue import product_prices
 from commerce.desk import printing
-from commerce.desk.forms import SaleForm
+from commerce.desk.forms.sale import SaleForm
 from commerce.models import Order, Quote
 from commerce.orders import by_staff, changes, credit, errors, estimates, summaries
 from commerce.orders.estimates import MOST_LINES

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce import catalogue
-from commerce.catalogue import selling_out
+from commerce.catalogue.how_sold import selling_out
 from commerce.models import Product, ProductOption
 from common.numbers import row_id
 from common.permissions import require_user

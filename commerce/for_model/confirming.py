@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from commerce.for_model import refusals, results
 from commerce.models import Order, Quote
-from commerce.orders import changes, consent, errors, quotes, summaries
+from commerce.orders import changes, errors, quotes, summaries
+from commerce.orders.checks import consent
 from commerce.payments import deposits, wording
 from common.text import join_filled
 from conversations import transitions

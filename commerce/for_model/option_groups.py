@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from commerce import quantities
+from commerce.catalogue.how_sold.options import Choice, Group
 from commerce.catalogue.listing import Listed
-from commerce.catalogue.options import Choice, Group
 from commerce.models import OptionGroup
 from conversations.models import Business
 from conversations.prompt import quoted

@@ -3,7 +3,7 @@
 from django.utils import translation
 
 from commerce import quantities
-from commerce.catalogue import options
+from commerce.catalogue.how_sold import options
 from commerce.for_model import option_groups, results, seen
 from commerce.models import Product
 from commerce.orders import errors

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from commerce import quantities
-from commerce.catalogue import product_prices, selling_hours, tags
+from commerce.catalogue import product_prices, tags
+from commerce.catalogue.how_sold import selling_hours
 from commerce.catalogue.listing import Listed
 from commerce.for_model import option_groups, seen, variants
 from commerce.models import Charge, Order, Product, Quote, SoldLine

@@ -15,8 +15,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from commerce.catalogue import option_editing, price_history
-from commerce.catalogue.option_editing import WholeGroup
+from commerce.catalogue import price_history
+from commerce.catalogue.how_sold import option_editing
+from commerce.catalogue.how_sold.option_editing import WholeGroup
 from commerce.importing import amounts
 from commerce.importing.amounts import BadCell
 from commerce.importing.layouts import WORDS, FileLayout

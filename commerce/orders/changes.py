@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from commerce.events import OrderAmended, OrderCorrected, OrderRepriced
 from commerce.models import Line, Order, OrderChange, OrderLine, Payment, PaymentMethod, Quote, SoldLine
-from commerce.orders import addresses, availability, cash, errors, quotes, scheduling, stock, summaries
+from commerce.orders import errors, quotes, stock, summaries
+from commerce.orders.checks import addresses, availability, cash, scheduling
 from commerce.orders.errors import ChangedMeanwhile, NotAllowed
 from commerce.orders.estimates import Request
 from commerce.payments import accounts

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
-from commerce.catalogue.selling_hours import Limits
+from commerce.catalogue.how_sold.selling_hours import Limits
 from commerce.models import OptionGroup, Order, Product
 from commerce.quantities import Quantity
 

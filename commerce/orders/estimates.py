@@ -12,7 +12,8 @@ from typing import Any, Self
 
 from commerce import delivery, pricing
 from commerce.models import DeliveryOption, Line, Order, PaymentMethod, Promotion, Quote, Sale
-from commerce.orders import cash, errors, scheduling
+from commerce.orders import errors
+from commerce.orders.checks import cash, scheduling
 from commerce.orders.items import Chooser, Chosen, Wanted, item_of
 from commerce.payments import accounts
 from commerce.pricing import DeliveryTerms, Priced

@@ -6,9 +6,11 @@ from decimal import Decimal
 from typing import Self, TypeVar
 
 from commerce import quantities
-from commerce.catalogue import options, product_prices
+from commerce.catalogue import product_prices
+from commerce.catalogue.how_sold import options
 from commerce.models import MOST_UNITS, Line, OrderLine, Product, SoldLine
-from commerce.orders import errors, picking, stock
+from commerce.orders import errors, stock
+from commerce.orders.checks import picking
 from commerce.pricing import Item, PriceList, picks
 from commerce.pricing.picks import Asked
 from commerce.quantities import Quantity

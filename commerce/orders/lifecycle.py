@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from commerce.events import OrderCancelledByCustomer, OrderMoved, OrderPlaced, OrderTracked
 from commerce.models import Order, OrderChange, OrderLine, Quote
-from commerce.orders import addresses, availability, scheduling, stock
+from commerce.orders import stock
+from commerce.orders.checks import addresses, availability, scheduling
 from commerce.orders.errors import NotAllowed
 from commerce.payments import accounts
 from common.text import clean, one_line

@@ -7,7 +7,8 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from commerce.models import DeliveryOption, Line, Order, Payment, Quote, Shop
-from commerce.orders import addresses, availability, cash, errors, estimates, scheduling
+from commerce.orders import errors, estimates
+from commerce.orders.checks import addresses, availability, cash, scheduling
 from commerce.orders.estimates import Estimate, Request
 from commerce.payments import accounts, deposits
 from conversations.models import Business, Conversation, Message

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from commerce.api import options, terms
-from commerce.catalogue import option_editing
+from commerce.catalogue.how_sold import option_editing
 from commerce.importing import running
 from commerce.models import DeliveryOption, OptionGroup, PaymentMethod, Product, Promotion, SellingHours, Shop
 from common import transactions

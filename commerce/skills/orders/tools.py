@@ -17,18 +17,8 @@ from commerce.catalogue_tools import (
 from commerce.for_model import arguments, confirming, facts, products, refusals, results, seen, terms
 from commerce.for_model.arguments import AN_ORDER, PAYMENT, PAYS_WITH
 from commerce.models import Order, Quote
-from commerce.orders import (
-    changes,
-    credit,
-    errors,
-    estimates,
-    lifecycle,
-    quotes,
-    repeats,
-    requests,
-    scheduling,
-    summaries,
-)
+from commerce.orders import changes, credit, errors, estimates, lifecycle, quotes, repeats, requests, summaries
+from commerce.orders.checks import scheduling
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Request
 from common.text import join_filled, plain

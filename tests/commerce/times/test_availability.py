@@ -2,7 +2,7 @@
 
 import pytest
 
-from commerce.catalogue import selling_out
+from commerce.catalogue.how_sold import selling_out
 from commerce.models import DeliveryOption, Order, Product, ProductOption, SellingHours
 from tests.buyers import at, dish, items, tap
 from tests.forms import Form

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from commerce.catalogue import belonging, product_prices
+from commerce.catalogue import product_prices
+from commerce.catalogue.how_sold import belonging
 from commerce.models import OptionGroup, Product, ProductOption
 from commerce.pricing.picks import Pick, Pricing
 from commerce.quantities import Quantity

@@ -1,6 +1,6 @@
 """Checks the options that somebody asks for against those that a product offers."""
 
-from commerce.catalogue.options import Group
+from commerce.catalogue.how_sold.options import Group
 from commerce.models import Product
 from commerce.orders import errors
 from commerce.pricing import picks

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from commerce.desk.fields import INPUT, number_field
+from commerce.desk.forms.fields import INPUT, number_field
 from commerce.models import CENT, Account, Payment, PaymentMethod
 from commerce.models.terms import ANOTHER_WAY
 from commerce.payments import by_staff

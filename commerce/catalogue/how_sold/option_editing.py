@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from commerce.catalogue.belonging import require_goods
+from commerce.catalogue.how_sold.belonging import require_goods
 from commerce.models import OptionGroup, Product, ProductOption
 from common.text import plain
 

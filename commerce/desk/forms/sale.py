@@ -7,9 +7,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from commerce import quantities
-from commerce.catalogue import options
-from commerce.desk.fields import INPUT, own_price_field
-from commerce.desk.line_form import OPTION, LineForm, offered_for
+from commerce.catalogue.how_sold import options
+from commerce.desk.forms.fields import INPUT, own_price_field
+from commerce.desk.forms.line import OPTION, LineForm, offered_for
 from commerce.models import (
     DeliveryOption,
     Order,

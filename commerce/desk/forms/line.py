@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from commerce import quantities
-from commerce.catalogue import options
-from commerce.desk.fields import INPUT, number_field, own_price_field
+from commerce.catalogue.how_sold import options
+from commerce.desk.forms.fields import INPUT, number_field, own_price_field
 from commerce.models import MOST_UNITS, OptionGroup, OrderLine, Product
 from commerce.models.lines import LONGEST_NOTE
 from commerce.models.options import MOST_PICKS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from commerce.catalogue import belonging
+from commerce.catalogue.how_sold import belonging
 from commerce.models import Product, SellingHours
 from conversations.hours import DAY, Period, Schedule
 from skills_app.shared_reads import shared

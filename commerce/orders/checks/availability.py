@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from commerce.catalogue import selling_hours
-from commerce.catalogue.selling_hours import Limits
+from commerce.catalogue.how_sold import selling_hours
+from commerce.catalogue.how_sold.selling_hours import Limits
 from commerce.models import DeliveryOption, Product, ProductOption, Quote, SoldLine
-from commerce.orders import errors, scheduling
+from commerce.orders import errors
+from commerce.orders.checks import scheduling
 from conversations.hours import Period
 from conversations.models import Business
 

@@ -1,0 +1,1 @@
+"""With what options and at what times a product is sold."""
