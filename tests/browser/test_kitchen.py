@@ -47,12 +47,15 @@ def test_a_new_or_changed_order_rings_and_a_double_tap_moves_it_one_step(open_as
     expect(card).to_contain_text("Extras: Huevo")
     assert page.evaluate("beeps") == 3
 
-    card.get_by_role("button", name="Being prepared").dblclick(delay=150)
-    expect(card.get_by_role("button", name="Ready for pickup")).to_be_visible()
-    assert (Order.objects.get().status, page.evaluate("beeps")) == ("preparing", 3)
+    methods = []
+    page.on("request", lambda request: methods.append(request.method))
+    page.evaluate("() => { performance.now = () => 0; }")  # so that no time passes between the two taps
+    card.get_by_role("button", name="Being prepared").click()
+    card.get_by_role("button", name="Ready for pickup").click()
 
     changes.correct(Request.like(order, by_staff=True).but(note="Sin sal"), user=agent, seen_version=1)
     expect(card).to_contain_text("Sin sal")
+    assert (Order.objects.get().status, methods.count("POST")) == ("preparing", 1)
     assert (page.evaluate("beeps"), fits(page)) == (6, True)
 
 
@@ -81,10 +84,12 @@ def test_on_a_phone_a_group_is_edited_and_then_picked_from_on_the_desk(open_as, 
     page.locator("#id_options-0-price").fill("300")
     page.get_by_role("button", name="Save", exact=True).dblclick()
     eventually(OptionGroup.objects.filter(name="Salsas").exists)
-    page = open_as(owner, f"commerce/optiongroup/{OptionGroup.objects.get(name='Mitades').pk}/change/", width=390)
+    page = open_as(
+        owner, f"commerce/optiongroup/{OptionGroup.objects.get(name='Mitades').pk}/change/", width=340, locale="es"
+    )
     page.locator("#id_options-0-name").click()  # which waits for anything that covers it
-    table = page.locator("#options-group table").bounding_box()
-    assert table["x"] + table["width"] <= 390
+    field = page.locator("#id_options-0-code").bounding_box()
+    assert field["x"] + field["width"] < 340 - 16  # inside the page's margin
 
     page = open_as(owner, f"sales/order/{neighbour.pk}/", width=390)
     page.get_by_label("Add a product").fill("faina")

@@ -45,7 +45,7 @@ def test_the_variant_that_is_asked_for_stands_for_its_product_even_among_many(sh
 
 def test_the_prompt_has_each_product_once_and_any_variants_price_may_be_said(shopper, claude):
     Product.objects.filter(sku="ALBA-VEROLI-XG").update(price=949)
-    claude.will(says("Cuesta $899, y la verde olivo XG $949."))
+    claude.will(says("Cuesta $899, y hay uno de $949."))
     assert "$949" in shopper.ask("cuánto cuesta el alba?")
     assert claude.seen[0].everything.count('| "Vestido Alba') == 1
 

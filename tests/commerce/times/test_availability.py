@@ -74,6 +74,7 @@ def test_notice_is_counted_from_the_confirmation(diner, pizzeria):
     result = refused(diner, PLATTER, date=WEDNESDAY, slot="13:00")
     assert ("24 hours of notice" in str(result), result["soonest"]["slot"]) == (True, "19:00")
     summary = diner.quote(PLATTER, date=WEDNESDAY, slot="19:00")
+    assert "Válida hasta el 2 de marzo, 19:00" in summary.text
     pizzeria.move_to(at("Tue 19:01"))
     assert "no hice el pedido" in diner.tap(summary)
 
@@ -131,6 +132,15 @@ def test_an_order_keeps_what_has_since_sold_out(diner, sell_out):
     sell_out("FAI")
     assert "sold out" in str(refused(diner, {"FAI": 3}, amends=order.ref))
     assert diner.order({"FAI": 2, "BEB-CER": 1}, amends=order.ref, slot="21:00").lines.count() == 2
+
+
+def test_an_order_cannot_grow_by_what_has_sold_out_nor_bring_it_forward_to_today(diner, sell_out):
+    tomorrows = diner.order({"FAI": 2}, date=WEDNESDAY, slot="13:00")
+    todays = diner.order({"BEB-CER": 1})
+    summary = diner.quote({"BEB-CER": 1, "FAI": 1}, amends=todays.ref)
+    sell_out("FAI")
+    assert "tu pedido sigue como estaba" in diner.tap(summary)
+    assert "sold out" in str(refused(diner, {"FAI": 2}, amends=tomorrows.ref, date="2027-03-02", slot="21:00"))
 
 
 def test_the_model_is_told_a_products_times(diner, sell_out):
