@@ -85,12 +85,14 @@ class Dish:
         with_room = [group for group in self.groups if self._open(group)]
         page = self.step.page if self.step.page * GROUPS_PER_PAGE < len(with_room) else 0
         choices = [(business.say("options_add"), self._then(Action.ADD_CHOSEN))]
-        for group in with_room[page * GROUPS_PER_PAGE :][:GROUPS_PER_PAGE]:
-            choices.append((group.row.name, self._then(group=group.row.pk)))
+        lines = [*self._so_far(), business.say("options_review", price=business.money(each))]
+        for number, group in enumerate(with_room[page * GROUPS_PER_PAGE :][:GROUPS_PER_PAGE], start=1):
+            lines.append(f"{number}. {group.row.name}")  # whole, because a row's title is cut short
+            choices.append((lines[-1], self._then(group=group.row.pk)))
         if len(with_room) > GROUPS_PER_PAGE:
             choices.append((business.say("browse_more"), self._then(page=page + 1)))
         choices += [(business.say("options_write_note"), self._then(Action.ASK_NOTE)), self._way_out()]
-        return state.message([*self._so_far(), business.say("options_review", price=business.money(each))], choices)
+        return state.message(lines, choices, Awaited.PRODUCT)
 
     def _so_far(self) -> list[str]:
         quantity = quantities.show(Decimal(self.step.quantity), self.ctx.business.locale)

@@ -24,8 +24,8 @@ def test_halves_extras_and_a_note(diner):
     tap(diner, "Especial")
     assert "Especial" not in str(titles(diner))
     assert "Así sale $ 17.000,00" in diner.ask("1")
-    assert titles(diner) == ["Agregar al pedido", "Extras", "Preferencias", "Aclarar algo", "Elegir de nuevo"]
-    assert "Huevo (+$ 1.200,00)" in tap(diner, "Extras")
+    assert titles(diner) == ["Agregar al pedido", "1. Extras", "2. Preferencias", "Aclarar algo", "Elegir de nuevo"]
+    assert "Huevo (+$ 1.200,00)" in diner.ask("1")
     tap(diner, "Huevo", "Listo", "Aclarar algo")
     assert "Así sale $ 18.200,00" in diner.ask("La especial sin cebolla")
     tap(diner, "Agregar al pedido")
