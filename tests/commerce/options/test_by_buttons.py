@@ -94,3 +94,12 @@ def test_a_product_that_a_dozen_in_the_cart_needs_is_asked_for_again(diner):
     assert "No puedo venderte esa cantidad" in diner.ask("30 empanadas de verdura")
     diner.ask("24")
     assert bought(diner) == [("EMP-DOC", 1, "Gustos: 12 × Verdura", ""), ("EMP-VER", 24, "")]
+
+
+def test_a_button_whose_cart_has_only_skus_and_quantities_still_works(diner):
+    """As those that earlier releases sent."""
+    diner.ask("quiero 2 fainá")
+    sent = diner.conversation.messages.latest("pk")
+    sent.options[0]["call"]["arguments"] = {"step": {"action": "cart", "cart": [["FAI", "3"]], "wanted": []}}
+    sent.save()
+    assert "3 × Fainá" in tap(diner, "Terminar")
