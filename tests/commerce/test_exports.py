@@ -122,6 +122,10 @@ def test_an_export_imports_as_it_is_and_again_with_no_change(platform):
         (WOOCOMMERCE, {"BOI-N": ("Boina", "Negra"), "4": ("Boina", "Roja")}),
         (WIX, {"V-C": ("Vela", "Chica"), "p1-grande": ("Vela", "Grande")}),
         (SQUARE.replace("Café,Chico", "Café,Regular"), {"T1": ("Café", "Regular"), "T2": ("Café", "Grande")}),
+        (
+            "Item Name,Variation Name,Price\nCafé,Regular,1500\nCafé,Grande,2100\n",
+            {"cafe": ("Café", "Regular"), "cafe-grande": ("Café", "Grande")},
+        ),
         (EXPORTS["Shopify"][0], {"SH-ALP-38": ("Alpargata de yute", "38"), "SH-ALP-40": ("Alpargata de yute", "40")}),
         (
             "id,title,availability,price,item_group_id\n"

@@ -224,7 +224,8 @@ def _first_photo(cell: str, platform: Platform | None) -> str:
 
 
 def _full_name(row: Row) -> str:
-    return with_variant(row.text("name"), row.text("variant"))
+    """A platform's names already have their variants. Only a column of the file's own adds one."""
+    return with_variant(row.text("name"), row.text("variant") if "variant" in row.headers else "")
 
 
 def _code_for(row: Row, source: Row, skus_by_name: dict[tuple[str, str], str]) -> str:
