@@ -1,7 +1,7 @@
 """The options that a product offers one client, at their prices."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -53,9 +53,9 @@ class Group:
         )
 
 
-def of(products: Iterable[Product], *, category_id: int | None) -> dict[int, list[Group]]:
+def of(products: Collection[Product], *, category_id: int | None) -> dict[int, list[Group]]:
     """Each product's groups, by its id. An option whose own product is off sale is left out."""
-    scopes = _scopes()
+    scopes = _scopes() if products else []
     rows = {product.pk: [scope.row for scope in scopes if scope.covers(product)] for product in products}
     options: dict[int, list[ProductOption]] = defaultdict(list)
     if needed := {row.pk for of_a_product in rows.values() for row in of_a_product}:
