@@ -136,11 +136,14 @@ def _add(ctx: TurnContext, step: Step) -> Staged:
     dish = Dish.of(ctx, step, _product(step.sku))
     if dish.product.is_sold_out_for_now:
         return _sold_out(ctx, step, dish.product)
-    return _choose(ctx, step) if dish.groups else _add_chosen(ctx, step)
+    return _ask_about(ctx, step, dish) if dish.groups else _add_chosen(ctx, step)
 
 
 def _choose(ctx: TurnContext, step: Step) -> Staged:
-    dish = Dish.of(ctx, step, _product(step.sku))
+    return _ask_about(ctx, step, Dish.of(ctx, step, _product(step.sku)))
+
+
+def _ask_about(ctx: TurnContext, step: Step, dish: Dish) -> Staged:
     if not dish.can_be_made:
         return _sold_out(ctx, step, dish.product)
     if step.action == Action.ASK_NOTE:
