@@ -81,7 +81,7 @@ class Dish:
     def _review(self) -> Staged:
         business = self.ctx.business
         usual = tags.of(self.product, self.ctx.client.category_id, business).price
-        each = picks.unit_price(usual, [pick for group in self.groups for pick in self._picks(group)])
+        each = picks.unit_price(usual, self._all_picks())
         with_room = [group for group in self.groups if self._open(group)]
         page = self.step.page if self.step.page * GROUPS_PER_PAGE < len(with_room) else 0
         choices = [(business.say("options_add"), self._then(Action.ADD_CHOSEN))]
@@ -96,7 +96,7 @@ class Dish:
 
     def _so_far(self) -> list[str]:
         quantity = quantities.show(Decimal(self.step.quantity), self.ctx.business.locale)
-        picked = picks.in_words([pick for group in self.groups for pick in self._picks(group)])
+        picked = picks.in_words(self._all_picks())
         return [f"{quantity} × {self.product.label}", *picks.as_details([*picked, self.step.note])]
 
     def _how_many(self, group: Group) -> str:
@@ -133,6 +133,9 @@ class Dish:
         picked = dict(self.step.options)
         return [group.pick(choice, picked[choice.code]) for choice in group.choices if choice.code in picked]
 
+    def _all_picks(self) -> list[Pick]:
+        return [pick for group in self.groups for pick in self._picks(group)]
+
     def _count(self, group: Group) -> int:
         return sum(pick.quantity for pick in self._picks(group))
 
@@ -142,7 +145,9 @@ class Dish:
 
     def _room(self, group: Group, choice: Choice) -> int:
         """How many more of it they can pick."""
-        most = 0 if choice.is_sold_out else group.row.limit if group.row.repeats else 1
+        if choice.is_sold_out:
+            return 0
+        most = group.row.limit if group.row.repeats else 1
         if choice.stock is not None:
             most = min(most, int(choice.stock // math.ceil(Decimal(self.step.quantity))))
         return min(most - dict(self.step.options).get(choice.code, 0), group.row.limit - self._count(group))
