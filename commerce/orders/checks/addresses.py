@@ -14,13 +14,7 @@ def check(quote: Quote, option: DeliveryOption, conversation: Conversation) -> N
 
     A pin settles a zone that is a distance. Otherwise the places that the address names do, or an earlier delivery.
     """
-    order = quote.amends
-    stands = order and (order.delivery_code, order.address, order.pin) == (
-        quote.delivery_code,
-        quote.address,
-        quote.pin,
-    )
-    if not quote.address or stands:
+    if not quote.address or (quote.amends and _go_to_the_same_place(quote, quote.amends)):
         return
     earlier = [
         one for one in conversation.orders.live()[:ORDERS_RECALLED] if plain(one.address) == plain(quote.address)
@@ -43,6 +37,10 @@ def check(quote: Quote, option: DeliveryOption, conversation: Conversation) -> N
         quote.address_unconfirmed = not any(one.delivery_code == option.code for one in delivered)
 
 
+def _go_to_the_same_place(quote: Quote, order: Order) -> bool:
+    return quote.delivery_code == order.delivery_code and quote.address == order.address and quote.pin == order.pin
+
+
 def km_from_the_shop(pin: str) -> float | None:
     return locations.km_between(Shop.current().location, pin) if pin else None
 
@@ -53,7 +51,9 @@ def options_reaching(km: float, offered: list[DeliveryOption]) -> list[DeliveryO
 
 def keep(order: Order) -> None:
     """As the client's own. One that was given in another way, and that no quote has, is not written over."""
+    if not order.address:
+        return
     client = Client.objects.filter(pk=order.conversation.client_id)
-    usual = client.values_list("delivery_address", flat=True).get() if order.address else order.address
+    usual = client.values_list("delivery_address", flat=True).get()
     if usual != order.address and (not usual or order.conversation.quotes.filter(address=usual).exists()):
         client.update(delivery_address=order.address)
