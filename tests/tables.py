@@ -1,7 +1,8 @@
 """Copies of the database's rows, because putting them back is much quicker than making them again."""
 
-from django.db import connection, transaction
+from django.db import IntegrityError, OperationalError, connection, transaction
 
+COLLISIONS = (IntegrityError, OperationalError)  # a key that is taken, or a deadlock
 FILLED_BY_MIGRATING = {
     "django_migrations",
     "django_content_type",
@@ -26,8 +27,18 @@ def copy():
     return tables
 
 
-def put_back(tables):
-    with transaction.atomic(), connection.cursor() as cursor:
+def put_back(tables, attempts=5):
+    """The browser tests' server goes on working meanwhile, and a row that it adds can get in the way."""
+    try:
+        _replace_rows(tables)
+    except COLLISIONS:
+        if attempts == 1:
+            raise
+        put_back(tables, attempts - 1)
+
+
+def _replace_rows(tables):
+    with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
         cursor.execute("; ".join(f"DELETE FROM {name}" for name in tables))
         for name, rows in tables.items():
             if rows:
