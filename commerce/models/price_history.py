@@ -42,7 +42,7 @@ class PriceChange(models.Model):
         BASE = "base"
         SPECIAL = "special"  # for a category, from a quantity, or both
         SALE = "sale"  # an imported sale price
-        SALE_PERCENT = "sale_percent"  # the same for goods sold by weight, where its figures are percentages
+        SALE_PERCENT = "sale_percent"  # the same as a percentage, as earlier releases kept it for goods sold by weight
 
     batch = models.ForeignKey(PriceBatch, models.CASCADE, related_name="changes")
     product = models.ForeignKey(Product, models.CASCADE, related_name="price_changes")

@@ -1,8 +1,8 @@
 """Shares a basket's units among the offers so that the customer saves most. No unit gets two.
 
-A percentage takes single units, so each line simply gets its best one. Multibuys and bundles take units in groups,
-and leave what their options add to be paid. A group is worth forming only for its gain: what it saves beyond the
-percentages that its units would lose.
+A percentage, or a price by the kilo, is a reduction on any quantity, so each line simply gets its best one. Multibuys
+and bundles take units in groups, and leave what their options add to be paid. A group is worth forming only for its
+gain: what it saves beyond the reductions that its units would lose.
 """
 
 from collections import defaultdict
@@ -32,20 +32,25 @@ class Groups(NamedTuple):
     gain: Decimal
 
 
+class Reduction(NamedTuple):
+    offer: Offer
+    saving: Decimal  # on the whole line
+
+
 def savings(goods: Sequence[Goods], offers: Sequence[Offer]) -> list[Saving]:
     """One for each offer that applies, not yet rounded."""
     # Numbered afresh, because a corrected order may have an offer both as it was agreed and as it is now.
     offers = [replace(offer, id=number) for number, offer in enumerate(sorted(offers, key=lambda offer: offer.id))]
     basket = _Basket(goods, offers)
     everything = {one.place: one.quantity for one in goods}
-    chosen = basket.best([offer for offer in offers if offer.kind != Kind.PERCENT], everything)
+    chosen = basket.best([offer for offer in offers if not _is_a_reduction(offer)], everything)
 
     saved: dict[int, Decimal] = defaultdict(Decimal)
     for groups in chosen:
         saved[groups.offer.id] += groups.saving * groups.times
     left = _without(everything, chosen)
-    for line, offer in basket.percentages.items():
-        saved[offer.id] += basket.goods[line].total * left[line] / everything[line] * offer.percent / 100
+    for line, reduction in basket.reductions.items():
+        saved[reduction.offer.id] += reduction.saving * left[line] / everything[line]
     return [Saving(offer.name, saved[offer.id]) for offer in offers if saved[offer.id]]
 
 
@@ -56,17 +61,18 @@ class _Basket:
         self.covered = {
             offer.id: [one.place for one in dearest_first if offer.covers(one.sku, one.section)] for offer in offers
         }
-        self.percentages = self._best_percentages([offer for offer in offers if offer.kind == Kind.PERCENT])
+        self.reductions = self._best_reductions([offer for offer in offers if _is_a_reduction(offer)])
 
-    def _best_percentages(self, offers: list[Offer]) -> dict[int, Offer]:
-        best: dict[int, Offer] = {}
+    def _best_reductions(self, offers: list[Offer]) -> dict[int, Reduction]:
+        best: dict[int, Reduction] = {}
         for offer in offers:
             lines = self.covered[offer.id]
             if sum(self.goods[line].quantity for line in lines) < offer.from_quantity:
                 continue
             for line in lines:
-                if line not in best or offer.percent > best[line].percent:
-                    best[line] = offer
+                saving = _saving_on(self.goods[line], offer)
+                if saving > (best[line].saving if line in best else 0):
+                    best[line] = Reduction(offer, saving)
         return best
 
     def best(self, offers: list[Offer], left: Units) -> list[Groups]:
@@ -138,19 +144,29 @@ class _Basket:
             if groups.gain > 0:
                 found.append(groups)
                 whole = _without(whole, [groups])
-            else:  # the dearest of them is better off with its percentage
+            else:  # the dearest of them is better off with its reduction
                 del whole[next(iter(units))]
         return found
 
     def _valued(self, offer: Offer, times: int, units: Units, saving: Decimal) -> Groups:
         lost = ZERO
         for line, count in units.items():
-            if line in self.percentages:
-                lost += self.goods[line].unit_price * count * self.percentages[line].percent / 100
+            if line in self.reductions:
+                lost += self.reductions[line].saving * count / self.goods[line].quantity
         return Groups(offer, times, units, saving, gain=saving - lost)
 
     def _worth(self, units: Units) -> Decimal:
         return sum((self.goods[line].price_without_extras * count for line, count in units.items()), ZERO)
+
+
+def _is_a_reduction(offer: Offer) -> bool:
+    return offer.kind == Kind.PERCENT or offer.is_per_measure
+
+
+def _saving_on(goods: Goods, reduction: Offer) -> Decimal:
+    if reduction.is_per_measure:
+        return goods.total - (goods.extras + reduction.price) * goods.quantity
+    return goods.total * reduction.percent / 100
 
 
 def _first(units: Units, wanted: Quantity) -> Units:

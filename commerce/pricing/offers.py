@@ -57,6 +57,7 @@ class Offer:
     buy: int = 0
     pay: int = 0
     price: Decimal = Decimal(0)
+    is_per_measure: bool = False  # a bundle of one kilo, litre or metre, whose price holds for any part of one too
     only: tuple[str, ...] = ()  # SKUs in capitals. It began after the order, so it is only for these added lines.
 
     def covers(self, sku: str, section: str) -> bool:
