@@ -1,28 +1,35 @@
 """The price list as a PDF, at one client's prices."""
 
 import contextlib
+import functools
 import hashlib
 import itertools
 from datetime import timedelta
 from typing import NamedTuple
 
 from babel.dates import format_date
+from django.contrib.staticfiles import finders
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from commerce.catalogue import tags
 from commerce.models import Product, Shop
 from common.text import fold, join_filled
 from conversations.models import Business
+from conversations.monitoring import alerts
 from conversations.workers.chores import chore
 from skills_app.waiting import release_connection
 
 MOST_PRODUCTS = 5000  # about a hundred pages
 FOLDER = "price-lists"
 KEPT = timedelta(days=30)
-# The PDF's built-in fonts have Western European letters only.
-ENCODING = "cp1252"
+# Admin's own font, which has the Latin, Greek and Cyrillic letters and the signs of currencies.
+FONTS = {"": "unfold/fonts/inter/Inter-Regular.woff2", "B": "unfold/fonts/inter/Inter-Bold.woff2"}
+MISSING_LETTER = "□"
+MOST_NAMED = 5
 LINE = 5.5  # millimetres, as are these
 PRICE_COLUMN = 35
 
@@ -47,6 +54,9 @@ def stored(products: list[Product], category_id: int | None, business: Business)
     release_connection()
     if default_storage.exists(name):
         return name
+    if unprintable := [text for text in [business.name, subtitle, *itertools.chain(*rows)] if _lacks_letters(text)]:
+        _tell_staff(list(dict.fromkeys(unprintable)))
+        release_connection()
     return default_storage.save(name, ContentFile(_pdf(business.name, subtitle, rows)))
 
 
@@ -69,11 +79,12 @@ def _pdf(title: str, subtitle: str, rows: list[_Row]) -> bytes:
     from fpdf import FPDF  # here, because most processes never make one
 
     pdf = FPDF()
-    pdf.core_fonts_encoding = ENCODING
+    for style, path in FONTS.items():
+        pdf.add_font("Inter", style, finders.find(path))
     pdf.add_page()
 
     def write(text: str, *, style: str = "", size: int = 10, width: float = 0) -> None:
-        pdf.set_font("Helvetica", style, size)
+        pdf.set_font("Inter", style, size)
         text = _printable(text)
         if pdf.get_string_width(text) < (width or pdf.epw) - 2:  # `cell` is many times quicker
             pdf.cell(width, LINE, text, new_x="LMARGIN", new_y="NEXT")
@@ -90,15 +101,40 @@ def _pdf(title: str, subtitle: str, rows: list[_Row]) -> bytes:
         for row in section:
             if pdf.will_page_break(LINE * 3):
                 pdf.add_page()
-            pdf.set_font("Helvetica", "B", 10)
+            pdf.set_font("Inter", "B", 10)
             pdf.cell(0, LINE, _printable(row.price), align="R", new_x="LMARGIN")
             write(row.product, width=pdf.epw - PRICE_COLUMN)
             if row.notes:
-                write(f"    {row.notes}", style="I", size=8)
+                write(f"    {row.notes}", size=8)
             pdf.set_draw_color(220)
             pdf.line(pdf.l_margin, pdf.y, pdf.l_margin + pdf.epw, pdf.y)
     return bytes(pdf.output())
 
 
+@functools.cache
+def _letters_of_the_font() -> frozenset[str]:
+    from fontTools.ttLib import TTFont
+
+    return frozenset(map(chr, TTFont(finders.find(FONTS[""])).getBestCmap()))
+
+
 def _printable(text: str) -> str:
-    return text.encode(ENCODING, errors="ignore").decode(ENCODING)
+    """A letter or a digit that the font lacks shows as a box. An emoji only adorns, and is left out."""
+    known = _letters_of_the_font()
+    return "".join(one if one in known else MISSING_LETTER if one.isalnum() else " " * one.isspace() for one in text)
+
+
+def _lacks_letters(text: str) -> bool:
+    return any(one.isalnum() for one in set(text) - _letters_of_the_font())
+
+
+def _tell_staff(texts: list[str]) -> None:
+    named = ", ".join(texts[:MOST_NAMED])
+    with alerts.in_their_language():
+        alerts.store(
+            key=f"price-list-letters:{hashlib.sha256(named.encode()).hexdigest()}",
+            title=_("The PDF price list cannot show some letters"),
+            body=_("Customers see a box in place of each. Add a name in Latin letters to: %(names)s")
+            % {"names": named},
+            link=reverse("admin:commerce_product_changelist"),
+        )

@@ -13,6 +13,7 @@ from django.utils import timezone
 from commerce.catalogue import price_list
 from commerce.models import Product
 from conversations.clients import privacy
+from conversations.models import Alert
 from knowledge import documents
 from tests.buyers import Buyer
 from tests.files import pdf, picture
@@ -61,14 +62,16 @@ def test_a_photo_on_the_web_is_sent_by_its_address_and_a_missing_one_is_said_so(
 
 
 def test_the_price_list_has_this_clients_prices_whole_or_by_section(buyer, twilio, claude):
-    Product.objects.filter(sku="COCA").update(name="Gaseosa 可乐 ñ €", stock=0)
+    Product.objects.filter(sku="COCA").update(name="Gaseosa 可乐 ñ € Żubrówka ğ ₲ Ж 🥤", stock=0)
     Product.objects.filter(sku="FERNET").update(active=False)
     marta = Buyer(twilio, claude, "whatsapp:+5491133330004")
     buyer.call("send_price_list")
     marta.call("send_price_list", section="fiambres")
     whole, hers = text_of(buyer.received[-1]), text_of(marta.received[-1])
     assert "Jamón cocido · Doña Rita · kg $ 14.800,00" in whole
-    assert ("ñ €" in whole, "sin stock" in whole, "Fernet" in whole) == (True, True, False)
+    [alert] = Alert.objects.filter(title__contains="PDF")
+    assert "可乐" in alert.body
+    assert ("□□ ñ € Żubrówka ğ ₲ Ж" in whole, "sin stock" in whole, "Fernet" in whole) == (True, True, False)
     assert ("$ 13.020,00" in hers, "Malbec" in hers) == (True, False)
     assert "Vinos" in buyer.refused("send_price_list", section="ferretería")["sections"]
 
