@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from commerce.importing.price_lists.product_columns import Tier
+from commerce.importing.price_lists.price_headers import Tier
 from commerce.models import Account, OptionGroup, Order, OrderLine, Price, Product
 from common import csv_files
 from conversations.models import Business, Client
 
 PRODUCT_COLUMNS = ["sku", "name", "brand", "unit", "price", "minimum", "stock", "active", "section", "step"]
-# These come last, and only if some product has them, so a catalogue that has none exports as it always did.
+# These come after the prices, and only if some product has them.
 OPTIONAL_PRODUCT_COLUMNS = ["subsection", "description", "other_names", "barcode", "photo_url", "variant_of", "variant"]
 GROUP_COLUMNS = ["section", "least", "most", "repeats", "free", "pricing"]
 CLIENT_COLUMNS = ["phone", "name", "company", "email", "tax_id", "delivery_address"]
@@ -22,7 +22,7 @@ ORDER_COLUMNS = (
     "sku,product,quantity,unit_price,line_total,delivery_price,order_total,currency"
 )
 Value = Callable[[Order, OrderLine], object]
-# As those of products, these come last and only if some order has them.
+# These come last, and only if some order has them.
 OPTIONAL_ORDER_COLUMNS: dict[str, Value] = {
     "options": lambda order, line: "; ".join(line.options_in_words),
     "line_note": lambda order, line: line.note,
@@ -32,19 +32,28 @@ OPTIONAL_ORDER_COLUMNS: dict[str, Value] = {
 
 
 def products(chosen: QuerySet[Product]) -> str:
-    """With a column for each category or quantity that some product has a price for."""
+    """With a column for each category or quantity that some product has a price for.
+
+    The stock is given a second time, at the end, so that an import can tell an edited figure from an old one.
+    """
     special = Price.objects.filter(product__in=chosen).values_list(
         "product", "category__name", "from_quantity", "amount"
     )
     amounts = {(pk, Tier(category or "", quantity)): amount for pk, category, quantity, amount in special}
     tiers = sorted({tier for _pk, tier in amounts})
     optional = [name for name in OPTIONAL_PRODUCT_COLUMNS if chosen.exclude(**{name: ""}).exists()]
-    usual = len(PRODUCT_COLUMNS)
+    of_the_stock = {"stock when exported": "stock"}
+    if chosen.filter(stock_version__gt=0).exists():
+        of_the_stock["stock version"] = "stock_version"
     rows = (
-        [*values[:usual], *(amounts.get((pk, tier)) for tier in tiers), *values[usual:]]
-        for pk, *values in chosen.order_by("sku").values_list("pk", *PRODUCT_COLUMNS, *optional)
+        [
+            *(product[name] for name in PRODUCT_COLUMNS),
+            *(amounts.get((product["pk"], tier)) for tier in tiers),
+            *(product[name] for name in (*optional, *of_the_stock.values())),
+        ]
+        for product in chosen.order_by("sku").values("pk", *PRODUCT_COLUMNS, *optional, "stock_version")
     )
-    return csv_files.table([*PRODUCT_COLUMNS, *(tier.header for tier in tiers), *optional], rows)
+    return csv_files.table([*PRODUCT_COLUMNS, *(tier.header for tier in tiers), *optional, *of_the_stock], rows)
 
 
 def option_groups() -> str:

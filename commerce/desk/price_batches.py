@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from commerce.catalogue import price_history
 from commerce.importing.price_lists import product_changes
-from commerce.importing.price_lists.product_columns import Tier
+from commerce.importing.price_lists.price_headers import Tier
 from commerce.importing.report import MOST_CHANGES_SHOWN
 from commerce.models import PriceBatch, PriceChange
 from commerce.orders import summaries

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from commerce.catalogue import raising
 from commerce.importing.price_lists import product_changes
-from commerce.importing.price_lists.product_columns import Tier
+from commerce.importing.price_lists.price_headers import Tier
 from commerce.importing.report import MOST_CHANGES_SHOWN
 from commerce.models import Product, Promotion
 from common import audit

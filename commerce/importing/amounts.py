@@ -1,13 +1,15 @@
 """Numbers in cells, as people write them. One that can be read two ways is never guessed."""
 
+import functools
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from babel.numbers import get_currency_symbol
+from babel.numbers import get_currency_symbol, is_currency
 from django.utils.translation import gettext as _
 
+from commerce.importing.layouts import WORDS
 from common import numbers
 from common.reading.tables import Cell
 from common.text import fold
@@ -19,7 +21,8 @@ WITH_CURRENCY = re.compile(r"(?P<before>[^\d.,-]*)(?P<digits>-?[\d.,][\d.,'’ ]
 WITH_EXPONENT = re.compile(r"\d([.,]\d{1,15})?[eE][+-]?\d\d?")
 # "1.200" or "1,200", but not "1.000", which a system may write for one.
 SURELY_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?P<separator>[.,])(?!000)\d{3}")
-CURRENCY_WORDS = {"USD": {"u$s", "dolares"}, "EUR": {"euros"}}
+ZERO = re.compile(r"[^\d#]*0[0.,]*\D*")  # "$ 0,00", but not "#DIV/0!"
+CURRENCY_WORDS = {"USD": {"u$s", "dolar", "dolares"}, "EUR": {"euro", "euros"}}
 WORDS_FOR_PESOS = {"pesos", "$pesos"}
 
 
@@ -63,6 +66,23 @@ def number(cell: Cell, *, mark: str | None, currency: str | None = None) -> Deci
     raise BadCell(message % {"cell": cell, "large": large, "small": small.normalize()})
 
 
+def is_one(cell: Cell) -> bool:
+    """Whether it is written like an amount, in any currency."""
+    return isinstance(cell, float) or bool(_read(cell).readings or WITH_EXPONENT.fullmatch(cell))
+
+
+def is_nothing(text: str) -> bool:
+    """Whether it is empty, a dash or zero."""
+    return text in WORDS["not_given"] or bool(ZERO.fullmatch(text))
+
+
+def names_another_currency(text: str, currency: str) -> bool:
+    """For a column of currencies. What names none that we know, such as "MN", is taken for the business's own."""
+    sign = re.sub(r"[\s.]", "", fold(text))
+    is_known = is_currency(sign.upper()) or any(sign in _signs_of(code) for code in CURRENCY_WORDS)
+    return is_known and sign not in _signs_of(currency)
+
+
 def mark_if_whole(cell: Cell) -> str | None:
     """The decimal mark that follows from knowing that this number has no decimals."""
     grouped = SURELY_THOUSANDS.fullmatch(cell) if isinstance(cell, str) else None
@@ -81,6 +101,7 @@ def _read(cell: str) -> _Written:
     return _Written(sign, numbers.readings(match["digits"].replace("’", "'").strip()))
 
 
+@functools.cache
 def _signs_of(currency: str) -> set[str]:
     code = currency.lower()
     symbols = {fold(get_currency_symbol(currency, locale)) for locale in ("en", "es", "es_419", "es_PE")}

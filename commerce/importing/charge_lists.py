@@ -16,17 +16,16 @@ from django.utils.translation import gettext as _
 from commerce import charges
 from commerce.importing import amounts, dates
 from commerce.importing.amounts import BadCell
+from commerce.importing.file_import import FileImport
 from commerce.importing.layouts import WORDS, FileLayout, is_a_total
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Charge
 from common import audit
-from common.reading import tables
 from common.reading.tables import Row
 from common.text import one_line, plain
 from conversations import money
 from conversations.clients import identity
 from conversations.models import Business, Client
-from conversations.workers.jobs import Progress
 
 MOST_ROWS = 10_000  # each is written by itself, so that no chat stays locked for the whole file
 # Of each list, the first column that a row fills is used. An invoice that is part paid is entered for what is left.
@@ -58,7 +57,7 @@ class Entry:
         return {name: value for name, value in given.items() if value and value != getattr(self.known, name)}
 
 
-def layout_for(chosen: Mapping[str, str]) -> FileLayout:
+def layout_for(chosen: Mapping[str, str], report: Report) -> FileLayout:
     return FileLayout("charges", dict(chosen), _is_header)
 
 
@@ -78,32 +77,23 @@ def meanings() -> dict[str, str]:
     }
 
 
-def run(
-    data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: FileLayout, user: User | None
-) -> Report:
+def run(data: bytes, how: FileImport) -> None:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    needs = _("phone or email, reference, amount")
-    table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=needs)
-    layout.check_chosen()
-    if len(table.rows) > MOST_ROWS:
-        return Report(errors=[_("It has over %(most)s rows. Split it.") % {"most": MOST_ROWS}])
-    report = Report()
-    report.mention_ignored(table)
-    figures = [row.cells[column] for row in table.rows for column in AMOUNT_FROM if column in row.cells]
+    rows = how.rows(data, needs=_("phone or email, reference, amount"), most=MOST_ROWS)
+    figures = [row.cells[column] for row in rows for column in AMOUNT_FROM if column in row.cells]
     business = Business.current()
-    order = dates.order_of((row.text("due_on") for row in table.rows), usually_day_first=business.writes_the_day_first)
-    reader = _Reader(report, business, mark or amounts.decimal_mark(figures), order)
-    for position, row in enumerate(table.rows):
-        progress(READING_SHARE * position / len(table.rows))
+    order = dates.order_of((row.text("due_on") for row in rows), usually_day_first=business.writes_the_day_first)
+    reader = _Reader(how.report, business, how.mark or amounts.decimal_mark(figures), order)
+    for position, row in enumerate(rows):
+        how.progress(READING_SHARE * position / len(rows))
         reader.add(row)
     entries = list(reader.entries.values())
-    _describe(entries, reader, report)
-    if apply and not report.errors:
+    _describe(entries, reader, how.report)
+    if how.may_write:
         # Money on account pays the charge that was entered first.
         for position, entry in enumerate(sorted(entries, key=lambda entry: entry.due_on or date.max)):
-            progress(READING_SHARE + (1 - READING_SHARE) * position / len(entries))
-            _write(entry, report, user)
-    return report
+            how.progress(READING_SHARE + (1 - READING_SHARE) * position / len(entries))
+            _write(entry, how.report, how.user)
 
 
 class _BadColumn(Exception):

@@ -16,23 +16,23 @@ from django.utils.translation import gettext as _
 
 from commerce.importing import amounts, categories, client_consents, vcards
 from commerce.importing.amounts import BadCell
+from commerce.importing.file_import import FileImport
 from commerce.importing.layouts import WORDS, FileLayout, is_a_total
 from commerce.importing.price_lists import product_changes
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import Account
 from commerce.payments import accounts
 from common import transactions
-from common.reading import tables
 from common.reading.tables import Row
 from common.text import join_filled, one_line, plain
 from conversations import money
 from conversations.clients import identity
 from conversations.models import Alias, Business, Client, ClientCategory
-from conversations.workers.jobs import Progress
 
 PHONE_FROM = ("whatsapp", "mobile", "phone")  # the first that a row fills is used
 SEVERAL = ":::"  # between the values of one cell, in Google Contacts
 FIELDS = ("name", "company", "email", "tax_id", "delivery_address", "category")
+BALANCES = ("balance", "opening")  # the first that a row fills is used
 BALANCE_CEILING = 10**14
 # As accounting programs write one: "-$ 1.500,00", "(1.500,00)" or "1.500,00-". The "1500.-" of a price is not.
 NEGATIVE = re.compile(r"[-−](.+)|\((.+)\)|(.*\d) ?-")
@@ -41,7 +41,7 @@ READING_SHARE = 0.6  # of the progress bar
 Values = dict[str, str]  # by field, without the empty ones
 
 
-def layout_for(chosen: Mapping[str, str]) -> FileLayout:
+def layout_for(chosen: Mapping[str, str], report: Report) -> FileLayout:
     return FileLayout("clients", dict(chosen), _is_header)
 
 
@@ -51,42 +51,37 @@ def meanings() -> dict[str, str]:
     return labels | {
         "mobile": _("mobile phone"),
         "surname": _("surname"),
-        "balance": _("opening balance"),
+        "balance": _("balance now"),
+        "opening": _("opening balance"),
         "consent": _("accepts offers"),
     }
 
 
-def run(
-    data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: FileLayout, user: User | None
-) -> Report:
+def run(data: bytes, how: FileImport) -> None:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    if is_vcard := vcards.is_one(data):
-        table = vcards.read(data)
-    else:
-        table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=_("phone, name"))
-    layout.check_chosen()
+    is_vcard = vcards.is_one(data)
+    rows = vcards.read(data) if is_vcard else how.rows(data, needs=_("phone, name"))
+    how.layout.check_chosen()
     business = Business.current()
-    balances = [row.cells["balance"] for row in table.rows if "balance" in row.cells]
-    report = Report()
-    report.mention_ignored(table)
-    reader = _Reader(report, business, mark or amounts.decimal_mark(balances), is_vcard or layout.platform is not None)
-    for position, row in enumerate(table.rows):
-        progress(READING_SHARE * position / len(table.rows))
-        if not is_a_total(row, of=["balance"]):
+    report = how.report
+    mark = how.mark or amounts.decimal_mark(row.cells.get(column, "") for row in rows for column in BALANCES)
+    reader = _Reader(report, business, mark, is_an_address_book=is_vcard or how.layout.platform is not None)
+    for position, row in enumerate(rows):
+        how.progress(READING_SHARE * position / len(rows))
+        if not is_a_total(row, of=BALANCES):
             reader.add(row)
-    by_phone = reader.by_phone
     if reader.skipped:
         note = _("Skipped because their phone is missing, impossible or repeated: rows %(rows)s.")
         report.notes.append(note % {"rows": Report.listed(reader.skipped)})
-    if balances and not report.errors:
-        report.notes.append(_("A balance is taken as the opening one. Orders and payments made here are added to it."))
+    by_phone = _under_their_own_phones(reader.by_phone, report)
+    if any("balance" in values for values in by_phone.values()):
+        report.notes.append(_("A balance is taken as all that the client owes now, with what they have ordered here."))
     report.sample = _sample(by_phone)
     report.warnings += categories.warnings({values.get("category", "") for values in by_phone.values()})
     report.warnings += client_consents.settle(by_phone)
     _count_changes(by_phone, report, business)
-    if apply and not report.errors:
-        _write(by_phone, business, user)
-    return report
+    if how.may_write:
+        _write(by_phone, business, how.user)
 
 
 @dataclass
@@ -126,17 +121,18 @@ def _first(row: Row, column: str) -> str:
 def _count_changes(by_phone: dict[str, Values], report: Report, business: Business) -> None:
     known = list(Client.objects.filter(phone__in=by_phone).select_related("category"))
     accounts_now = Account.objects.filter(client__in=known, currency=business.currency)
-    openings = dict(accounts_now.values_list("client", "opening"))
+    figures = {account["client"]: account for account in accounts_now.values("client", *BALANCES)}
     last_words = client_consents.stored(known)
     labels = meanings()
     for client in known:
         stored = {field: str(getattr(client, field) or "") for field in FIELDS}
-        stored["balance"] = localize(openings.get(client.pk, 0))
+        owed = figures.get(client.pk, dict.fromkeys(BALANCES, 0))
+        stored |= {field: localize(owed[field]) for field in BALANCES}
         stored["consent"] = last_words.get(client.pk, "")
         changes = []
         for field, new in by_phone[client.phone or ""].items():
-            if field == "balance":
-                is_the_same = openings.get(client.pk, 0) == Decimal(new)
+            if field in BALANCES:
+                is_the_same = owed[field] == Decimal(new)
             elif field == "category":
                 is_the_same = plain(stored[field]) == plain(new)
             else:
@@ -173,23 +169,24 @@ def _values(row: Row, report: Report) -> Values:
 
 
 def _balance(row: Row, report: Report, *, mark: str | None, currency: str) -> Values:
-    if "balance" not in row.cells or row.text("balance") in WORDS["not_given"]:
+    column = next((column for column in BALANCES if row.text(column) not in WORDS["not_given"]), None)
+    if column is None:
         return {}
-    cell = row.cells["balance"]
+    cell = row.cells[column]
     negative = NEGATIVE.fullmatch(cell) if isinstance(cell, str) else None
     unsigned = next(part for part in negative.groups() if part) if negative else cell
     try:
         number = amounts.number(unsigned, mark=mark, currency=currency)
         if abs(number) >= BALANCE_CEILING:
-            raise BadCell(_("“%(cell)s” is not a possible balance.") % {"cell": row.text("balance")})
+            raise BadCell(_("“%(cell)s” is not a possible balance.") % {"cell": row.text(column)})
     except BadCell as problem:
-        report.refuse(row, "balance", problem)
+        report.refuse(row, column, problem)
         return {}
-    return {"balance": str(money.rounded(-number if negative else number, currency))}
+    return {column: str(money.rounded(-number if negative else number, currency))}
 
 
 def _sample(by_phone: dict[str, Values]) -> list[list[str]]:
-    optional = [field for field in ("balance", "consent") if any(field in values for values in by_phone.values())]
+    optional = [field for field in (*BALANCES, "consent") if any(field in values for values in by_phone.values())]
     labels = {field: meanings()[field] for field in ("phone", *FIELDS, *optional)}
     first = [{"phone": phone, **values} for phone, values in list(by_phone.items())[:SHOWN_ROWS]]
     return [list(labels.values()), *([values.get(field, "") for field in labels] for values in first)]
@@ -204,7 +201,6 @@ def _client_field(name: str) -> "Field[Any, Any]":
 @transaction.atomic
 def _write(by_phone: dict[str, Values], business: Business, user: User | None) -> None:
     transactions.allow_long_work()
-    by_phone = _under_their_own_phones(by_phone)
     category_ids = categories.ids_of({values.get("category", "") for values in by_phone.values()})
     known = Client.objects.in_bulk(by_phone, field_name="phone")
     clients = []
@@ -221,21 +217,21 @@ def _write(by_phone: dict[str, Values], business: Business, user: User | None) -
     Client.objects.bulk_create(clients, BATCH, update_conflicts=True, unique_fields=["phone"], update_fields=changed)
     with_one = list(zip(clients, by_phone.values(), strict=True))
     client_consents.write({client.pk: values for client, values in with_one})
-    openings = {client.pk: Decimal(values["balance"]) for client, values in with_one if "balance" in values}
-    accounts.set_openings(openings, business, user=user)
+    openings = {client.pk: Decimal(values["opening"]) for client, values in with_one if "opening" in values}
+    balances = {client.pk: Decimal(values["balance"]) for client, values in with_one if "balance" in values}
+    accounts.set_imported(openings=openings, balances=balances, business=business, user=user)
 
 
-def _under_their_own_phones(by_phone: dict[str, Values]) -> dict[str, Values]:
-    """A row for a record that staff have merged into another must not make that record again."""
+def _under_their_own_phones(by_phone: dict[str, Values], report: Report) -> dict[str, Values]:
+    """A row for a record that staff have merged into another is about that other. Their balances add up."""
     aliases = Alias.objects.filter(key__in=by_phone).exclude(key__in=Client.objects.exclude(phone=None).values("phone"))
     own_phones = {alias: phone for alias, phone in aliases.values_list("key", "client__phone") if phone}
     joined = {phone: values for phone, values in by_phone.items() if phone not in own_phones}
     for alias, phone in own_phones.items():
-        own = joined.get(phone, {})
-        joined[phone] = by_phone[alias] | own | client_consents.refusal_in(by_phone[alias])
-        # The merge added their opening balances, so one of the two cannot stand for both.
-        if "balance" in own and "balance" in by_phone[alias]:
-            joined[phone]["balance"] = str(Decimal(own["balance"]) + Decimal(by_phone[alias]["balance"]))
-        elif "balance" not in own:
-            joined[phone].pop("balance", None)
+        both = (by_phone[alias], joined.get(phone, {}))
+        joined[phone] = both[0] | both[1] | client_consents.refusal_in(by_phone[alias])
+        for field in joined[phone].keys() & set(BALANCES):
+            joined[phone][field] = str(sum(Decimal(values.get(field, 0)) for values in both))
+        note = _("%(merged)s was merged into %(phone)s, so its row is taken as that client's.")
+        report.notes.append(note % {"merged": alias, "phone": phone})
     return joined

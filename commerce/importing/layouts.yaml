@@ -9,7 +9,8 @@ products:
     code: [codigo, cod, code, clave, ref, referencia, reference, codigo de producto, codigo producto, cod producto,
            codigo de articulo, codigo articulo, cod articulo, cod art, codigo interno, product code, item code,
            codigo del producto, codigo del articulo, part number, item no, plu]
-    id: [id, id producto, product id]
+    id: [id, id producto, id de producto, product id, variation id, variant id, numero de variante]
+    group: [handle, item id, numero de publicacion]  # what a product's variants share
     item: [articulo, art, item]
     name: [nombre, name, producto, product, nombre del producto, nombre producto, product name, item name,
            nombre del articulo, nombre de producto]
@@ -19,23 +20,39 @@ products:
     long_description: [descripcion larga, long description]
     other_names: [otros nombres, other names, sinonimos, alias, palabras clave, keywords]
     variant_of: [variante de, variant of]
-    variant: [variante, variant]
-    brand: [marca, brand, fabricante]
+    variant: [variante, variantes, variant, variacion, variaciones, variation, variations]
+    trait: [talle, talla, tamano, size, color, colour, sabor, flavor, flavour]  # read if the names need them
+    option1: [option 1 value, opcion 1 valor]
+    option2: [option 2 value, opcion 2 valor]
+    option3: [option 3 value, opcion 3 valor]
+    brand: [marca, brand, fabricante, manufacturer]
     section: [seccion, section]
     department: [rubro, department, departamento]
     category: [categoria, categorias, category, categories, familia, grupo]
     subsection: [subseccion, subsection, subrubro, sub rubro, subcategoria, sub categoria, subcategory, subfamilia]
     barcode: [codigo de barras, codigo de barra, cod barras, cod de barras, barcode, ean, ean13, ean 13, gtin, upc]
-    photo: [foto, imagen, imagenes, photo, image, images, photo url, image url, url imagen, url de imagen]
+    photo: [foto, imagen, imagenes, photo, image, images, photo url, image url, image urls, url imagen, url de imagen]
     step: [step, se vende de a, sold in steps of, paso de venta]
     unit: [unidad, unit, unidad de medida, unidad de venta, presentacion, u m, um, uom]
     minimum: [minimo, minimum, min, cantidad minima, cant minima, cant min, compra minima, pedido minimo,
-              minimum quantity, min quantity, min qty, minimum order, moq]
-    stock: [stock, existencia, existencias, inventario, inventory, stock actual, stock disponible, in stock, en stock]
+              minimum quantity, minimal quantity, min quantity, min qty, minimum order, moq]
+    stock: [stock, existencia, existencias, inventario, inventory, stock actual, stock disponible, in stock, en stock,
+            en inventario]
+    quantity: [quantity, qty, cantidad, cantidad disponible, cantidad en stock, total stock all stores]  # may be the stock
+    counted: [track stock, track inventory, seguir el inventario, controla stock, usa inventario]
+    by_weight: [sold by weight, vendido por peso, se vende por peso, pesable, a granel, granel, tipo de venta]
+    exported_stock: [stock when exported]
+    stock_version: [stock version]
+    currency: [moneda, currency, currency id]
     in_stock: [hay stock, disponible, disponibilidad, availability, available]
     active: [activo, active, en venta, on sale, publicado, published, visible]
-    sale_starts: [sale starts, oferta desde]
-    sale_ends: [sale ends, oferta hasta]
+    for_sale: [available for sale, available for order, disponible para la venta, disponibles para la venta]
+    status: [estado, status]
+    visibility: [visibilidad, visibility]
+    discount: [discount amount]
+    discount_percent: [discount percent]
+    sale_starts: [sale starts, oferta desde, discount from]
+    sale_ends: [sale ends, oferta hasta, discount to]
   platforms:
     WooCommerce:
       has: [[type, tipo], [regular price, precio normal], [published, publicado, parent, superior]]
@@ -190,7 +207,8 @@ clients:
     tax_id: [cuit, rut, ruc, rfc, nit, nif, cif, tax id, vat, identificacion fiscal]
     delivery_address: [direccion, domicilio, address, direccion de entrega, delivery address]
     category: [categoria, category, lista, lista de precios, price list, tipo de cliente]
-    balance: [saldo, saldo inicial, saldo anterior, deuda, balance, opening balance]
+    balance: [saldo, saldo actual, deuda, balance, current balance]
+    opening: [saldo inicial, saldo anterior, opening balance]
     consent: [acepta ofertas, acepta promociones, acepta publicidad, acepta marketing, consentimiento, accepts offers,
               accepts whatsapp marketing, marketing consent, consent, opt in]
   platforms:
@@ -258,9 +276,11 @@ options:
 # What cells say, in lower case and with no accents.
 words:
   "yes": [si, s, "yes", y, "true", verdadero, "1", x, active, activo, published, visible, catalog, search, unlisted,
-          unavailable, in stock, instock, in_stock, en stock, disponible, hay, available for order, preorder, backorder]
+          unavailable, in stock, instock, in_stock, en stock, disponible, hay, available for order, preorder, backorder,
+          activa, publicado, habilitado, enabled, both]
   "no": ["no", n, "false", falso, "0", "-1", "2", draft, borrador, archived, private, hidden, oculto, staging, out of stock,
-         outofstock, out_of_stock, sin stock, agotado, no disponible, discontinued]
+         outofstock, out_of_stock, sin stock, agotado, no disponible, discontinued, inactive, inactivo, inactiva,
+         pausado, pausada, paused, deshabilitado, disabled, none]
   agrees: [si, s, "yes", y, "true", verdadero, "1", x, acepta, ok]
   refuses: ["no", n, "false", falso, "0"]
   is_owed: [pendiente, impaga, impago, vencida, vencido, emitida, emitido, abierta, enviada, parcial, por cobrar, por pagar,
@@ -271,7 +291,14 @@ words:
   not_given: ["", "-", —]
   stock_not_counted: [parent, infinito, ilimitado, ∞]
   no_price: [variable, consultar]
-  not_an_option: [default title, regular, normal]
+  by_weight: [peso, por peso, granel, a granel, weight]
+  by_unit: [unidad, por unidad, pieza, paquete, kit, unit]
+  # The first word of a cell that explains its column, or names it again.
+  help: [obligatorio, opcional, requerido, required, optional, ej, ejemplo, example, precio, price, codigo, code, sku,
+         cantidad, stock, quantity, estado, status]
+  # In a file with one of these headers, "Wholesale price" is what the shop paid.
+  beside_a_wholesale_cost: [tax rules id, price tax included, price tax excluded]
+  not_an_option: [default title, regular, normal, "-", —]
   not_a_section: [all, todo, todos, saleable, se puede vender, uncategorized, sin categorizar, all products]
   not_a_unit: [units, unidades]
   parent_rows: [variable, grouped]

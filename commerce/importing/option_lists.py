@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -20,16 +19,15 @@ from commerce.catalogue.how_sold import option_editing
 from commerce.catalogue.how_sold.option_editing import WholeGroup
 from commerce.importing import amounts
 from commerce.importing.amounts import BadCell
+from commerce.importing.file_import import FileImport
 from commerce.importing.layouts import WORDS, FileLayout
 from commerce.importing.price_lists import product_changes, product_rows
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import CENT, OptionGroup, Product, ProductOption
 from common import transactions
-from common.reading import tables
 from common.reading.tables import Row
 from common.text import one_line, plain
 from conversations.models import Business
-from conversations.workers.jobs import Progress
 
 MOST_ROWS = 5000
 TERMS = ("least", "most", "repeats", "free", "pricing")  # of a group, as are these
@@ -37,7 +35,7 @@ GOODS = ("skus", "section")
 OF_AN_OPTION = ("name", "code", "price", "sku")
 
 
-def layout_for(chosen: Mapping[str, str]) -> FileLayout:
+def layout_for(chosen: Mapping[str, str], report: Report) -> FileLayout:
     return FileLayout("options", dict(chosen), _is_header)
 
 
@@ -48,30 +46,21 @@ def meanings() -> dict[str, str]:
     return {"group": _("option group"), "skus": _("products"), **of_a_group, **of_an_option}
 
 
-def run(
-    data: bytes, *, apply: bool, mark: str | None, progress: Progress, layout: FileLayout, user: User | None
-) -> Report:
+def run(data: bytes, how: FileImport) -> None:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    needs = _("group, products or section, option")
-    table = tables.read(data, fields_of=layout.fields_of, is_header=_is_header, needs=needs)
-    layout.check_chosen()
-    if len(table.rows) > MOST_ROWS:
-        return Report(errors=[_("It has over %(most)s rows. Split it.") % {"most": MOST_ROWS}])
-    report = Report()
-    report.mention_ignored(table)
-    mark = mark or amounts.decimal_mark(row.cells.get("price", "") for row in table.rows)
+    rows = how.rows(data, needs=_("group, products or section, option"), most=MOST_ROWS)
+    mark = how.mark or amounts.decimal_mark(row.cells.get("price", "") for row in rows)
     with transaction.atomic():
         transactions.allow_long_work()
-        if apply:
+        if how.apply:
             price_history.wait_for_imports()
-        reader = _Reader(report, mark)
-        entries = [entry for rows in _by_group(table.rows, report) if (entry := reader.entry(rows))]
-        _describe(entries, report)
-        for position, entry in enumerate(entries if apply and not report.errors else []):
-            progress(position / len(entries))
+        reader = _Reader(how.report, mark)
+        entries = [entry for group in _by_group(rows, how.report) if (entry := reader.entry(group))]
+        _describe(entries, how.report)
+        for position, entry in enumerate(entries if how.may_write else []):
+            how.progress(position / len(entries))
             if entry.known is None or entry.changes:
                 entry.whole.save()
-    return report
 
 
 @dataclass(frozen=True)

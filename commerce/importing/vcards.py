@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from common.reading import grids, tables
 from common.reading.files import UnreadableFile, check_size, decode
-from common.reading.tables import Row, Table
+from common.reading.tables import Row
 from common.text import clean, join_filled
 
 HEADERS = {"mobile": "TEL", "phone": "TEL", "name": "FN", "company": "ORG", "email": "EMAIL", "delivery_address": "ADR"}
@@ -18,7 +18,7 @@ def is_one(data: bytes) -> bool:
     return bool(BEGINNING.match(data[:100].replace(b"\0", b"")))
 
 
-def read(data: bytes) -> Table:
+def read(data: bytes) -> list[Row]:
     """A row's number is its card's."""
     import vobject  # here, because most processes never read one
 
@@ -32,7 +32,7 @@ def read(data: bytes) -> Table:
                 raise grids.too_many_rows()
     except (vobject.base.VObjectError, ValueError, LookupError) as error:
         raise UnreadableFile(_("Contact %(number)s is damaged or incomplete.") % {"number": len(rows) + 1}) from error
-    return Table(rows, [])
+    return rows
 
 
 def _cells(lines: dict[str, list[Any]]) -> dict[str, str]:

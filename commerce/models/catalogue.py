@@ -108,6 +108,9 @@ class Product(MaySellOut):
     stock: Quantity | None = quantity_field(
         _("stock"), least=0, null=True, blank=True, help_text=_("Empty: not tracked.")
     )
+    # How many times an edited export has set the stock, and to what, so that importing it again does not repeat that.
+    stock_version = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    stock_imported: Quantity | None = quantity_field(None, least=0, null=True, editable=False)
     active = models.BooleanField(_("on sale"), default=True)
     sample = models.BooleanField(default=False, editable=False)
     updated_at = models.DateTimeField(auto_now=True)

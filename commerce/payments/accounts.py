@@ -123,12 +123,20 @@ def edit(account: Account, values: Mapping[str, object], *, user: User | None) -
 
 
 @transaction.atomic
-def set_openings(by_client: dict[int, Decimal], business: Business, *, user: User | None) -> None:
-    """For a whole file of clients. One with no account has no orders or payments, so theirs is made in bulk."""
-    existing = Account.objects.filter(client__in=by_client, currency=business.currency).select_related("client")
-    new = dict(by_client)
+def set_imported(
+    *, openings: dict[int, Decimal], balances: dict[int, Decimal], business: Business, user: User | None
+) -> None:
+    """For a whole file, by client. A balance is set by giving the account the opening figure that leads to it.
+
+    A client with no account has no orders or payments, so theirs is made in bulk.
+    """
+    new = openings | balances
+    existing = Account.objects.filter(client__in=new, currency=business.currency).select_related("client")
     for account in existing.order_by("client__conversation"):
         opening = new.pop(account.client_id)
+        if account.client_id in balances:
+            lock(account)
+            opening -= account.balance - account.opening
         if opening != account.opening:
             edit(account, {"opening": opening}, user=user)
     today = business.now().date()

@@ -1,6 +1,7 @@
 """What every uploaded file goes through: its size, its kind and its encoding."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -18,6 +19,13 @@ MAX_UNPACKED_MEGABYTES = 300
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"]
 # XLS and DOC files begin like this, and so does any Office file with a password. filetype knows only some of them.
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# Excel 2, 3 and 4 wrote bare records, and old stock programs still do.
+OLDEST_EXCEL = re.compile(rb"\x09[\x00\x02\x04][\x04\x06]\x00..[\x10\x00][\x00\x01]", re.DOTALL)
+EXCEL_2003_XML = b"<?mso-application"
+WEB_PAGE = re.compile(
+    rb"\W*<[\w!?].*?(?<=<)(?:html|head|body|table|form|meta)\b|\W*<(?:html|table)\b", re.DOTALL | re.I
+)
+BYTES_THAT_TELL = 4096
 PHOTO_TYPES = ("image/jpeg", "image/png")
 SENDABLE_TYPES = (*PHOTO_TYPES, "application/pdf", "audio/ogg", "audio/mpeg", "video/mp4")
 SENDABLE_IMAGE_MEGABYTES = 5
@@ -50,6 +58,21 @@ def is_zip(data: bytes) -> bool:
 
 def is_old_office(data: bytes) -> bool:
     return data.startswith(OLD_OFFICE)
+
+
+def is_a_web_page(data: bytes) -> bool:
+    """Many programs save one with a table in it, and call it XLS."""
+    return bool(WEB_PAGE.match(data[:BYTES_THAT_TELL].replace(b"\0", b"")))
+
+
+def refuse_what_is_no_table(data: bytes) -> None:
+    """Names the kinds of file that people bring in place of a spreadsheet."""
+    if OLDEST_EXCEL.match(data):
+        raise UnreadableFile(_("It is a workbook of Excel 4 or earlier. Open it and save it as XLSX."))
+    if EXCEL_2003_XML in data[:BYTES_THAT_TELL]:
+        raise UnreadableFile(_("It is in the XML format of Office 2003. Open it and save it as XLSX."))
+    if filetype.guess_mime(data) in (*PHOTO_TYPES, "application/pdf"):
+        raise UnreadableFile(_("It is a PDF or a picture. Use the spreadsheet that it was made from."))
 
 
 def check_size(data: bytes) -> None:

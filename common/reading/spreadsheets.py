@@ -1,4 +1,4 @@
-"""Reads a spreadsheet's visible sheets, in a process of its own: XLSX with openpyxl, and XLS and ODS with calamine."""
+"""Reads a spreadsheet's visible sheets, or a web page's tables, in a process of its own."""
 
 import functools
 import io
@@ -12,9 +12,11 @@ from xml.etree import ElementTree
 from babel.numbers import format_decimal
 from django.utils.translation import gettext as _
 
+from common.numbers import row_id
 from common.reading import grids, isolation
-from common.reading.files import UnreadableFile, is_zip
+from common.reading.files import UnreadableFile, decode, is_a_web_page, is_zip
 from common.reading.grids import Grid
+from common.text import one_line
 
 LIMITS = isolation.ResourceLimits(megabytes=600, seconds=150)
 STYLES = "xl/styles.xml"
@@ -28,10 +30,29 @@ NOT_SHOWN = re.compile(r'\[[^\]]*\]|[_*].|["\\]')
 def read(data: bytes, *, as_shown: bool = False) -> dict[str, Grid]:
     """Returns the visible sheets by name. With `as_shown`, numbers and times are the text that their author sees."""
     is_xlsx = is_zip(data) and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
-    reader = functools.partial(_read_xlsx, as_shown=as_shown) if is_xlsx else _read_xls_or_ods
+    other_reader = _read_web_page if is_a_web_page(data) else _read_xls_or_ods
+    reader = functools.partial(_read_xlsx, as_shown=as_shown) if is_xlsx else other_reader
     damaged = _("It is corrupt, or not a spreadsheet. Save it again as XLSX.")
     sheets = isolation.read(reader, data, LIMITS, if_damaged=damaged)
     return {name: _plainly(grid) for name, grid in sheets.items()} if as_shown else sheets
+
+
+def _read_web_page(data: bytes) -> dict[str, Grid]:
+    """Each table is a sheet, named by its number."""
+    from bs4 import BeautifulSoup, Tag
+
+    def cells_of(row: Tag) -> Iterator[str]:
+        for cell in row.find_all(["td", "th"], recursive=False):
+            yield one_line(cell.get_text(" "))
+            span = row_id(str(cell.get("colspan"))) or 1
+            yield from [""] * (min(span, grids.MOST_COLUMNS) - 1)
+
+    page = BeautifulSoup(decode(data), "lxml", huge_tree=True)
+    innermost = [table for table in page.find_all("table") if not table.find("table")]
+    return {
+        str(number): grids.of(list(cells_of(row)) for row in table.find_all("tr"))
+        for number, table in enumerate(innermost, start=1)
+    }
 
 
 def _read_xls_or_ods(data: bytes) -> dict[str, Grid]:

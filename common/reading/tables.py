@@ -2,9 +2,9 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from django.utils.translation import gettext as _
 
@@ -12,12 +12,20 @@ from common.reading import files, grids, spreadsheets
 from common.reading.files import UnreadableFile
 from common.reading.grids import MAX_ROWS as MAX_ROWS
 from common.reading.grids import Grid
-from common.text import clean, plain
+from common.text import clean, fold, plain
 
 HEADER_WITHIN = 50  # lines from the top
 Cell = str | float  # a spreadsheet's own numbers stay numbers, because they are never ambiguous
-FieldOf = Callable[[str], str | None]  # names the field that a header cell stands for
-FieldsOf = Callable[[list[str]], list[str | None]]  # the same for a whole line, where one cell may explain another
+Fields = list[str | None]  # what each cell of a header stands for; None for a column that is not read
+
+
+class Layout(Protocol):
+    """Knows one kind of table."""
+
+    def is_header(self, line: list[str]) -> bool: ...
+
+    def fields_of(self, header: list[str], columns: list[list[Cell]]) -> Fields:
+        """`columns` has the cells under each cell of the header."""
 
 
 @dataclass(frozen=True)
@@ -40,72 +48,48 @@ class Row:
         return _("%(row)s, column “%(column)s”") % {"row": row, "column": self.headers.get(field, field)}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     rows: list[Row]
     ignored: list[str]  # columns and sheets that were not understood
+    broken: list[str]  # what is wrong with each line that could not be made a row
 
 
-@dataclass(frozen=True)
-class _Header:
-    line: int  # its number
-    names: list[str]
-    fields: list[str | None]  # for each name; None for a column that is not understood
+def read(data: bytes, layout: Layout, *, needs: str, as_shown: bool = False) -> Table:
+    """Returns the rows under the first header of each sheet.
 
-    @property
-    def ignored(self) -> list[str]:
-        return [name for name, field in zip(self.names, self.fields, strict=True) if not field]
-
-
-_FindHeader = Callable[[Iterable[tuple[int, list[Any]]]], _Header | None]
-
-
-def read(
-    data: bytes,
-    *,
-    field_of: FieldOf = str,
-    fields_of: FieldsOf | None = None,
-    is_header: Callable[[set[str]], bool],
-    needs: str,
-    as_shown: bool = False,
-) -> Table:
-    """The rows under the first header of each sheet.
-
-    `is_header` says whether a line that names these fields is the header. `needs` lists the required columns for the
-    person whose file has none. With `as_shown`, a spreadsheet's numbers are the text that its author sees.
+    `needs` lists the required columns, for the person whose file has none. With `as_shown`, a spreadsheet's numbers are
+    the text that its author sees.
     """
-
-    def find_header(lines: Iterable[tuple[int, list[Any]]]) -> _Header | None:
-        for number, line in itertools.islice(lines, HEADER_WITHIN):
-            names = [as_text(cell) for cell in line[: grids.MOST_COLUMNS]]
-            fields = fields_of(names) if fields_of else [field_of(name) for name in names]
-            if is_header({field for field in fields if field}):
-                return _Header(number, names, fields)
-        return None
-
     files.check_size(data)
-    if files.is_zip(data) or files.is_old_office(data):
-        table = _read_spreadsheet(spreadsheets.read(data, as_shown=as_shown), find_header)
-    else:
-        table = _read_csv(files.decode(data), find_header)
-    if table is None:
+    files.refuse_what_is_no_table(data)
+    is_csv = not (files.is_zip(data) or files.is_old_office(data) or files.is_a_web_page(data))
+    sheets = _csv_sheet(files.decode(data), layout) if is_csv else spreadsheets.read(data, as_shown=as_shown)
+    header_lines = {name: _header_line(grid.items(), layout) for name, grid in sheets.items()}
+    if not any(header_lines.values()):
+        if files.is_a_web_page(data):
+            raise UnreadableFile(
+                _("It is a web page, and has no table with these columns: %(needs)s.") % {"needs": needs}
+            )
         raise UnreadableFile(_("No header row was found. It needs these columns: %(needs)s.") % {"needs": needs})
+    table = Table([], [], [])
+    for name, grid in sheets.items():
+        shown_name = name if len(sheets) > 1 else ""
+        if header_line := header_lines[name]:
+            _add_sheet(table, shown_name, grid, header_line, layout, is_csv=is_csv)
+        elif grid:
+            table.ignored.append(shown_name)
     if not table.rows:
-        raise UnreadableFile(_("There are no rows under the header."))
+        raise UnreadableFile(table.broken[0] if table.broken else _("There are no rows under the header."))
     if len(table.rows) > MAX_ROWS:
         raise grids.too_many_rows()
-    return Table(table.rows, [name for name in dict.fromkeys(table.ignored) if name])
-
-
-def by_alias(aliases: dict[str, str]) -> FieldOf:
-    """A `field_of` from {field: "header, other header"}, ignoring case, accents and anything in brackets."""
-    fields = {alias.strip(): field for field, names in aliases.items() for alias in names.split(",")}
-
-    return lambda header: fields.get(header_key(header))
+    table.ignored = [name for name in dict.fromkeys(table.ignored) if name]
+    return table
 
 
 def header_key(header: str) -> str:
-    return plain(re.sub(r"[(\[].*?[)\]]", "", header))
+    """Without case, accents, punctuation or anything in brackets."""
+    return plain(re.sub(r"[(\[].*?[)\]]", "", fold(header)))
 
 
 def as_text(cell: Any) -> str:
@@ -115,60 +99,58 @@ def as_text(cell: Any) -> str:
     return str(cell).strip()
 
 
-def _read_csv(text: str, find_header: _FindHeader) -> Table | None:
+def _csv_sheet(text: str, layout: Layout) -> dict[str, Grid]:
     """Its separator is the one that gives it a header."""
     for separator in grids.SEPARATORS:
-        if header := find_header(enumerate(grids.csv_lines(text, separator), start=1)):
-            grid = grids.from_csv(text, separator)
-            return Table(list(_rows("", grid, header, extra_cells_are_errors=True)), header.ignored)
+        if _header_line(enumerate(grids.csv_lines(text, separator), start=1), layout):
+            return {"": grids.from_csv(text, separator)}
+    return {}
+
+
+def _header_line(lines: Iterable[tuple[int, list[Any]]], layout: Layout) -> int | None:
+    for number, line in itertools.islice(lines, HEADER_WITHIN):
+        if layout.is_header([as_text(cell) for cell in line[: grids.MOST_COLUMNS]]):
+            return number
     return None
 
 
-def _read_spreadsheet(sheets: dict[str, Grid], find_header: _FindHeader) -> Table | None:
-    rows: list[Row] = []
-    ignored: list[str] = []
-    found_a_header = False
-    for name, grid in sheets.items():
-        shown_name = name if len(sheets) > 1 else ""
-        if header := find_header(grid.items()):
-            found_a_header = True
-            rows += _rows(shown_name, grid, header, extra_cells_are_errors=False)
-            ignored += header.ignored
-        elif grid:
-            ignored.append(shown_name)
-    return Table(rows, ignored) if found_a_header else None
-
-
-def _rows(sheet: str, grid: Grid, header: _Header, *, extra_cells_are_errors: bool) -> Iterator[Row]:
+def _add_sheet(table: Table, sheet: str, grid: Grid, header_line: int, layout: Layout, *, is_csv: bool) -> None:
     """Skips empty rows, and the header where it is repeated, as at the top of each printed page."""
-    names = _names_by_field(header)
-    columns = {field: position for position, field in enumerate(header.fields) if field}
-    for number, line in grid.items():
-        if number <= header.line:
-            continue
-        cells = {field: _cell(line[position]) if position < len(line) else "" for field, position in columns.items()}
-        row = Row(sheet, number, cells, names)
-        if extra_cells_are_errors and any(cell.strip() for cell in line[len(header.names) :]):
-            message = _("%(place)s has more cells than the header. Put quotes around values that hold the separator.")
-            raise UnreadableFile(message % {"place": row.place()})
-        is_empty = all(cell == "" for cell in cells.values())
-        if not is_empty and cells != names:
-            yield row
+    header = [as_text(cell) for cell in grid[header_line]]
+    lines: dict[int, list[Cell]] = {}
+    for number in (number for number in grid if number > header_line):
+        line = [_cell(value) for value in grid[number]]
+        if is_csv and any(line[len(header) :]):
+            problem = _("%(place)s has more cells than the header. Put quotes around values that hold the separator.")
+            table.broken.append(problem % {"place": Row(sheet, number, {}, {}).place()})
+        else:
+            lines[number] = (line + [""] * len(header))[: len(header)]
+    lines = {number: line for number, line in lines.items() if line != header}
+    fields = layout.fields_of(header, [[line[place] for line in lines.values()] for place in range(len(header))])
+    names = _names_by_field(header, fields)
+    places = {field: place for place, field in enumerate(fields) if field}
+    for number, line in lines.items():
+        cells = {field: line[place] for field, place in places.items()}
+        if any(cell != "" for cell in cells.values()) and cells != names:
+            table.rows.append(Row(sheet, number, cells, names))
+    table.ignored += [name for name, field in zip(header, fields, strict=True) if not field]
 
 
-def _names_by_field(header: _Header) -> dict[str, str]:
+def _names_by_field(header: list[str], fields: Fields) -> dict[str, str]:
     names: dict[str, str] = {}
-    for field, name in zip(header.fields, header.names, strict=True):
+    for field, name in zip(fields, header, strict=True):
         if not field:
             continue
         if field in names:
-            message = _("The columns “%(one)s” and “%(other)s” mean the same. Remove or rename one.")
+            message = _("The columns “%(one)s” and “%(other)s” mean the same. Leave one of them out.")
             raise UnreadableFile(message % {"one": names[field], "other": name})
         names[field] = name
     return names
 
 
 def _cell(value: Any) -> Cell:
+    if value == "":
+        return ""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return float(value)
     text = clean(value) if isinstance(value, str) else str(value)

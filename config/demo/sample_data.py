@@ -97,6 +97,8 @@ def load(folder: Path, *, sample: bool = False) -> None:
 
 def _import(kind: str, path: Path) -> None:
     report = running.run(kind, path.read_bytes(), apply=True, decimal=None, progress=running.no_progress)
+    for header, _meaning in report.unconfirmed:
+        report.errors.append(f"“{header}” names no category in business.yaml. Add it there, or remove the column.")
     if report.errors:
         raise UnreadableFile("\n".join(f"{path.name}: {error}" for error in report.errors))
 

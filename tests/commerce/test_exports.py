@@ -171,7 +171,7 @@ def test_a_sale_price_is_an_offer_until_an_import_ends_it(twilio, claude):
     load(listed)
     buyer = Buyer(twilio, claude)
     reply = "El mate está en oferta a $ 7.000."
-    assert buyer.call("price_items", reply=reply, items=items({"A": 2, "B": 0.5}))["total"] == "$ 17.000,15"
+    assert buyer.call("price_items", reply=reply, items=items({"A": 2, "B": 0.5}))["total"] == "$ 17.000,00"
     assert (buyer.texts, "Oferta de" in claude.last.static, Price.objects.count()) == ([reply], False, 0)
     assert "(en oferta a $ 7.000,00)" in tags.line(
         catalogue.search("mate", limit=1).products[0], None, Business.current()
@@ -209,7 +209,7 @@ def test_a_semicolon_in_a_comma_file_is_text():
     ("kind", "data", "warning"),
     [
         ("products", "sku;precio\nA;120", "category or volume prices stay as they were (1): A."),
-        ("products", "sku;stock\nA;9", "A 3 → 9. If this is an old export"),
+        ("products", "sku;stock\nA;9", "A 3 → 9. If the file is old"),
         ("products", "sku;precio revendedor\nA;70", "“precio revendedor” is the only price, so it replaces"),
         ("products", "sku;precio;precio mayoristas\nA;100;70", "“Mayoristas” is spelled nearly like “Mayorista”"),
         ("clients", "celular;categoría\n+5491155550101;Mayorsita", "“Mayorsita” is spelled nearly like “Mayorista”"),
@@ -309,3 +309,21 @@ def test_exported_clients_import_back_unchanged_and_only_owners_get_them(owner, 
     load(exported, "clients")
     client = Client.objects.get()
     assert (client.name, str(client.category), Account.objects.get().opening) == ("=Ana", "Bar", Decimal("-1500.50"))
+
+
+def test_a_balance_is_what_they_owe_now_and_an_opening_one_is_added_to(order):
+    phone = order.conversation.client.phone
+    report = load(f"celular;saldo\n{phone};5000", "clients")
+    assert (Account.objects.get().balance, report.changes[0][1:]) == (5000, ["balance now", "3703.50", "5000.00"])
+    assert load(f"celular;saldo anterior;saldo\n{phone};1;5000", "clients").updated == 0
+    load(f"celular;saldo inicial\n{phone};1000", "clients")
+    assert Account.objects.get().balance == 1000 + order.total
+
+
+def test_a_sale_price_by_the_kilo_is_exact_for_any_weight_and_yields_to_a_better_offer(twilio, claude):
+    load("código;nombre;rubro;unidad;precio;precio oferta\nB;Queso;Quesos;kg;18990;13333")
+    buyer = Buyer(twilio, claude)
+    totals = [buyer.call("price_items", items=items({"B": kilos}))["total"] for kilos in (0.3, 1, 12.5)]
+    assert totals == ["$ 3.999,90", "$ 13.333,00", "$ 166.662,50"]
+    Promotion.objects.create(name="Mitad", percent=50, section="Quesos")
+    assert buyer.call("price_items", items=items({"B": 1.5}))["total"] == "$ 14.242,50"

@@ -2,13 +2,12 @@
 
 import functools
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
-from commerce.importing.price_lists.product_columns import Tier
+from commerce.importing.price_lists.price_headers import Tier
 from commerce.importing.price_lists.product_rows import Entry, Known, SalePrice
 from commerce.models import Price, Product, Promotion
 from common.text import plain
@@ -18,9 +17,9 @@ FIELDS = (
     *("sku", "name", "brand", "section", "subsection", "description", "other_names", "barcode", "photo_url", "unit"),
     *("price", "step", "minimum", "stock", "active", "variant_of", "variant"),
 )
+RECORD_OF_EDITS = ("stock_version", "stock_imported")  # an import writes them too, and nobody is shown them
 MOST_NAMED = 5
 LONGEST_SHOWN = 80
-ROUNDING_OF_A_PERCENTAGE = Decimal("0.005") / 100
 
 
 class Change(NamedTuple):
@@ -31,9 +30,10 @@ class Change(NamedTuple):
 
 def catalogue() -> dict[str, Known]:
     """By SKU in capitals."""
+    names = (*FIELDS, *RECORD_OF_EDITS)
     by_id = {
-        pk: Known(pk, dict(zip(FIELDS, values, strict=True)), {})
-        for pk, *values in Product.objects.values_list("pk", *FIELDS)
+        pk: Known(pk, dict(zip(names, values, strict=True)), {})
+        for pk, *values in Product.objects.values_list("pk", *names)
     }
     for pk, category, quantity, amount in Price.objects.values_list(
         "product", "category__name", "from_quantity", "amount"
@@ -50,7 +50,7 @@ def catalogue() -> dict[str, Known]:
 def of(entry: Entry, known: Known) -> list[Change]:
     compared = [Change(name, known.fields[name], new) for name, new in entry.fields.items() if name != "sku"]
     compared += [Change(tier, known.tiers.get(_comparable(tier)), new) for tier, new in entry.tiers.items()]
-    if entry.says_if_on_sale and not _is_the_same_sale(known, entry.sale):
+    if entry.says_if_on_sale:
         compared.append(Change("sale", known.sale, entry.sale))
     return [change for change in compared if change.old != change.new]
 
@@ -58,7 +58,7 @@ def of(entry: Entry, known: Known) -> list[Change]:
 def rows(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[list[str]]:
     """For the preview: the product, what changes, and its old and new values."""
     for _entry, known, changes in changed:
-        for change in changes:
+        for change in (change for change in changes if change.what not in RECORD_OF_EDITS):
             product = f"{known.fields['sku']} · {known.fields['name']}"
             yield [product, label(change.what), shown(change.old), shown(change.new)]
 
@@ -73,15 +73,14 @@ def warnings(changed: list[tuple[Entry, Known, list[Change]]]) -> Iterator[str]:
             left_behind.append(known.fields["sku"])
         old_prices |= {change.old for change in changes if change.what == "price" or isinstance(change.what, Tier)}
         stock = by_what.get("stock")
-        if stock and stock.old is not None and (stock.new is None or stock.new > stock.old):
+        goes_up = stock and stock.old is not None and (stock.new is None or stock.new > stock.old)
+        if stock and goes_up and "exported_stock" not in entry.row.cells:
             restocked.append(f"{known.fields['sku']} {shown(stock.old)} → {shown(stock.new)}")
     if left_behind:
         warning = _("The base price changes, and category or volume prices stay as they were (%(count)s): %(names)s.")
         yield warning % {"count": len(left_behind), "names": _some_of(left_behind)}
     if restocked:
-        warning = _(
-            "Stock goes up (%(count)s): %(names)s. If this is an old export, it brings back what was sold since."
-        )
+        warning = _("Stock goes up (%(count)s): %(names)s. If the file is old, it brings back what was sold since.")
         yield warning % {"count": len(restocked), "names": _some_of(restocked)}
     for document, excerpt in figures.holding(old_prices):
         warning = _("The document “%(document)s” has a price that this changes: %(excerpt)s")
@@ -106,16 +105,6 @@ def shown(value: Any) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     return "—" if value is None or value == "" else str(localize(value))[:LONGEST_SHOWN]
-
-
-def _is_the_same_sale(known: Known, new: SalePrice | None) -> bool:
-    """One that is kept as a percentage is exact only to its two decimals."""
-    if known.sale is None or new is None:
-        return known.sale is new
-    is_a_percentage = known.fields["step"] % 1 != 0
-    margin = known.fields["price"] * ROUNDING_OF_A_PERCENTAGE if is_a_percentage else 0
-    has_the_same_days = (known.sale.starts, known.sale.ends) == (new.starts, new.ends)
-    return has_the_same_days and abs(known.sale.price - new.price) <= margin
 
 
 @functools.lru_cache(maxsize=1024)

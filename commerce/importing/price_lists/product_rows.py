@@ -15,7 +15,7 @@ from commerce import quantities
 from commerce.importing import amounts
 from commerce.importing.amounts import BadCell
 from commerce.importing.layouts import WORDS
-from commerce.importing.price_lists.product_columns import Tier, tier_of
+from commerce.importing.price_lists.price_headers import Tier, tier_of
 from commerce.importing.price_lists.product_shapes import VISIBILITY
 from commerce.importing.report import Report
 from commerce.models import CENT, Product
@@ -75,6 +75,12 @@ class Entry:
         return str(self.fields["sku"]).upper()
 
     @property
+    def values(self) -> dict[str | Tier, Any]:
+        """All that it says of the product."""
+        sale = {"sale": self.sale} if self.says_if_on_sale else {}
+        return {**self.fields, **self.tiers, **sale}  # type: ignore[dict-item]
+
+    @property
     def columns(self) -> tuple[str | Tier, ...]:
         return (*self.fields, *self.tiers)
 
@@ -86,11 +92,14 @@ class _Refused(Exception):
 class RowReader:
     """Reads the rows of one file. What it refuses goes in the report, and `adjusted` counts what it mended."""
 
-    def __init__(self, report: Report, *, currency: str, mark: str | None, known: dict[str, Known]) -> None:
+    def __init__(
+        self, report: Report, known: dict[str, Known], *, currency: str, price_mark: str | None, count_mark: str | None
+    ) -> None:
         self.report = report
-        self.currency = currency
-        self.mark = mark
         self.known = known  # by SKU in capitals
+        self.currency = currency
+        self.price_mark = price_mark  # the decimal mark of its prices, and of its quantities
+        self.count_mark = count_mark
         self.adjusted: Counter[str] = Counter()
 
     def entry(self, row: Row) -> Entry | None:
@@ -113,6 +122,8 @@ class RowReader:
         wordings = {
             "rounded": _("Prices rounded to two decimals: %(count)s."),
             "negative": _("Products with negative stock, taken as sold out: %(count)s."),
+            "weighed": _("Products sold by weight that had no unit, and whose price is taken as a kilo's: %(count)s."),
+            "stale": _("Stock figures that were not edited, and were left as they are now: %(count)s."),
             "barcode": _("Barcodes that the spreadsheet has damaged, and that were left out: %(count)s."),
             "photo": _("Photos that are not web addresses, and that were left out: %(count)s."),
         }
@@ -147,6 +158,9 @@ class RowReader:
 
     def _read_prices(self, entry: Entry) -> None:
         row = entry.row
+        with self._reading(row, "currency"):
+            if row.text("currency") and amounts.names_another_currency(row.text("currency"), self.currency):
+                raise BadCell(_("The business charges in %(currency)s.") % {"currency": self.currency})
         if "price" in row.cells:
             with self._reading(row, "price") as cell:
                 entry.fields["price"] = self._price(cell)
@@ -156,22 +170,23 @@ class RowReader:
         for column in row.cells:
             if tier := tier_of(column):
                 with self._reading(row, column) as cell:
-                    entry.tiers[tier] = self._price(cell) if _is_given(row, column) else None
+                    entry.tiers[tier] = None if amounts.is_nothing(row.text(column)) else self._price(cell)
 
     def _read_sale(self, entry: Entry, known: Known | None) -> None:
         row = entry.row
-        column = next((name for name in ("sale_price", "discount") if name in row.cells), None)
+        columns = [name for name in ("sale_price", "discount", "discount_percent") if name in row.cells]
         usual = entry.fields.get("price") or (known.fields["price"] if known else None)
-        if column is None or usual is None:
+        if not columns or usual is None:
             return
         entry.says_if_on_sale = True
-        if not re.search("[1-9]", row.text(column)):
+        column = next((name for name in columns if re.search("[1-9#]", row.text(name))), None)
+        if column is None:
             return
         with self._reading(row, column) as cell:
             if column == "sale_price":
                 price = self._price(cell)
             else:
-                is_percent = fold(row.text("discount_mode")) == "percent"
+                is_percent = column == "discount_percent" or fold(row.text("discount_mode")) == "percent"
                 price = (usual - self._number(cell) * (usual / 100 if is_percent else 1)).quantize(CENT, ROUND_HALF_UP)
         first, _slash, last = row.text("sale_dates").partition("/")
         days = []
@@ -182,12 +197,10 @@ class RowReader:
             entry.sale = SalePrice(price, *days)
 
     def _read_quantities(self, entry: Entry, known: Known | None) -> None:
-        """Only the file's own step column changes that of a known product."""
         row = entry.row
-        step = known.fields["step"] if known else quantities.usual_step(entry.fields.get("unit", ""))
-        if "step" in row.cells:
-            with self._reading(row, "step") as cell:
-                step = entry.fields["step"] = (_is_given(row, "step") and self._fraction(cell)) or step
+        step = self._step(entry, known)
+        if row.cells.keys() & {"step", "by_weight"}:
+            entry.fields["step"] = step
             if known:
                 now = Product(step=known.fields["step"], minimum=known.fields["minimum"])
                 entry.fields["minimum"] = now.minimum_with_step(step)
@@ -196,6 +209,40 @@ class RowReader:
                 entry.fields["minimum"] = (_is_given(row, "minimum") and self._count(cell, step)) or step
         if "stock" in row.cells or "in_stock" in row.cells:
             entry.fields["stock"] = self._stock(row, step, known.fields["stock"] if known else None)
+        if known and row.cells.keys() >= {"stock", "exported_stock"}:
+            self._keep_only_an_edited_stock(entry, known, step)
+
+    def _step(self, entry: Entry, known: Known | None) -> Quantity:
+        """A known product's changes only if the file gives one, or says whether it is sold by weight."""
+        row = entry.row
+        step: Quantity = known.fields["step"] if known else quantities.usual_step(entry.fields.get("unit", ""))
+        with self._reading(row, "by_weight"):
+            is_weighed = _is_weighed(row.text("by_weight")) if _is_given(row, "by_weight") else None
+        if is_weighed is not None and is_weighed == quantities.is_whole(step):
+            step = quantities.FINEST_STEP if is_weighed else 1
+        if is_weighed and not entry.fields.get("unit", known.fields["unit"] if known else ""):
+            entry.fields["unit"] = "kg"
+            self.adjusted["weighed"] += 1
+        with self._reading(row, "step") as cell:
+            return (_is_given(row, "step") and self._fraction(cell)) or step
+
+    def _keep_only_an_edited_stock(self, entry: Entry, known: Known, step: Quantity) -> None:
+        """Our export has the stock twice. A figure that nobody has edited would bring back what was sold since.
+
+        So would an edited one that was already imported, which the export's older `stock_version` shows.
+        """
+        row = entry.row
+        with self._reading(row, "exported_stock") as cell:
+            exported = self._count(cell, step) if _is_given(row, "exported_stock") else None
+        with self._reading(row, "stock_version") as cell:
+            version = self._count(cell, 1) if _is_given(row, "stock_version") else 0
+        stock = entry.fields["stock"]
+        was_imported = version < known.fields["stock_version"] and stock == known.fields["stock_imported"]
+        if stock == exported or was_imported:
+            del entry.fields["stock"]
+            self.adjusted["stale"] += stock != known.fields["stock"]
+        else:
+            entry.fields |= {"stock_version": known.fields["stock_version"] + 1, "stock_imported": stock}
 
     def _stock(self, row: Row, step: Quantity, counted: Quantity | None) -> Quantity | None:
         """A count, or only whether there is any. A yes keeps the count that we have, unless that is none."""
@@ -203,6 +250,9 @@ class RowReader:
         is_a_word = not re.search(r"\d", said)
         with self._reading(row, "in_stock"):
             there_is_none = _is_given(row, "in_stock") and not yes_or_no(row.text("in_stock"))
+        with self._reading(row, "counted"):
+            if _is_given(row, "counted") and not yes_or_no(row.text("counted")):
+                return 0 if there_is_none else None
         if there_is_none or (is_a_word and said in WORDS["no"]):
             return 0
         if "tracked" in row.cells and not row.text("tracked"):
@@ -229,7 +279,7 @@ class RowReader:
             entry.fields["active"] = entry.fields.get("active", True) and is_shown
 
     def _number(self, cell: Cell) -> Decimal:
-        return amounts.number(cell, mark=self.mark, currency=self.currency)
+        return amounts.number(cell, mark=self.price_mark, currency=self.currency)
 
     def _price(self, cell: Cell) -> Decimal:
         exact = self._number(cell)
@@ -241,7 +291,7 @@ class RowReader:
         return price
 
     def _fraction(self, cell: Cell) -> Quantity:
-        number = amounts.number(cell, mark=self.mark)
+        number = amounts.number(cell, mark=self.count_mark)
         if not 0 <= number < COUNT_CEILING or abs(number - round(number, quantities.PLACES)) > FLOAT_NOISE:
             problem = _("“%(cell)s” must be zero or more, with at most three decimals.")
             raise BadCell(problem % {"cell": tables.as_text(cell)})
@@ -250,7 +300,7 @@ class RowReader:
     def _count(self, cell: Cell, step: Quantity) -> Quantity:
         if not quantities.is_whole(step):
             return self._fraction(cell)
-        count = amounts.number(cell, mark=self.mark or amounts.mark_if_whole(cell))
+        count = amounts.number(cell, mark=self.count_mark or amounts.mark_if_whole(cell))
         if count != count.to_integral_value() or not 0 <= count < COUNT_CEILING:
             raise BadCell(_("“%(cell)s” must be a whole number, zero or more.") % {"cell": tables.as_text(cell)})
         return int(count)
@@ -278,11 +328,15 @@ def _without_markup(text: str) -> str:
 
 
 def _day(written: str) -> date | None:
-    """With any time after it left out."""
+    """With any time after it left out. Some programs write 0000-00-00 for none."""
     try:
-        return date.fromisoformat(written[: len("2027-03-24")]) if written else None
+        return date.fromisoformat(written[: len("2027-03-24")]) if written.strip("0-: ") else None
     except ValueError:
         raise BadCell(_("“%(part)s” is not a date. Write it like 2027-03-24.") % {"part": written}) from None
+
+
+def _is_weighed(text: str) -> bool:
+    return fold(text) in WORDS["by_weight"] or (fold(text) not in WORDS["by_unit"] and yes_or_no(text))
 
 
 def yes_or_no(text: str) -> bool:

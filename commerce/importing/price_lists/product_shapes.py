@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 
 from django.utils.text import slugify
 
+from commerce.importing import amounts
 from commerce.importing.layouts import WORDS, Platform
+from commerce.importing.price_lists.price_headers import is_price
 from commerce.models.catalogue import with_variant
 from common.reading.tables import Cell, Row
-from common.text import fold, join_filled, one_line, plain
+from common.text import fold, join_filled, one_line, plain, words
 
 # The first of these columns that a sheet has is used. "Artículo" may be either.
 SKU_FROM = ("sku", "code", "item")
@@ -21,14 +23,15 @@ SECTION_FROM = ("section", "department", "category")
 OPTIONS = ("option1", "option2", "option3", "option4")
 # What a variant takes from its product when its own cell is empty.
 INHERITED = (
-    *("name", "description", "long_description", "brand", "section", "category", "photo", "main_photo"),
-    *("price", "discount_mode", "discount"),
+    *(*NAME_FROM[:-1], *SECTION_FROM, "subsection", "long_description", "brand", "photo", "main_photo"),
+    *("price", "discount_mode", "discount", "currency", "unit", "by_weight", "counted"),
 )
-VISIBILITY = ("active", "status", "visibility")
+VISIBILITY = ("active", "status", "visibility", "for_sale")
+NOT_A_PRODUCTS = (*SECTION_FROM, "variant_of", "variant")  # a heading may have these filled in too
 LONGEST_SKU = 64
 AROUND_A_VARIANT = " -–,/"
 CODE = re.compile(r"[^\sa-z]*\d[^\sa-z]*")
-ZERO = re.compile(r"\D*0[0.,]*\D*")
+WORDS_OF_A_SENTENCE = 3
 BETWEEN_LEVELS = re.compile(r"\s*>\s*| / ")
 BETWEEN_CATEGORIES = re.compile(r"(?<!\\),|;")
 
@@ -37,6 +40,7 @@ BETWEEN_CATEGORIES = re.compile(r"(?<!\\),|;")
 class Shaped:
     rows: list[Row] = field(default_factory=list)
     captions: list[int] = field(default_factory=list)  # the numbers of the rows that were skipped as such
+    help_rows: list[int] = field(default_factory=list)
     unpriced: list[int] = field(default_factory=list)
     without_a_code: int = 0
 
@@ -46,25 +50,73 @@ def shape(
 ) -> Shaped:
     """`skus` are the catalogue's, in capitals. `skus_by_name` has them by plain name and brand, for rows with none."""
     shaped = Shaped()
-    if platform:
-        rows = _without_parents(rows)
+    rows = _without_help(rows, shaped)
+    # A program's export has rows that are not for sale, and may give one code to all of a product's variants.
+    is_an_export = platform is not None or any("group" in row.cells for row in rows)
+    has_variants = is_an_export or any(row.cells.keys() & set(OPTIONS) for row in rows)
+    repeated: set[str] = set()
+    if has_variants:
+        rows = _without_parents(rows) if is_an_export else _with_names_from_above(rows)
         _name_families(rows)
-    repeated = (
-        {sku for sku, count in Counter(row.text("sku") for row in rows).items() if count > 1} if platform else set()
-    )
+        codes = Counter(row.text(_sku_column(row, skus)) for row in rows)
+        repeated = {code for code, count in codes.items() if count > 1}
     for source in rows:
         if _is_caption(source):
             shaped.captions.append(source.number)
-        elif platform and "price" in source.cells and _has_no_price(source):
+        elif is_an_export and "price" in source.cells and _has_no_price(source):
             shaped.unpriced.append(source.number)
         else:
             row = _with_usual_fields(source, platform, _sku_column(source, skus))
-            if not row.text("sku") or row.text("sku") in repeated:
+            if not row.text("sku") or (row.text("sku") in repeated and (platform or _options(source))):
                 if not row.text("sku"):
                     shaped.without_a_code += 1
                 row.cells["sku"] = _code_for(row, source, skus_by_name)
             shaped.rows.append(row)
     return shaped
+
+
+def is_help_text(text: str) -> bool:
+    """Whether a cell that should have a code or a figure tells how to fill it in, as "Obligatorio" does."""
+    said = words(text)
+    is_a_sentence = sum(word.isalpha() for word in said) >= WORDS_OF_A_SENTENCE and " " in text
+    return (is_a_sentence and not amounts.is_one(text)) or (
+        bool(said) and said[0] in WORDS["help"] and not CODE.fullmatch(text)
+    )
+
+
+def _without_help(rows: list[Row], shaped: Shaped) -> list[Row]:
+    """A template explains its columns in the first rows under the header, or repeats the header in another language."""
+    kept = []
+    for _sheet, of_a_sheet in itertools.groupby(rows, key=lambda row: row.sheet):
+        sheet = list(of_a_sheet)
+        help_rows = list(itertools.takewhile(_is_help, sheet))
+        shaped.help_rows += [row.number for row in help_rows]
+        kept += sheet[len(help_rows) :]
+    return kept
+
+
+def _is_help(row: Row) -> bool:
+    figures = [column for column in row.cells if column in ("sku", "code", "stock") or is_price(column)]
+    if filled := [row.text(column) for column in figures if row.text(column)]:
+        return all(is_help_text(text) for text in filled)
+    return not any(row.text(column) for column in NAME_FROM)
+
+
+def _with_names_from_above(rows: list[Row]) -> list[Row]:
+    """People write a product's name once, and under it only each other size or colour."""
+    named = []
+    above = None
+    for row in rows:
+        if _own_name(row):
+            above = row
+        elif above and above.sheet == row.sheet and _options(row):
+            row = _inheriting(row, above)
+        named.append(row)
+    return named
+
+
+def _name_column(row: Row) -> str:
+    return next((column for column in NAME_FROM if column in row.cells), "name")
 
 
 def _without_parents(rows: list[Row]) -> list[Row]:
@@ -80,7 +132,9 @@ def _without_parents(rows: list[Row]) -> list[Row]:
         parent = by_reference.get(row.text("parent"), row) if row.text("parent") else group[0]
         kind = _row_type(row)
         has_variants = kind in WORDS["parent_rows"] or (kind == "product" and "variant" in map(_row_type, group))
-        is_an_image = row is not parent and not any(row.text(name) for name in ("sku", "price", "row_type", *OPTIONS))
+        if row is parent and not kind and not _has_an_option(row):
+            has_variants = any(map(_has_an_option, group))
+        is_an_image = row is not parent and not any(map(row.text, ("sku", "code", "price", "row_type", *OPTIONS)))
         if not (has_variants or is_an_image or kind in WORDS["image_rows"]):
             sold.append(row if row is parent else _inheriting(row, parent))
     return sold
@@ -88,14 +142,15 @@ def _without_parents(rows: list[Row]) -> list[Row]:
 
 def _inheriting(variant: Row, parent: Row) -> Row:
     cells = dict(variant.cells)
-    for name in cells.keys() & {*INHERITED, *VISIBILITY}:
-        is_hidden = name in VISIBILITY and fold(parent.text(name)) in WORDS["no"]
+    for name in cells.keys() & {*INHERITED, *VISIBILITY, _name_column(variant)}:
+        # A row may be both a product and its first variant, and then only that variant is `for_sale` or not.
+        is_hidden = name in VISIBILITY and name != "for_sale" and fold(parent.text(name)) in WORDS["no"]
         keeps_its_own_price = (
-            name == "price" and "surcharge" not in cells and "parent" not in cells and not _row_type(variant)
-        )
+            name == "price" and not cells.keys() & {"surcharge", "parent"} and not _row_type(variant)
+        ) and _has_an_option(parent)
         if is_hidden or (cells[name] == "" and not keeps_its_own_price):
             cells[name] = parent.cells.get(name, "")
-    cells["parents_name"] = parent.text("name")
+    cells["parents_name"] = _own_name(parent)
     return Row(variant.sheet, variant.number, cells, variant.headers)
 
 
@@ -106,15 +161,20 @@ def _name_families(rows: list[Row]) -> None:
     """
     families: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        if "name" in row.cells and row.cells.keys() & {*OPTIONS, "family"}:
-            families[next(filter(None, map(row.text, ("family", "group", "parent", "name"))), "")].append(row)
+        if _name_column(row) in row.cells and row.cells.keys() & {*OPTIONS, "family"}:
+            shared = ("family", "group", "parent", _name_column(row))
+            families[next(filter(None, map(row.text, shared)), "")].append(row)
     for members in families.values():
         are_variants = any(map(_options, members)) or (len(members) > 1 and bool(members[0].text("family")))
-        name = members[-1].text("parents_name") or _shared_beginning([row.text("name") for row in members])
+        name = members[-1].text("parents_name") or _shared_beginning([_own_name(row) for row in members])
         for row in members:
-            rest = row.text("name").removeprefix(name).strip(AROUND_A_VARIANT)
+            rest = _own_name(row).removeprefix(name).strip(AROUND_A_VARIANT)
             row.cells["variant_of"] = name if are_variants else ""
             row.cells["variant"] = (", ".join(_options(row)) or rest or row.text("option1")) if are_variants else ""
+
+
+def _own_name(row: Row) -> str:
+    return row.text(_name_column(row))
 
 
 def _shared_beginning(names: list[str]) -> str:
@@ -131,12 +191,12 @@ def _row_type(row: Row) -> str:
 def _has_no_price(row: Row) -> bool:
     """Anything else that is no amount, such as "#N/A", is an error of that row."""
     price = fold(row.text("price"))
-    return price in WORDS["no_price"] or price in WORDS["not_given"] or bool(ZERO.fullmatch(price))
+    return price in WORDS["no_price"] or amounts.is_nothing(price)
 
 
 def _is_caption(row: Row) -> bool:
     """A section's heading, a footnote or a total: words, and no product."""
-    filled = {column: row.text(column) for column in row.cells if row.text(column) and column not in SECTION_FROM}
+    filled = {column: row.text(column) for column in row.cells if row.text(column) and column not in NOT_A_PRODUCTS}
     if not filled:
         return True
     labels = [text for column, text in filled.items() if column in SKU_FROM + NAME_FROM]
@@ -190,6 +250,11 @@ def _with_usual_fields(source: Row, platform: Platform | None, sku_column: str) 
     return row
 
 
+def _has_an_option(row: Row) -> bool:
+    """Even one that is no part of its name, such as "Regular"."""
+    return any(row.text(name) not in WORDS["not_given"] for name in OPTIONS)
+
+
 def _options(row: Row) -> list[str]:
     """A plain product's attributes are a list of what it comes in, and no part of its name."""
     if _row_type(row) in WORDS["plain_rows"]:
@@ -205,7 +270,7 @@ def _name(row: Row, column: str) -> str:
 def _levels(row: Row, columns: list[str], platform: Platform | None) -> list[str]:
     """At least two, from the top. A platform gives a list of paths, such as "Ropa > Boinas, Ofertas"."""
     texts = [one_line(row.text(column)) for column in columns]
-    if platform:
+    if platform or any("," in row.headers[column] for column in columns):  # "Categories (x,y,z...)"
         paths = [BETWEEN_LEVELS.split(path.strip()) for text in texts for path in BETWEEN_CATEGORIES.split(text)]
         named = [
             [level.replace("\\,", ",") for level in path if level and fold(level) not in WORDS["not_a_section"]]

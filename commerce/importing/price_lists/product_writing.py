@@ -14,7 +14,7 @@ from commerce.catalogue import price_history
 from commerce.catalogue.price_history import Value, Which
 from commerce.importing import categories
 from commerce.importing.price_lists.product_rows import Entry, Known
-from commerce.models import CENT, Price, PriceBatch, Product, ProductChange, Promotion
+from commerce.models import Price, PriceBatch, Product, ProductChange, Promotion
 from conversations.workers.jobs import Progress
 
 BATCH = 2000
@@ -24,7 +24,9 @@ STOCK = """CASE WHEN staged.stock IS NOT NULL
 Imported = list[tuple[Product, Entry]]  # each product as it will be
 
 
-def write(entries: list[Entry], known: dict[str, Known], progress: Progress, *, user: User | None) -> PriceBatch | None:
+def write(
+    entries: list[Entry], known: dict[str, Known], progress: Progress, *, user: User | None, note: str
+) -> PriceBatch | None:
     """Returns the record of the prices that it changed, if there were any."""
     changing = {known[entry.key].pk: entry for entry in entries if entry.key in known}
     before = price_history.snapshot(changing.keys())
@@ -51,7 +53,7 @@ def write(entries: list[Entry], known: dict[str, Known], progress: Progress, *, 
         updates.append((table, fields))
     after = price_history.snapshot(changing.keys())  # with every price but the base one, which is written last
     after |= {Which(pk): Value(entry.fields["price"]) for pk, entry in changing.items() if "price" in entry.fields}
-    recorded = price_history.record(before, after, PriceBatch.Source.IMPORT, user=user)
+    recorded = price_history.record(before, after, PriceBatch.Source.IMPORT, user=user, note=note)
     _change_known_products(updates, list(changing))
     return recorded
 
@@ -105,17 +107,10 @@ def _write_tiers(batch: Imported, category_ids: dict[str, int]) -> None:
 
 
 def _write_sales(batch: Imported) -> None:
-    """A sale price is a bundle of one. A bundle takes whole units, so for what is sold by weight it is a percentage."""
-    if not batch:
-        return
-    offers = []
-    for product, entry in batch:
-        if entry.sale is None:
-            continue
-        offer = Promotion(sale_of=product, starts=entry.sale.starts, ends=entry.sale.ends)
-        if product.is_fractional:
-            offer.percent = max(CENT, round(100 - entry.sale.price / product.price * 100, 2))
-        else:
-            offer.price = entry.sale.price
-        offers.append(offer)
-    price_history.replace_sales([product.pk for product, _entry in batch], offers)
+    sales = [
+        Promotion(sale_of=product, price=entry.sale.price, starts=entry.sale.starts, ends=entry.sale.ends)
+        for product, entry in batch
+        if entry.sale
+    ]
+    if batch:
+        price_history.replace_sales([product.pk for product, _entry in batch], sales)

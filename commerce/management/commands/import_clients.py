@@ -1,4 +1,4 @@
-from commerce.importing.running import ImportCommand
+from commerce.importing.command import ImportCommand
 
 
 class Command(ImportCommand):

@@ -8,6 +8,7 @@ from commerce.payments import accounts
 from conversations.models import Client, Conversation, Label, Ticket
 from escalations import replies
 from escalations.models import Escalation
+from tests.commerce.test_exports import load
 from tests.customers import work
 from tests.escalations.inbox import listed
 from tests.model_steps import ESCALATE
@@ -126,3 +127,12 @@ def test_a_reply_that_was_typed_for_the_absorbed_chat_reaches_them(two, merge, o
     owner.post(f"/admin/inbox/{absorbed}/reply/", {"text": "Hola"})
     work()
     assert other.texts[-1] == "Hola"
+
+
+@pytest.mark.parametrize(("rows", "owed"), [("{old};700", 700), ("{old};700\n{kept};50", 750)])
+def test_a_balance_under_a_merged_phone_is_the_other_clients(merge, rows, owed):
+    old, kept = (Client.objects.create(phone=phone) for phone in ("+5491155550101", "+5491155550102"))
+    merge(old.pk, into=kept.pk)
+    report = load("celular;saldo\n" + rows.format(old=old.phone, kept=kept.phone), "clients")
+    assert list(Account.objects.values_list("client", "balance")) == [(kept.pk, owed)]
+    assert (report.created, report.updated, "was merged into" in report.notes[0]) == (0, 1, True)
