@@ -19,10 +19,9 @@ from common.editing.base import SampleAdmin
 from common.editing.mixins import PlainFileInput
 from common.numbers import row_id
 from common.permissions import require_user
-from common.reading.files import MAX_MEGABYTES, UnreadableFile, sendable_type
+from common.reading.files import UnreadableFile, sendable_type
 from common.text import clean
-from knowledge import documents, index, passages
-from knowledge.formats import readers
+from knowledge import documents, import_page, index, passages
 from knowledge.models import MAX_CHARACTERS, Document, DocumentFile, DocumentVersion, SynonymGroup
 from knowledge.search import search
 
@@ -140,23 +139,7 @@ class DocumentAdmin(SampleAdmin):
 
     @action(description=_("Import files"), permissions=["add", "change"], url_path="import")
     def import_files(self, request: HttpRequest) -> HttpResponse:
-        user = require_user(request)
-        for upload in request.FILES.getlist("files"):
-            try:
-                document = documents.import_file(upload.name or "", upload.read(), user=user)
-            except UnreadableFile as error:
-                messages.error(request, f"{upload.name}: {error}")
-            else:
-                audit.record(user, document, _("Imported"))
-                if document.published:
-                    messages.success(request, _("Imported %(name)s.") % {"name": document.name})
-                else:
-                    told = _("Imported %(name)s. It stays unpublished, so the agent does not see it.")
-                    messages.warning(request, told % {"name": document.name})
-        if request.FILES:
-            return redirect("admin:knowledge_document_changelist")
-        accepted = {"kinds": list(readers.READERS), "megabytes": MAX_MEGABYTES}
-        return self._page(request, "knowledge/import.html", title=_("Import files"), **accepted)
+        return import_page.view(request, self.admin_site.each_context(request))
 
     @action(description=_("Try a question"), permissions=["view"], url_path="try")
     def try_question(self, request: HttpRequest) -> HttpResponse:

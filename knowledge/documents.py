@@ -37,19 +37,27 @@ def roll_back(version: DocumentVersion, *, user: User) -> Document:
     return save(document, user=user)
 
 
+def name_of(file_name: str) -> str:
+    """Returns the name of the document that a file replaces."""
+    return clean(PurePath(file_name).name)[-LONGEST_NAME:]
+
+
 def import_file(name: str, data: bytes, *, user: User | None = None, sample: bool = False) -> Document:
     """Raises UnreadableFile, and then the document of that name stays as it was."""
-    name = clean(PurePath(name).name)[-LONGEST_NAME:]
-    body = readers.to_markdown(name, data)
-    with transaction.atomic():
-        index.touch()  # first, so that two imports of one name cannot both create it
-        document = Document.objects.filter(name=name).first() or Document(name=name)
-        title_given_by_staff = document.title if document.title != document.imported_title else ""
-        document.imported_title = passages.title_of(body) or _title_from(name)
-        document.title = title_given_by_staff or document.imported_title
-        document.sample = sample or (document.sample and document.body == clean(body).strip())
-        document.body = body
-        return save(document, user=user)
+    return import_text(name_of(name), readers.read(name, data).text, user=user, sample=sample)
+
+
+@transaction.atomic
+def import_text(name: str, body: str, *, title: str = "", user: User | None = None, sample: bool = False) -> Document:
+    """Makes the document of that name, or replaces its text. `title` is used if the text opens with none."""
+    index.touch()  # first, so that two imports of one name cannot both create it
+    document = Document.objects.filter(name=name).first() or Document(name=name)
+    title_given_by_staff = document.title if document.title != document.imported_title else ""
+    document.imported_title = passages.title_of(body) or title[:LONGEST_NAME] or _title_from(name)
+    document.title = title_given_by_staff or document.imported_title
+    document.sample = sample or (document.sample and document.body == clean(body).strip())
+    document.body = body
+    return save(document, user=user)
 
 
 @transaction.atomic

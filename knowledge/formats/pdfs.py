@@ -1,53 +1,210 @@
-"""Reads a PDF by where its words are on the page, which keeps a menu's prices beside their dishes."""
+"""Reads a PDF by where its words are on the page and how they look. Call it through common.reading.isolation."""
 
 import io
+import itertools
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext as _
 
 from common.reading.files import UnreadableFile
+from common.text import join_filled, one_line
+from knowledge.formats import pdf_columns
+from knowledge.formats.pdf_columns import Piece, Row, Style
 
 if TYPE_CHECKING:
+    from pdfminer.layout import LTChar, LTTextLine
     from pdfplumber.page import Page
 
 MOST_PAGES = 500
 # A scanner adds a line such as "Scanned with…", or a date. With fewer letters than this, a page-sized image is a scan.
 LETTERS_OF_A_FOOTER = 100
 SHARE_OF_THE_PAGE = 0.5
+BOLD = re.compile(r"(?i)bold|black|heavy|demi|cmbx")
+LIGATURE = re.compile("[\ufb00-\ufb06]")
+UNKNOWN_LETTER = re.compile(r"\(cid:\d+\)")
+LEADER = re.compile(r"(?: ?[._·…]){4,} ?")  # the dots between a dish and its price
+LARGER = 1.15  # than the body's font, for a heading
+SHARE_OF_A_BODY = 0.15  # with fewer plain letters than this, bold is the document's usual font
+LONGEST_HEADING = 120
+DEEPEST_HEADING = 4
+LONGEST_CELL = 400
+BETWEEN_CELLS = 1.5  # in sizes of the font
+NO_STYLE = Style(0, False)
 
 
 def to_markdown(data: bytes) -> str:
-    """Call it through common.reading.isolation."""
     import pdfplumber
     from pdfminer.pdfdocument import PDFEncryptionError
     from pdfplumber.utils.exceptions import PdfminerException
 
-    texts = []
-    scanned = 0
+    rows: list[Row] = []
+    has_text = False
+    blocks = itertools.count()
     try:
         with pdfplumber.open(io.BytesIO(data)) as pdf:
             if len(pdf.pages) > MOST_PAGES:
                 raise UnreadableFile(_("It is too large: the limit is %(most)s pages.") % {"most": MOST_PAGES})
             for page in pdf.pages:
-                texts.append("\n".join(_line(line) for line in page.extract_text_lines()))
-                if _is_a_scan(page, texts[-1]):
-                    scanned += 1
+                of_the_page = pdf_columns.in_reading_order(_pieces(page, blocks)) + _turned_text(page, next(blocks))
+                has_text = has_text or not _is_a_scan(page, "\n".join(map(_text_of, of_the_page)))
+                rows += of_the_page
                 page.close()  # or every page's layout stays in memory
     except PdfminerException as error:
         [cause] = error.args
         if isinstance(cause, PDFEncryptionError):
             raise UnreadableFile(_("It is encrypted. Save a copy with no password.")) from error
         raise cause from None  # as itself, because it may be a MemoryError
-    if scanned == len(texts):
+    if not has_text:
         raise UnreadableFile(_("It has no text: it looks scanned. Run it through OCR first."))
-    return "\n\n".join(texts)
+    return _markdown(rows)
 
 
-def _line(line: dict[str, Any]) -> str:
-    """A question in bold becomes a paragraph of its own, and so heads its answer."""
-    is_bold = all("bold" in letter["fontname"].lower() for letter in line["chars"] if letter["text"].strip())
-    return f"\n**{line['text']}**\n" if is_bold and line["text"].endswith("?") else str(line["text"])
+def _pieces(page: "Page", blocks: Iterator[int]) -> list[Piece]:
+    """Its ruled tables, and the lines that pdfminer's layout analysis finds in the rest."""
+    from pdfminer.layout import LAParams, LTChar, LTLayoutContainer, LTTextBox
+
+    tables = [table for table in (_table(found, next(blocks)) for found in page.find_tables()) if table]
+    height = page.layout.y1
+
+    def is_in_a_table(letter: LTChar) -> bool:
+        x, y = (letter.x0 + letter.x1) / 2, height - (letter.y0 + letter.y1) / 2
+        return any(table.left < x < table.right and table.top < y < table.bottom for table in tables)
+
+    level = [letter for letter in _letters(page.layout) if _is_level(letter.matrix) and not is_in_a_table(letter)]
+    # Some programs print a letter twice to make it bold.
+    letters = {(letter.get_text(), round(letter.x0), round(letter.y0)): letter for letter in _without_padding(level)}
+    area = LTLayoutContainer(page.layout.bbox)
+    area.extend(letters.values())
+    area.analyze(LAParams(char_margin=1.5, word_margin=0.15, boxes_flow=None))
+    pieces = list(tables)
+    for box in (box for box in area if isinstance(box, LTTextBox)):
+        block = next(blocks)
+        for line in box:
+            if text := _words_in(line):
+                top, bottom = height - line.y1, height - line.y0
+                pieces.append(Piece(text, line.x0, line.x1, top, bottom, _style_of(line), block))
+    return pieces
+
+
+def _letters(container: Any) -> Iterator["LTChar"]:
+    """Those inside its figures too."""
+    for item in container:
+        if hasattr(item, "fontname"):
+            yield item
+        elif hasattr(item, "__iter__"):
+            yield from _letters(item)
+
+
+def _without_padding(letters: list["LTChar"]) -> Iterator["LTChar"]:
+    """A run of spaces may be all that parts two columns."""
+    for is_blank, run in itertools.groupby(letters, key=lambda letter: letter.get_text().isspace()):
+        together = list(run)
+        yield from together if len(together) == 1 or not is_blank else []
+
+
+def _words_in(line: "LTTextLine") -> str:
+    """The analysis puts a space in every gap, and so between the letters of a title that is s p a c e d out."""
+    words = line.get_text().split()
+    is_spaced_out = len(words) > 3 and all(len(word) == 1 for word in words) and words[0].isalpha()
+    return _tidy("".join(letter.get_text() for letter in _letters(line)) if is_spaced_out else line.get_text())
+
+
+def _style_of(line: "LTTextLine") -> Style:
+    letters = list(_letters(line))
+    size = Counter(round(letter.size * 2) / 2 for letter in letters).most_common(1)[0][0]
+    in_words = [letter for letter in letters if letter.get_text().isalpha()] or letters
+    return Style(size, all(BOLD.search(str(letter.fontname)) for letter in in_words))
+
+
+def _is_level(matrix: tuple[float, ...]) -> bool:
+    return abs(matrix[1]) < abs(matrix[0]) / 2
+
+
+def _turned_text(page: "Page", block: int) -> list[Row]:
+    """What is written up a margin goes after the rest."""
+    turned = page.filter(lambda item: item["object_type"] == "char" and not _is_level(item["matrix"]))
+    upwards = any(letter["matrix"][1] > 0 for letter in turned.chars)
+    text = turned.extract_text(
+        char_dir_rotated="btt" if upwards else "ttb", line_dir_rotated="ltr" if upwards else "rtl"
+    )
+    return [[Piece(_tidy(text), 0, 0, 0, 0, NO_STYLE, block)]] if _tidy(text) else []
+
+
+def _table(found: Any, block: int) -> Piece | None:
+    """None for frames that only decorate the page."""
+    rows = [[_tidy(cell or "").replace("|", "/") for cell in row] for row in found.extract()]
+    columns = [column for column in zip(*rows, strict=True) if any(column)]
+    rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
+    if (
+        sum(sum(map(bool, row)) > 1 for row in rows) < 2
+        or max(len(cell) for row in rows for cell in row) > LONGEST_CELL
+    ):
+        return None
+    lines = [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(columns), *rows[1:])]
+    left, top, right, bottom = found.bbox
+    return Piece("\n".join(lines), left, right, top, bottom, NO_STYLE, block)
+
+
+def _tidy(text: str) -> str:
+    text = LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return one_line(LEADER.sub(" ", UNKNOWN_LETTER.sub("\ufffd", text)))
+
+
+def _text_of(row: Row) -> str:
+    """A price follows its dish. Other pieces that stand apart are the cells of a table."""
+    text = row[0].text
+    for before, piece in itertools.pairwise(row):
+        is_apart = piece.left - before.right > piece.style.size * BETWEEN_CELLS
+        is_its_price = len(row) == 2 and (piece.is_a_figure or before.is_a_figure)
+        text += f" | {piece.text}" if is_apart and not is_its_price else f" {piece.text}"
+    return text
+
+
+def _markdown(rows: list[Row]) -> str:
+    levels = _heading_levels(rows)
+    paragraphs = []
+    for (style, _block), of_a_block in itertools.groupby(
+        rows, key=lambda row: (_words_of(row).style, _words_of(row).block)
+    ):
+        block = list(of_a_block)
+        lines = [_text_of(row) for row in block]
+        is_a_list = sum(line[-1].isdigit() or line[-1] == "€" for line in lines) > 1
+        titles = lines if is_a_list else [join_filled(" ", lines)]
+        are_titles = all(len(title) <= LONGEST_HEADING and " | " not in title and title[-1] != "." for title in titles)
+        if style in levels and are_titles and not all(piece.is_a_figure for piece in block[0]):
+            paragraphs += [f"{'#' * levels[style]} {title}" for title in titles]
+        else:
+            paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def _words_of(row: Row) -> Piece:
+    """The piece that says what kind of line it is: a dish, and not its price."""
+    return next((piece for piece in row if not piece.is_a_figure), row[0])
+
+
+def _heading_levels(rows: list[Row]) -> dict[Style, int]:
+    """For each style that is larger or bolder than the body's. Only a title that opens the document has the first."""
+    letters: Counter[Style] = Counter()
+    for piece in (piece for piece in map(_words_of, rows) if piece.style != NO_STYLE and not piece.is_a_figure):
+        letters[piece.style] += len(piece.text)
+    if not letters:
+        return {}
+    plain = Counter({style: count for style, count in letters.items() if not style.is_bold})
+    body = (plain if plain.total() >= letters.total() * SHARE_OF_A_BODY else letters).most_common(1)[0][0]
+    stand_out = [
+        style
+        for style in letters
+        if style.size >= body.size * LARGER or (style.is_bold > body.is_bold and style.size >= body.size)
+    ]
+    ranked = sorted(stand_out, reverse=True)
+    blocks_of_the_largest = {_words_of(row).block for row in rows if [_words_of(row).style] == ranked[:1]}
+    has_a_title = len(ranked) > 1 and blocks_of_the_largest == {_words_of(rows[0]).block}
+    return {style: min(level, DEEPEST_HEADING) for level, style in enumerate(ranked, start=1 if has_a_title else 2)}
 
 
 def _is_a_scan(page: "Page", text: str) -> bool:

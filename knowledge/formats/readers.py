@@ -2,35 +2,58 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from common.reading import isolation, tables
 from common.reading.files import MEGABYTE, UnreadableFile, check_size, decode, is_zip
-from common.text import clean, one_line
-from knowledge.formats import markup, pdfs
+from common.text import clean, join_filled, one_line
+from knowledge.formats import pdfs, web_pages, word
 from knowledge.models import MAX_CHARACTERS
 
 MARKUP_LIMITS = isolation.ResourceLimits(megabytes=500, seconds=20)
 PDF_LIMITS = isolation.ResourceLimits(megabytes=500, seconds=90)
 MOST_DOCX_MEGABYTES = 10  # of its text's XML. More would not be read within the limits.
-QUESTION_COLUMNS = tables.by_alias(
-    {
-        "question": "pregunta, preguntas, pregunta frecuente, consulta, question, questions, q",
-        "answer": "respuesta, respuestas, answer, answers, reply, response, a",
-    }
-)
+QUESTION_COLUMNS = {
+    **dict.fromkeys(
+        ["pregunta", "preguntas", "pregunta frecuente", "consulta", "question", "questions", "q"], "question"
+    ),
+    **dict.fromkeys(["respuesta", "respuestas", "answer", "answers", "reply", "response", "a"], "answer"),
+}
 
 
-def to_markdown(name: str, data: bytes) -> str:
+class _Questions:
+    """The `tables.Layout` of a sheet of questions."""
+
+    def is_header(self, line: list[str]) -> bool:
+        return set(self.fields_of(line, [])) >= {"question", "answer"}
+
+    def fields_of(self, header: list[str], columns: list[list[tables.Cell]]) -> tables.Fields:
+        return [QUESTION_COLUMNS.get(tables.header_key(name)) for name in header]
+
+
+class Reading(NamedTuple):
+    text: str  # as Markdown
+    left_out: Sequence[str] = ()  # what could not be used, and why
+
+
+def read(name: str, data: bytes) -> Reading:
+    """Raises UnreadableFile. The ending of its name says what kind of file it is."""
     reader = READERS.get(PurePath(name).suffix.lower())
     if reader is None:
         raise UnreadableFile(
             _("This kind of file cannot be read. Use one of: %(kinds)s.") % {"kinds": " ".join(READERS)}
         )
     check_size(data)
-    text = clean(reader(data)).replace("\xa0", " ").strip()
+    text, left_out = reader(data)
+    return Reading(checked(text), left_out)
+
+
+def checked(text: str) -> str:
+    text = clean(text).replace("\xa0", " ").strip()
     if not text:
         raise UnreadableFile(_("It has no text."))
     if len(text) > MAX_CHARACTERS:
@@ -38,39 +61,55 @@ def to_markdown(name: str, data: bytes) -> str:
     return text
 
 
-def _html(data: bytes) -> str:
+def web_page(data: bytes) -> web_pages.WebPage:
     damaged = _("Its HTML is damaged, or its tags are nested too deeply. Save it again from a browser.")
-    return isolation.read(markup.from_html, data, MARKUP_LIMITS, if_damaged=damaged)
+    return isolation.read(web_pages.read, data, MARKUP_LIMITS, if_damaged=damaged)
 
 
-def _docx(data: bytes) -> str:
+def with_footer(text: str, lines: list[str]) -> str:
+    """They go under its title. At the end, they would be read as part of its last section."""
+    title, _newline, rest = text.strip().partition("\n") if text.lstrip().startswith("# ") else ("", "", text)
+    return join_filled("\n\n", [title, *lines, rest.strip()])
+
+
+def _plain_text(data: bytes) -> Reading:
+    return Reading(decode(data))
+
+
+def _html(data: bytes) -> Reading:
+    page = web_page(data)
+    return Reading(with_footer(page.text, page.footer))
+
+
+def _docx(data: bytes) -> Reading:
     parts = zipfile.ZipFile(io.BytesIO(data)).infolist() if is_zip(data) else []
     if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > MOST_DOCX_MEGABYTES * MEGABYTE:
         raise UnreadableFile(_("It is too large once unpacked: over %(most)s MB.") % {"most": MOST_DOCX_MEGABYTES})
     damaged = _("It is corrupt, or not a Word document. Save it again as DOCX.")
-    return isolation.read(markup.from_docx, data, MARKUP_LIMITS, if_damaged=damaged)
+    return Reading(with_footer(*isolation.read(word.read, data, MARKUP_LIMITS, if_damaged=damaged)))
 
 
-def _pdf(data: bytes) -> str:
-    return isolation.read(
-        pdfs.to_markdown, data, PDF_LIMITS, if_damaged=_("It is corrupt, or not a PDF. Save it again.")
-    )
+def _pdf(data: bytes) -> Reading:
+    damaged = _("It is corrupt, or not a PDF. Save it again.")
+    return Reading(isolation.read(pdfs.to_markdown, data, PDF_LIMITS, if_damaged=damaged))
 
 
-def _questions(data: bytes) -> str:
-    needs = _("question, answer")
-    table = tables.read(
-        data, field_of=QUESTION_COLUMNS, is_header=lambda found: len(found) == 2, needs=needs, as_shown=True
-    )
+def _questions(data: bytes) -> Reading:
+    table = tables.read(data, _Questions(), needs=_("question, answer"), as_shown=True)
+    sections = []
+    left_out = list(table.broken)
     for row in table.rows:
-        for field in ("question", "answer"):
-            if not row.text(field):
-                raise UnreadableFile(_("%(place)s is empty.") % {"place": row.place(field)})
-    return "\n\n".join(f"## {one_line(row.text('question'))}\n\n{row.text('answer')}" for row in table.rows)
+        if empty := next((field for field in ("question", "answer") if not row.text(field)), None):
+            left_out.append(_("%(place)s is empty.") % {"place": row.place(empty)})
+        else:
+            sections.append(f"## {one_line(row.text('question'))}\n\n{row.text('answer')}")
+    if not sections:
+        raise UnreadableFile(left_out[0])
+    return Reading("\n\n".join(sections), left_out)
 
 
 READERS = {
-    **dict.fromkeys([".md", ".markdown", ".txt"], decode),
+    **dict.fromkeys([".md", ".markdown", ".txt"], _plain_text),
     **dict.fromkeys([".html", ".htm"], _html),
     ".pdf": _pdf,
     ".docx": _docx,

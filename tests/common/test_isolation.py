@@ -29,11 +29,19 @@ def test_a_reader_gets_none_of_our_secrets():
 
 def test_a_readers_refusal_is_in_the_users_language():
     with translation.override("es"), pytest.raises(UnreadableFile, match="contraseña"):
-        readers.to_markdown("a.pdf", pdf(password="x"))
+        readers.read("a.pdf", pdf(password="x"))
+
+
+class Skus:
+    def is_header(self, line):
+        return "sku" in line
+
+    def fields_of(self, header, columns):
+        return [name if name == "sku" else None for name in header]
 
 
 def rows(data):
-    table = tables.read(data, is_header=lambda found: "sku" in found, field_of={"sku": "sku"}.get, needs="")
+    table = tables.read(data, Skus(), needs="")
     return [(row.number, row.text("sku")) for row in table.rows]
 
 
@@ -62,15 +70,16 @@ def test_a_million_empty_lines_are_no_rows_and_too_many_full_ones_are_refused():
         rows(b"sku\n" + b"a\n" * 10**6)
 
 
-def test_paragraphs_that_are_never_closed_are_read():
-    page = "".join(f"<p>Párrafo {number}" for number in range(600))
-    assert readers.to_markdown("a.html", page.encode()).split("\n\n") == [f"Párrafo {n}" for n in range(600)]
+@pytest.mark.parametrize("tags", ["<p>", "<div>", "<font><p>"])
+def test_paragraphs_that_are_never_closed_are_read(tags):
+    page = "".join(f"{tags}Párrafo {number}" for number in range(600))
+    assert readers.read("a.html", page.encode()).text.split("\n\n") == [f"Párrafo {n}" for n in range(600)]
     with pytest.raises(UnreadableFile, match="nested too deeply"):
-        readers.to_markdown("a.html", b"<div>x" * 8000)
+        readers.read("a.html", b"<div>x" * 8000)
 
 
 def test_a_small_word_file_with_a_huge_text_is_refused_unread():
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", "<w:p><w:r><w:t>a</w:t></w:r></w:p>" * 10**6)
     with pytest.raises(UnreadableFile, match="once unpacked: over 10 MB"):
-        readers.to_markdown("a.docx", packed.getvalue())
+        readers.read("a.docx", packed.getvalue())

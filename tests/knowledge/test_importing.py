@@ -3,7 +3,6 @@ import io
 import docx
 import pypdf
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
@@ -112,7 +111,7 @@ def test_the_command_imports_what_it_can_and_fails_on_the_rest(tmp_path):
 
 def test_admin_imports_edits_previews_and_restores(owner):
     base = "/admin/knowledge/document/"
-    owner.post(f"{base}import/", {"files": [SimpleUploadedFile("a.md", FACT.encode())]})
+    owner.post(f"{base}import/", {"name": "a.md", "text": FACT})
     document = Document.objects.get()
     owner.post(f"{base}{document.pk}/change/", {"title": "A", "name": "a.md", "body": "Otra cosa.", "published": "on"})
     assert "Nothing found" in owner.get(f"{base}try/?q=garantia").text
