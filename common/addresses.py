@@ -23,6 +23,15 @@ def validate_url(url: str) -> None:
         raise ValidationError(_("Use https. Plain http is only for an address on your own network."))
 
 
+def is_private(url: str) -> bool:
+    """Whether it names anything but a host on the internet."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return _is_on_the_owners_network(host) or host.rpartition(".")[2][:1].isdigit()  # as in "127.1"
+
+
 def _is_on_the_owners_network(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)

@@ -125,6 +125,7 @@ INSTALLED_APPS = [
     "config",
     "whatsapp",
     "connections",
+    "sources",
     "outreach",
     "escalations",
     "commerce",

@@ -18,6 +18,7 @@ from conversations.workers.jobs import Progress, job_kind
 from skills_app.tools import Json
 
 IMPORTERS = {"products": products, "clients": clients, "charges": charge_lists, "options": option_lists}
+Importer = Callable[[bytes, FileImport], None]
 MARKS = {"comma": ",", "point": "."}
 MAY_SKIP_BAD_ROWS = ["products"]  # in the others, one row may depend on another
 
@@ -36,7 +37,7 @@ def run(
     columns: Mapping[str, str] | None = None,
     skip_bad_rows: bool = False,
     user: User | None = None,
-    importer: Callable[[bytes, FileImport], None] | None = None,
+    importer: Importer | None = None,
 ) -> Report:
     """`columns` says what some headers mean. Once a file is imported so, that holds for any with the same headers.
 

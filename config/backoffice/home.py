@@ -20,6 +20,7 @@ from conversations.workers import heartbeat
 from escalations.reports.dashboard import figures
 from escalations.reports.periods import PeriodForm
 from skills_app import backends, breakers
+from sources.models import Source
 
 OWNER = "conversations.change_business"
 
@@ -58,6 +59,9 @@ def banners(request: HttpRequest) -> dict[str, Any]:
         shown.append(_("The daily spending cap was reached. Customers are answered without the model."))
     if Credential.to_enter_again():
         shown.append(_("Some secrets came from another server. An owner must enter them again in Settings › Connect."))
+    if request.user.has_perm("sources.change_source") and (waiting := Source.objects.needing_a_person().only("name")):
+        names = ", ".join(map(str, waiting))
+        shown.append(_("Not being kept current: %(names)s. Open Agent › Web sources.") % {"names": names})
     return {"banners": shown + [incidents.describe(incident) for incident in incidents.ongoing()]}
 
 

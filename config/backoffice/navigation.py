@@ -72,6 +72,7 @@ SECTIONS = [
         [
             MenuLink(_("Worth a look"), "visibility", "worth_a_look", "escalations.view_escalation"),
             _list_of("knowledge.Document", "description"),
+            _list_of("sources.Source", "cloud_sync"),
             MenuLink(_("Gaps"), "help", "gaps", "knowledge.view_document"),
             _list_of("knowledge.SynonymGroup", "sync_alt"),
             _list_of("skills_app.Guide", "menu_book"),

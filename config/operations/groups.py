@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from conversations.models import Marker
 
-OWN_APPS = ["connections", "outreach", "escalations", "commerce", "conversations", "knowledge", "skills_app"]
+OWN_APPS = ["connections", "sources", "outreach", "escalations", "commerce", "conversations", "knowledge", "skills_app"]
 ACCOUNTS = Q(content_type__model__in=["user", "group", "tokenproxy"]) | Q(codename="view_logentry")
 
 

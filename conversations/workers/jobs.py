@@ -39,11 +39,11 @@ class JobKind(Generic[Parameters]):
     function: JobFunction[Parameters]
 
     @transaction.atomic
-    def start(self, parameters: Parameters, *, user: User, upload: bytes = b"") -> Job:
+    def start(self, parameters: Parameters, *, user: User | None, upload: bytes = b"") -> Job:
         """The same request while it is unfinished, as from a double click, gives that job."""
         stored = {**dataclasses.asdict(parameters), "language": translation.get_language()}
         request = {"lane": self.lane, "function": self.key, "parameters": stored, "upload": upload, "user": user}
-        transactions.take_turns(f"job:{user.pk}")
+        transactions.take_turns(f"job:{user and user.pk}")
         unfinished = Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
         job = unfinished.filter(**request).first() or Job.objects.create(**request)
         wakeups.job(self.lane)

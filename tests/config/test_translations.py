@@ -18,6 +18,7 @@ APPS = [
     "escalations",
     "outreach",
     "connections",
+    "sources",
     "whatsapp",
 ]
 
