@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from commerce.importing import products, running
 from commerce.importing.file_import import FileImport
 from commerce.importing.price_lists import product_changes
+from commerce.importing.price_lists.entries import Entry
 from commerce.importing.price_lists.price_headers import Tier
-from commerce.importing.price_lists.product_rows import Entry
 from commerce.importing.products import PriceList
 from commerce.importing.report import Report
 from common.reading.files import is_a_web_page
@@ -88,7 +88,9 @@ def _said_by(entry: Entry) -> dict[str, str]:
     """A stock goes by its cells: what "yes" comes to depends on the count that we have."""
     said = {what.header if isinstance(what, Tier) else what: str(value) for what, value in entry.values.items()}
     if "stock" in said:
-        said["stock"] = "|".join(entry.row.text(column) for column in ("stock", "in_stock", "counted", "tracked"))
+        said["stock"] = "|".join(
+            entry.row.text(column) for column in ("stock", "in_stock", "counted", "tracked", "unlimited")
+        )
     return said
 
 

@@ -63,7 +63,7 @@ class FileLayout:
     def __post_init__(self) -> None:
         self._remembered = dict(ColumnChoices.objects.filter(kind=self.kind).values_list("headers", "meanings"))
         self._platforms = [Platform(name, **data) for name, data in _DATA[self.kind]["platforms"].items()]
-        self._aliases = {alias: name for name, aliases in _DATA[self.kind]["columns"].items() for alias in aliases}
+        self.aliases = {alias: name for name, aliases in _DATA[self.kind]["columns"].items() for alias in aliases}
 
     def is_header(self, line: list[str]) -> bool:
         columns = self._by_name(line, [[] for _name in line])
@@ -105,7 +105,7 @@ class FileLayout:
 
     def _by_name(self, headers: list[str], cells: list[list[Cell]]) -> list[Column]:
         platform = self._platform_of(headers)
-        fields = platform.fields_of(headers) if platform else [self._aliases.get(header_key(one)) for one in headers]
+        fields = platform.fields_of(headers) if platform else [self.aliases.get(header_key(one)) for one in headers]
         owners = self._owners_meanings(headers)
         return [
             Column(

@@ -5,12 +5,13 @@
 # a file has two headers of one field, the one that is listed first is used.
 products:
   columns:
-    sku: [sku, codigo sku]
+    sku: [sku, codigo sku, code sku]
     code: [codigo, cod, code, clave, ref, referencia, reference, codigo de producto, codigo producto, cod producto,
            codigo de articulo, codigo articulo, cod articulo, cod art, codigo interno, product code, item code,
            codigo del producto, codigo del articulo, part number, item no, plu]
-    id: [id, id producto, id de producto, product id, variation id, variant id, numero de variante]
-    group: [handle, item id, numero de publicacion]  # what a product's variants share
+    id: [id, id producto, id de producto, product id]
+    variant_id: [variation id, variant id, numero de variante]
+    group: [handle, permalink, item id, numero de publicacion]  # what a product's variants share
     item: [articulo, art, item]
     name: [nombre, name, producto, product, nombre del producto, nombre producto, product name, item name,
            nombre del articulo, nombre de producto]
@@ -22,10 +23,7 @@ products:
     variant_of: [variante de, variant of]
     variant: [variante, variantes, variant, variacion, variaciones, variation, variations]
     trait: [talle, talla, tamano, size, color, colour, sabor, flavor, flavour]  # read if the names need them
-    option1: [option 1 value, opcion 1 valor]
-    option2: [option 2 value, opcion 2 valor]
-    option3: [option 3 value, opcion 3 valor]
-    brand: [marca, brand, fabricante, manufacturer]
+    brand: [marca, brand, brand name, fabricante, manufacturer]
     section: [seccion, section]
     department: [rubro, department, departamento]
     category: [categoria, categorias, category, categories, familia, grupo]
@@ -37,22 +35,25 @@ products:
     minimum: [minimo, minimum, min, cantidad minima, cant minima, cant min, compra minima, pedido minimo,
               minimum quantity, minimal quantity, min quantity, min qty, minimum order, moq]
     stock: [stock, existencia, existencias, inventario, inventory, stock actual, stock disponible, in stock, en stock,
-            en inventario]
+            en inventario, current stock, current stock level, stock level]
     quantity: [quantity, qty, cantidad, cantidad disponible, cantidad en stock, total stock all stores]  # may be the stock
-    counted: [track stock, track inventory, seguir el inventario, controla stock, usa inventario]
+    counted: [track stock, track inventory, inventory tracked, seguir el inventario, controla stock, controlar stock,
+              usa inventario]
+    unlimited: [stock unlimited, unlimited stock, stock ilimitado]
     by_weight: [sold by weight, vendido por peso, se vende por peso, pesable, a granel, granel, tipo de venta]
     exported_stock: [stock when exported]
     stock_version: [stock version]
     currency: [moneda, currency, currency id]
     in_stock: [hay stock, disponible, disponibilidad, availability, available]
     active: [activo, active, en venta, on sale, publicado, published, visible]
+    on_offer: [en oferta]
     for_sale: [available for sale, available for order, disponible para la venta, disponibles para la venta]
-    status: [estado, status]
+    status: [estado, status, online]
     visibility: [visibilidad, visibility]
     discount: [discount amount]
     discount_percent: [discount percent]
-    sale_starts: [sale starts, oferta desde, discount from]
-    sale_ends: [sale ends, oferta hasta, discount to]
+    sale_starts: [sale starts, oferta desde, discount from, special price from date]
+    sale_ends: [sale ends, oferta hasta, discount to, special price to date]
   platforms:
     WooCommerce:
       has: [[type, tipo], [regular price, precio normal], [published, publicado, parent, superior]]
@@ -277,7 +278,7 @@ options:
 words:
   "yes": [si, s, "yes", y, "true", verdadero, "1", x, active, activo, published, visible, catalog, search, unlisted,
           unavailable, in stock, instock, in_stock, en stock, disponible, hay, available for order, preorder, backorder,
-          activa, publicado, habilitado, enabled, both]
+          activa, publicado, habilitado, enabled, both, available]
   "no": ["no", n, "false", falso, "0", "-1", "2", draft, borrador, archived, private, hidden, oculto, staging, out of stock,
          outofstock, out_of_stock, sin stock, agotado, no disponible, discontinued, inactive, inactivo, inactiva,
          pausado, pausada, paused, deshabilitado, disabled, none]
@@ -289,7 +290,8 @@ words:
   is_not_owed: [pagada, pagado, cobrada, cobrado, saldada, cancelada, cancelado, anulada, anulado, borrador, incobrable,
                 paid, closed, void, voided, cancelled, canceled, deleted, draft, uncollectible]
   not_given: ["", "-", —]
-  stock_not_counted: [parent, infinito, ilimitado, ∞]
+  stock_not_counted: [parent, infinito, ilimitado, unlimited, ∞]
+  stock_not_said: [n/a]
   no_price: [variable, consultar]
   by_weight: [peso, por peso, granel, a granel, weight]
   by_unit: [unidad, por unidad, pieza, paquete, kit, unit]

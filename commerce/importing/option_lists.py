@@ -21,7 +21,7 @@ from commerce.importing import amounts
 from commerce.importing.amounts import BadCell
 from commerce.importing.file_import import FileImport
 from commerce.importing.layouts import WORDS, FileLayout
-from commerce.importing.price_lists import product_changes, product_rows
+from commerce.importing.price_lists import cells, product_changes, product_rows
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import CENT, OptionGroup, Product, ProductOption
 from common import transactions
@@ -160,7 +160,7 @@ class _Reader:
             return Decimal("0.00")
         cell = cell.removeprefix("+") if isinstance(cell, str) else cell
         price = amounts.number(cell, mark=self.mark, currency=self.currency)
-        if not 0 <= price < product_rows.PRICE_CEILING:
+        if not 0 <= price < cells.PRICE_CEILING:
             raise BadCell(_("“%(cell)s” is not a possible price.") % {"cell": row.text("price")})
         return price.quantize(CENT, ROUND_HALF_UP)
 
@@ -216,7 +216,7 @@ def _products(skus: list[str]) -> list[Product]:
 def _value_of_term(name: str, row: Row) -> object:
     text = row.text(name)
     if name == "repeats":
-        return product_rows.yes_or_no(text)
+        return cells.yes_or_no(text)
     if name == "pricing":
         if pricing := next((one for one in OptionGroup.Pricing.values if plain(text) in WORDS[f"priced_{one}"]), None):
             return pricing

@@ -13,9 +13,11 @@ from commerce.importing import amounts, categories
 from commerce.importing.file_import import FileImport
 from commerce.importing.layouts import FileLayout
 from commerce.importing.price_lists import product_changes, product_shapes, product_writing
+from commerce.importing.price_lists.cells import CellReader
+from commerce.importing.price_lists.entries import Entry, Known
 from commerce.importing.price_lists.price_headers import Tier, is_price
 from commerce.importing.price_lists.product_columns import PriceListLayout
-from commerce.importing.price_lists.product_rows import Entry, Known, RowReader
+from commerce.importing.price_lists.product_rows import RowReader
 from commerce.importing.price_lists.product_shapes import Shaped
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models.catalogue import with_variant
@@ -70,13 +72,8 @@ def reading(data: bytes, how: FileImport) -> Iterator[PriceList]:
         shaped = product_shapes.shape(rows, how.layout.platform, known, _skus_by_name(known, rows))
         prices = (cell for row in shaped.rows for field, cell in row.cells.items() if is_price(field))
         mark = how.mark or amounts.decimal_mark(prices)
-        reader = RowReader(
-            how.report,
-            known,
-            currency=Business.current().currency,
-            price_mark=mark,
-            count_mark=mark or amounts.decimal_mark(row.cells.get("stock", "") for row in shaped.rows),
-        )
+        count_mark = mark or amounts.decimal_mark(row.cells.get("stock", "") for row in shaped.rows)
+        reader = RowReader(CellReader(how.report, Business.current().currency, mark, count_mark), known)
         entries = _read_rows(shaped.rows, reader, how.progress)
         how.report.notes += [*_notes(shaped, how.layout), *reader.notes()]
         how.report.sample = _sample(entries[:SHOWN_ROWS]) if entries else []
@@ -142,7 +139,7 @@ def _read_rows(rows: list[Row], reader: RowReader, progress: Progress) -> list[E
         for entry in (*others, first):
             contradicted_by = rival if entry.values == first.values else first
             problem = _("This SKU is also in row %(row)s, with other values.") % {"row": contradicted_by.row.number}
-            reader.report.refuse(entry.row, "sku", problem)
+            reader.cells.report.refuse(entry.row, "sku", problem)
     return entries
 
 

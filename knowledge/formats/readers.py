@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from common.reading import isolation, tables
 from common.reading.files import MEGABYTE, UnreadableFile, check_size, decode, is_zip
-from common.text import clean, join_filled, one_line
+from common.text import clean, join_filled, one_line, words
 from knowledge.formats import pdfs, web_pages, word
 from knowledge.models import MAX_CHARACTERS
 
@@ -99,12 +99,14 @@ def _questions(data: bytes) -> Reading:
     sections = []
     left_out = list(table.broken)
     for row in table.rows:
+        if not words(row.text("question") + row.text("answer")):  # a line of dashes, say
+            continue
         if empty := next((field for field in ("question", "answer") if not row.text(field)), None):
             left_out.append(_("%(place)s is empty.") % {"place": row.place(empty)})
         else:
             sections.append(f"## {one_line(row.text('question'))}\n\n{row.text('answer')}")
     if not sections:
-        raise UnreadableFile(left_out[0])
+        raise UnreadableFile(left_out[0] if left_out else _("It has no text."))
     return Reading("\n\n".join(sections), left_out)
 
 

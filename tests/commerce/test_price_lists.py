@@ -81,6 +81,9 @@ def test_with_no_good_row_there_is_nothing_to_skip_to():
         ("Precio base;Precio final", "100;121", 121),
         ("Price tax excluded;Unit price", "100;", 100),
         ("Precio;Precio público con IVA", "121;200", 121),
+        ("P. LISTA;P. C/IVA", "100;121", 121),
+        ("Precio base;Precio total", "100;121", 121),
+        ("Precio unitario;Precio total", "121;363", 121),
         ("Precio costo;Precio público", "60;121", 121),
         ("Default price;Price [Centro]", ";121", 121),
         ("Price [Centro];Price [Norte]", "121;121", 121),
@@ -200,6 +203,41 @@ def test_a_variant_takes_its_name_from_the_row_above(name):
         "gorra": ("Gorra", "Ropa", 50, ""),
         "buzo-s": ("Buzo - S", "Ropa", 200, "Buzo"),
     }
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"),
+    [
+        (
+            "product_sku,product_name,product_price,product_is_inventory_tracked,product_quantity,Product Visible?\n"
+            ",,$,,-,\nA,Mate,100,true,4,1.0\nB,Termo,200,false,0,N",
+            {"A": ("Mate", 4, True, None), "B": ("Termo", None, False, None)},
+        ),
+        (
+            "Product ID [x],Variant ID [x],Title,Option Value 1,Price,Sale Price,On Sale,Stock,Stock Unlimited\n"
+            "p,a1,Buzo,S,20,15,No,0,YES\n,a2,,M,20,15,Yes,3,NO",
+            {"a1": ("Buzo - S", None, True, None), "a2": ("Buzo - M", 3, True, 15)},
+        ),
+        (
+            "Permalink,Name,SKU,Status,Stock,Price,Variant 1 Option Value\n"
+            "BUZO,Buzo,S,disabled,N/A,20,S\nbuzo,,M,,2,20,M",
+            {"S": ("Buzo - S", None, False, None), "M": ("Buzo - M", 2, False, None)},
+        ),
+        (
+            "sku,name,price,qty,is_in_stock,Oferta\nA,Mate,34,100.0000,1,1\nB,Termo,32,5.0000,0,0",
+            {"A": ("Mate", 100, True, None), "B": ("Termo", 0, True, None)},
+        ),
+    ],
+    ids=["prefixes", "an offer's flag", "a shared link", "ones that mean yes"],
+)
+def test_layouts_that_no_list_names(listed, expected):
+    load(listed)
+    assert products("name", "stock", "active", "sale__price") == expected
+
+
+def test_a_price_by_the_kilo_is_of_something_weighed():
+    load("Producto;Precio x kilo\nJamón;12000")
+    assert products("unit", "step") == {"jamon": ("kg", Decimal("0.001"))}
 
 
 def test_columns_that_may_mean_something_else_are_left_out():

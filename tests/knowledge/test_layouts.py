@@ -102,7 +102,7 @@ def test_a_question_with_no_answer_is_left_out_and_named(shop, tmp_path):
     (tmp_path / "faq.csv").write_text("pregunta;respuesta\n¿Abren?;Sí.\n¿Envían?;\n¿Fían?;No; nunca.\n")
     call_command("import_knowledge", tmp_path, "--dry-run", stdout=(out := io.StringIO()))
     assert ("## ¿Abren?" in out.getvalue(), Document.objects.count()) == (True, 0)
-    call_command("import_knowledge", tmp_path, stdout=(out := io.StringIO()))
+    call_command("import_knowledge", tmp_path, stderr=(out := io.StringIO()))
     assert Document.objects.get().body == "## ¿Abren?\n\nSí."
     assert ("Row 3, column “respuesta” is empty" in out.getvalue(), "Row 4 has more" in out.getvalue()) == (True, True)
 

@@ -16,8 +16,9 @@ PRICE = re.compile(
 )
 # Words that name no category: "Precio unitario de venta" is just the price.
 JUST_THE_PRICE = re.compile(
-    r"\b(?:de|del|por|per|unitario|unit|unidad|lista|list|venta|sale|selling|final|base|actual|default|pesos|en|in)\b"
+    r"\b(?:de|del|por|per|unitario|unit|unidad|lista|list|venta|sale|selling|final|base|actual|default|general|product|pesos|en|in)\b"
 )
+SHORT_FOR_PRICE = re.compile(r"^(?:p|pr|prec)(?= (?:lista|venta|final|publico|mayor|oferta|[cs] iva))")  # "P. lista"
 TAX = r"(?:iva|igv|vat|tax|imp|impuestos?)"
 WITH_TAX = re.compile(rf"\b(?:(?:con|c|inc|incl|including|with) {TAX}|{TAX} (?:inc|incl|incluidos?|included))\b")
 WITHOUT_TAX = re.compile(
@@ -122,7 +123,7 @@ def tier_in(header: str, currency: str) -> Tier | None:
     """None if the column holds no price that a customer pays in the business's currency."""
     if exported := tier_of(header):
         return exported
-    text = WITH_TAX.sub("", WITHOUT_TAX.sub("", plain(header)))
+    text = WITH_TAX.sub("", WITHOUT_TAX.sub("", SHORT_FOR_PRICE.sub("precio", plain(header))))
     text = " ".join(word for word in text.split() if word != currency.lower())
     match = PRICE.fullmatch(text)
     if not match or NOT_FOR_CUSTOMERS.search(text) or ANOTHER_CURRENCY.search(text):

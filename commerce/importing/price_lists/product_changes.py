@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django.utils.formats import localize
 from django.utils.translation import gettext as _
 
+from commerce.importing.price_lists.entries import Entry, Known, SalePrice
 from commerce.importing.price_lists.price_headers import Tier
-from commerce.importing.price_lists.product_rows import Entry, Known, SalePrice
 from commerce.models import Price, Product, Promotion
 from common.text import plain
 from knowledge import figures

@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
 
@@ -11,25 +11,16 @@ from django.utils.text import slugify
 
 from commerce.importing import amounts
 from commerce.importing.layouts import WORDS, Platform
+from commerce.importing.price_lists import product_variants
+from commerce.importing.price_lists.fields import NAME_FROM, OPTIONS, SECTION_FROM, SKU_FROM
 from commerce.importing.price_lists.price_headers import is_price
+from commerce.importing.price_lists.product_variants import options_of
 from commerce.models.catalogue import with_variant
 from common.reading.tables import Cell, Row
 from common.text import fold, join_filled, one_line, plain, words
 
-# The first of these columns that a sheet has is used. "Artículo" may be either.
-SKU_FROM = ("sku", "code", "item")
-NAME_FROM = ("name", "title", "description", "item")
-SECTION_FROM = ("section", "department", "category")
-OPTIONS = ("option1", "option2", "option3", "option4")
-# What a variant takes from its product when its own cell is empty.
-INHERITED = (
-    *(*NAME_FROM[:-1], *SECTION_FROM, "subsection", "long_description", "brand", "photo", "main_photo"),
-    *("price", "discount_mode", "discount", "currency", "unit", "by_weight", "counted"),
-)
-VISIBILITY = ("active", "status", "visibility", "for_sale")
 NOT_A_PRODUCTS = (*SECTION_FROM, "variant_of", "variant")  # a heading may have these filled in too
 LONGEST_SKU = 64
-AROUND_A_VARIANT = " -–,/"
 CODE = re.compile(r"[^\sa-z]*\d[^\sa-z]*")
 WORDS_OF_A_SENTENCE = 3
 BETWEEN_LEVELS = re.compile(r"\s*>\s*| / ")
@@ -56,8 +47,7 @@ def shape(
     has_variants = is_an_export or any(row.cells.keys() & set(OPTIONS) for row in rows)
     repeated: set[str] = set()
     if has_variants:
-        rows = _without_parents(rows) if is_an_export else _with_names_from_above(rows)
-        _name_families(rows)
+        rows = product_variants.flattened(rows)
         codes = Counter(row.text(_sku_column(row, skus)) for row in rows)
         repeated = {code for code, count in codes.items() if count > 1}
     for source in rows:
@@ -67,7 +57,7 @@ def shape(
             shaped.unpriced.append(source.number)
         else:
             row = _with_usual_fields(source, platform, _sku_column(source, skus))
-            if not row.text("sku") or (row.text("sku") in repeated and (platform or _options(source))):
+            if not row.text("sku") or (row.text("sku") in repeated and (platform or options_of(source))):
                 if not row.text("sku"):
                     shaped.without_a_code += 1
                 row.cells["sku"] = _code_for(row, source, skus_by_name)
@@ -97,95 +87,8 @@ def _without_help(rows: list[Row], shaped: Shaped) -> list[Row]:
 
 def _is_help(row: Row) -> bool:
     figures = [column for column in row.cells if column in ("sku", "code", "stock") or is_price(column)]
-    if filled := [row.text(column) for column in figures if row.text(column)]:
-        return all(is_help_text(text) for text in filled)
-    return not any(row.text(column) for column in NAME_FROM)
-
-
-def _with_names_from_above(rows: list[Row]) -> list[Row]:
-    """People write a product's name once, and under it only each other size or colour."""
-    named = []
-    above = None
-    for row in rows:
-        if _own_name(row):
-            above = row
-        elif above and above.sheet == row.sheet and _options(row):
-            row = _inheriting(row, above)
-        named.append(row)
-    return named
-
-
-def _name_column(row: Row) -> str:
-    return next((column for column in NAME_FROM if column in row.cells), "name")
-
-
-def _without_parents(rows: list[Row]) -> list[Row]:
-    """Each variant with what it inherits. A product that has variants is not sold itself, and nor is an image."""
-    groups: dict[str, list[Row]] = defaultdict(list)
-    by_reference: dict[str, Row] = {}
-    for row in rows:
-        groups[row.text("group")].append(row)
-        by_reference |= {row.text("sku"): row, f"id:{row.text('id')}": row}
-    sold = []
-    for row in rows:
-        group = groups[row.text("group")] if row.text("group") else [row]
-        parent = by_reference.get(row.text("parent"), row) if row.text("parent") else group[0]
-        kind = _row_type(row)
-        has_variants = kind in WORDS["parent_rows"] or (kind == "product" and "variant" in map(_row_type, group))
-        if row is parent and not kind and not _has_an_option(row):
-            has_variants = any(map(_has_an_option, group))
-        is_an_image = row is not parent and not any(map(row.text, ("sku", "code", "price", "row_type", *OPTIONS)))
-        if not (has_variants or is_an_image or kind in WORDS["image_rows"]):
-            sold.append(row if row is parent else _inheriting(row, parent))
-    return sold
-
-
-def _inheriting(variant: Row, parent: Row) -> Row:
-    cells = dict(variant.cells)
-    for name in cells.keys() & {*INHERITED, *VISIBILITY, _name_column(variant)}:
-        # A row may be both a product and its first variant, and then only that variant is `for_sale` or not.
-        is_hidden = name in VISIBILITY and name != "for_sale" and fold(parent.text(name)) in WORDS["no"]
-        keeps_its_own_price = (
-            name == "price" and not cells.keys() & {"surcharge", "parent"} and not _row_type(variant)
-        ) and _has_an_option(parent)
-        if is_hidden or (cells[name] == "" and not keeps_its_own_price):
-            cells[name] = parent.cells.get(name, "")
-    cells["parents_name"] = _own_name(parent)
-    return Row(variant.sheet, variant.number, cells, variant.headers)
-
-
-def _name_families(rows: list[Row]) -> None:
-    """Gives each row a `variant_of` and a `variant`, which are empty for a product that is no variant.
-
-    A file that has no column for options says nothing of this.
-    """
-    families: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        if _name_column(row) in row.cells and row.cells.keys() & {*OPTIONS, "family"}:
-            shared = ("family", "group", "parent", _name_column(row))
-            families[next(filter(None, map(row.text, shared)), "")].append(row)
-    for members in families.values():
-        are_variants = any(map(_options, members)) or (len(members) > 1 and bool(members[0].text("family")))
-        name = members[-1].text("parents_name") or _shared_beginning([_own_name(row) for row in members])
-        for row in members:
-            rest = _own_name(row).removeprefix(name).strip(AROUND_A_VARIANT)
-            row.cells["variant_of"] = name if are_variants else ""
-            row.cells["variant"] = (", ".join(_options(row)) or rest or row.text("option1")) if are_variants else ""
-
-
-def _own_name(row: Row) -> str:
-    return row.text(_name_column(row))
-
-
-def _shared_beginning(names: list[str]) -> str:
-    """The words that all of them begin with, or else the first name."""
-    same = itertools.takewhile(lambda words: len(set(words)) == 1, zip(*map(str.split, names), strict=False))
-    return " ".join(words[0] for words in same).strip(AROUND_A_VARIANT) or names[0]
-
-
-def _row_type(row: Row) -> str:
-    """The first word of "variation, virtual"."""
-    return plain(row.text("row_type")).partition(" ")[0]
+    filled = [row.text(column) for column in figures if words(row.text(column))]  # not a bare "$" or "-"
+    return all(map(is_help_text, filled)) if filled else not any(map(row.text, NAME_FROM))
 
 
 def _has_no_price(row: Row) -> bool:
@@ -250,21 +153,9 @@ def _with_usual_fields(source: Row, platform: Platform | None, sku_column: str) 
     return row
 
 
-def _has_an_option(row: Row) -> bool:
-    """Even one that is no part of its name, such as "Regular"."""
-    return any(row.text(name) not in WORDS["not_given"] for name in OPTIONS)
-
-
-def _options(row: Row) -> list[str]:
-    """A plain product's attributes are a list of what it comes in, and no part of its name."""
-    if _row_type(row) in WORDS["plain_rows"]:
-        return []
-    return [row.text(name) for name in OPTIONS if row.text(name) and fold(row.text(name)) not in WORDS["not_an_option"]]
-
-
 def _name(row: Row, column: str) -> str:
     name = row.text(column)
-    return with_variant(name, ", ".join(_options(row))) if name else ""
+    return with_variant(name, ", ".join(options_of(row))) if name else ""
 
 
 def _levels(row: Row, columns: list[str], platform: Platform | None) -> list[str]:
@@ -295,7 +186,7 @@ def _full_name(row: Row) -> str:
 
 def _code_for(row: Row, source: Row, skus_by_name: dict[tuple[str, str], str]) -> str:
     """The same on every import of the same file: the platform's id, or else the name and brand."""
-    options = slugify(" ".join(_options(source)))
+    options = slugify(" ".join(options_of(source)))
     if shared_code := row.text("sku") or source.text("group"):
         code = join_filled("-", [shared_code, options])
     elif source.text("id"):

@@ -13,7 +13,7 @@ from django.db import connection
 from commerce.catalogue import price_history
 from commerce.catalogue.price_history import Value, Which
 from commerce.importing import categories
-from commerce.importing.price_lists.product_rows import Entry, Known
+from commerce.importing.price_lists.entries import Entry, Known
 from commerce.models import Price, PriceBatch, Product, ProductChange, Promotion
 from conversations.workers.jobs import Progress
 

@@ -47,7 +47,7 @@ class Command(BaseCommand):
         elif not documents.import_text(name, reading.text).published:
             self.stdout.write(f"{name} stays unpublished, so the agent does not see it.")
         for problem in reading.left_out:
-            self.stdout.write(f"Left out of {name}: {problem}")
+            self.stderr.write(f"Left out of {name}: {problem}")
 
     def _files(self, path: Path) -> list[Path]:
         if not path.is_dir():
