@@ -41,8 +41,8 @@ def test_weights_and_sections_export_and_import_back_the_same():
     )
     exported = call_command("export_products", stdout=io.StringIO())
     assert exported.splitlines()[1:] == [
-        "A,Salame,,kg,9.50,0.001,1.125,yes,Fiambres,0.001",
-        "B,Pan,,u,1.00,1,1200,yes,,1",
+        "A,Salame,,kg,9.50,0.001,1.125,yes,Fiambres,0.001,1.125",
+        "B,Pan,,u,1.00,1,1200,yes,,1,1200",
     ]
     Product.objects.all().delete()
     load(exported)
