@@ -12,7 +12,18 @@ from structlog.typing import EventDict, Processor
 
 # Ten digits or more. The group is the last four, which are kept.
 PHONE = re.compile(r"(?<![\w.-])(?:\+|%2B)?\d{6,}(\d{4})\b")
-QUIET = ("twilio", "httpx2", "httpcore2", "anthropic", "stripe", "apprise", "urllib3", "mcp", "psycopg.pool")
+QUIET = (
+    "twilio",
+    "httpx2",
+    "httpcore2",
+    "anthropic",
+    "stripe",
+    "apprise",
+    "urllib3",
+    "mcp",
+    "psycopg.pool",
+    "fontTools",
+)
 
 
 class Scrubber:
