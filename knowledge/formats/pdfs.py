@@ -4,15 +4,15 @@ import io
 import itertools
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext as _
 
 from common.reading.files import UnreadableFile
 from common.text import join_filled, one_line
-from knowledge.formats import pdf_columns
+from knowledge.formats import cents, pdf_columns
 from knowledge.formats.pdf_columns import Piece, Row, Style
 
 if TYPE_CHECKING:
@@ -27,12 +27,15 @@ BOLD = re.compile(r"(?i)bold|black|heavy|demi|cmbx")
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 UNKNOWN_LETTER = re.compile(r"\(cid:\d+\)")
 LEADER = re.compile(r"(?: ?[._·…]){4,} ?")  # the dots between a dish and its price
+LINE_WITH_A_PRICE = re.compile(r"(?m)[^\W\d].*\d ?€?$")
 LARGER = 1.15  # than the body's font, for a heading
+SMALLER = 0.8  # than the letter before, for a raised digit
 SHARE_OF_A_BODY = 0.15  # with fewer plain letters than this, bold is the document's usual font
 LONGEST_HEADING = 120
 DEEPEST_HEADING = 4
 LONGEST_CELL = 400
 BETWEEN_CELLS = 1.5  # in sizes of the font
+FRAMES_APART = 0.15  # what is in a frame is moved right by this share of the frame's distance from the left edge
 NO_STYLE = Style(0, False)
 
 
@@ -64,30 +67,37 @@ def to_markdown(data: bytes) -> str:
 
 
 def _pieces(page: "Page", blocks: Iterator[int]) -> list[Piece]:
-    """Its ruled tables, and the lines that pdfminer's layout analysis finds in the rest."""
-    from pdfminer.layout import LAParams, LTChar, LTLayoutContainer, LTTextBox
-
-    tables = [table for table in (_table(found, next(blocks)) for found in page.find_tables()) if table]
-    height = page.layout.y1
-
-    def is_in_a_table(letter: LTChar) -> bool:
-        x, y = (letter.x0 + letter.x1) / 2, height - (letter.y0 + letter.y1) / 2
-        return any(table.left < x < table.right and table.top < y < table.bottom for table in tables)
-
-    level = [letter for letter in _letters(page.layout) if _is_level(letter.matrix) and not is_in_a_table(letter)]
+    """Its ruled tables, and the lines of the rest. The side of a frame counts as a wide gap between columns."""
+    grids = [(grid, _table(grid, next(blocks))) for grid in page.find_tables()]
+    tables = [table for _grid, table in grids if table]
+    frames = [frame for grid, table in grids if not table for frame in grid.cells]
     # Some programs print a letter twice to make it bold.
-    letters = {(letter.get_text(), round(letter.x0), round(letter.y0)): letter for letter in _without_padding(level)}
+    by_frame: dict[float, dict[tuple[str, int, int], LTChar]] = defaultdict(dict)
+    for letter in _without_padding([letter for letter in _letters(page.layout) if _is_level(letter.matrix)]):
+        x, y = (letter.x0 + letter.x1) / 2, page.layout.y1 - (letter.y0 + letter.y1) / 2
+        if not any(table.left < x < table.right and table.top < y < table.bottom for table in tables):
+            side = next((left for left, top, right, bottom in frames if left < x < right and top < y < bottom), 0)
+            by_frame[side][letter.get_text(), round(letter.x0), round(letter.y0)] = letter
+    return tables + [
+        piece._replace(left=piece.left + side * FRAMES_APART, right=piece.right + side * FRAMES_APART)
+        for side, letters in by_frame.items()
+        for piece in _lines(page, letters.values(), blocks)
+    ]
+
+
+def _lines(page: "Page", letters: Iterable["LTChar"], blocks: Iterator[int]) -> Iterator[Piece]:
+    """As pdfminer's layout analysis finds them."""
+    from pdfminer.layout import LAParams, LTLayoutContainer, LTTextBox
+
     area = LTLayoutContainer(page.layout.bbox)
-    area.extend(letters.values())
+    area.extend(letters)
     area.analyze(LAParams(char_margin=1.5, word_margin=0.15, boxes_flow=None))
-    pieces = list(tables)
     for box in (box for box in area if isinstance(box, LTTextBox)):
         block = next(blocks)
         for line in box:
             if text := _words_in(line):
-                top, bottom = height - line.y1, height - line.y0
-                pieces.append(Piece(text, line.x0, line.x1, top, bottom, _style_of(line), block))
-    return pieces
+                top, bottom = page.layout.y1 - line.y1, page.layout.y1 - line.y0
+                yield Piece(text, line.x0, line.x1, top, bottom, _style_of(line), block)
 
 
 def _letters(container: Any) -> Iterator["LTChar"]:
@@ -109,8 +119,15 @@ def _without_padding(letters: list["LTChar"]) -> Iterator["LTChar"]:
 def _words_in(line: "LTTextLine") -> str:
     """The analysis puts a space in every gap, and so between the letters of a title that is s p a c e d out."""
     words = line.get_text().split()
-    is_spaced_out = len(words) > 3 and all(len(word) == 1 for word in words) and words[0].isalpha()
-    return _tidy("".join(letter.get_text() for letter in _letters(line)) if is_spaced_out else line.get_text())
+    if len(words) > 3 and all(len(word) == 1 for word in words) and words[0].isalpha():
+        return _tidy("".join(letter.get_text() for letter in _letters(line)))
+    text = ""
+    size = 0.0
+    for letter in line:
+        size_before, size = size, getattr(letter, "size", size)
+        is_raised = letter.get_text().isdigit() and size < size_before * SMALLER
+        text += cents.RAISED * is_raised + letter.get_text()
+    return _tidy(cents.in_text(text))
 
 
 def _style_of(line: "LTTextLine") -> Style:
@@ -135,8 +152,11 @@ def _turned_text(page: "Page", block: int) -> list[Row]:
 
 
 def _table(found: Any, block: int) -> Piece | None:
-    """None for frames that only decorate the page."""
-    rows = [[_tidy(cell or "").replace("|", "/") for cell in row] for row in found.extract()]
+    """None for frames that only decorate the page, or that hold a list of dishes each."""
+    cells = [[cell or "" for cell in row] for row in found.extract()]
+    if any(len(LINE_WITH_A_PRICE.findall(cell)) > 1 for row in cells for cell in row):
+        return None
+    rows = [[_tidy(cell).replace("|", "/") for cell in row] for row in cells]
     columns = [column for column in zip(*rows, strict=True) if any(column)]
     rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
     if (

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from common.reading.files import decode
 from common.text import clean, one_line
+from knowledge.formats import cents
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup, Tag
@@ -40,7 +41,7 @@ class WebPage(NamedTuple):
 def read(data: bytes) -> WebPage:
     from bs4 import BeautifulSoup
 
-    page = BeautifulSoup(decode(data), "lxml", huge_tree=True)
+    page = BeautifulSoup(cents.in_html(decode(data)), "lxml", huge_tree=True)
     _check_depth(page, DEEPEST_PARSED)
     title = one_line(clean(page.title.get_text())) if page.title else ""
     links = [str(link["href"]) for link in page.select("a[href]:not([rel~=nofollow])")]

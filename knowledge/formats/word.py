@@ -6,6 +6,7 @@ import zipfile
 from xml.etree import ElementTree
 
 from common.text import one_line
+from knowledge.formats import cents
 
 MARGINS = re.compile(r"word/(header|footer)\d*\.xml")
 PAGE_NUMBER = re.compile(r"(?i)\W*(?:p[aá]g(?:ina|e)?\W*)?(?:\d{1,3}\W*)?(?:(?:de|of|/)\W*\d{0,3}\W*)?")
@@ -20,7 +21,11 @@ def read(data: bytes) -> tuple[str, list[str]]:
         io.BytesIO(data), style_map="p[style-name='Title'] => h1:fresh", convert_image=lambda image: []
     ).value
     text = markdownify(
-        html, heading_style="ATX", table_infer_header=True, escape_underscores=False, escape_asterisks=False
+        cents.in_html(html),
+        heading_style="ATX",
+        table_infer_header=True,
+        escape_underscores=False,
+        escape_asterisks=False,
     )
     return text, _in_the_margins(data)
 

@@ -85,7 +85,7 @@ PAGE = """<header><b>La Espiga</b><a href="/">Inicio</a></header>
 <h1>Ayuda</h1>
 <h2><button>¿Envían?</button></h2><div class="collapse" style="display:none" aria-hidden="true">Sí, los jueves.</div>
 <details><summary>¿Abren el lunes?</summary><p>No.</p></details>
-<a class="menu-item" href="/locro"><h3>Locro</h3><span>$ 9.800</span></a><button>Comprar</button>
+<a class="menu-item" href="/locro"><h3>Locro</h3><span>$ 9.800</span><sup>50</sup></a><button>Comprar</button>
 <table><tr><th>Zona<th>Costo<tr><td>Sur<td>500</table>
 <h2>Cerrado en enero</h2>
 <footer><a href="/legales">Legales</a><p>Tel. 4555-0100<br>© 2027</p></footer>"""
@@ -94,7 +94,7 @@ PAGE = """<header><b>La Espiga</b><a href="/">Inicio</a></header>
 def test_a_web_page_gives_all_of_its_own_text_and_none_of_its_navigation():
     assert [line.strip() for line in readers.read("a.html", PAGE.encode()).text.splitlines() if line] == [
         *("# Ayuda", "Tel. 4555-0100", "## ¿Envían?", "Sí, los jueves.", "## ¿Abren el lunes?", "No."),
-        *("### Locro", "$ 9.800", "| Zona | Costo |", "|---|---|", "| Sur | 500 |", "Cerrado en enero"),
+        *("### Locro", "$ 9.800,50", "| Zona | Costo |", "|---|---|", "| Sur | 500 |", "Cerrado en enero"),
     ]
 
 

@@ -103,3 +103,17 @@ def test_a_ruled_table_keeps_a_cell_of_several_lines_whole():
     assert read({10: "Zonas"}, ruled=[["Zona", "Días", "Costo"], ["Sur", days, "$ 500"]]) == [
         *("Zonas", "| Zona | Días | Costo |", "| --- | --- | --- |", f"| Sur | {days} | $ 500 |")
     ]
+
+
+def test_frames_around_lists_of_dishes_are_no_table():
+    cells = [["Pan $ 900\nSal $ 500", "Té $ 800\nCafé $ 950"], ["Flan $ 700\nSopa $ 600", "Jugo $ 400\nAgua $ 300"]]
+    lines = [line.removeprefix("## ") for line in read({10: "Carta"}, ruled=cells)]
+    assert lines == ["Carta", *"\n".join(cell for column in zip(*cells, strict=True) for cell in column).splitlines()]
+
+
+def test_small_raised_digits_are_a_prices_cents():
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("Helvetica", size=20)
+    pdf.write_html("Yerba $1.299<sup>90</sup>")
+    assert pdfs.to_markdown(bytes(pdf.output())) == "Yerba $1.299,90"
