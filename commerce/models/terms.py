@@ -315,9 +315,6 @@ class Promotion(ForCategories):
     def as_offer(self) -> Offer:
         items = list(self.items.all())
         on_sale = {item.product.sku.upper(): item.quantity for item in items if item.product}
-        is_a_sale_by_measure = [
-            (item.product_id, item.quantity, item.product and item.product.is_fractional) for item in items
-        ] == [(self.sale_of_id, 1, True)]
         is_incomplete_bundle = self.kind == self.Kind.BUNDLE and len(on_sale) < len(items)
         return Offer(
             id=self.pk,
@@ -331,8 +328,15 @@ class Promotion(ForCategories):
             buy=self.buy or 0,
             pay=self.pay or 0,
             price=self.price or Decimal(0),
-            is_per_measure=self.kind == self.Kind.BUNDLE and is_a_sale_by_measure,
+            is_per_measure=self._is_a_sale_by_measure(items),
         )
+
+    def _is_a_sale_by_measure(self, items: list["PromotionItem"]) -> bool:
+        """Whether it is an imported sale price of a kilo, a litre or a metre, and staff have not made it a bundle."""
+        if self.kind != self.Kind.BUNDLE or self.sale_of_id is None or len(items) != 1:
+            return False
+        [item] = items
+        return item.quantity == 1 and item.product is not None and item.product.is_fractional
 
 
 class PromotionItem(models.Model):

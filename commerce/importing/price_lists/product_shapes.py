@@ -69,9 +69,8 @@ def is_help_text(text: str) -> bool:
     """Whether a cell that should have a code or a figure tells how to fill it in, as "Obligatorio" does."""
     said = words(text)
     is_a_sentence = sum(word.isalpha() for word in said) >= WORDS_OF_A_SENTENCE and " " in text
-    return (is_a_sentence and not amounts.is_one(text)) or (
-        bool(said) and said[0] in WORDS["help"] and not CODE.fullmatch(text)
-    )
+    opens_as_help = bool(said) and said[0] in WORDS["help"] and not CODE.fullmatch(text)
+    return opens_as_help or (is_a_sentence and not amounts.is_one(text))
 
 
 def _without_help(rows: list[Row], shaped: Shaped) -> list[Row]:
