@@ -15,7 +15,7 @@ from commerce.importing.price_lists import product_changes
 from commerce.importing.price_lists.entries import Entry
 from commerce.importing.price_lists.price_headers import Tier
 from commerce.importing.products import PriceList
-from commerce.importing.report import Report
+from commerce.importing.report import MOST_ERRORS, Report
 from common.reading.files import is_a_web_page
 from knowledge.formats import readers
 from sources import fetching
@@ -39,8 +39,7 @@ def review(source: Source, content: bytes, columns: dict[str, str]) -> tuple[Rep
 
     def importer(data: bytes, how: FileImport) -> None:
         with products.reading(data, how) as whole:
-            changed = _only_what_changed(whole, source)
-            products.describe(changed, how)
+            changed = _describe(whole, source, how)
             if not how.report.errors:
                 doubts.extend([*_what_is_gone(whole, source), *_what_moved(changed)])
 
@@ -52,8 +51,7 @@ def take(source: Source, content: bytes, columns: dict[str, str], user: User | N
 
     def importer(data: bytes, how: FileImport) -> None:
         with products.reading(data, how) as whole:
-            changed = _only_what_changed(whole, source)
-            products.describe(changed, how)
+            changed = _describe(whole, source, how)
             if how.may_write:
                 products.write(changed, how, note=source.name)
                 source.imported |= {entry.key: _said_by(entry) for entry in whole.entries}
@@ -84,6 +82,20 @@ def _run(
     )
 
 
+def _describe(whole: PriceList, source: Source, how: FileImport) -> PriceList:
+    """Returns what has changed in it. The report gets that, and each product that is on sale with no row any more."""
+    changed = _only_what_changed(whole, source)
+    products.describe(changed, how)
+    no_longer_listed = [
+        whole.known[sku].fields for sku in sorted((source.imported.keys() - whole.skus) & whole.known.keys())
+    ]
+    still_on_sale = [f"{fields['sku']} · {fields['name']}" for fields in no_longer_listed if fields["active"]]
+    problem = _("“%(product)s” is no longer in the list, or has no price there. It is still on sale at its old price.")
+    how.report.left_out += [problem % {"product": product} for product in still_on_sale[:MOST_ERRORS]]
+    how.report.bad_rows += len(still_on_sale)
+    return changed
+
+
 def _said_by(entry: Entry) -> dict[str, str]:
     """A stock goes by its cells: what "yes" comes to depends on the count that we have."""
     said = {what.header if isinstance(what, Tier) else what: str(value) for what, value in entry.values.items()}
@@ -104,7 +116,7 @@ def _only_what_changed(whole: PriceList, source: Source) -> PriceList:
         tiers = {tier: price for tier, price in entry.tiers.items() if tier.header not in same}
         says_if_on_sale = entry.says_if_on_sale and "sale" not in same
         entries.append(dataclasses.replace(entry, fields=fields, tiers=tiers, says_if_on_sale=says_if_on_sale))
-    return PriceList(entries, whole.known)
+    return whole._replace(entries=entries)
 
 
 def _what_is_gone(whole: PriceList, source: Source) -> Iterator[str]:

@@ -36,6 +36,7 @@ READ = 0.4
 class PriceList(NamedTuple):
     entries: list[Entry]  # one for each good row
     known: dict[str, Known]  # the whole catalogue, by SKU in capitals
+    skus: set[str]  # in capitals, those of its bad rows too
 
 
 def layout_for(chosen: Mapping[str, str], report: Report) -> FileLayout:
@@ -81,12 +82,12 @@ def reading(data: bytes, how: FileImport) -> Iterator[PriceList]:
             raise UnreadableFile(_("No row under the header has a product with a price."))
         if entries and how.skips_bad_rows:
             how.report.left_out, how.report.errors = how.report.errors, []
-        yield PriceList(entries, known)
+        yield PriceList(entries, known, {row.text("sku").upper() for row in shaped.rows})
 
 
 def describe(price_list: PriceList, how: FileImport) -> None:
     """Puts in the report what writing it would change."""
-    entries, known = price_list
+    entries, known, _skus = price_list
     report = how.report
     compared = ((one, known[one.key], product_changes.of(one, known[one.key])) for one in entries if one.key in known)
     changed = [(entry, product, changes) for entry, product, changes in compared if changes]
@@ -102,7 +103,7 @@ def describe(price_list: PriceList, how: FileImport) -> None:
 
 def write(price_list: PriceList, how: FileImport, *, note: str = "") -> None:
     """`note` says in the record of price changes where they came from."""
-    entries, known = price_list
+    entries, known, _skus = price_list
     changing = [entry for entry in entries if entry.key not in known or product_changes.of(entry, known[entry.key])]
     batch = product_writing.write(
         changing, known, lambda done: how.progress(READ + (1 - READ) * done), user=how.user, note=note

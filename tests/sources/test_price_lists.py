@@ -21,7 +21,9 @@ def listed(count=10, **prices):
 @pytest.fixture
 def sheet(site, follow):
     site.pages["/lista"] = listed()
-    return follow("/lista", "prices").press("accept")
+    source = follow("/lista", "prices")
+    assert products() == {}, "nothing is imported until the owner has seen it"
+    return source.press("accept")
 
 
 def alerts():
@@ -123,6 +125,13 @@ def test_a_row_that_goes_bad_is_reported_while_the_rest_comes_in(site, sheet):
     sheet.read_again()
     [alert] = alerts()
     assert ("Row 3" in alert, products("price")["P1"], products("price")["P2"]) == (True, (100,), (110,))
+
+
+def test_a_product_whose_row_is_removed_stays_on_sale_and_staff_are_told(site, sheet):
+    site.pages["/lista"] = listed(9)
+    sheet.read_again()
+    [alert] = alerts()
+    assert ("P9 · Cosa 9" in alert, "P9 · Cosa 9" in sheet.page, products("active")["P9"]) == (True, True, (True,))
 
 
 def test_a_passing_fault_is_tried_again_before_anybody_is_called(site, sheet):
