@@ -20,7 +20,7 @@ from commerce.models import Charge
 from commerce.payments import accounts
 from common import transactions
 from common.reading import files
-from common.text import clean, one_line
+from common.text import clean_line
 from conversations import money
 from conversations.clients import identity
 from conversations.models import Business, Client, Conversation
@@ -45,7 +45,7 @@ def create_charge(
     conversation = identity.conversation_of(client)
     charge = Charge(conversation=conversation, currency=Business.current().currency)
     made_up = f"C-{get_random_string(8, EASY_TO_READ)}"
-    _set(charge, {"total": amount, "concept": concept, "reference": _tidy(reference) or made_up, "due_on": due_on})
+    _set(charge, {"total": amount, "concept": concept, "reference": clean_line(reference) or made_up, "due_on": due_on})
     transactions.take_turns(f"charge:{charge.reference.upper()}")
     if known := Charge.objects.with_reference(charge.reference):
         if (known.conversation_id, known.total) != (conversation.pk, charge.total):
@@ -125,10 +125,6 @@ def _lock(charge: Charge) -> None:
 def _set(charge: Charge, values: Mapping[str, Any]) -> None:
     """Sets these values, tidied, or raises ValidationError."""
     for name, value in values.items():
-        setattr(charge, name, _tidy(value) if isinstance(value, str) else value)
+        setattr(charge, name, clean_line(value) if isinstance(value, str) else value)
     charge.clean_fields(exclude=[field.name for field in Charge._meta.fields if field.name not in values])
     check_amount(charge.total, charge.currency)
-
-
-def _tidy(text: str) -> str:
-    return one_line(clean(text))

@@ -32,6 +32,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def clean_line(text: str) -> str:
+    """For a short text that comes from outside: on one line, and with no control characters."""
+    return one_line(clean(text))
+
+
 def join_filled(separator: str, parts: list[str]) -> str:
     """Joins the parts that are not empty."""
     return separator.join(part for part in parts if part)

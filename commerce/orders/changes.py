@@ -15,7 +15,7 @@ from commerce.orders.errors import ChangedMeanwhile, NotAllowed
 from commerce.orders.estimates import Request
 from commerce.payments import accounts
 from common.events import receives
-from common.text import clean, join_filled, one_line
+from common.text import clean_line, join_filled
 from conversations.models import Business, Conversation
 
 BETWEEN_NOTES = " · "
@@ -84,7 +84,7 @@ def add_details(order: Order, business: Business, *, note: str, payment: str, pa
     if pays_with:
         order.pays_with = pays_with
         cash.require_enough(order)
-    if (note := one_line(clean(note))) and note not in order.note.split(BETWEEN_NOTES):
+    if (note := clean_line(note)) and note not in order.note.split(BETWEEN_NOTES):
         order.note = join_filled(BETWEEN_NOTES, [order.note, note])
     if len(order.note) > LONGEST_NOTE:
         raise errors.NeedsANewSummary

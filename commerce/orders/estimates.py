@@ -18,7 +18,7 @@ from commerce.orders.items import Chooser, Chosen, Wanted, item_of
 from commerce.payments import accounts
 from commerce.pricing import DeliveryTerms, Priced
 from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer
-from common.text import clean, one_line
+from common.text import clean_line
 from conversations.models import Business, Client
 
 MOST_LINES = 80  # that staff or the API may put in one sale
@@ -82,11 +82,11 @@ def estimate(client: Client, request: Request, business: Business) -> Estimate:
     order = request.changes
     quote = Quote(
         currency=order.currency if order else business.currency,
-        note=_tidy(request.note),
+        note=clean_line(request.note),
         pays_with=request.pays_with,
         deposit=request.deposit or (order.deposit if order else None),
         delivery_date=request.day,
-        delivery_slot=_tidy(request.slot),
+        delivery_slot=clean_line(request.slot),
     )
     agreed = order.last_agreed() if order and request.by_staff else None
     present_lines = list(order.lines.select_related("product")) if order else []
@@ -158,7 +158,7 @@ def _set_delivery(quote: Quote, request: Request, earlier: list[Sale]) -> Delive
     else:
         raise errors.UnknownDelivery([one.code for one in offered]) if offered else errors.NoDeliveryOptions()
     has_an_address = not quote.is_pickup and (option is None or option.needs_address)
-    quote.address = _tidy(request.address) if has_an_address else ""
+    quote.address = clean_line(request.address) if has_an_address else ""
     order = request.changes
     if order and order.address == quote.address:
         quote.pin, quote.address_unconfirmed = order.pin, order.address_unconfirmed
@@ -266,7 +266,3 @@ def _touching(offers: list[Offer], chosen: list[Chosen]) -> list[Offer]:
 
 def _same(code: str, other: str) -> bool:
     return code.strip().lower() == other.strip().lower()
-
-
-def _tidy(text: str) -> str:
-    return one_line(clean(text))

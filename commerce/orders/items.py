@@ -14,7 +14,7 @@ from commerce.orders.checks import picking
 from commerce.pricing import Item, PriceList, picks
 from commerce.pricing.picks import Asked
 from commerce.quantities import Quantity
-from common.text import clean, one_line
+from common.text import clean, clean_line
 
 AnyLine = TypeVar("AnyLine", bound=SoldLine)
 # A quantity from staff that is nearer than this to what was asked for is its weight. Any other is a new request.
@@ -105,7 +105,7 @@ class Chooser:
             line.picks = picking.picks_for(product, offered, asked[0].options, key=asked[0].key)
             if self.by_staff:
                 _keep_agreed_prices(line, [*self.agreed, *self.present])
-        line.note = one_line(clean(asked[0].note))
+        line.note = clean_line(asked[0].note)
         if self.by_staff:
             _set_own_price(line, asked, present, agreed)
         return Chosen(line, is_more=present is None or quantity > present.quantity)

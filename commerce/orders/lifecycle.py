@@ -11,7 +11,7 @@ from commerce.orders import stock
 from commerce.orders.checks import addresses, availability, scheduling
 from commerce.orders.errors import NotAllowed
 from commerce.payments import accounts
-from common.text import clean, one_line
+from common.text import clean_line
 from conversations.models import Business, Conversation
 
 Status = Order.Status
@@ -72,7 +72,7 @@ def track(order: Order, *, carrier: str, tracking: str, user: User) -> None:
     Conversation.lock_for(order)
     order.refresh_from_db()
     before = order.parcel
-    order.carrier, order.tracking = one_line(clean(carrier)), one_line(clean(tracking))
+    order.carrier, order.tracking = clean_line(carrier), clean_line(tracking)
     order.save(update_fields=["carrier", "tracking"])
     if order.parcel != before:
         order.changes.create(kind=OrderChange.Kind.TRACKED, author=user.username, before=before, after=order.parcel)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from common.reading import files, isolation
 from common.reading.files import UnreadableFile
-from common.text import clean, join_filled, one_line
+from common.text import clean_line, join_filled
 from connections.definitions import offered
 from connections.definitions.offered import Offered, OfferedParameter
 from connections.definitions.schemas import Document, Json, Unusable
@@ -69,7 +69,7 @@ def _operation(document: Document, path: str, item: Json, method: str) -> Offere
     operation = item[method] or {}
     label = f"{method.upper()} {path}"
     name = offered.tool_name(str(operation.get("operationId") or label))
-    texts = [one_line(clean(str(operation.get(key) or ""))) for key in ("summary", "description")]
+    texts = [clean_line(str(operation.get(key) or "")) for key in ("summary", "description")]
     description = join_filled("\n", list(dict.fromkeys(texts)))[:LONGEST_DESCRIPTION] or label
     parameters, problem = [], ""
     try:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from common import audit
 from common.permissions import require_user
-from common.text import clean, one_line
+from common.text import clean_line
 from conversations.models import Client, Consent, Conversation
 from conversations.transitions import consents
 
@@ -49,7 +49,7 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     user = require_user(request, "conversations.change_client")
     client = get_object_or_404(Client, pk=pk)
     conversation = Conversation.objects.lock_of(client)
-    evidence = one_line(clean(request.POST.get("evidence", "")))[:LONGEST_EVIDENCE]
+    evidence = clean_line(request.POST.get("evidence", ""))[:LONGEST_EVIDENCE]
     refusals = str(client.refusals.count())
     if "refuse" in request.POST:
         consents.refuse(client.pk, Consent.Way.STAFF, user=user)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from common.text import clean, one_line
+from common.text import clean, clean_line
 from conversations import channels, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Turn
 from conversations.models.details import Details, Layout, Link
@@ -30,7 +30,7 @@ def rows(
     """The unsaved messages that carry `text`, with the options under the last."""
     text = clean(text).strip()
     business = business.speaking(conversation.language)
-    options: list[Option] = [{**option, "title": one_line(clean(option["title"]))} for option in offered]
+    options: list[Option] = [{**option, "title": clean_line(option["title"])} for option in offered]
     limits = channels.of(conversation).limits
     shown_as = layout.layout_for(options, limits) if options else None
     if shown_as == Layout.NUMBERED:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from common.text import clean, one_line
+from common.text import clean_line
 from conversations import channels
 from conversations.models import Message, Template
 from conversations.models.details import Details, FilledTemplate
@@ -140,7 +140,7 @@ def _filled(text: str, values: dict[str, str]) -> str:
 
 def checked(template: Template, values: dict[str, str]) -> dict[str, str]:
     """Each variable on one line, as WhatsApp wants. One left out would show its sample text. Raises ValueError."""
-    flat = {name: one_line(clean(values.get(name, ""))) for name in template.variables}
+    flat = {name: clean_line(values.get(name, "")) for name in template.variables}
     if empty := [name for name, value in flat.items() if not value]:
         raise ValueError(_("Fill in every variable. Missing: %(names)s.") % {"names": ", ".join(empty)})
     if problem := length_problem(template, flat):

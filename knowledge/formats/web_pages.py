@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from common.reading.files import decode
-from common.text import clean, one_line
+from common.text import clean_line, one_line
 from knowledge.formats import cents
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def read(data: bytes) -> WebPage:
 
     page = BeautifulSoup(cents.in_html(decode(data)), "lxml", huge_tree=True)
     _check_depth(page, DEEPEST_PARSED)
-    title = one_line(clean(page.title.get_text())) if page.title else ""
+    title = clean_line(page.title.get_text()) if page.title else ""
     links = [str(link["href"]) for link in page.select("a[href]:not([rel~=nofollow])")]
     has_a_password = page.select_one("input[type=password i]") is not None
     _remove([*page(NOT_TEXT), *page.select(AROUND_THE_TEXT)])

@@ -8,7 +8,7 @@ from django.conf import settings
 from pydantic import BaseModel, ValidationError
 
 from common import credentials
-from common.text import clean, join_filled, one_line
+from common.text import clean_line, join_filled
 from skills_app.tools import Json
 from skills_app.waiting import release_connection
 from whatsapp.http import TIMEOUT, prepare_for_many_threads
@@ -49,7 +49,7 @@ class Refused(CallFailed):
     def reason(self) -> str:
         """Meta's own words, for an owner. It quotes a malformed token back, so that is left out."""
         details = self.error.error_data.details if isinstance(self.error.error_data, ErrorData) else ""
-        words = one_line(clean(join_filled(" ", [self.error.message, self.error.error_user_msg, details])))
+        words = clean_line(join_filled(" ", [self.error.message, self.error.error_user_msg, details]))
         return f"{credentials.without_secrets(words)[:LONGEST_REASON]} ({self.error.code})"
 
 
