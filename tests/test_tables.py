@@ -7,7 +7,7 @@ from tests import tables
 
 
 def test_rows_are_put_back_although_a_server_adds_one_of_them_at_that_moment(shop):
-    Marker.put("chore:one", timezone.now())
+    Marker.put("chore:one", copied := timezone.now())
     rows = tables.copy()
     Marker.objects.filter(name="chore:one").delete()
     added = []
@@ -21,4 +21,4 @@ def test_rows_are_put_back_although_a_server_adds_one_of_them_at_that_moment(sho
     with connection.execute_wrapper(then_add_it):
         tables.put_back(rows)
 
-    assert added and tables.copy() == rows
+    assert (len(added), Marker.time_of("chore:one")) == (1, copied)

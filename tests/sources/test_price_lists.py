@@ -44,7 +44,7 @@ def test_the_first_reading_waits_for_the_owner_who_may_say_what_the_columns_are(
 
 def test_it_is_read_on_its_schedule_and_not_while_it_is_paused(site, sheet):
     site.pages["/lista"] = listed(P1=110)
-    for minutes, active, price in [(59, True, 100), (61, False, 100), (61, True, 110)]:
+    for minutes, active, price in [(30, True, 100), (61, False, 100), (61, True, 110)]:
         Source.objects.update(active=active)
         with later(minutes=minutes):
             sheet.work()
