@@ -39,7 +39,9 @@ def review(source: Source, content: bytes, columns: dict[str, str]) -> tuple[Rep
 
     def importer(data: bytes, how: FileImport) -> None:
         with products.reading(data, how) as whole:
-            changed = _describe(whole, source, how)
+            changed = _only_what_changed(whole, source)
+            products.describe(changed, how.report)
+            _report_those_unlisted(whole, source, how.report)
             if not how.report.errors:
                 doubts.extend([*_what_is_gone(whole, source), *_what_moved(changed)])
 
@@ -51,9 +53,10 @@ def take(source: Source, content: bytes, columns: dict[str, str], user: User | N
 
     def importer(data: bytes, how: FileImport) -> None:
         with products.reading(data, how) as whole:
-            changed = _describe(whole, source, how)
+            to_write = products.describe(_only_what_changed(whole, source), how.report)
+            _report_those_unlisted(whole, source, how.report)
             if how.may_write:
-                products.write(changed, how, note=source.name)
+                products.write(to_write, whole.known, how, note=source.name)
                 source.imported |= {entry.key: _said_by(entry) for entry in whole.entries}
                 source.size = len(whole.entries)
 
@@ -82,18 +85,15 @@ def _run(
     )
 
 
-def _describe(whole: PriceList, source: Source, how: FileImport) -> PriceList:
-    """Returns what has changed in it. The report gets that, and each product that is on sale with no row any more."""
-    changed = _only_what_changed(whole, source)
-    products.describe(changed, how)
+def _report_those_unlisted(whole: PriceList, source: Source, report: Report) -> None:
+    """Names each product that is on sale with no row any more."""
     no_longer_listed = [
         whole.known[sku].fields for sku in sorted((source.imported.keys() - whole.skus) & whole.known.keys())
     ]
     still_on_sale = [f"{fields['sku']} · {fields['name']}" for fields in no_longer_listed if fields["active"]]
     problem = _("“%(product)s” is no longer in the list, or has no price there. It is still on sale at its old price.")
-    how.report.left_out += [problem % {"product": product} for product in still_on_sale[:MOST_ERRORS]]
-    how.report.bad_rows += len(still_on_sale)
-    return changed
+    report.left_out += [problem % {"product": product} for product in still_on_sale[:MOST_ERRORS]]
+    report.bad_rows += len(still_on_sale)
 
 
 def _said_by(entry: Entry) -> dict[str, str]:

@@ -59,9 +59,11 @@ def meanings() -> dict[str, str]:
 
 def run(data: bytes, how: FileImport) -> None:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
-    is_vcard = vcards.is_one(data)
-    rows = vcards.read(data) if is_vcard else how.rows(data, needs=_("phone, name"))
-    how.layout.check_chosen()
+    if is_vcard := vcards.is_one(data):
+        rows = vcards.read(data)
+        how.layout.check_chosen()  # it has no columns, so any that was chosen is an error
+    else:
+        rows = how.rows(data, needs=_("phone, name"))
     business = Business.current()
     report = how.report
     mark = how.mark or amounts.decimal_mark(row.cells.get(column, "") for row in rows for column in BALANCES)

@@ -1,12 +1,17 @@
 """What every importer is given: how to read one file, and where to report."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils.translation import gettext as _
 
+from commerce.catalogue import price_history
 from commerce.importing.layouts import FileLayout
 from commerce.importing.report import Report
+from common import transactions
 from common.reading import tables
 from common.reading.files import UnreadableFile
 from conversations.workers.jobs import Progress
@@ -35,6 +40,15 @@ class FileImport:
         for error in table.broken:
             self.report.add_bad_row(error)
         return table.rows
+
+    @contextmanager
+    def holding_the_catalogue(self) -> Iterator[None]:
+        """One long transaction. Unless this is a preview, no other import changes the catalogue meanwhile."""
+        with transaction.atomic():
+            transactions.allow_long_work()
+            if self.apply:
+                price_history.wait_for_imports()
+            yield
 
     @property
     def may_write(self) -> bool:

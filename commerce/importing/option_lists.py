@@ -11,10 +11,8 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from commerce.catalogue import price_history
 from commerce.catalogue.how_sold import option_editing
 from commerce.catalogue.how_sold.option_editing import WholeGroup
 from commerce.importing import amounts
@@ -24,7 +22,6 @@ from commerce.importing.layouts import WORDS, FileLayout
 from commerce.importing.price_lists import cells, product_changes, product_rows
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models import CENT, OptionGroup, Product, ProductOption
-from common import transactions
 from common.reading.tables import Row
 from common.text import one_line, plain
 from conversations.models import Business
@@ -50,10 +47,7 @@ def run(data: bytes, how: FileImport) -> None:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
     rows = how.rows(data, needs=_("group, products or section, option"), most=MOST_ROWS)
     mark = how.mark or amounts.decimal_mark(row.cells.get("price", "") for row in rows)
-    with transaction.atomic():
-        transactions.allow_long_work()
-        if how.apply:
-            price_history.wait_for_imports()
+    with how.holding_the_catalogue():
         reader = _Reader(how.report, mark)
         entries = [entry for group in _by_group(rows, how.report) if (entry := reader.entry(group))]
         _describe(entries, how.report)
@@ -78,10 +72,6 @@ class _Entry:
         return [[self.whole.group.name, what, old.get(what, "—"), new.get(what, "—")] for what in changed]
 
 
-class _Refused(Exception):
-    pass
-
-
 @dataclass
 class _Reader:
     report: Report
@@ -95,7 +85,7 @@ class _Reader:
         """The rows of one group. What is wrong with them goes in the report."""
         try:
             return self._entry(rows)
-        except _Refused:
+        except cells.Refused:
             return None
 
     def _entry(self, rows: list[Row]) -> _Entry:
@@ -142,7 +132,7 @@ class _Reader:
             option.code = product_rows.checked_text("sku", code) or option.code
         if "sku" in row.cells:
             with self._reading(row, "sku"):
-                is_given = row.text("sku") not in WORDS["not_given"]
+                is_given = cells.is_given(row, "sku")
                 option.product = _products([row.text("sku")])[0] if is_given else None
         if "price" in row.cells:
             with self._reading(row, "price"):
@@ -170,11 +160,11 @@ class _Reader:
             yield
         except BadCell as problem:
             self.report.refuse(row, column, problem)
-            raise _Refused from None
+            raise cells.Refused from None
         except ValidationError as problem:
             named = next(iter(getattr(problem, "error_dict", {})), None)
             self.report.refuse(row, named if named in row.cells else column, " ".join(problem.messages))
-            raise _Refused from None
+            raise cells.Refused from None
 
 
 def _is_header(found: set[str]) -> bool:

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from commerce.catalogue import price_history
 from commerce.importing import amounts, categories
 from commerce.importing.file_import import FileImport
 from commerce.importing.layouts import FileLayout
@@ -21,7 +19,6 @@ from commerce.importing.price_lists.product_rows import RowReader
 from commerce.importing.price_lists.product_shapes import Shaped
 from commerce.importing.report import MOST_CHANGES_SHOWN, SHOWN_ROWS, Report
 from commerce.models.catalogue import with_variant
-from common import transactions
 from common.reading.files import UnreadableFile
 from common.reading.tables import Row
 from common.text import plain
@@ -56,19 +53,16 @@ def meanings() -> dict[str, str]:
 def run(data: bytes, how: FileImport) -> None:
     """Reads every row, reports what it would do, and writes if asked to and nothing is wrong."""
     with reading(data, how) as price_list:
-        describe(price_list, how)
+        to_write = describe(price_list, how.report)
         if how.may_write:
-            write(price_list, how)
+            write(to_write, price_list.known, how)
 
 
 @contextmanager
 def reading(data: bytes, how: FileImport) -> Iterator[PriceList]:
-    """What is done inside is one transaction. Unless it is a preview, no other import runs meanwhile."""
+    """What is done inside is in the transaction that read the catalogue."""
     rows = how.rows(data, needs=_("code or name, and price"))
-    with transaction.atomic():
-        transactions.allow_long_work()
-        if how.apply:
-            price_history.wait_for_imports()
+    with how.holding_the_catalogue():
         known = product_changes.catalogue()
         shaped = product_shapes.shape(rows, how.layout.platform, known, _skus_by_name(known, rows))
         prices = (cell for row in shaped.rows for field, cell in row.cells.items() if is_price(field))
@@ -85,10 +79,9 @@ def reading(data: bytes, how: FileImport) -> Iterator[PriceList]:
         yield PriceList(entries, known, {row.text("sku").upper() for row in shaped.rows})
 
 
-def describe(price_list: PriceList, how: FileImport) -> None:
-    """Puts in the report what writing it would change."""
-    entries, known, _skus = price_list
-    report = how.report
+def describe(price_list: PriceList, report: Report) -> list[Entry]:
+    """Puts in the report what importing it would change, and returns the entries that are new or change something."""
+    entries, known = price_list.entries, price_list.known
     compared = ((one, known[one.key], product_changes.of(one, known[one.key])) for one in entries if one.key in known)
     changed = [(entry, product, changes) for entry, product, changes in compared if changes]
     report.created = sum(entry.key not in known for entry in entries)
@@ -99,14 +92,14 @@ def describe(price_list: PriceList, how: FileImport) -> None:
     report.warnings += categories.warnings(
         {tier.category for one in entries for tier, price in one.tiers.items() if price}
     )
+    unchanged = known.keys() - {entry.key for entry, _product, _changes in changed}
+    return [entry for entry in entries if entry.key not in unchanged]
 
 
-def write(price_list: PriceList, how: FileImport, *, note: str = "") -> None:
+def write(entries: list[Entry], known: dict[str, Known], how: FileImport, *, note: str = "") -> None:
     """`note` says in the record of price changes where they came from."""
-    entries, known, _skus = price_list
-    changing = [entry for entry in entries if entry.key not in known or product_changes.of(entry, known[entry.key])]
     batch = product_writing.write(
-        changing, known, lambda done: how.progress(READ + (1 - READ) * done), user=how.user, note=note
+        entries, known, lambda done: how.progress(READ + (1 - READ) * done), user=how.user, note=note
     )
     how.report.price_batch = batch.pk if batch else None
 
