@@ -75,22 +75,23 @@ class SourceAdmin(EditingAdmin):
     def readings(self, request: HttpRequest, pk: int) -> HttpResponse:
         """A source's own page: what is held, what was imported, and the buttons."""
         require_user(request, "sources.view_source")
-        source = get_object_or_404(Source, pk=pk)
+        source = get_object_or_404(self.get_queryset(request), pk=pk)
         if request.method == "POST":
             _act(request, source)
             return redirect(source)
-        readings = list(source.readings.defer("content"))
         job = deciding.jobs_of(source).first()
-        context = {
+        is_busy = schedule.is_awaited(source) or (job is not None and not job.finished)
+        context: dict[str, Any] = {
             "title": source.name,
             "source": source,
             "state": self.state(source),
-            "is_busy": schedule.is_busy(source),
+            "is_busy": is_busy,
             "failure": job.result["errors"][0] if job and job.status == Job.Status.FAILED else "",
-            "readings": [reading for reading in readings if reading.status != Reading.Status.HELD],
+            "readings": source.readings.exclude(status=Reading.Status.HELD),
             "documents": _documents_of(source),
-            **_of_the_held_reading(source),
         }
+        if not is_busy:  # until then the page asks for itself every second, and shows none of this
+            context |= _of_the_held_reading(source)
         return render(request, "sources/source.html", self.admin_site.each_context(request) | context)
 
 
@@ -100,7 +101,7 @@ def _documents_of(source: Source) -> QuerySet[Document]:
 
 
 def _of_the_held_reading(source: Source) -> dict[str, Any]:
-    held = source.readings.filter(status=Reading.Status.HELD).first()
+    held = source.readings.defer("content").filter(status=Reading.Status.HELD).first()
     if held is None:
         return {}
     if source.kind == Source.Kind.PRICES:

@@ -42,10 +42,9 @@ def start_afresh(source: Source) -> None:
     read_now(source)
 
 
-def is_busy(source: Source) -> bool:
-    job = deciding.jobs_of(source).first()
-    is_awaited = source.active and (source.is_being_fetched or source.due_at <= timezone.now())
-    return is_awaited or (job is not None and not job.finished)
+def is_awaited(source: Source) -> bool:
+    """Whether it is being fetched, or is about to be."""
+    return source.active and (source.is_being_fetched or source.due_at <= timezone.now())
 
 
 def _fetch(source: Source) -> None:
