@@ -12,7 +12,9 @@ def in_text(text: str) -> str:
 
     def joined(found: re.Match[str]) -> str:
         whole = found["whole"]
-        mark = "" if whole[-1] in ".," else "." if "," in whole else ","
+        if whole[-1] in ".,":
+            return whole + found["cents"]
+        mark = "." if "," in whole else ","  # not the one that parts its thousands
         return f"{whole}{mark}{found['cents']}"
 
     return CENTS.sub(joined, text).replace(RAISED, " ")

@@ -7,6 +7,7 @@ read a column at a time, while a price list or a table is read across.
 import itertools
 import re
 import statistics
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,9 +15,8 @@ NARROWEST_GUTTER = 0.9  # in sizes of the font
 MOST_GUTTERS_TRIED = 60
 MOST = 0.7  # the share of a column that says what kind of column it is
 WORDS_OF_PROSE = 5  # in a line
-BESIDE_A_FIGURE = re.compile(
-    r"(?i)\b(?:c/u|x|el|la|por|kg|gr?|u|s|rd|us|gs|bs|ars|usd|eur|mxn|pesos)\b"
-)  # "$ 900 el kg"
+# As in "$ 900 el kg".
+BESIDE_A_FIGURE = re.compile(r"(?i)\b(?:c/u|x|el|la|por|kg|gr?|u|s|rd|us|gs|bs|ars|usd|eur|mxn|pesos)\b")
 LONGEST_PRICE = 20
 PRICE_AT_THE_END = re.compile(r"(?P<sign>[$€£]|S/)? ?\d[\d.,]*-? ?(?P<euro>€)?(?: ?(?:c/u|(?:x|el|/) ?kg))?$")
 
@@ -24,6 +24,9 @@ PRICE_AT_THE_END = re.compile(r"(?P<sign>[$€£]|S/)? ?\d[\d.,]*-? ?(?P<euro>�
 class Style(NamedTuple):
     size: float
     is_bold: bool
+
+
+NO_STYLE = Style(0, False)  # of a ruled table, and of text up a margin
 
 
 class Piece(NamedTuple):
@@ -88,10 +91,9 @@ def _are_level(one: Piece, other: Piece) -> bool:
 
 def _gutters(rows: list[Row]) -> list[int]:
     """Where a second column might begin, the likeliest first."""
-    starts = [int(piece.left) for row in rows for piece in row]
-    return sorted(set(starts) - {min(starts, default=0)}, key=lambda start: (-starts.count(start), start))[
-        :MOST_GUTTERS_TRIED
-    ]
+    starts = Counter(int(piece.left) for row in rows for piece in row)
+    past_the_margin = sorted(starts)[1:]
+    return sorted(past_the_margin, key=lambda start: -starts[start])[:MOST_GUTTERS_TRIED]
 
 
 def _cuts_at(gutter: int, rows: list[Row]) -> Iterator[_Cut]:
@@ -114,9 +116,10 @@ def _cuts_at(gutter: int, rows: list[Row]) -> Iterator[_Cut]:
 def _sections(places: list[int], rows: list[Row], gutter: int) -> list[list[int]]:
     """A heading on the left that is alone in its row, and larger than anything on the right, heads both columns."""
     on_the_right = [piece.style.size for place in places for piece in rows[place] if piece.left >= gutter]
+    largest = max(on_the_right, default=0)
     sections: list[list[int]] = [[]]
     for place in places:
-        if all(piece.left < gutter and piece.style.size > max(on_the_right, default=0) + 1 for piece in rows[place]):
+        if all(piece.left < gutter and piece.style.size > largest + 1 for piece in rows[place]):
             sections.append([])
         else:
             sections[-1].append(place)

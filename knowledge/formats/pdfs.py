@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext as _
 
 from common.reading.files import UnreadableFile
-from common.text import join_filled, one_line
-from knowledge.formats import cents, pdf_columns
-from knowledge.formats.pdf_columns import Piece, Row, Style
+from common.text import one_line
+from knowledge.formats import cents, pdf_columns, pdf_markdown
+from knowledge.formats.pdf_columns import NO_STYLE, Piece, Row, Style
 
 if TYPE_CHECKING:
     from pdfminer.layout import LTChar, LTTextLine
@@ -28,15 +28,9 @@ LIGATURE = re.compile("[\ufb00-\ufb06]")
 UNKNOWN_LETTER = re.compile(r"\(cid:\d+\)")
 LEADER = re.compile(r"(?: ?[._·…]){4,} ?")  # the dots between a dish and its price
 LINE_WITH_A_PRICE = re.compile(r"(?m)[^\W\d].*\d ?€?$")
-LARGER = 1.15  # than the body's font, for a heading
 SMALLER = 0.8  # than the letter before, for a raised digit
-SHARE_OF_A_BODY = 0.15  # with fewer plain letters than this, bold is the document's usual font
-LONGEST_HEADING = 120
-DEEPEST_HEADING = 4
 LONGEST_CELL = 400
-BETWEEN_CELLS = 1.5  # in sizes of the font
 FRAMES_APART = 0.15  # what is in a frame is moved right by this share of the frame's distance from the left edge
-NO_STYLE = Style(0, False)
 
 
 def to_markdown(data: bytes) -> str:
@@ -53,7 +47,7 @@ def to_markdown(data: bytes) -> str:
                 raise UnreadableFile(_("It is too large: the limit is %(most)s pages.") % {"most": MOST_PAGES})
             for page in pdf.pages:
                 of_the_page = pdf_columns.in_reading_order(_pieces(page, blocks)) + _turned_text(page, next(blocks))
-                has_text = has_text or not _is_a_scan(page, "\n".join(map(_text_of, of_the_page)))
+                has_text = has_text or not _is_a_scan(page, "\n".join(map(pdf_markdown.text_of, of_the_page)))
                 rows += of_the_page
                 page.close()  # or every page's layout stays in memory
     except PdfminerException as error:
@@ -63,7 +57,7 @@ def to_markdown(data: bytes) -> str:
         raise cause from None  # as itself, because it may be a MemoryError
     if not has_text:
         raise UnreadableFile(_("It has no text: it looks scanned. Run it through OCR first."))
-    return _markdown(rows)
+    return pdf_markdown.written(rows)
 
 
 def _pieces(page: "Page", blocks: Iterator[int]) -> list[Piece]:
@@ -113,7 +107,8 @@ def _without_padding(letters: list["LTChar"]) -> Iterator["LTChar"]:
     """A run of spaces may be all that parts two columns."""
     for is_blank, run in itertools.groupby(letters, key=lambda letter: letter.get_text().isspace()):
         together = list(run)
-        yield from together if len(together) == 1 or not is_blank else []
+        if len(together) == 1 or not is_blank:
+            yield from together
 
 
 def _words_in(line: "LTTextLine") -> str:
@@ -125,8 +120,9 @@ def _words_in(line: "LTTextLine") -> str:
     size = 0.0
     for letter in line:
         size_before, size = size, getattr(letter, "size", size)
-        is_raised = letter.get_text().isdigit() and size < size_before * SMALLER
-        text += cents.RAISED * is_raised + letter.get_text()
+        if letter.get_text().isdigit() and size < size_before * SMALLER:
+            text += cents.RAISED
+        text += letter.get_text()
     return _tidy(cents.in_text(text))
 
 
@@ -159,10 +155,8 @@ def _table(found: Any, block: int) -> Piece | None:
     rows = [[_tidy(cell).replace("|", "/") for cell in row] for row in cells]
     columns = [column for column in zip(*rows, strict=True) if any(column)]
     rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
-    if (
-        sum(sum(map(bool, row)) > 1 for row in rows) < 2
-        or max(len(cell) for row in rows for cell in row) > LONGEST_CELL
-    ):
+    rows_with_several_cells = [row for row in rows if len(row) - row.count("") > 1]
+    if len(rows_with_several_cells) < 2 or any(len(cell) > LONGEST_CELL for row in rows for cell in row):
         return None
     lines = [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(columns), *rows[1:])]
     left, top, right, bottom = found.bbox
@@ -172,59 +166,6 @@ def _table(found: Any, block: int) -> Piece | None:
 def _tidy(text: str) -> str:
     text = LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return one_line(LEADER.sub(" ", UNKNOWN_LETTER.sub("\ufffd", text)))
-
-
-def _text_of(row: Row) -> str:
-    """A price follows its dish. Other pieces that stand apart are the cells of a table."""
-    text = row[0].text
-    for before, piece in itertools.pairwise(row):
-        is_apart = piece.left - before.right > piece.style.size * BETWEEN_CELLS
-        is_its_price = len(row) == 2 and (piece.is_a_figure or before.is_a_figure)
-        text += f" | {piece.text}" if is_apart and not is_its_price else f" {piece.text}"
-    return text
-
-
-def _markdown(rows: list[Row]) -> str:
-    levels = _heading_levels(rows)
-    paragraphs = []
-    for (style, _block), of_a_block in itertools.groupby(
-        rows, key=lambda row: (_words_of(row).style, _words_of(row).block)
-    ):
-        block = list(of_a_block)
-        lines = [_text_of(row) for row in block]
-        is_a_list = sum(line[-1].isdigit() or line[-1] == "€" for line in lines) > 1
-        titles = lines if is_a_list else [join_filled(" ", lines)]
-        are_titles = all(len(title) <= LONGEST_HEADING and " | " not in title and title[-1] != "." for title in titles)
-        if style in levels and are_titles and not all(piece.is_a_figure for piece in block[0]):
-            paragraphs += [f"{'#' * levels[style]} {title}" for title in titles]
-        else:
-            paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs)
-
-
-def _words_of(row: Row) -> Piece:
-    """The piece that says what kind of line it is: a dish, and not its price."""
-    return next((piece for piece in row if not piece.is_a_figure), row[0])
-
-
-def _heading_levels(rows: list[Row]) -> dict[Style, int]:
-    """For each style that is larger or bolder than the body's. Only a title that opens the document has the first."""
-    letters: Counter[Style] = Counter()
-    for piece in (piece for piece in map(_words_of, rows) if piece.style != NO_STYLE and not piece.is_a_figure):
-        letters[piece.style] += len(piece.text)
-    if not letters:
-        return {}
-    plain = Counter({style: count for style, count in letters.items() if not style.is_bold})
-    body = (plain if plain.total() >= letters.total() * SHARE_OF_A_BODY else letters).most_common(1)[0][0]
-    stand_out = [
-        style
-        for style in letters
-        if style.size >= body.size * LARGER or (style.is_bold > body.is_bold and style.size >= body.size)
-    ]
-    ranked = sorted(stand_out, reverse=True)
-    blocks_of_the_largest = {_words_of(row).block for row in rows if [_words_of(row).style] == ranked[:1]}
-    has_a_title = len(ranked) > 1 and blocks_of_the_largest == {_words_of(rows[0]).block}
-    return {style: min(level, DEEPEST_HEADING) for level, style in enumerate(ranked, start=1 if has_a_title else 2)}
 
 
 def _is_a_scan(page: "Page", text: str) -> bool:
