@@ -55,7 +55,8 @@ def download_address(url: str) -> str | None:
     if google is None or (google["kind"] == "document" and google["published"]):
         return None
     tab = GOOGLE_TAB.search(url)
-    kind = "docx" if google["kind"] == "document" else "csv" if tab else "xlsx"
+    of_a_sheet = "csv" if tab else "xlsx"
+    kind = "docx" if google["kind"] == "document" else of_a_sheet
     which = f"&gid={tab[1]}" if tab else ""
     if google["published"]:
         return f"https://docs.google.com/spreadsheets/d/e/{google['id']}/pub?output={kind}{which}"

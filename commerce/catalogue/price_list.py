@@ -121,7 +121,15 @@ def _letters_of_the_font() -> frozenset[str]:
 def _printable(text: str) -> str:
     """A letter or a digit that the font lacks shows as a box. An emoji only adorns, and is left out."""
     known = _letters_of_the_font()
-    return "".join(one if one in known else MISSING_LETTER if one.isalnum() else " " * one.isspace() for one in text)
+    printed = ""
+    for character in text:
+        if character in known:
+            printed += character
+        elif character.isalnum():
+            printed += MISSING_LETTER
+        elif character.isspace():
+            printed += " "
+    return printed
 
 
 def _lacks_letters(text: str) -> bool:

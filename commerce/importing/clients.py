@@ -230,10 +230,10 @@ def _under_their_own_phones(by_phone: dict[str, Values], report: Report) -> dict
     own_phones = {alias: phone for alias, phone in aliases.values_list("key", "client__phone") if phone}
     joined = {phone: values for phone, values in by_phone.items() if phone not in own_phones}
     for alias, phone in own_phones.items():
-        both = (by_phone[alias], joined.get(phone, {}))
-        joined[phone] = both[0] | both[1] | client_consents.refusal_in(by_phone[alias])
+        merged, own = by_phone[alias], joined.get(phone, {})
+        joined[phone] = merged | own | client_consents.refusal_in(merged)
         for field in joined[phone].keys() & set(BALANCES):
-            joined[phone][field] = str(sum(Decimal(values.get(field, 0)) for values in both))
+            joined[phone][field] = str(Decimal(merged.get(field, 0)) + Decimal(own.get(field, 0)))
         note = _("%(merged)s was merged into %(phone)s, so its row is taken as that client's.")
         report.notes.append(note % {"merged": alias, "phone": phone})
     return joined

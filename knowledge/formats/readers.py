@@ -35,12 +35,12 @@ class _Questions:
         return [QUESTION_COLUMNS.get(tables.header_key(name)) for name in header]
 
 
-class Reading(NamedTuple):
+class FileText(NamedTuple):
     text: str  # as Markdown
     left_out: Sequence[str] = ()  # what could not be used, and why
 
 
-def read(name: str, data: bytes) -> Reading:
+def read(name: str, data: bytes) -> FileText:
     """Raises UnreadableFile. The ending of its name says what kind of file it is."""
     reader = READERS.get(PurePath(name).suffix.lower())
     if reader is None:
@@ -49,7 +49,7 @@ def read(name: str, data: bytes) -> Reading:
         )
     check_size(data)
     text, left_out = reader(data)
-    return Reading(checked(text), left_out)
+    return FileText(checked(text), left_out)
 
 
 def checked(text: str) -> str:
@@ -68,33 +68,35 @@ def web_page(data: bytes) -> web_pages.WebPage:
 
 def with_footer(text: str, lines: list[str]) -> str:
     """They go under its title. At the end, they would be read as part of its last section."""
-    title, _newline, rest = text.strip().partition("\n") if text.lstrip().startswith("# ") else ("", "", text)
+    title, rest = "", text.strip()
+    if rest.startswith("# "):
+        title, _newline, rest = rest.partition("\n")
     return join_filled("\n\n", [title, *lines, rest.strip()])
 
 
-def _plain_text(data: bytes) -> Reading:
-    return Reading(decode(data))
+def _plain_text(data: bytes) -> FileText:
+    return FileText(decode(data))
 
 
-def _html(data: bytes) -> Reading:
+def _html(data: bytes) -> FileText:
     page = web_page(data)
-    return Reading(with_footer(page.text, page.footer))
+    return FileText(with_footer(page.text, page.footer))
 
 
-def _docx(data: bytes) -> Reading:
+def _docx(data: bytes) -> FileText:
     parts = zipfile.ZipFile(io.BytesIO(data)).infolist() if is_zip(data) else []
     if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > MOST_DOCX_MEGABYTES * MEGABYTE:
         raise UnreadableFile(_("It is too large once unpacked: over %(most)s MB.") % {"most": MOST_DOCX_MEGABYTES})
     damaged = _("It is corrupt, or not a Word document. Save it again as DOCX.")
-    return Reading(with_footer(*isolation.read(word.read, data, MARKUP_LIMITS, if_damaged=damaged)))
+    return FileText(with_footer(*isolation.read(word.read, data, MARKUP_LIMITS, if_damaged=damaged)))
 
 
-def _pdf(data: bytes) -> Reading:
+def _pdf(data: bytes) -> FileText:
     damaged = _("It is corrupt, or not a PDF. Save it again.")
-    return Reading(isolation.read(pdfs.to_markdown, data, PDF_LIMITS, if_damaged=damaged))
+    return FileText(isolation.read(pdfs.to_markdown, data, PDF_LIMITS, if_damaged=damaged))
 
 
-def _questions(data: bytes) -> Reading:
+def _questions(data: bytes) -> FileText:
     table = tables.read(data, _Questions(), needs=_("question, answer"), as_shown=True)
     sections = []
     left_out = list(table.broken)
@@ -107,7 +109,7 @@ def _questions(data: bytes) -> Reading:
             sections.append(f"## {one_line(row.text('question'))}\n\n{row.text('answer')}")
     if not sections:
         raise UnreadableFile(left_out[0] if left_out else _("It has no text."))
-    return Reading("\n\n".join(sections), left_out)
+    return FileText("\n\n".join(sections), left_out)
 
 
 READERS = {

@@ -40,8 +40,10 @@ def _step(cells: CellReader, entry: Entry, known: Known | None) -> Quantity:
     step: Quantity = known.fields["step"] if known else quantities.usual_step(entry.fields.get("unit", ""))
     with cells.reading(row, "by_weight"):
         is_weighed = _is_weighed(row.text("by_weight")) if is_given(row, "by_weight") else None
-    if is_weighed is not None and is_weighed == quantities.is_whole(step):
-        step = quantities.FINEST_STEP if is_weighed else 1
+    if is_weighed and quantities.is_whole(step):
+        step = quantities.FINEST_STEP
+    elif is_weighed is False and not quantities.is_whole(step):
+        step = 1
     if is_weighed and not entry.fields.get("unit", known.fields["unit"] if known else ""):
         entry.fields["unit"] = "kg"
         cells.adjusted["weighed"] += 1
@@ -63,7 +65,8 @@ def _keep_only_an_edited_stock(cells: CellReader, entry: Entry, known: Known, st
     was_imported = version < known.fields["stock_version"] and stock == known.fields["stock_imported"]
     if stock == exported or was_imported:
         del entry.fields["stock"]
-        cells.adjusted["stale"] += stock != known.fields["stock"]
+        if stock != known.fields["stock"]:
+            cells.adjusted["stale"] += 1
     else:
         entry.fields |= {"stock_version": known.fields["stock_version"] + 1, "stock_imported": stock}
 

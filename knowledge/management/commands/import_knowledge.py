@@ -41,7 +41,7 @@ class Command(BaseCommand):
         if not imported:
             raise CommandError("There was no file to import.")
 
-    def _take(self, name: str, reading: readers.Reading, *, dry_run: bool) -> None:
+    def _take(self, name: str, reading: readers.FileText, *, dry_run: bool) -> None:
         if dry_run:
             self.stdout.write(f"==> {name} <==\n{reading.text}\n\n")
         elif not documents.import_text(name, reading.text).published:
