@@ -163,7 +163,9 @@ class _Reader:
 
     def _amount(self, row: Row, column: str) -> Decimal:
         currency = self.business.currency
-        if re.fullmatch("[A-Za-z]{3}", code := row.text("currency")) and code.upper() != currency:
+        said = row.text("currency")
+        is_another_code = re.fullmatch("[A-Za-z]{3}", said) and said.upper() != currency
+        if is_another_code or amounts.names_another_currency(said, currency):
             raise _BadColumn("currency", _("The business charges in %(currency)s.") % {"currency": currency})
         try:
             amount = amounts.number(row.cells[column], mark=self.mark, currency=currency)

@@ -103,6 +103,8 @@ def test_a_billing_programs_export_enters_only_what_is_left_to_pay():
         ("1155550101,,F-9,5,31/02/2027,,", "due date"),
         ("1155550101,,F-9,5,10/02,,", "due date"),
         ("1155550101,,F-9,5,,USD,", "currency"),
+        ("1155550101,,F-9,5,,U$S,", "currency"),
+        ("1155550101,,F-9,5,,Dólares,", "currency"),
         ("1155550101,,F-9,5,,,En disputa", "status"),
     ],
 )
