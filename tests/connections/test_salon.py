@@ -1,12 +1,13 @@
 """docs/salon.md, followed through admin with the values in its own tables."""
 
 import re
-from datetime import date, timedelta
+from datetime import UTC, datetime
 from unittest import mock
 from urllib.parse import urlsplit
 
 import pytest
 import requests
+import time_machine
 from django.test import Client as Browser
 from model_bakery import baker
 from rest_framework.authtoken.models import Token
@@ -24,8 +25,14 @@ from tests.repository import ROOT
 
 pytestmark = pytest.mark.usefixtures("shop")
 PAGE = (ROOT / "docs/salon.md").read_text()
-TOMORROW = date.today() + timedelta(days=1)  # noqa: DTZ011 (as the page's script does)
 INPUTS = {"Fixed value": "fixed_value", "Type": "value_type", "Only among": "only_among"}
+
+
+@pytest.fixture(autouse=True)
+def _on_the_fourth_of_march():
+    """The page's script asks for tomorrow's appointments, so the day must not change under it."""
+    with time_machine.travel(datetime(2027, 3, 4, 12, tzinfo=UTC)):
+        yield
 
 
 def table(first_headings):
@@ -108,9 +115,9 @@ def test_a_strangers_appointment_can_be_neither_seen_nor_cancelled(diary, use, c
 
 
 def test_the_script_reminds_each_client_once(diary, customer, agent, monkeypatch, capsys):
-    diary.add(start=f"{TOMORROW} 10:30:00", customerId=5)
-    diary.add(start=f"{TOMORROW} 11:00:00", customerId=5, status="Cancelled")
-    diary.add(start=f"{TOMORROW} 10:00:00", customerId=9)
+    diary.add(start="2027-03-05 10:30:00", customerId=5)
+    diary.add(start="2027-03-05 11:00:00", customerId=5, status="Cancelled")
+    diary.add(start="2027-03-05 10:00:00", customerId=9)
     body = re.search(r"with the text `(.*?)`", PAGE)[1]
     baker.make(Template, name="recordatorio_de_turno", body=body, status="approved", variables=["1"], sid="HX1")
     values = {"DIARY_URL": diary.url + easy_appointments.BASE, "DIARY_TOKEN": easy_appointments.TOKEN}
