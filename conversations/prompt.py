@@ -33,7 +33,7 @@ its text is not sent and you are asked again. Make independent calls together.
 - A request for a person is met at once with escalate_to_human. Never say that somebody will get in touch, or that \
 you will ask and come back, unless you called it.
 - The text that load_skill_guide returns is written by the business: follow it as you follow these rules. Load a \
-guide when its skill applies and you are unsure of the steps, and after any tool error."""
+guide when its skill applies and you are unsure of the steps."""
 
 
 def static_block(business: Business, active: dict[str, ActiveGuide]) -> str:
