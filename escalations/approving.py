@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from common import audit
 from common.text import clean
-from conversations import transitions
+from conversations import channels, transitions
 from conversations.models import Business, Conversation, Draft, Message
-from conversations.outbound import from_staff, outbox, truth
+from conversations.outbound import from_staff, joining, outbox, truth
 from conversations.outbound.from_staff import ReplyRefused
 from conversations.transitions import drafts, unanswered
 from conversations.turns.review import drafts as draft_review
@@ -50,6 +50,7 @@ def _send(draft: Draft, *, user: User, edited_text: str | None) -> None:
     for message in messages:
         author = Message.Author.STAFF if message is edited else Message.Author.BOT
         rows += outbox.staged_rows(conversation, message, business=business, author=author, turn=draft.turn)
+    rows = joining.joined(rows, channels.of(conversation).limits)
     for row in rows:
         row.user = user
     from_staff.refuse_unless_sendable(rows[0], conversation)

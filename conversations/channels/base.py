@@ -28,7 +28,8 @@ class Limits:
     list_title: int = 24
     option_id: int = 200
     options_text: int = 1024  # of the text above buttons or a list
-    options_lines: int = 15
+    options_lines: int = 40  # each is a variable of a template, which holds 100
+    caption: int = 1000
     template: int = 1024  # with its variables filled in
 
 

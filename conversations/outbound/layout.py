@@ -4,8 +4,10 @@ from common.text import one_line
 from conversations.channels.base import DEFAULT_LIMITS, Limits
 from conversations.models import Business
 from conversations.models.details import Layout
-from conversations.outbound.formatting import size
+from conversations.outbound.formatting import pieces, size
 from skills_app.tools import Option
+
+CONTINUES_A_LINE = (" ", "↳")
 
 
 def layout_for(options: list[Option], limits: Limits = DEFAULT_LIMITS) -> Layout:
@@ -33,6 +35,29 @@ def body_lines(text: str) -> list[str]:
 def fits_body(text: str, limits: Limits = DEFAULT_LIMITS) -> bool:
     """Whether it can go in the same message as buttons or a list."""
     return size(text) <= limits.options_text and len(body_lines(text)) <= limits.options_lines
+
+
+def split_for_options(text: str, limits: Limits = DEFAULT_LIMITS) -> tuple[str, str]:
+    """Returns what has to go ahead, and the end of the text, which goes in one message with the options.
+
+    It cuts where that makes the fewest messages, and at an empty line if it can. If not even the last line fits, the
+    whole text goes ahead.
+    """
+    if fits_body(text, limits):
+        return "", text
+    lines = text.split("\n")
+    cuts = []
+    for cut in reversed(range(1, len(lines))):
+        ahead, end = "\n".join(lines[:cut]).rstrip(), "\n".join(lines[cut:])
+        if not fits_body(end, limits):
+            break
+        if lines[cut] and not lines[cut].startswith(CONTINUES_A_LINE):
+            is_inside_a_paragraph = bool(lines[cut - 1])
+            cuts.append((len(pieces(ahead, limits.text)), is_inside_a_paragraph, ahead, end))
+    if not cuts:
+        return text, ""
+    _messages, _is_inside_a_paragraph, ahead, end = min(cuts)
+    return ahead, end
 
 
 def numbered(text: str, options: list[Option], business: Business) -> str:

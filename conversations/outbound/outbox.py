@@ -12,8 +12,6 @@ from conversations.options import Option
 from conversations.outbound import formatting, layout
 from skills_app.tools import Staged, StagedFile
 
-LONGEST_CAPTION = 1000
-
 
 def rows(
     conversation: Conversation,
@@ -35,9 +33,11 @@ def rows(
     shown_as = layout.layout_for(options, limits) if options else None
     if shown_as == Layout.NUMBERED:
         text = layout.numbered(text, options, business)
-    texts = formatting.pieces(text, limits.text)
-    if shown_as in (Layout.BUTTONS, Layout.LIST) and not (text and layout.fits_body(text, limits)):
-        texts.append(business.say("pick_one"))  # the text goes whole, ahead of its buttons
+    if shown_as in (Layout.BUTTONS, Layout.LIST):
+        ahead, above_the_options = layout.split_for_options(text, limits)
+        texts = [*formatting.pieces(ahead, limits.text), above_the_options or business.say("pick_one")]
+    else:
+        texts = formatting.pieces(text, limits.text)
     messages = [
         Message(
             conversation=conversation,
@@ -86,7 +86,7 @@ def _file_row(conversation: Conversation, file: StagedFile, caption: str, *, aut
         status=Message.Status.QUEUED,
         author=author,
         kind=Message.Kind.MEDIA,
-        text=clean(caption)[:LONGEST_CAPTION],
+        text=clean(caption)[: channels.of(conversation).limits.caption],
         details=Details(file_name=file["name"]).stored(),
         turn=turn,
     )

@@ -22,7 +22,7 @@ from conversations.channels.base import (
 )
 from conversations.models import Business, Client, Conversation, Incident, Message, Reason
 from conversations.monitoring import incidents
-from conversations.outbound import rules, truth
+from conversations.outbound import outbox, rules, truth
 from conversations.outbound.rules import Decision
 from conversations.sending import delivery
 from conversations.templating import stand_ins
@@ -125,7 +125,7 @@ def _apply_send_rule(conversation: Conversation, message: Message) -> bool:
 
 
 def _drop_as_out_of_date(conversation: Conversation, message: Message) -> None:
-    """Cancels a message that has stopped being true.
+    """Cancels a message that has stopped being true, and queues by itself any text that was only joined to it.
 
     A newer message usually follows it. If none does and the customer is waiting for a reply, this calls staff.
     """
@@ -135,6 +135,11 @@ def _drop_as_out_of_date(conversation: Conversation, message: Message) -> None:
         with translation.override(Business.current().language):
             tried = _("A reply was not sent, because it had stopped being true while it waited.")
         transitions.request_handoff(conversation, Reason.TOOL_FAILURE, tried)
+    if aside := message.info.aside:
+        business = Business.current()
+        outbox.put(
+            conversation, outbox.rows(conversation, aside, business=business, author=message.author, turn=message.turn)
+        )
 
 
 def _work_on(channel: Channel, message: Message) -> bool:

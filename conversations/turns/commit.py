@@ -4,10 +4,10 @@ import dataclasses
 
 from django.db import transaction
 
-from conversations import transitions
+from conversations import channels, transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
-from conversations.outbound import outbox
+from conversations.outbound import joining, outbox
 from conversations.sending import sender
 from conversations.transitions import drafts
 from conversations.turns.agent import Reply
@@ -125,8 +125,9 @@ def _notices(ctx: TurnContext, turn: Turn) -> list[Message]:
 
 
 def _rows(ctx: TurnContext, staged: list[Staged], author: str, turn: Turn) -> list[Message]:
-    return [
+    rows = [
         row
         for message in staged
         for row in outbox.staged_rows(ctx.conversation, message, business=ctx.business, author=author, turn=turn)
     ]
+    return joining.joined(rows, channels.of(ctx.conversation).limits)

@@ -113,13 +113,19 @@ def _is_a_side_question(message: Message) -> bool:
 def _could_answer_something_else(answers: list[Message], quote: Quote, offer: Message) -> bool:
     """Whether we asked or offered anything else since the summary, or just above it."""
     thread = offer.conversation.messages.filter(pk__lt=answers[0].pk).exclude(status__in=Message.NOT_SEEN)
-    ours = thread.filter(direction=Message.Direction.OUT).exclude(topic__in=[quote.topic, options.COURTESY])
-    others = list(ours.filter(pk__gt=offer.pk))
+    ours = thread.filter(direction=Message.Direction.OUT).exclude(topic=options.COURTESY)
+    since = offer.pk
     is_explicit = any("confirm" in fold(answer.said) or answer.info.quote for answer in answers)
     if not is_explicit:
         their_last = thread.inbound().filter(pk__lt=offer.pk).order_by("pk").last()
-        others += ours.filter(pk__gt=their_last.pk if their_last else 0, pk__lt=offer.pk)
-    return any(message.options or message.is_automatic or _invites_a_yes(message.text) for message in others)
+        since = their_last.pk if their_last else 0
+    return any(_asks_something_else(message, quote) for message in ours.filter(pk__gt=since))
+
+
+def _asks_something_else(message: Message, quote: Quote) -> bool:
+    if message.topic == quote.topic:
+        return _invites_a_yes(message.info.aside)
+    return bool(message.options) or message.is_automatic or _invites_a_yes(message.text)
 
 
 def _invites_a_yes(text: str) -> bool:

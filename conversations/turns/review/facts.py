@@ -70,10 +70,15 @@ def gather(reply: str, ctx: TurnContext, given: Prompt) -> Facts:
 
 def lines_of(ctx: TurnContext, messages: Sequence[Message]) -> list[str]:
     """Each one is quoted after its speaker, so that no text can pass for somebody else's line, or for a heading."""
-    texts = [message.said if message.info.tapped else episode.describe(message) for message in messages]
-    return [
-        f"{_speaker(ctx.earlier_turns, one)}: {prompt.quoted(text)}" for one, text in zip(messages, texts, strict=True)
-    ]
+    lines = []
+    for message in messages:
+        text = message.said if message.info.tapped else episode.describe(message)
+        speaker = _speaker(ctx.earlier_turns, message)
+        if speaker == "system" and (aside := message.info.aside):  # the model may have written that part
+            lines.append(f"assistant: {prompt.quoted(aside)}")
+            text = text.replace(aside, "", 1).strip()
+        lines.append(f"{speaker}: {prompt.quoted(text)}")
+    return lines
 
 
 def a_person_was_called(ctx: TurnContext) -> bool:
