@@ -15,7 +15,13 @@ STORED_DECIMALS = 2
 
 @functools.lru_cache(maxsize=1024)
 def show(amount: Decimal, currency: str, locale: str) -> str:
-    text = numbers.format_currency(rounded(amount, currency), currency, PATTERNS.get(locale), locale=locale)
+    """With cents only when there are some."""
+    amount = rounded(amount, currency)
+    pattern = PATTERNS.get(locale) or Locale.parse(locale).currency_formats["standard"].pattern
+    has_cents = amount != amount.to_integral_value()
+    if not has_cents:
+        pattern = pattern.replace(".00", "")
+    text = numbers.format_currency(amount, currency, pattern, locale=locale, currency_digits=has_cents)
     return re.sub(r"\s", " ", text)  # Babel writes no-break spaces, which would not match the same amount typed
 
 

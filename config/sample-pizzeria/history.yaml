@@ -8,7 +8,7 @@ scripts:
       route: thanks
   dozen:
     - customer: cuánto está la docena de empanadas
-    - bot: La docena sale *$ 19.500,00*, de los gustos que quieras.
+    - bot: La docena sale *$ 19.500*, de los gustos que quieras.
   gluten:
     - customer: ¿Tienen algo sin TACC?
     - bot: No, perdón. Toda la cocina trabaja con harina.

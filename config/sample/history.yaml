@@ -5,7 +5,7 @@ scripts:
     - bot: Sí, repartimos en Quilmes de lunes a viernes. El envío sale $ 9.500 y es gratis desde $ 250.000.
   price:
     - customer: cuanto esta la yerba de kilo
-    - bot: El fardo de 10 x 1 kg de Monte Adentro sale *$ 38.500,00*. Desde 10 fardos baja a $ 36.575,00.
+    - bot: El fardo de 10 x 1 kg de Monte Adentro sale *$ 38.500*. Desde 10 fardos baja a $ 36.575.
     - customer: joya, mañana te confirmo
     - bot: Dale, cuando quieras te armo la cotización.
   hours:
@@ -37,7 +37,7 @@ scripts:
       after: 9
   discount:
     - customer: Buenas, ¿a cuánto tenés el aceite de girasol?
-    - bot: La caja de 12 x 900 ml de Campo Dorado sale *$ 27.600,00*. Desde 10 cajas baja a $ 26.220,00.
+    - bot: La caja de 12 x 900 ml de Campo Dorado sale *$ 27.600*. Desde 10 cajas baja a $ 26.220.
     - customer: Llevo 6. ¿Me hacés el precio de 10? Te compro todas las semanas
     - bot: "Ese precio rige desde 10 cajas y yo no puedo cambiarlo.\n\nYa avisé a una persona del equipo, que te va a responder por acá. Tu número de seguimiento es #{ref}."
       escalate:

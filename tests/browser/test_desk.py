@@ -38,7 +38,7 @@ def test_take_an_order_by_hand_correct_its_weight_print_the_day_and_record_part_
     add(page, "pan dulce", "Pan dulce", "2")
     page.get_by_role("group", name="Río Manso").get_by_label("Remove").click()
     page.get_by_label("Payment method").select_option("efectivo")
-    expect(page.locator("#totals .m-total")).to_contain_text("$ 10.719,00")
+    expect(page.locator("#totals .m-total")).to_contain_text("$ 10.719")
     assert (Order.objects.count(), fits(page)) == (0, True)
     page.get_by_role("button", name="Place the order").click()
 
@@ -76,10 +76,10 @@ def test_quote_from_the_inbox_at_a_price_of_ones_own(open_as, agent, write, cust
     add(page, "malbec", "Alto Cerro", "6")
     page.get_by_label("Your own price").fill("4.500")
     page.get_by_role("button", name="Send the quote").click()
-    expect(page.locator(".m-thread")).to_contain_text("$ 27.000,00")
+    expect(page.locator(".m-thread")).to_contain_text("$ 27.000")
     eventually(lambda: customer.received[-1].options)
     write("", **customer.tap_fields(customer.received[-1]))
-    expect(page.locator("#account")).to_contain_text("owes $ 27.000,00")
+    expect(page.locator("#account")).to_contain_text("owes $ 27.000")
     assert customer.conversation.state == "human"
 
 

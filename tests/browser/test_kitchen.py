@@ -96,5 +96,5 @@ def test_on_a_phone_a_group_is_edited_and_then_picked_from_on_the_desk(open_as, 
     page.locator("#found").get_by_role("button", name="Fainá").click()
     expect(page.locator("#totals")).to_contain_text("needs 1 from “Salsas”")
     page.get_by_label("Chimichurri").check()
-    expect(page.locator("#totals .m-total")).to_contain_text("$ 1.700,00")
+    expect(page.locator("#totals .m-total")).to_contain_text("$ 1.700")
     assert (fits(page), OptionGroup.objects.filter(name="Salsas").count()) == (True, 1)

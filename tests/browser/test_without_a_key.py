@@ -41,13 +41,13 @@ def test_order_two_products_in_the_simulator_and_find_the_order_in_admin(open_as
     tap(page, "Terminar")
     tap(page, "Retiro")
     tap(page, "Transferencia")
-    expect(last_reply(page)).to_contain_text("$ 86.600,00")
+    expect(last_reply(page)).to_contain_text("$ 86.600")
     tap(page, "Confirmar")
     expect(last_reply(page)).to_contain_text("está confirmado")
 
     page.goto("/admin/commerce/order/")
     page.get_by_role("link", name=str(Order.objects.latest("pk").ref)).click()
-    for part in ("Yerba mate suave", "Azúcar blanca", "$ 86.600,00"):
+    for part in ("Yerba mate suave", "Azúcar blanca", "$ 86.600"):
         expect(page.locator("#contents")).to_contain_text(part)
     assert claude.seen == []
 

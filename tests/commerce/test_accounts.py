@@ -33,15 +33,15 @@ def test_the_balance_is_the_opening_figure_and_the_orders_less_the_payments(mart
     order = marta.order({"FERNET": 1}, payment="cuenta")
     lifecycle.move(marta.order({"PAN": 1}), "cancelled")
     staff("post", "payments/", {"order": order.ref, "amount": "4500"})
-    assert "Recibimos tu pago de $ 4.500,00" in marta.texts[-1]
-    assert "Quedan $ 10.000,00" in marta.texts[-1]
+    assert "Recibimos tu pago de $ 4.500" in marta.texts[-1]
+    assert "Quedan $ 10.000" in marta.texts[-1]
     assert marta.call("get_balance", reply="Debés $ 194.300, con $ 184.300 de antes.")["owing_since"] == "2027-03-05"
     assert marta.texts[-1].startswith("Debés")
     settings.AGENT_BACKEND = "menu"
     assert marta.ask("che cuánto debo?").splitlines()[1:] == [
-        "Tu saldo a pagar es de $ 194.300,00.",
-        f"• Pedido #{order.ref}: $ 10.000,00",
-        "• Saldo anterior: $ 184.300,00",
+        "Tu saldo a pagar es de $ 194.300.",
+        f"• Pedido #{order.ref}: $ 10.000",
+        "• Saldo anterior: $ 184.300",
     ]
 
 
@@ -64,14 +64,14 @@ def test_a_change_to_a_paid_order_leaves_a_balance_either_way(buyer, staff):
     by_staff.confirm_transfer(order)
     staff("patch", f"orders/{order.ref}/", {"items": items({"JAMON": 0.52})})
     assert (balance(buyer), Order.objects.get().paid_at) == (296, None)
-    assert "Quedan $ 296,00" in buyer.texts[-1]
+    assert "Quedan $ 296" in buyer.texts[-1]
     buyer.call("create_payment_link", order_ref=order.ref)
-    assert "transfiere $ 296,00" in buyer.texts[-1]
+    assert "transfiere $ 296" in buyer.texts[-1]
 
     staff("patch", f"orders/{order.ref}/", {"items": items({"JAMON": 0.4})})
-    assert "quedan $ 1.480,00 a tu favor" in buyer.texts[-1]
+    assert "quedan $ 1.480 a tu favor" in buyer.texts[-1]
     assert buyer.order({"VINO-1": 1}).due == 3420
-    assert "Quedan $ 3.420,00" in buyer.texts[-1]
+    assert "Quedan $ 3.420" in buyer.texts[-1]
 
 
 def test_a_refund_takes_back_the_credit_of_a_cancelled_order_and_no_more(buyer, staff):
@@ -105,7 +105,7 @@ def test_staff_list_who_owes_and_since_when(marta, buyer, staff, owner):
     staff("post", "accounts/", {"client": client, "opening_date": "2026-11-30"})
     [owing] = staff("get", "accounts/?owes=true").json()["results"]
     assert (owing["balance"], owing["owing_since"]) == ("184300.00", "2026-11-30")
-    assert "owes $ 184.300,00" in owner.get("/admin/commerce/account/").text
+    assert "owes $ 184.300" in owner.get("/admin/commerce/account/").text
 
 
 def test_two_records_of_one_person_keep_both_balances(marta, twilio, claude):
@@ -152,7 +152,7 @@ def test_a_part_payment_is_acknowledged_as_said_and_reaches_staff_as_a_payment(m
     claim = calls("check_payment_status", customer_says_paid=True, amount=100_000)
     claude.will(both(says("Dale, queda anotado lo del resto."), claim))
     heard = marta.ask("te transferí 100 lucas, el resto la semana que viene")
-    assert ("$ 100.000,00" if backend == "menu" else "lo del resto") in heard
+    assert ("$ 100.000" if backend == "menu" else "lo del resto") in heard
     assert "184.300" not in heard
     escalation = marta.conversation.escalations.get()
     assert (escalation.reason, "la semana que viene" in escalation.wants) == ("payment_to_check", True)
@@ -210,7 +210,7 @@ def test_a_refund_is_of_one_payment_and_its_cancelled_order_is_no_longer_paid(bu
     page = f"/admin/sales/pay/account/{paid.account_id}/?refund"
     form = {"amount": "4900", "key": uuid.uuid4()}
     assert "required" in owner.post(page, form).text
-    assert "At most $ 4.900,00" in owner.post(page, form | {"refund_of": paid.pk, "amount": "5000"}).text
+    assert "At most $ 4.900" in owner.post(page, form | {"refund_of": paid.pk, "amount": "5000"}).text
     assert [owner.post(page, form | {"refund_of": paid.pk}).status_code for _ in range(2)] == [302, 302]
     assert (balance(buyer), staff("get", f"orders/{order.ref}/").json()["paid_at"]) == (-5400, None)
     assert staff("post", f"payments/{paid.pk}/undo/").status_code == 409
@@ -231,7 +231,7 @@ def test_money_paid_by_card_never_gets_the_cash_discount(buyer, way):
         work()
     order.refresh_from_db()
     assert (order.total, order.due, balance(buyer)) == (49000, 0, 0)
-    assert any("no se aplica a lo que se pagó" in text and "Total: $ 49.000,00" in text for text in buyer.texts)
+    assert any("no se aplica a lo que se pagó" in text and "Total: $ 49.000" in text for text in buyer.texts)
 
 
 def test_what_is_added_to_a_paid_order_gets_the_discount(buyer, staff):

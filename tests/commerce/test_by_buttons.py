@@ -24,7 +24,7 @@ def lines(sale):
 def test_a_whole_order_by_browsing(buyer):
     buyer.ask("quiero hacer un pedido")
     assert titles(buyer) == ["Almacén", "Bebidas", "Cervezas", "Fiambres", "Lácteos", "Vinos", "Ofertas"]
-    assert "2. Mortadela · Doña Rita · Kilo: $ 8.900,00" in tap(buyer, "Fiambres")
+    assert "2. Mortadela · Doña Rita · Kilo: $ 8.900" in tap(buyer, "Fiambres")
     tap(buyer, "Jamón")
     assert titles(buyer) == ["0,25 kg", "0,5 kg", "1 kg"]
     assert "0,3 kg × Jamón cocido" in buyer.ask("300 gramos")
@@ -70,11 +70,11 @@ def test_what_ran_out_or_was_withdrawn_meanwhile_is_left_out(buyer):
 def test_a_minimum_a_saved_address_and_another_zone(buyer):
     buyer.ask("quiero 1 fernet")
     Client.objects.update(delivery_address="Rivadavia 7200, Flores")
-    assert "Faltan $ 10.500,00" in tap(buyer, "Terminar", "zona 1")
+    assert "Faltan $ 10.500" in tap(buyer, "Terminar", "zona 1")
     buyer.ask("1 fernet")
     assert "Rivadavia 7200" in tap(buyer, "Terminar", "zona 1")
     assert "otra zona" in buyer.ask("sí")
-    assert "Total: $ 35.000,00" in tap(buyer, "zona 2", "A esa dirección", "Otra forma")
+    assert "Total: $ 35.000" in tap(buyer, "zona 2", "A esa dirección", "Otra forma")
 
 
 def test_change_reopens_the_order_and_a_line_can_be_removed(buyer):
@@ -114,7 +114,7 @@ def test_a_long_catalogue_is_browsed_by_subsection_and_page_with_no_flood(buyer)
 @pytest.mark.parametrize(
     ("asked", "heard"),
     [
-        ("cuánto sale el envío a Almagro?", "$ 3.500,00; sin cargo desde $ 60.000,00; pedido mínimo de $ 25.000,00"),
+        ("cuánto sale el envío a Almagro?", "$ 3.500; sin cargo desde $ 60.000; pedido mínimo de $ 25.000"),
         ("aceptan tarjeta?", "Crédito: solo al retirar; 8% de recargo"),
         ("a qué hora abren el sábado?", "Sábado: 08:00-13:00"),
         ("do you deliver to Flores?", "the next is on Saturday"),
@@ -163,7 +163,7 @@ def test_looking_at_prices_after_a_summary_keeps_its_goods(buyer):
 def test_a_sum_of_money_is_never_a_quantity(buyer, money, as_an_answer):
     if as_an_answer:
         buyer.ask("quiero mortadela")
-    assert "Con $ 5.000,00 llevas 0,561 kg" in buyer.ask(money if as_an_answer else f"quiero {money} de mortadela")
+    assert "Con $ 5.000 llevas 0,561 kg" in buyer.ask(money if as_an_answer else f"quiero {money} de mortadela")
     assert "0,561 kg × Mortadela" in tap(buyer, "0,561")
 
 
@@ -188,11 +188,11 @@ def test_what_is_typed_for_an_address_is_shown_back_with_a_button_for_pickup(buy
 def test_the_payment_method_is_asked_only_where_it_changes_the_price(buyer):
     buyer.ask("quiero 2 fernet")
     assert tap(buyer, "Terminar", "Retiro").splitlines()[1:] == [
-        "• Efectivo: $ 26.100,00",
-        "• Crédito: $ 31.320,00",
-        "• Otra forma: $ 29.000,00",
+        "• Efectivo: $ 26.100",
+        "• Crédito: $ 31.320",
+        "• Otra forma: $ 29.000",
     ]
-    assert "Total: $ 26.100,00" in tap(buyer, "Efectivo", "Confirmar")
+    assert "Total: $ 26.100" in tap(buyer, "Efectivo", "Confirmar")
     PaymentMethod.objects.update(percent=0)
     buyer.ask("quiero 1 fernet")
     assert "Cotización" in tap(buyer, "Terminar", "Retiro")
@@ -228,7 +228,7 @@ def test_the_offers_and_a_photo_are_reached_by_buttons(buyer):
         "• *Pan dulce 2x1*: 2x1 en Pan dulce · Don Bruno · unidad; hasta el domingo, 7 de marzo",
         "• *Cervezas por 24*: 15% de descuento en cervezas; llevando 24 o más",
         "• *Combo fernet*: 1 × Fernet 750 ml · Serrano · unidad"
-        " + 2 × Gaseosa cola 2,25 L · Burbuja · unidad por $ 19.900,00",
+        " + 2 × Gaseosa cola 2,25 L · Burbuja · unidad por $ 19.900",
     ]
     assert listed in buyer.ask("ofertas")
     buyer.ask("foto del pan dulce")

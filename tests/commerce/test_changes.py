@@ -26,7 +26,7 @@ def test_an_amendment_leaves_one_order_one_delivery_charge_and_the_right_stock(b
     order = buyer.order({"LECHE": 4, "PAN": 1}, "zona2", address="Nazca 1", slot="tarde", note="Timbre B")
     change = buyer.quote({"LECHE": 5, "VINO-1": 1}, "zona2", amends=order.ref)
     assert (Order.objects.get().total, stock("LECHE")) == (88680, 1)
-    assert "Nuevo total: $ 107.500,00" in buyer.tap(change)
+    assert "Nuevo total: $ 107.500" in buyer.tap(change)
     buyer.tap(change)
 
     order = Order.objects.get()
@@ -44,8 +44,8 @@ def test_in_an_amendment_only_an_unchanged_line_keeps_its_price_and_its_ended_of
     order = buyer.order({"PAN": 2, "VINO-1": 1})
     Product.objects.update(price=10000)
     with time_machine.travel(timezone.now() + timedelta(days=3)):
-        assert "Total: $ 25.400,00" in buyer.quote({"PAN": 2, "VINO-1": 2}, amends=order.ref).text
-        assert "Total: $ 44.900,00" in buyer.quote({"PAN": 4, "VINO-1": 1}, amends=order.ref).text
+        assert "Total: $ 25.400" in buyer.quote({"PAN": 2, "VINO-1": 2}, amends=order.ref).text
+        assert "Total: $ 44.900" in buyer.quote({"PAN": 4, "VINO-1": 1}, amends=order.ref).text
 
 
 @pytest.mark.parametrize("meanwhile", [{"status": "preparing"}, {"status": "cancelled"}, {"items": items({"PAN": 1})}])
@@ -111,7 +111,7 @@ def test_a_corrected_weight_keeps_the_agreed_prices_offers_and_free_delivery(buy
             shown = staff("patch", f"orders/{order.ref}/", {"items": items({"JAMON": 3.525, "PAN": 2})}).json()
     assert (shown["total"], shown["lines"][0]["quantity"], shown["lines"][1]["quantity"]) == ("51813.00", 3.525, 2)
     assert [(change["kind"], change["author"]) for change in shown["changes"]] == [("corrected", "api-Agents")]
-    assert sum("Total: $ 51.813,00" in text for text in buyer.texts) == 1
+    assert sum("Total: $ 51.813" in text for text in buyer.texts) == 1
     assert (stock("JAMON"), Quote.objects.get().total) == (Decimal("6.475"), 54144)
 
 
@@ -161,7 +161,7 @@ def staffs_quote(buyer, staff):
 
 
 def test_confirm_and_pay_work_while_staff_have_the_chat_and_the_bot_stays_silent(buyer, staffs_quote):
-    assert "Total: $ 18.000,00" in buyer.tap(staffs_quote)  # their own price gets no offer on top
+    assert "Total: $ 18.000" in buyer.tap(staffs_quote)  # their own price gets no offer on top
     assert "LA.NONA" in buyer.tap(buyer.received[-1])
     assert (buyer.conversation.state, buyer.conversation.waiting_since) == ("human", None)
     assert buyer.ask("¿Y a qué hora paso?") == ""

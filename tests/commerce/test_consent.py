@@ -72,7 +72,7 @@ def test_an_unclear_answer_is_asked_again_with_the_lines_and_a_button_that_works
     ref = Quote.objects.get().ref
     heard = answer(buyer, claude, "dale, en un rato paso")
     assert heard.startswith("• 2 × Fernet")
-    assert heard.endswith(f"¿Confirmas la cotización #{ref} por $ 32.500,00?")
+    assert heard.endswith(f"¿Confirmas la cotización #{ref} por $ 32.500?")
     assert not Order.objects.exists()
     assert "está confirmado" in buyer.tap(buyer.received[-1])
 

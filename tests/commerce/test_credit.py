@@ -23,7 +23,7 @@ def allow(owner):
 def test_an_order_past_the_limit_waits_for_a_person_who_may_allow_it(marta, owner):
     summary = marta.quote({"FERNET": 2}, payment="cuenta")
     assert ["supera tu límite" in marta.tap(summary) for _ in range(2)] == [True, True]
-    assert (Order.objects.exists(), "$ 13.300,00" in marta.conversation.escalations.get().tried) == (False, True)
+    assert (Order.objects.exists(), "$ 13.300" in marta.conversation.escalations.get().tried) == (False, True)
     assert (
         f"/admin/commerce/quote/{Quote.objects.get().ref}/" in owner.get(f"/admin/inbox/{marta.conversation.pk}/").text
     )
@@ -68,12 +68,12 @@ def test_each_change_of_an_opening_figure_is_logged_with_the_old_one(staff, owne
     staff("patch", f"accounts/{account.pk}/", {"opening": "1000"})
     change(owner, account).save(opening="0")
     history = owner.get(f"/admin/commerce/account/{account.pk}/history/").text
-    assert ("$ 184.300,00 → $ 1.000,00" in history, "$ 1.000,00 → $ 0,00" in history) == (True, True)
+    assert ("$ 184.300 → $ 1.000" in history, "$ 1.000 → $ 0" in history) == (True, True)
 
 
 def test_the_pages_that_merge_and_erase_a_client_show_what_they_owe(buyer, owner):
     buyer.order({"FERNET": 1})
     marta, other = Account.objects.order_by("pk").values_list("client", flat=True)
     merging = owner.get(f"/admin/merge/{marta}/?other={other}").text
-    assert ("owes $ 184.300,00" in merging, "owes $ 14.500,00" in merging) == (True, True)
-    assert "owes $ 184.300,00" in owner.get(f"/admin/conversations/client/{marta}/delete/").text
+    assert ("owes $ 184.300" in merging, "owes $ 14.500" in merging) == (True, True)
+    assert "owes $ 184.300" in owner.get(f"/admin/conversations/client/{marta}/delete/").text

@@ -52,7 +52,7 @@ def test_the_picking_list_sums_the_filtered_orders_by_product(day, owner):
 
 def test_a_delivery_note_has_what_the_driver_needs_as_text(day, owner):
     page = owner.get(f"{ORDERS}notes/?q=%23{day[1].ref}").text
-    assert all(part in page for part in ("Nazca 1", "+549114444", "$ 20.100,00", "&lt;b&gt;Timbre B"))
+    assert all(part in page for part in ("Nazca 1", "+549114444", "$ 20.100", "&lt;b&gt;Timbre B"))
     assert "Bogotá" not in page
 
 

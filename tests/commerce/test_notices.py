@@ -211,7 +211,7 @@ def test_held_thanks_give_the_balance_as_it_is_when_they_leave(old_order, custom
     work()
     by_staff.undo(mistaken, user=agent)
     heard = customer.ask("Una consulta")
-    assert ("$ 700,00" in heard, "$ 3.003,50" in heard, "2.003" in heard, "1.000" in heard) == (
+    assert ("$ 700" in heard, "$ 3.003,50" in heard, "2.003" in heard, "1.000" in heard) == (
         True,
         True,
         False,
@@ -303,4 +303,4 @@ def test_an_opening_balance_can_be_reminded(ready_templates, customer, news, own
     accounts.edit(account, {"opening": Decimal(184300)}, user=None)
     for _ in range(2):
         owner.post(path)
-    assert ["saldo pendiente de $ 184.300,00" in text for text in news()] == [True]
+    assert ["saldo pendiente de $ 184.300" in text for text in news()] == [True]

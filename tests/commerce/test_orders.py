@@ -45,7 +45,7 @@ def test_products_are_found_as_customers_type_them(yerba, typed):
 def test_a_search_shows_only_this_clients_prices(yerba, customer, claude):
     category = baker.make(ClientCategory)
     baker.make(Price, product=yerba, category=category, amount=900)
-    for expected in (["$ 1.234,50", "$ 1.100,00"], ["$ 900,00"]):
+    for expected in (["$ 1.234,50", "$ 1.100"], ["$ 900"]):
         claude.will(calls("search_products", query="yerba"), says("Hay."))
         customer.ask("Soy mayorista, ¿precio?")
         assert [tier["unit_price"] for tier in claude.result["products"][0]["prices"]] == expected

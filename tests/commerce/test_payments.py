@@ -208,7 +208,7 @@ def test_from_hello_to_paid(demo, gateway, customer, claude, alerts, client):
     assert customer.conversation.client.name == "Almacén Sur"
 
     claude.will(calls("quote_order", items=[{"sku": "ALM-140", "quantity": 15}], delivery="pickup"))
-    assert "$ 206.625,00" in customer.ask("Cotizame 15 de arroz, retiro yo")
+    assert "$ 206.625" in customer.ask("Cotizame 15 de arroz, retiro yo")
     summary = customer.received[-1]
 
     exception = {"wants": "Descuento en 2 cajas", "tried": "Expliqué la escala", "next_step": "Decidir"}
@@ -224,7 +224,7 @@ def test_from_hello_to_paid(demo, gateway, customer, claude, alerts, client):
     gateway.pay()
     gateway.notify(client)
     settle()
-    assert customer.texts[-1].startswith("Recibimos tu pago de $ 206.625,00")
+    assert customer.texts[-1].startswith("Recibimos tu pago de $ 206.625")
     assert Product.objects.get(sku="ALM-140").stock == 335
 
 

@@ -40,7 +40,7 @@ def test_raises_are_undone_one_by_one_and_customers_get_the_old_price(agent, own
     for page in (second, second, first, second):
         owner.post(page)
     assert prices() == before
-    assert buyer.call("price_items", items=items({"FERNET": 1}))["total"] == "$ 14.500,00"
+    assert buyer.call("price_items", items=items({"FERNET": 1}))["total"] == "$ 14.500"
 
 
 def test_an_undo_names_and_leaves_alone_a_price_that_has_changed_again(agent, owner):
@@ -75,11 +75,11 @@ def test_a_products_history_has_each_change_and_who_made_it(agent, owner, api):
     owner.post(raise_by(10, agent))
     history = section(owner.get(f"/admin/commerce/product/{bread.pk}/history/"), "#prices")
     for line in [
-        "owners · Put back $ 5.700,00$ 6.270,00",
-        "agents · Changed by a percentage +10% $ 6.270,00$ 5.700,00",
-        "Imported from a file $ 5.700,00$ 5.600,00",
-        "api-Owners · Through the API $ 5.600,00$ 5.500,00",
-        "owners · Edited by hand $ 5.500,00$ 5.400,00",
+        "owners · Put back $ 5.700$ 6.270",
+        "agents · Changed by a percentage +10% $ 6.270$ 5.700",
+        "Imported from a file $ 5.700$ 5.600",
+        "api-Owners · Through the API $ 5.600$ 5.500",
+        "owners · Edited by hand $ 5.500$ 5.400",
     ]:
         assert line in history
     assert bread.price_changes.count() == 5

@@ -22,14 +22,14 @@ def marta(twilio, claude):
 def test_the_summary_has_each_brand_unit_saving_and_the_way_of_paying(buyer):
     summary = buyer.quote({"JAMON": 0.5, "VINO-2": 1, "PAN": 3}, payment="efectivo", note="Feteado  fino").text
     assert summary.splitlines()[1:-1] == [
-        "• 0,5 kg × Jamón cocido · Doña Rita ($ 14.800,00/kg): $ 7.400,00",
-        "• 1 × Vino Malbec 750 ml · Río Manso · unidad ($ 5.200,00): $ 5.200,00",
-        "• 3 × Pan dulce · Don Bruno · unidad ($ 5.400,00): $ 16.200,00",
-        "🏷️ Pan dulce 2x1: -$ 5.400,00",
-        "Pago: Efectivo (-10%): -$ 2.340,00",
+        "• 0,5 kg × Jamón cocido · Doña Rita ($ 14.800/kg): $ 7.400",
+        "• 1 × Vino Malbec 750 ml · Río Manso · unidad ($ 5.200): $ 5.200",
+        "• 3 × Pan dulce · Don Bruno · unidad ($ 5.400): $ 16.200",
+        "🏷️ Pan dulce 2x1: -$ 5.400",
+        "Pago: Efectivo (-10%): -$ 2.340",
         "Entrega: Retiro (sin cargo)",
         "📝 Feteado fino",
-        "*Total: $ 21.060,00*",
+        "*Total: $ 21.060*",
     ]
 
 
@@ -40,7 +40,7 @@ def test_a_weight_is_taken_from_stock_at_the_clients_own_price(marta):
 
 def test_a_product_named_twice_is_one_line(buyer):
     wanted = [{"sku": "PAN", "quantity": 1}, {"sku": " pan ", "quantity": 1}]
-    assert buyer.call("quote_order", items=wanted, delivery="retiro")["total"] == "$ 5.400,00"
+    assert buyer.call("quote_order", items=wanted, delivery="retiro")["total"] == "$ 5.400"
 
 
 @pytest.mark.parametrize(("sku", "spend", "quantity"), [("MORTADELA", 5000, 0.561), ("RUBIA", 5000, 3)])
@@ -59,7 +59,7 @@ def test_asking_by_amount_gives_the_most_that_it_buys(buyer, sku, spend, quantit
         ({"items": [{"sku": "VINO-1", "spend": 100}]}, "not_allowed", {"minimum": 1}),
         ({"items": [{"sku": "VINO-1"}]}, "bad_arguments", {}),
         ({"items": [{"sku": "VINO-1", "quantity": 1, "unit_price": 1}]}, "bad_arguments", {}),
-        ({"delivery": "zona1", "address": "Medrano 820"}, "not_allowed", {"shortfall": "$ 15.200,00"}),
+        ({"delivery": "zona1", "address": "Medrano 820"}, "not_allowed", {"shortfall": "$ 15.200"}),
         ({"payment": "cuenta"}, "bad_arguments", {"codes": ["efectivo", "credito"]}),
         ({"delivery": "zona2", "address": "Nazca 1", "payment": "credito"}, "bad_arguments", {"codes": ["efectivo"]}),
         ({"delivery": "zona2", "address": "Medrano 820, Almagro"}, "bad_arguments", {"codes": ["zona1"]}),
@@ -106,9 +106,9 @@ def test_a_slot_that_has_ended_today_is_not_offered(buyer):
 @pytest.mark.parametrize(
     ("wanted", "total"),
     [
-        ({"RUBIA": 12, "NEGRA": 12}, "$ 32.640,00"),
-        ({"FERNET": 1, "COCA": 2}, "$ 19.900,00"),
-        ({"VINO-1": 1}, "$ 4.900,00"),
+        ({"RUBIA": 12, "NEGRA": 12}, "$ 32.640"),
+        ({"FERNET": 1, "COCA": 2}, "$ 19.900"),
+        ({"VINO-1": 1}, "$ 4.900"),
     ],
 )
 def test_offers_apply_by_themselves(buyer, wanted, total):
@@ -116,12 +116,12 @@ def test_offers_apply_by_themselves(buyer, wanted, total):
 
 
 def test_an_offer_holds_only_for_its_categories_and_dates(marta, buyer, claude):
-    assert marta.call("price_items", items=items({"VINO-1": 1}))["total"] == "$ 3.920,00"
+    assert marta.call("price_items", items=items({"VINO-1": 1}))["total"] == "$ 3.920"
     assert "Vinos para comercios" in claude.last.dynamic
     with time_machine.travel(timezone.now() + timedelta(days=2, hours=13)):  # 23:00 on its last day
-        assert buyer.call("price_items", items=items({"PAN": 2}))["total"] == "$ 5.400,00"
+        assert buyer.call("price_items", items=items({"PAN": 2}))["total"] == "$ 5.400"
     with time_machine.travel(timezone.now() + timedelta(days=2, hours=15)):
-        assert buyer.call("price_items", items=items({"PAN": 2}))["total"] == "$ 10.800,00"
+        assert buyer.call("price_items", items=items({"PAN": 2}))["total"] == "$ 10.800"
     assert "Vinos para comercios" not in claude.last.dynamic
     assert "Pan dulce 2x1" not in claude.last.dynamic
 

@@ -33,7 +33,7 @@ def test_rounding_never_goes_against_the_change(old, percent, multiple, new):
 def test_a_section_rises_with_its_category_prices_once_however_often_it_is_sent(deli, owner):
     form = {"section": "Fiambres", "percent": "10", "multiple": "10"}
     preview = owner.post(PAGE, form)
-    assert ("$ 14.320,00" in preview.text, prices("JAMON")) == (True, [14800])
+    assert ("$ 14.320" in preview.text, prices("JAMON")) == (True, [14800])
     answers = [owner.post(PAGE, form | {"apply": previewed(preview)}).status_code for _ in range(2)]
     assert (answers, prices("JAMON", "MORTADELA", "PAN")) == ([302, 200], [16280, 9790, 5400])
     assert Price.objects.get().amount == 14320

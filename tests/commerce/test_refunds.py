@@ -43,12 +43,12 @@ def test_each_refund_counts_once_and_both_sides_are_told(gateway, hear, customer
     hear("refunded")
     hear("refunded")
     assert standing() == (Decimal("3003.50"), 700)
-    assert "$ 700,00" in alerts.requests[-1].json["message"]
+    assert "$ 700" in alerts.requests[-1].json["message"]
     gateway.refund(Decimal("3003.50"))
     hear("refunded")
     assert (standing(), Order.objects.get().paid_at) == ((0, Decimal("3703.50")), None)
     assert [text.split(" de ")[0] for text in customer.texts[-2:]] == [
-        "Se reintegraron $ 700,00",
+        "Se reintegraron $ 700",
         "Se reintegraron $ 3.003,50",
     ]
 

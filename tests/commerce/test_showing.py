@@ -44,7 +44,7 @@ def test_an_uploaded_photo_is_sent_with_its_price_and_outlives_the_client(buyer,
     upload_photo(owner, picture())
     buyer.call("send_product_photo", sku="pan")
     assert (buyer.texts, fetched(buyer.received[0]), len(claude.seen)) == (
-        ["Pan dulce: $ 5.400,00"],
+        ["Pan dulce: $ 5.400"],
         ("image/png", picture()),
         1,
     )
@@ -68,11 +68,11 @@ def test_the_price_list_has_this_clients_prices_whole_or_by_section(buyer, twili
     buyer.call("send_price_list")
     marta.call("send_price_list", section="fiambres")
     whole, hers = text_of(buyer.received[-1]), text_of(marta.received[-1])
-    assert "Jamón cocido · Doña Rita · kg $ 14.800,00" in whole
+    assert "Jamón cocido · Doña Rita · kg $ 14.800" in whole
     [alert] = Alert.objects.filter(title__contains="PDF")
     assert "可乐" in alert.body
     assert ("□□ ñ € Żubrówka ğ ₲ Ж" in whole, "sin stock" in whole, "Fernet" in whole) == (True, True, False)
-    assert ("$ 13.020,00" in hers, "Malbec" in hers) == (True, False)
+    assert ("$ 13.020" in hers, "Malbec" in hers) == (True, False)
     assert "Vinos" in buyer.refused("send_price_list", section="ferretería")["sections"]
 
 

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conversations import money
 from conversations.admin.numbers import NumberField
 
 
@@ -47,3 +48,18 @@ def test_anything_else_is_no_number(typed):
 def test_what_a_page_shows_reads_back_the_same(weight, locale):
     field = NumberField(locale=locale, is_weight=True)
     assert field.clean(field.prepare_value(weight)) == weight
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "locale", "shown"),
+    [
+        ("1200.00", "ARS", "es_AR", "$ 1.200"),
+        ("1200.50", "ARS", "es_AR", "$ 1.200,50"),
+        ("1199.999", "MXN", "es_MX", "$1,200"),
+        ("-12", "EUR", "es_ES", "-12 €"),
+        ("-12", "CLP", "es_CL", "$-12"),
+        ("0.05", "USD", "en_US", "$0.05"),
+    ],
+)
+def test_an_amount_has_cents_only_when_there_are_some(amount, currency, locale, shown):
+    assert money.show(Decimal(amount), currency, locale) == shown

@@ -20,7 +20,7 @@ def test_what_is_the_same_for_everybody_is_cached_and_the_rest_is_not(buyer, twi
         "Saturday: 08:00-13:00",
         "Sunday: closed",
         "2027-03-09",
-        "minimum order $ 25.000,00",
+        "minimum order $ 25.000",
         "Almagro",
         "Pan dulce 2x1",
         "10% off",
@@ -34,7 +34,7 @@ def test_what_is_the_same_for_everybody_is_cached_and_the_rest_is_not(buyer, twi
 def test_a_price_question_takes_one_call_and_is_no_gap(twilio, claude, deli):
     claude.will(says("El jamón está $ 13.020 el kilo y el fernet, $ 14.500."))
     assert "13.020" in Buyer(twilio, claude, MARTA).ask("hola, a cuánto tenés el jamón cocido y el fernet?")
-    assert 'JAMON | "Jamón cocido · Doña Rita · kg" | $ 13.020,00; any fraction; 10 in stock' in claude.last.dynamic
+    assert 'JAMON | "Jamón cocido · Doña Rita · kg" | $ 13.020; any fraction; 10 in stock' in claude.last.dynamic
     assert (len(claude.seen), Turn.objects.get().unanswered_question) == (1, "")
 
 
@@ -43,7 +43,7 @@ def test_products_found_earlier_are_carried_forward_at_their_prices_now(buyer, c
     Product.objects.filter(sku="VINO-1").update(price=5555)
     Product.objects.filter(sku="VINO-2").update(active=False)
     buyer.ask("Voy yo temprano")
-    assert ("$ 5.555,00" in claude.last.dynamic, "VINO-2" in claude.last.dynamic) == (True, False)
+    assert ("$ 5.555" in claude.last.dynamic, "VINO-2" in claude.last.dynamic) == (True, False)
 
 
 def test_a_long_list_gets_something_for_every_line_within_the_budget(buyer, claude):

@@ -11,7 +11,7 @@
     - says: tybo dale
       model:
         - quote_order: {items: [{sku: FIA-001, quantity: 0.5}, {sku: QUE-005, quantity: 0.3}], delivery: retiro}
-      hears: ["0,5 kg × Jamón cocido · Paladini", "Total: $ 11.360,00"]
+      hears: ["0,5 kg × Jamón cocido · Paladini", "Total: $ 11.360"]
     - says: si dale
       model: [{create_order: {quote_ref: THE_QUOTE}}]
       hears: [está confirmado]
@@ -135,7 +135,7 @@
       hears: [9 a 13]
     - says: hola, mandame lo mismo que la vez pasada
       model: [{repeat_order: {}}]
-      hears: ["6 × Coca-Cola 2,25 L · unidad ($ 3.430,00)"]
+      hears: ["6 × Coca-Cola 2,25 L · unidad ($ 3.430)"]
     - {taps: Confirmar, hears: [está confirmado]}
 - id: 7
   turns:
@@ -156,9 +156,9 @@
       files: 1
     - says: dale dame 2, retiro
       model: [{quote_order: {items: [{sku: FRE-010, quantity: 2}], delivery: retiro}}]
-      hears: ["Pan dulce 2x1: -$ 5.400,00", "Total: $ 5.400,00"]
-    - {taps: Confirmar, hears: ["Total: $ 5.400,00"]}
-    - {taps: Pagar, hears: ["transfiere $ 5.400,00"]}
+      hears: ["Pan dulce 2x1: -$ 5.400", "Total: $ 5.400"]
+    - {taps: Confirmar, hears: ["Total: $ 5.400"]}
+    - {taps: Pagar, hears: ["transfiere $ 5.400"]}
     - says: pero me dijiste 2x1, por qué me cobra 10800?
       model:
         - text: "El 2x1 ya está aplicado: los dos pan dulces suman $ 10.800, se descuentan $ 5.400 y pagás $ 5.400."
@@ -183,7 +183,7 @@
     - {says: ok, hears: [Aquí estamos]}
     - says: y de paso mandame lo mismo que la vez pasada
       model: [{repeat_order: {}}]
-      hears: [2 × Yerba mate 1 kg caja x12 · Playadito, "Total: $ 126.550,00"]
+      hears: [2 × Yerba mate 1 kg caja x12 · Playadito, "Total: $ 126.550"]
 - id: 11
   client: Claudia
   at: 2026-12-28T13:00:00Z  # the fernet bundle has ended, which would make it cheaper still
@@ -221,9 +221,9 @@
       hears: [$ 3.805, $ 228.300]
     - says: bueno manda 5 caja
       model: [{quote_order: {items: [{sku: ALM-002, quantity: 5}], delivery: zona2, address: "Cabildo 2200, Belgrano"}}]
-      hears: ["Total: $ 228.300,00"]
+      hears: ["Total: $ 228.300"]
     - staff: {items: {ALM-002: 5}, unit_price: 45000, delivery: zona2, address: "Cabildo 2200, Belgrano"}
-      hears: ["Total: $ 225.000,00"]
+      hears: ["Total: $ 225.000"]
     - {taps: Confirmar, hears: [está confirmado]}
 - id: 16
   turns:
@@ -280,12 +280,12 @@
         - text: La picada para 8 sale $ 52.000. Mañana sábado cerramos a las 13, así que pasá antes.
           given: ["Saturday: 08:00-13:00"]
           quote_order: {items: [{sku: PIC-008, quantity: 1}], delivery: retiro, date: "2026-12-26"}
-      hears: [cerramos a las 13, "sábado, 26 de diciembre", "Total: $ 52.000,00"]
+      hears: [cerramos a las 13, "sábado, 26 de diciembre", "Total: $ 52.000"]
 - id: 22
   turns:
     - says: quiero el combo fernet de 19900, lo retiro
       model: [{quote_order: {items: [{sku: VIN-013, quantity: 1}, {sku: GAS-004, quantity: 2}], delivery: retiro}}]
-      hears: ["Total: $ 19.900,00"]
+      hears: ["Total: $ 19.900"]
 - id: 24
   orders: ["6991.60"]
   turns:
@@ -341,7 +341,7 @@
   turns:
     - {says: hola}
     - {taps: Ver precios, hears: [Elige una sección]}
-    - {taps: Fiambres, hears: ["Jamón cocido · Paladini · kg: $ 14.800,00"]}
+    - {taps: Fiambres, hears: ["Jamón cocido · Paladini · kg: $ 14.800"]}
 - id: 31
   turns:
     - says: tenes muzza? y birra en lata q tenes

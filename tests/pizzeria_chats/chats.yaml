@@ -12,7 +12,7 @@
             address: Bulnes 850, Almagro
             payment: efectivo
             pays_with: 20000
-      hears: ["($ 17.000,00)", "Vuelto: $ 1.500,00", En unos 40 minutos]
+      hears: ["($ 17.000)", "Vuelto: $ 1.500", En unos 40 minutos]
     - {taps: Confirmar, hears: ["Llegada estimada: 19:22"]}
 - id: a dozen with a flavour that is sold out
   order: {total: 19500, is_pickup: true}
@@ -22,7 +22,7 @@
     - says: "una docena: 4 de carne, 4 jyq, 2 pollo y 2 humita. paso a buscar"
       model:
         - text: La docena sale $ 19.500, pero no nos quedan de humita. ¿Por cuál cambio esas 2?
-          given: ['"Empanada de humita" | $ 1.900,00; sold out', "any 12 for $ 19.500,00"]
+          given: ['"Empanada de humita" | $ 1.900; sold out', "any 12 for $ 19.500"]
       hears: [$ 19.500]
     - says: entonces 2 de verdura
       model:
@@ -57,7 +57,7 @@
       model:
         - note_on_order: {order_ref: THE_ORDER, payment: efectivo, pays_with: 50000}
           given: [THE_ORDER]
-      hears: ["Vuelto: $ 10.000,00"]
+      hears: ["Vuelto: $ 10.000"]
 - id: lunch, asked for at night
   order: {total: 19300, delivery_date: 2027-03-03, delivery_slot: "13:00"}
   lines: [[MED-MIL, 2]]
@@ -79,7 +79,7 @@
     - says: quiero una de rucula grande y el combo tito, para retirar
       model:
         - text: De rúcula no nos queda, perdón. El Combo Tito sí, sale $ 15.900. ¿Querés otra grande en su lugar?
-          given: ["$ 19.000,00; sold out", "for $ 15.900,00"]
+          given: ["$ 19.000; sold out", "for $ 15.900"]
       hears: [no nos queda]
     - says: dale, una napo grande. y en el combo cambiame la muzza por fugazzeta, pago la diferencia
       model:
@@ -98,7 +98,7 @@
               - {sku: PZ-NAP-G, quantity: 1}
             delivery: retiro
             payment: efectivo
-      hears: ["Combo Tito: -$ 2.700,00"]
+      hears: ["Combo Tito: -$ 2.700"]
     - {taps: Confirmar}
 - id: fourteen empanadas, and how long they will be
   order: {total: 39800, status: shipped}
@@ -111,7 +111,7 @@
             delivery: moto
             address: Yatay 300, Almagro
             payment: transferencia
-      hears: ["Docena de empanadas: -$ 3.300,00"]
+      hears: ["Docena de empanadas: -$ 3.300"]
     - {taps: Confirmar}
     - {staff: {after_minutes: 38, status: shipped, transfer_received: "on"}, hears: [va en camino]}
     - staff: {after_minutes: 12}

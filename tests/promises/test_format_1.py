@@ -78,7 +78,7 @@ def test_a_button_that_was_sent_before_the_upgrade_still_orders(upgraded, twilio
     OptionsTemplate.objects.all().delete()  # this run's stand-in for Twilio never made them
     offer = Message.objects.get(topic="quote:3002")
     sent = SimpleNamespace(sid=offer.sid, options=[("confirm_3002", "Confirmar")], is_list=False)
-    assert "$ 4.938,00" in Customer(twilio, offer.address).tap(sent).replace("\xa0", " ")
+    assert "$ 4.938" in Customer(twilio, offer.address).tap(sent).replace("\xa0", " ")
     assert Order.objects.count() == 2
 
 

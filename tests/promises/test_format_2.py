@@ -106,7 +106,7 @@ def test_a_providers_refund_is_tied_to_its_payment():
 
 def test_held_news_and_thanks_go_when_the_customer_writes(twilio):
     heard = customer_of(5004, twilio).ask("Una consulta")
-    assert ("listo para retirar" in heard, "Quedan $ 4.000,00" in heard.replace("\xa0", " ")) == (True, True)
+    assert ("listo para retirar" in heard, "Quedan $ 4.000" in heard.replace("\xa0", " ")) == (True, True)
 
 
 def test_held_thanks_give_the_balance_as_it_is_when_they_go(twilio, agent):

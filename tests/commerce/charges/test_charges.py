@@ -94,7 +94,7 @@ def test_its_own_payment_goes_to_it_and_no_more_than_is_due(bill, staff, payer):
     Webhook.objects.create(url="https://hooks.example/", events=["charge.paid"], active=True)
     assert staff("post", "payments/", {"charge": newer.pk, "amount": "201"}).status_code == 409
     staff("post", "payments/", {"charge": newer.pk, "amount": "50"})
-    assert (dues(), payer.texts[-1]) == ([100, 150], "Recibimos tu pago de $ 50,00 por A-2. Quedan $ 150,00. ¡Gracias!")
+    assert (dues(), payer.texts[-1]) == ([100, 150], "Recibimos tu pago de $ 50 por A-2. Quedan $ 150. ¡Gracias!")
     last = staff("post", "payments/", {"charge": newer.pk, "amount": "150"}).json()
     assert [row["reference"] for row in staff("get", "charges/?status=paid").json()["results"]] == ["A-2"]
     assert '"reference":"A-2"' in Delivery.objects.get().body
@@ -122,7 +122,7 @@ def test_a_link_for_it_or_for_the_whole_balance_is_paid_and_refunded(gateway, bi
     assert (dues(), payer.texts[-1].startswith("Recibimos tu pago")) == (left, True)
     gateway.refund(500)
     provider_says(gateway, client)
-    assert (dues(), payer.texts[-1].startswith("Se reintegraron $ 500,00")) == ([left[0], 500], True)
+    assert (dues(), payer.texts[-1].startswith("Se reintegraron $ 500")) == ([left[0], 500], True)
     assert payer.conversation.state == "bot"
 
 
@@ -158,7 +158,7 @@ def test_with_no_provider_they_get_the_bank_details_and_paying_ends_their_claim(
     charge = bill()
     bill(10, "INV-2292")
     payer.call("create_payment_link", charge="INV-2291")
-    assert payer.texts[-1].startswith("Para pagar INV-2291, transfiere $ 2.940,00")
+    assert payer.texts[-1].startswith("Para pagar INV-2291, transfiere $ 2.940")
     payer.ask("ya pagué", OriginalRepliedMessageSid=payer.received[-1].sid)
     assert payer.conversation.escalations.get().only_about == [f"claim:{charge.key}"]
     by_staff.record(Account.objects.get(), charge.total, debt=charge, user=agent)
@@ -210,7 +210,7 @@ def test_its_pdf_is_sent_exported_and_erased_with_its_client(bill, payer, agent,
 def test_with_no_model_they_can_see_it_get_its_pdf_and_pay(bill, payer, settings):
     charges.set_pdf(bill(concept="Abono", due_on=date(2027, 1, 10)), SimpleUploadedFile("f.pdf", PDF))
     settings.AGENT_BACKEND = "menu"
-    assert "• INV-2291 · Abono: $ 2.940,00" in payer.ask("¿Cuánto debo?")
+    assert "• INV-2291 · Abono: $ 2.940" in payer.ask("¿Cuánto debo?")
     assert "Para pagar tu saldo" in payer.tap(payer.received[-1])
     assert "Vencimiento: 10 de enero de 2027" in payer.ask("¿Está paga la inv 2291?")
     shown = payer.received[-1]

@@ -70,7 +70,7 @@ def test_a_later_file_corrects_one_and_does_not_bring_back_one_that_was_voided()
     load(HEADER + ROWS)
     charges.void(Charge.objects.get(reference="F-1"))
     report = load(HEADER + ROWS.replace("1.234,50", "1.300,00").replace("$ 100", "200").replace("F-", "f-"))
-    assert report.changes == [["f-2", "amount", "$ 1.234,50", "$ 1.300,00"]]
+    assert report.changes == [["f-2", "amount", "$ 1.234,50", "$ 1.300"]]
     assert [(one.status, one.total) for one in Charge.objects.order_by("pk")] == [("void", 100), ("unpaid", 1300)]
 
 

@@ -20,14 +20,14 @@ def bought(diner):
 def test_halves_extras_and_a_note(diner):
     heard = diner.ask("quiero 1 mitad")
     assert "*Mitades*: elige 2. Se cobra la opción más cara." in heard
-    assert ("4. Especial ($ 17.000,00)" in heard, "Rúcula" in heard) == (True, False)
+    assert ("4. Especial ($ 17.000)" in heard, "Rúcula" in heard) == (True, False)
     tap(diner, "Especial")
     assert "Especial" not in str(titles(diner))
-    assert "Así sale $ 17.000,00" in diner.ask("1")
+    assert "Así sale $ 17.000" in diner.ask("1")
     assert titles(diner) == ["Agregar al pedido", "1. Extras", "2. Preferencias", "Aclarar algo", "Elegir de nuevo"]
-    assert "Huevo (+$ 1.200,00)" in diner.ask("1")
+    assert "Huevo (+$ 1.200)" in diner.ask("1")
     tap(diner, "Huevo", "Listo", "Aclarar algo")
-    assert "Así sale $ 18.200,00" in diner.ask("La especial sin cebolla")
+    assert "Así sale $ 18.200" in diner.ask("La especial sin cebolla")
     tap(diner, "Agregar al pedido")
     assert bought(diner) == [("PZ-MIT", 1, "Mitades: Muzzarella, Especial", "Extras: Huevo", "La especial sin cebolla")]
 
@@ -85,7 +85,7 @@ def test_a_long_group_has_pages(diner):
 
 
 def test_the_price_of_a_dozen_is_among_the_offers(diner):
-    assert "*Docena de empanadas*: 12 por $ 19.500,00 en Empanada de carne" in diner.ask("ofertas")
+    assert "*Docena de empanadas*: 12 por $ 19.500 en Empanada de carne" in diner.ask("ofertas")
 
 
 def test_a_product_that_a_dozen_in_the_cart_needs_is_asked_for_again(diner):

@@ -35,7 +35,7 @@ def test_lines_merge_only_when_their_options_and_notes_are_the_same(diner):
         ("PZ-MUZ-G", 1, 12000, "bien cocida"),
         ("PZ-MUZ-G", 1, 12000, ""),
     ]
-    assert "$ 32.000,00\n↳ Extras: Huevo, Panceta\n• 1 × Pizza muzzarella grande" in "\n".join(diner.texts)
+    assert "$ 32.000\n↳ Extras: Huevo, Panceta\n• 1 × Pizza muzzarella grande" in "\n".join(diner.texts)
 
 
 def test_an_option_takes_its_products_price_for_this_client(diner):
@@ -186,7 +186,7 @@ def test_a_search_gives_each_group_once_however_many_products_have_it(diner):
     assert all(extras in product["option_groups"] for product in result["products"])
     assert (
         f'Option group {extras} "Extras" (optional, up to 3; any price is added): extra-muzza "Más muzzarella" '
-        '$ 2.500,00; huevo "Huevo" $ 1.200,00; panceta "Panceta" $ 2.800,00'
+        '$ 2.500; huevo "Huevo" $ 1.200; panceta "Panceta" $ 2.800'
     ) in result["option_groups"]
     assert len(result["option_groups"]) == 3
 
@@ -212,7 +212,7 @@ def test_a_large_menus_groups_are_cut_short_until_one_product_is_looked_up(diner
 def test_the_prompt_has_the_options_and_the_model_may_say_their_prices(diner, claude):
     claude.will(says("La muzza grande sale $ 12.000, y la panceta $ 2.800 más."))
     assert "$ 2.800" in diner.ask("cuánto sale la muzza grande?")
-    assert 'panceta "Panceta" $ 2.800,00' in claude.seen[0].everything
+    assert 'panceta "Panceta" $ 2.800' in claude.seen[0].everything
     claude.will(says("La panceta sale $ 2.900."), says("La panceta sale $ 2.900."))
     assert "2.900" not in diner.ask("y la muzza chica?")
 

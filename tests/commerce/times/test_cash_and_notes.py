@@ -13,8 +13,8 @@ PIZZA = {"PZ-MUZ-G": 1}
 def test_cash_chooses_its_method_and_shows_the_change(diner, owner):
     order = diner.order(PIZZA, pays_with=20000)
     assert (order.payment_code, order.change) == ("efectivo", 8000)
-    assert all("Pago con $ 20.000,00. Vuelto: $ 8.000,00" in text for text in diner.texts[-2:])
-    assert "$ 8.000,00" in owner.get(f"/admin/commerce/order/{order.ref}/change/").text.replace("\xa0", " ")
+    assert all("Pago con $ 20.000. Vuelto: $ 8.000" in text for text in diner.texts[-2:])
+    assert "$ 8.000" in owner.get(f"/admin/commerce/order/{order.ref}/change/").text.replace("\xa0", " ")
 
 
 @pytest.mark.parametrize("terms", [{"pays_with": 10000}, {"pays_with": 20000, "payment": "transferencia"}])
@@ -35,10 +35,10 @@ def test_saying_it_afterwards_needs_no_confirmation_and_staff_hear_of_it(diner, 
     order = diner.order(PIZZA, note="Timbre B")
     lifecycle.move(order, "preparing")
     for _twice in range(2):
-        assert diner.call("note_on_order", pays_with=50000, note="Golpear fuerte")["change"] == "$ 38.000,00"
+        assert diner.call("note_on_order", pays_with=50000, note="Golpear fuerte")["change"] == "$ 38.000"
     order.refresh_from_db()
     assert (order.payment_code, order.note, order.version) == ("efectivo", "Timbre B · Golpear fuerte", 2)
-    assert ("Vuelto: $ 38.000,00" in diner.texts[-1], diner.received[-1].options) == (True, [])
+    assert ("Vuelto: $ 38.000" in diner.texts[-1], diner.received[-1].options) == (True, [])
     assert "Golpear fuerte" in alerts.requests[-1].json["message"]
 
 
@@ -47,7 +47,7 @@ def test_a_yes_with_the_cash_confirms_and_notes_in_one_turn(diner, claude):
     quote = diner.conversation.quotes.get()
     claude.will(both(says(""), calls("create_order", quote_ref=quote.ref), calls("note_on_order", pays_with=20000)))
     heard = diner.ask("dale")
-    assert ("está confirmado" in heard, "Vuelto: $ 8.000,00" in heard) == (True, True)
+    assert ("está confirmado" in heard, "Vuelto: $ 8.000" in heard) == (True, True)
 
 
 def test_what_would_change_the_total_or_be_undone_needs_a_summary(diner):
@@ -73,6 +73,6 @@ def test_with_no_model_a_delivery_asks_what_they_pay_with(diner, settings, typed
     diner.ask("quiero 10 fainá")
     tap(diner, "Terminar", "moto")
     diner.ask("Bulnes 850, Almagro")
-    assert "Son $ 15.500,00." in tap(diner, "A esa dirección", "Efectivo")
+    assert "Son $ 15.500." in tap(diner, "A esa dirección", "Efectivo")
     assert "no alcanza" in diner.ask("con 500")
-    assert "Vuelto: $ 4.500,00" in diner.ask(typed)
+    assert "Vuelto: $ 4.500" in diner.ask(typed)

@@ -97,7 +97,7 @@ def test_a_mistyped_or_comma_separated_forbidden_tool_cannot_pass(claude, owner)
     ("tap", "expected", "missed"),
     [
         ("toca: confirmar", {"order_total": "3703.50", "most_model_calls": 1}, []),
-        ("tap: Confirmar", {"order_total": 3700}, ["The order's total: expected $ 3.700,00, got $ 3.703,50."]),
+        ("tap: Confirmar", {"order_total": 3700}, ["The order's total: expected $ 3.700, got $ 3.703,50."]),
         ("tap: Confirmar", {"order": "none"}, ["Orders: expected 0, got 1."]),
         ("tap: Confirmar", {"most_model_calls": 0}, ["Model calls: expected at most 0, got 1."]),
         ("", {"order": "placed"}, ["Orders: expected 1, got 0."]),
