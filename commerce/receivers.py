@@ -19,7 +19,8 @@ from commerce.events import (
 from commerce.importing import running
 from commerce.models import Order, OrderLine, Payment, Quote
 from commerce.notices import news
-from commerce.orders import quotes, stock, summaries
+from commerce.orders import quotes, stock
+from commerce.orders.in_words import summaries
 from commerce.payments import accounts, settlement, topics
 from common.events import receives
 from common.text import join_filled

@@ -24,7 +24,8 @@ from commerce.desk import money as desk_money
 from commerce.desk import printing
 from commerce.models import Account, Order, Quote
 from commerce.notices import news
-from commerce.orders import errors, lifecycle, summaries
+from commerce.orders import errors, lifecycle
+from commerce.orders.in_words import summaries
 from commerce.payments import by_staff
 from common import csv_files
 from common.editing.diffs import changed_lines

@@ -5,7 +5,7 @@ import re
 from commerce import delivery, quantities
 from commerce.for_model import terms
 from commerce.models import DeliveryOption, PaymentMethod, Promotion
-from commerce.orders import summaries
+from commerce.orders.in_words import handover, summaries
 from common.text import join_filled, plain
 from conversations.context import TurnContext
 from conversations.models import Business
@@ -66,7 +66,7 @@ def offer(promotion: Promotion, business: Business) -> str:
     if promotion.from_quantity:
         deal.append(business.say("offer_from", quantity=quantities.show(promotion.from_quantity, business.locale)))
     if promotion.ends:
-        deal.append(business.say("offer_until", day=summaries.day_in_words(promotion.ends, business.reply_language)))
+        deal.append(business.say("offer_until", day=handover.day_in_words(promotion.ends, business.reply_language)))
     return f"• *{promotion.name}*: {'; '.join(deal)}"
 
 
@@ -81,7 +81,7 @@ def _delivery(option: DeliveryOption, business: Business) -> str:
     if option.minutes:
         parts.append(business.say("about_minutes", minutes=option.minutes))
     if option.is_scheduled and (dates := delivery.next_dates(option, business, most=1)):
-        parts.append(business.say("about_next_date", day=summaries.day_in_words(dates[0], business.reply_language)))
+        parts.append(business.say("about_next_date", day=handover.day_in_words(dates[0], business.reply_language)))
     places = f" ({', '.join(option.places)})" if option.places else ""
     return f"• {option.name}{places}: {'; '.join(parts)}"
 

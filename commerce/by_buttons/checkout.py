@@ -7,8 +7,9 @@ from decimal import Decimal
 from commerce.by_buttons import answers, state
 from commerce.by_buttons.state import Action, Awaited, Step
 from commerce.models import DeliveryOption, PaymentMethod, Quote
-from commerce.orders import errors, estimates, quotes, summaries
+from commerce.orders import errors, estimates, quotes
 from commerce.orders.estimates import Request
+from commerce.orders.in_words import handover, summaries
 from common.text import join_filled
 from conversations import channels
 from conversations.context import TurnContext
@@ -102,7 +103,7 @@ def _offer_another_time(ctx: TurnContext, step: Step, refusal: errors.NotThen) -
     choices = [(business.say("cart_without_it"), step.then(Action.REMOVE, sku=refusal.key))]
     if refusal.soonest:
         day, slot = refusal.soonest
-        when = join_filled(" · ", [summaries.day_in_words(day, business.reply_language), slot])
+        when = join_filled(" · ", [handover.day_in_words(day, business.reply_language), slot])
         lines.append(business.say("cart_soonest", when=when))
         choices.append((business.say("cart_for_then"), step.but(action=Action.QUOTE, day=str(day), slot=slot)))
     return state.message(lines, choices)

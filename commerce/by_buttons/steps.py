@@ -12,8 +12,9 @@ from commerce.by_buttons.state import Action, Awaited, CartLine, Step
 from commerce.catalogue import product_prices, tags, wording
 from commerce.for_model import seen
 from commerce.models import Product
-from commerce.orders import errors, estimates, summaries
+from commerce.orders import errors, estimates
 from commerce.orders.estimates import Request
+from commerce.orders.in_words import summaries
 from commerce.quantities import Quantity
 from common.units import WrittenQuantity
 from conversations.context import TurnContext

@@ -1,7 +1,7 @@
 """A customer's list of orders, and cancelling one from it."""
 
 from commerce.models import Order
-from commerce.orders import summaries
+from commerce.orders.in_words import handover, summaries
 from common.text import join_filled
 from conversations import options
 from conversations.context import TurnContext
@@ -44,4 +44,4 @@ def _line(business: Business, order: Order) -> str:
     parts = [str(order), business.say(f"status_{order.status}"), order.money(order.total, business)]
     if order.is_paid:
         parts.append(business.say("order_paid"))
-    return join_filled("\n", [" · ".join(parts), summaries.progress(order, business)])
+    return join_filled("\n", [" · ".join(parts), handover.progress(order, business)])

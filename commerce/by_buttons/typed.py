@@ -10,7 +10,8 @@ from commerce.catalogue import wording
 from commerce.models import CENT, Product, Quote
 from commerce.models.lines import LONGEST_NOTE
 from commerce.models.sales import LONGEST_ADDRESS, LONGEST_PIN
-from commerce.orders import requests, summaries
+from commerce.orders import requests
+from commerce.orders.in_words import summaries
 from common import number_words, numbers, units
 from common.text import fold, join_filled, one_line, plain
 from conversations import options

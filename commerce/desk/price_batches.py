@@ -15,7 +15,7 @@ from commerce.importing.price_lists import product_changes
 from commerce.importing.price_lists.price_headers import Tier
 from commerce.importing.report import MOST_CHANGES_SHOWN
 from commerce.models import PriceBatch, PriceChange
-from commerce.orders import summaries
+from commerce.orders.in_words import summaries
 from common.permissions import require_user
 from conversations.admin import stale_figures
 from conversations.models import Business

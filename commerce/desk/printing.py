@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from commerce import quantities
 from commerce.models import Order, OrderLine, Quote, Shop, SoldLine
-from commerce.orders import summaries
+from commerce.orders.in_words import handover, summaries
 from common.text import fold
 from conversations.models import Business
 
@@ -55,7 +55,7 @@ def sale_context(sale: Quote | Order, lines: Iterable[SoldLine], business: Busin
         "terms": sale,
         "lines": [(line, line.how_much(business.locale), _asked(line, business.locale)) for line in lines],
         "percent": sign + summaries.percent(sale.payment_percent, business),
-        "when": summaries.when(sale, translation.to_locale(translation.get_language() or business.language)),
+        "when": handover.when(sale, translation.to_locale(translation.get_language() or business.language)),
     }
 
 

@@ -16,8 +16,9 @@ from commerce.catalogue import product_prices
 from commerce.desk import printing
 from commerce.desk.forms.sale import SaleForm
 from commerce.models import Order, Quote
-from commerce.orders import by_staff, changes, credit, errors, estimates, summaries
+from commerce.orders import by_staff, changes, credit, errors, estimates
 from commerce.orders.estimates import MOST_LINES
+from commerce.orders.in_words import summaries
 from common.numbers import row_id
 from common.permissions import require_user
 from conversations.admin.clients import QuickClientForm

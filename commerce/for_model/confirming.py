@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 
 from commerce.for_model import refusals, results
 from commerce.models import Order, Quote
-from commerce.orders import changes, errors, quotes, summaries
+from commerce.orders import changes, errors, quotes
 from commerce.orders.checks import consent
+from commerce.orders.in_words import handover, summaries
 from commerce.payments import deposits, wording
 from common.text import join_filled
 from conversations import transitions
@@ -77,7 +78,7 @@ def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     business = ctx.business
     key = "order_amended" if quote.amends_id else "order_created"
     text = business.say(key, ref=order.ref, total=order.money(order.total, business))
-    when = _when_if_closed(order, business) or summaries.progress(order, business)
+    when = _when_if_closed(order, business) or handover.progress(order, business)
     pays_now = order.is_paid_upfront or (deposits.awaited(order) and not order.must_be_paid_in_person)
     can_pay_now = order.is_payable and pays_now and ctx.offers("payments")
     return Staged(
@@ -117,4 +118,4 @@ def _when_if_closed(order: Order, business: Business) -> str:
     if not (order.delivery_date and business.is_closed()):
         return ""
     key = "order_ready_on" if order.is_pickup else "order_sent_on"
-    return business.say(key, when=summaries.when(order, business.reply_language))
+    return business.say(key, when=handover.when(order, business.reply_language))

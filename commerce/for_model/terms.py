@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from commerce import delivery, quantities
 from commerce.models import DeliveryOption, PaymentMethod, Promotion, PromotionItem, Shop
-from commerce.orders import summaries
 from commerce.orders.checks import addresses
+from commerce.orders.in_words import summaries
 from conversations.context import TurnContext, current_business
 from conversations.models import Business
 from skills_app.shared_reads import shared

@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from commerce.models import Debt, Order, Payment
-from commerce.orders import summaries
+from commerce.orders.in_words import handover, summaries
 from commerce.payments import topics, wording
 from common.text import join_filled
 from conversations import money
@@ -44,7 +44,7 @@ def of_status(order: Order) -> Notice:
     business = _speaking_to(order.conversation)
     text = business.say(f"order_{order.status}", ref=order.ref)
     if order.status == Order.Status.SHIPPED:
-        text = join_filled(" ", [text, summaries.parcel(order, business)])
+        text = join_filled(" ", [text, handover.parcel(order, business)])
     return Notice(Topic(STATUS, order.ref), text, order)
 
 

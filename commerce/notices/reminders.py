@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commerce.models import Account, Charge, Debt, Order, PaymentMethod, Quote, Shop
-from commerce.orders import summaries
+from commerce.orders.in_words import summaries
 from commerce.payments import accounts, settlement, topics, wording
 from common import clock
 from conversations import money

@@ -2,7 +2,7 @@
 
 from commerce.models import Order, OrderChange, Payment, Quote
 from commerce.notices import reminders
-from commerce.orders import summaries
+from commerce.orders.in_words import summaries
 from commerce.payments import topics
 from conversations.models import Conversation, Message
 from conversations.outbound import truth

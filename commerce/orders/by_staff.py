@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 
 from commerce.events import OrderEntered
 from commerce.models import Order, Quote
-from commerce.orders import lifecycle, quotes, summaries
+from commerce.orders import lifecycle, quotes
 from commerce.orders.estimates import Request
+from commerce.orders.in_words import summaries
 from common import audit
 from conversations.clients import identity
 from conversations.models import Business, Client, Conversation, Message

@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from commerce.events import OrderAmended, OrderCorrected, OrderRepriced
 from commerce.models import Line, Order, OrderChange, OrderLine, Payment, PaymentMethod, Quote, SoldLine
-from commerce.orders import errors, quotes, stock, summaries
+from commerce.orders import errors, quotes, stock
 from commerce.orders.checks import addresses, availability, cash, scheduling
 from commerce.orders.errors import ChangedMeanwhile, NotAllowed
 from commerce.orders.estimates import Request
+from commerce.orders.in_words import summaries
 from commerce.payments import accounts
 from common.events import receives
 from common.text import clean_line, join_filled

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from commerce import catalogue
 from commerce.models import Quote
-from commerce.orders import summaries
+from commerce.orders.in_words import summaries
 from common import number_words
 from common.text import fold, sentences, words
 from conversations import options

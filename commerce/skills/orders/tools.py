@@ -17,10 +17,11 @@ from commerce.catalogue_tools import (
 from commerce.for_model import arguments, confirming, facts, products, refusals, results, seen, terms
 from commerce.for_model.arguments import AN_ORDER, PAYMENT, PAYS_WITH
 from commerce.models import Order, Quote
-from commerce.orders import changes, credit, errors, estimates, lifecycle, quotes, repeats, requests, summaries
+from commerce.orders import changes, credit, errors, estimates, lifecycle, quotes, repeats, requests
 from commerce.orders.checks import scheduling
 from commerce.orders.errors import CannotQuote
 from commerce.orders.estimates import Request
+from commerce.orders.in_words import summaries
 from common.text import join_filled, plain
 from conversations import options
 from conversations.context import TurnContext

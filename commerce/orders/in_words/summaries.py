@@ -1,13 +1,13 @@
 """A sale in words: the summary that the customer confirms, news of an order, and the lines that staff read."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
 from decimal import Decimal
 
-from babel.dates import format_date, format_skeleton
+from babel.dates import format_skeleton
 
 from commerce import quantities
 from commerce.models import Account, Order, Quote, Shop, SoldLine
+from commerce.orders.in_words import handover
 from commerce.payments import deposits
 from common.text import join_filled
 from conversations import options
@@ -37,7 +37,7 @@ def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldL
         parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))
     if sale.address:
         parts.append(f"📍 {sale.address}" + (f" ({business.say('quote_pin')})" if sale.pin else ""))
-    if moment := when(sale, business.reply_language):
+    if moment := handover.when(sale, business.reply_language):
         parts.append(f"🗓️ {moment}")
     if sale.minutes and not sale.due_at and not sale.delivery_slot:
         parts.append(business.say("quote_minutes", minutes=sale.minutes))
@@ -113,43 +113,6 @@ def cash_and_change(sale: Quote | Order, business: Business) -> str:
         return ""
     cash, change = (sale.money(amount, business) for amount in (sale.pays_with, sale.change))
     return business.say("quote_cash" if sale.change else "quote_cash_exact", cash=cash, change=change)
-
-
-def progress(order: Order, business: Business) -> str:
-    """When it left, when it is due and who carries it, as far as those are known and it is still under way."""
-    if order.status in Order.FINAL:
-        return ""
-    parts = [business.say("order_left_at", when=moment_in_words(order.left_at, business))] if order.left_at else []
-    if order.due_at and order.minutes and order.status != Order.Status.READY:
-        key = "order_due_pickup" if order.is_pickup else "order_due_delivery"
-        is_late = order.due_at < business.now()
-        parts.append(business.say("order_was_due" if is_late else key, when=moment_in_words(order.due_at, business)))
-    return join_filled(" ", [*parts, parcel(order, business)])
-
-
-def parcel(order: Order, business: Business) -> str:
-    """The number comes last, with no full stop, because it may be a link."""
-    carrier = business.say("order_carrier", carrier=order.carrier) if order.carrier else ""
-    return join_filled(
-        " ", [carrier, business.say("order_tracking", tracking=order.tracking) if order.tracking else ""]
-    )
-
-
-def moment_in_words(moment: datetime, business: Business) -> str:
-    """With its day, unless that is today."""
-    local = moment.astimezone(business.zone)
-    day = "" if local.date() == business.now().date() else day_in_words(local.date(), business.reply_language)
-    return join_filled(" · ", [day, f"{local:%H:%M}"])
-
-
-def when(sale: Quote | Order, language: str) -> str:
-    return join_filled(
-        " · ", [day_in_words(sale.delivery_date, language) if sale.delivery_date else "", sale.delivery_slot]
-    )
-
-
-def day_in_words(day: date, language: str) -> str:
-    return f"{format_date(day, 'EEEE', language)}, {format_skeleton('MMMMd', day, locale=language)}"
 
 
 def percent(value: Decimal, business: Business) -> str:

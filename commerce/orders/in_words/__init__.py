@@ -1,0 +1,1 @@
+"""A sale as its customer and staff read it."""
