@@ -78,7 +78,7 @@ def order_as_it_is(business: Business, order: Order) -> Json:
         "status": order.status,
         "paid": order.is_paid,
         "left_to_pay": amount(business, order.due, order.currency),
-        "date": order.created_at.astimezone(business.zone).date(),
+        "placed_on": str(order.created_at.astimezone(business.zone).date()),
         "quote_ref": order.quote_id,
         **_sale(business, order, order.lines.all()),
         **_progress(business, order),
@@ -89,7 +89,7 @@ def past_order(business: Business, order: Order) -> Json:
     """With no amounts, because its prices are no longer true."""
     return {
         "order_ref": order.ref,
-        "date": order.created_at.astimezone(business.zone).date(),
+        "placed_on": str(order.created_at.astimezone(business.zone).date()),
         "items": [_item(line) for line in order.lines.all()],
         **({"address": order.address} if order.address else {}),
     }
