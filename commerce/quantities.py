@@ -13,6 +13,7 @@ PLACES = 3
 FINEST_STEP = Decimal("0.001")
 MOST_UNITS = 1_000_000
 FLOAT_PLACES = 9  # past these, a float holds only noise, as in 0.30000000000000004
+SMALLER_UNITS = {"kg": ("g", 1000), "l": ("ml", 1000), "m": ("cm", 100)}
 
 AROUND_A_MEASURE = {"x", "por", "el", "al", "per", "by", "the", "lineal", "lineales", "linear"}
 
@@ -33,6 +34,14 @@ def as_json(quantity: Quantity) -> int | float:
 def show(quantity: Quantity, locale: str) -> str:
     """With no thousands separator, which could be taken for the decimal mark."""
     return format_decimal(quantity, "0.###", locale=locale)
+
+
+def with_measure(quantity: Quantity, measure: str, locale: str) -> str:
+    """Such as "300 g", "1,5 kg" or, with no measure, "2"."""
+    if measure and 0 < quantity < 1:
+        smaller, in_one = SMALLER_UNITS[measure]
+        return f"{show(quantity * in_one, locale)} {smaller}"
+    return f"{show(quantity, locale)} {measure}".strip()
 
 
 def measure_of(unit: str) -> str:

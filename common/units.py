@@ -17,6 +17,7 @@ SPELLINGS = {
     "mm": "mm",
 }
 MEASURES = ("kg", "l", "m")  # a product may be sold by these
+PIECES = ("u", "un", "und", "unid", "unidad", "unidades", "unit", "units")
 UNITS = {spelling: unit for unit, spellings in SPELLINGS.items() for spelling in spellings.split()}
 # The size of each spelling's unit. Kilos, litres and metres share one scale, since "un kilo" is said of a litre too.
 _THOUSANDTHS = {"kg": 1000, "l": 1000, "m": 1000, "cm": 10, "g": 1, "ml": 1, "mm": 1}

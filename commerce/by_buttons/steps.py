@@ -122,7 +122,7 @@ def _ways_to_add(business: Business, step: Step, product: Product, offered: list
 
 
 def _shown(business: Business, product: Product, quantity: Quantity) -> str:
-    return f"{quantities.show(quantity, business.locale)} {quantities.measure_of(product.unit)}".strip()
+    return quantities.with_measure(quantity, quantities.measure_of(product.unit), business.locale)
 
 
 def _suggested(product: Product) -> list[Decimal | int]:

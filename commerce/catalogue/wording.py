@@ -17,7 +17,6 @@ IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with", "x"}) - {
 WITHOUT = ("sin", "without")
 ABSENT = "-"  # before a word, as in "-gas" for "sin gas"
 UNITS_SAID_ALONE = ("kilo", "litro", "metro")  # "yerba de kilo"
-PIECES = ("u", "un", "unid", "unidad", "unidades", "units")
 PACKAGING = "caja cajon fardo bulto pack paquete bolsa bolson botella lata frasco sachet pote box bag bottle"
 SUM_OF_MONEY = re.compile(
     rf"{currencies.SIGN} ?(?P<after_a_sign>{numbers.DIGITS})"
@@ -121,7 +120,7 @@ def sum_of_money(text: str) -> Sum | None:
         amount = numbers.value(match["after_a_sign"] or match["digits"])
         return Sum(amount * (1000 if match["thousands"] else 1), is_certain=True) if amount else None
     first, second, *_rest = [*(token for token in tokens(in_digits) if token not in IGNORED), "", ""]
-    amount = None if second in units.UNITS or second in PIECES else numbers.value(first)
+    amount = None if second in units.UNITS or second in units.PIECES else numbers.value(first)
     return Sum(amount, is_certain=False) if amount and amount >= MAY_BE_MONEY_FROM else None
 
 
@@ -145,7 +144,7 @@ def _read(said: list[str], wording: Wording) -> None:
                 wording.sizes.append(_size(token, after))
             else:
                 wording.numbers.append(token if token.isdecimal() else str(min(numbers.readings(token).values())))
-        elif token in UNITS_SAID_ALONE or (before[:1].isdigit() and (token in units.UNITS or token in PIECES)):
+        elif token in UNITS_SAID_ALONE or (before[:1].isdigit() and (token in units.UNITS or token in units.PIECES)):
             continue
         elif token not in IGNORED and token not in WITHOUT:
             wording.words.append(ABSENT + ear(token) if before in WITHOUT else ear(token))
@@ -159,7 +158,7 @@ def _size(digits: str, unit: str) -> Decimal:
 
 
 def _is_a_name(token: str) -> bool:
-    return token.isalpha() and token not in units.UNITS and token not in PIECES and token not in IGNORED
+    return token.isalpha() and token not in units.UNITS and token not in units.PIECES and token not in IGNORED
 
 
 def _joined(number: str, word: str) -> str:

@@ -61,7 +61,7 @@ def sale_context(sale: Quote | Order, lines: Iterable[SoldLine], business: Busin
 
 def _asked(line: SoldLine, locale: str) -> str:
     """Empty unless it was weighed."""
-    return f"{quantities.show(line.asked_quantity, locale)} {line.measure}".strip() if line.asked_quantity else ""
+    return quantities.with_measure(line.asked_quantity, line.measure, locale) if line.asked_quantity else ""
 
 
 def _page(title: str, chosen: QuerySet[Order]) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def _picks(orders: list[Order], locale: str) -> list[Pick]:
     picks = []
     for lines in by_product.values():
         first = lines[0]
-        total = quantities.show(sum(line.quantity for line in lines), locale)
+        total = quantities.with_measure(sum(line.quantity for line in lines), first.measure, locale)
         shares = [(line.order_id, line.how_much(locale)) for line in lines]
-        picks.append(Pick(first, f"{total} {first.measure}".strip(), shares))
+        picks.append(Pick(first, total, shares))
     return sorted(picks, key=lambda pick: (fold(pick.line.section), fold(pick.line.label)))

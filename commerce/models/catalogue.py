@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from commerce import quantities
 from commerce.models.fields import price_field, quantity_field
 from commerce.quantities import Quantity
+from common import units
 from common.text import join_filled, plain
 from conversations.models import ClientCategory
 
@@ -250,9 +251,18 @@ def family_of(variant_of: str, brand: str, section: str) -> Family | None:
 
 
 def label_of(name: str, brand: str, unit: str) -> str:
-    """Such as "Vino Malbec · Alto Cerro · caja". A brand that the name already has is not said twice."""
-    repeats_the_name = f" {plain(brand)} " in f" {plain(name)} "
-    return join_filled(" · ", [name, "" if repeats_the_name else brand, unit])
+    """Such as "Vino Malbec · Alto Cerro · caja"."""
+    return join_filled(" · ", [name, *what_adds_to(name, brand, unit)])
+
+
+def what_adds_to(name: str, brand: str, unit: str) -> tuple[str, str]:
+    """The brand and the unit. Each is empty if the name already has it, and so is a unit that only says "unit".
+
+    A measure always stays, because it says what the price is for.
+    """
+    brand_repeats, unit_repeats = (f" {plain(part)} " in f" {plain(name)} " for part in (brand, unit))
+    unit_says_nothing = plain(unit) in units.PIECES or (unit_repeats and not quantities.measure_of(unit))
+    return "" if brand_repeats else brand, "" if unit_says_nothing else unit
 
 
 class Price(models.Model):

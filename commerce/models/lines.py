@@ -125,16 +125,20 @@ class SoldLine(models.Model):
         return quantities.measure_of(self.unit)
 
     @property
+    def is_weighed(self) -> bool:
+        return self.product.is_fractional if self.product else bool(self.measure)
+
+    @property
     def label(self) -> str:
         """Without a unit that is a measure, which goes beside the quantity."""
         return label_of(self.name, self.brand, "" if self.measure else self.unit)
 
     def how_much(self, locale: str) -> str:
-        return f"{quantities.show(self.quantity, locale)} {self.measure}".strip()
+        return quantities.with_measure(self.quantity, self.measure, locale)
 
     def described(self, locale: str) -> str:
-        """Such as "0,5 kg × Jamón cocido · Doña Rita"."""
-        return f"{self.how_much(locale)} × {self.label}"
+        """Such as "2 × Pan dulce" or "500 g Jamón cocido · Doña Rita"."""
+        return f"{self.how_much(locale)}{' ' if self.measure else ' × '}{self.label}"
 
     def values(self) -> dict[str, object]:
         """The fields that an order's line takes from a quote's."""

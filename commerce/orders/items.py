@@ -96,7 +96,7 @@ class Chooser:
         # Staff correct a line on its own terms. A customer who wants another quantity gets today's.
         if self.by_staff and (earlier := agreed or present):
             line = _copy(earlier, quantity)
-            line.asked_quantity = _asked_for(quantity, agreed, present) if _is_weighed(line, product) else None
+            line.asked_quantity = _asked_for(quantity, agreed, present) if line.is_weighed else None
         elif present and (is_unchanged or product is None):
             line = _copy(present, quantity)
         else:
@@ -215,10 +215,6 @@ def _copy(earlier: SoldLine, quantity: Quantity) -> Line:
         line.quantity = quantity
         line.asked_quantity = None
     return line
-
-
-def _is_weighed(line: Line, product: Product | None) -> bool:
-    return product.is_fractional if product else bool(line.measure)
 
 
 def _asked_for(weight: Quantity, *earlier: SoldLine | None) -> Quantity | None:
