@@ -1,5 +1,6 @@
 """How the model says what a customer wants."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -30,7 +31,7 @@ ITEM = {
         "sku": text_parameter("From search_products.", 64),
         "quantity": {
             "type": "number",
-            "exclusiveMinimum": 0,
+            "minimum": 0,
             "maximum": MOST_UNITS,
             "description": "In the product's own unit: 0.3 is 300 g of one that is sold by the kg.",
         },
@@ -49,14 +50,42 @@ ITEM = {
     "required": ["sku"],
     "additionalProperties": False,
 }
-ITEMS = {"type": "array", "items": ITEM, "minItems": 1, "maxItems": 50}
+MOST_ITEMS = 50
+ITEMS = {"type": "array", "items": ITEM, "maxItems": MOST_ITEMS}
 PAYMENT = text_parameter("The code of a payment method, if the customer named one.", 100, nullable=True)
 AN_AMOUNT = {"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 10**10}, {"type": "null"}]}
 PAYS_WITH = {**AN_AMOUNT, "description": "The cash that they will hand over, if they said."}
 AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 
-def wanted(items: list[Json]) -> list[Wanted]:
+def wanted(items: list[Json], *, changing: Sequence[Wanted] = ()) -> list[Wanted]:
+    """The whole order. If it is `changing` some lines, each item takes the place of its like, or is added to them."""
+    named = _read(items)
+    lines = {line.key: [line] for line in changing}
+    for one in named:
+        if not (one.quantity or one.amount):
+            del lines[_key_to_remove(one, lines)]
+    kept = [one for one in named if one.quantity or one.amount]
+    lines |= {one.key: [same for same in kept if same.key == one.key] for one in kept}
+    if not lines:
+        raise ToolError(ErrorType.BAD_ARGUMENTS, "An order needs at least one item.")
+    if len(lines) > max(MOST_ITEMS, len(changing)):
+        raise ToolError(ErrorType.BAD_ARGUMENTS, f"An order holds at most {MOST_ITEMS} items.")
+    return [one for same in lines.values() for one in same]
+
+
+def _key_to_remove(named: Wanted, lines: dict[str, list[Wanted]]) -> str:
+    """Its SKU is enough where only one line has it."""
+    if named.key in lines:
+        return named.key
+    with_its_sku = [key for key, (line,) in lines.items() if line.sku.upper() == named.sku.strip().upper()]
+    if len(with_its_sku) == 1 and not (named.options or named.note):
+        return with_its_sku[0]
+    advice = "A quantity of 0 removes a line, with `only_changes`. Give the line's own SKU, options and note."
+    raise ToolError(ErrorType.BAD_ARGUMENTS, f"There is no such line of {named.sku}. {advice}")
+
+
+def _read(items: list[Json]) -> list[Wanted]:
     if any(("quantity" in item) == ("spend" in item) for item in items):
         raise ToolError(ErrorType.BAD_ARGUMENTS, "Give each item either `quantity` or `spend`.")
     return [

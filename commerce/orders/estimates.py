@@ -57,12 +57,36 @@ class Request:
             by_staff=by_staff,
         )
 
+    @classmethod
+    def again(cls, quote: Quote) -> Self:
+        """What was asked for in that quote."""
+        return cls(
+            items=[Wanted.like(line) for line in quote.lines.all()],
+            delivery=quote.delivery_code,
+            delivery_fee=quote.delivery_fee if quote.amends else None,
+            address=quote.address,
+            pin=quote.pin,
+            payment=quote.payment_code,
+            pays_with=quote.pays_with,
+            deposit=quote.deposit,
+            note=quote.note,
+            day=quote.delivery_date,
+            slot=quote.delivery_slot,
+            changes=quote.amends,
+        )
+
     def but(self, **changes: Any) -> Self:
-        """With these changes. A fee that staff set for one delivery does not pass to another."""
+        """With these changes. A fee that staff set for one delivery does not pass to another, nor does a pin."""
         changed = replace(self, **changes)
+        if changed.address != self.address and "pin" not in changes:
+            changed = replace(changed, pin="")
         if "delivery_fee" in changes or _same(changed.delivery, self.delivery):
             return changed
         return replace(changed, delivery_fee=None)
+
+    def delivered_by(self, delivery: str) -> Self:
+        """The day and the slot of one delivery do not pass to another."""
+        return self if _same(delivery, self.delivery) else self.but(delivery=delivery, day=None, slot="")
 
     @property
     def keeps_delivery(self) -> bool:

@@ -27,6 +27,14 @@ def current(conversation: Conversation) -> Quote | None:
     return Quote.objects.current(conversation)
 
 
+def last_unconfirmed(conversation: Conversation) -> Quote | None:
+    """The latest quote, if a change can start from it. It may be void, as it is once a change to it was refused."""
+    quote = conversation.quotes.order_by("ref").last()
+    if quote is None or quote.status == Quote.Status.CONFIRMED or quote.has_run_out:
+        return None
+    return None if quote.amends and quote.amends.version != quote.amends_version else quote
+
+
 def void_open(conversation: Conversation) -> None:
     conversation.quotes.filter(status__in=[Quote.Status.OPEN, Quote.Status.OVER_LIMIT]).update(status=Quote.Status.VOID)
 

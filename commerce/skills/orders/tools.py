@@ -77,7 +77,15 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
 @skill_tool(
     {
         "items": arguments.ITEMS,
-        "delivery": text_parameter("The code of the delivery option that the customer chose.", 100),
+        "only_changes": {
+            "anyOf": [{"type": "boolean"}, {"type": "null"}],
+            "description": "To change their last quote, or the order in `amends`. `items` then has only the lines to "
+            "add or change, each with its new quantity, or 0 to remove it. A line is known by its SKU, options and "
+            "note together. Whatever you leave out stays as it is.",
+        },
+        "delivery": text_parameter(
+            "The code of the delivery option that the customer chose. A new order needs it.", 100, nullable=True
+        ),
         "address": text_parameter("Where to deliver, if that option needs it.", 300, nullable=True),
         "use_pin": {
             "anyOf": [{"type": "boolean"}, {"type": "null"}],
@@ -96,8 +104,7 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
         "note": text_parameter("Anything else that they ask of staff, in their words.", 500, nullable=True),
         "amends": {
             **AN_ORDER,
-            "description": "To change an order, its order_ref. `items` is then the whole new order, "
-            "and what you leave null stays as it is.",
+            "description": "To change an order that is placed, its order_ref. What you leave null stays as it is.",
         },
     },
     writes=True,
@@ -107,7 +114,7 @@ def price_items(ctx: TurnContext, items: list[Json], delivery: str | None = None
 def quote_order(
     ctx: TurnContext,
     items: list[Json],
-    delivery: str,
+    delivery: str | None = None,
     address: str | None = None,
     payment: str | None = None,
     date: str | None = None,
@@ -117,16 +124,16 @@ def quote_order(
     use_pin: bool | None = None,
     deposit: float | None = None,
     pays_with: float | None = None,
+    only_changes: bool | None = None,
 ) -> Json:
     """Prices the whole order and sends the customer its summary with Confirm and Change buttons. It replaces any
     earlier quote, even if it is refused. Then wait for their answer."""
     conversation = ctx.lock()
     with _ending_the_open_quote_if_refused(conversation):
-        request = Request(items=arguments.wanted(items), delivery=delivery)
-        if amends is not None:
-            request = Request.like(_order(conversation, amends)).but(items=request.items, delivery=delivery)
-            if not request.keeps_delivery:
-                request = request.but(day=None, slot="")
+        request = _starting_point(conversation, amends, only_changes=bool(only_changes))
+        request = request.but(items=arguments.wanted(items, changing=request.items if only_changes else ()))
+        if delivery:
+            request = request.delivered_by(delivery)
         given = arguments.destination(ctx, address, use_pin, has_an_address=bool(request.address))
         given |= {"payment": payment, "pays_with": arguments.amount(ctx, pays_with)}
         given |= {"deposit": arguments.amount(ctx, deposit)}
@@ -295,7 +302,7 @@ def context(ctx: TurnContext) -> str:
     parts += [f"An order of theirs that is already placed: {quoted(results.order(ctx, order))}" for order in under_way]
     if any(order.status == Order.Status.NEW for order in under_way):
         parts.append(
-            "To add to a `new` order or change it, call quote_order with `amends`. "
+            "To add to a `new` order or change it, call quote_order with `amends` and `only_changes`. "
             "Leave `amends` out only when they ask for a separate order."
         )
     if theirs and not under_way:
@@ -348,6 +355,20 @@ def _ending_the_open_quote_if_refused(conversation: Conversation) -> Iterator[No
         raise refusal.keeping_writes() from None
 
 
+def _starting_point(conversation: Conversation, amends: int | None, *, only_changes: bool) -> Request:
+    """What quote_order's arguments are applied to: nothing, the order that it amends, or their last quote."""
+    order = None if amends is None else _order(conversation, amends)
+    quote = quotes.last_unconfirmed(conversation) if only_changes else None
+    if quote and (order is None or (quote.amends_id == order.ref and quote.is_current)):
+        return Request.again(quote)
+    if order:
+        return Request.like(order)
+    if only_changes:
+        advice = "They have no quote to change. Give `amends` for an order, or quote everything without `only_changes`."
+        raise ToolError(ErrorType.NOT_FOUND, advice)
+    return Request(items=[])
+
+
 def _quote(ctx: TurnContext, conversation: Conversation, request: Request) -> Quote:
     try:
         return quotes.create(conversation, request, ctx.business)
@@ -367,5 +388,5 @@ def _cannot_repeat(ctx: TurnContext, order: Order, error: ToolError) -> ToolErro
     """With the order's items, so that the model can quote them in another way."""
     if ctx.direct:
         ctx.say("repeat_impossible", ref=order.ref)
-    error.result["order"] = results.past_order(ctx.business, order) | {"date": str(order.created_at.date())}
+    error.result["order"] = results.past_order(ctx.business, order)
     return error
