@@ -350,7 +350,30 @@ balance_reminder:
   en: "This is a reminder that your account still has {due} to pay. If you already have, tell us."
   pt: "Lembramos que sua conta tem um saldo pendente de {due}. Se já pagou, avise-nos."
 
-# While closed
+# Only what changed in a long order
+items_added: {es: "Se agrega:", en: "Added:", pt: "Entra:"}
+items_altered: {es: "Cambia:", en: "Changed:", pt: "Muda:"}
+items_removed: {es: "Se quita:", en: "Removed:", pt: "Sai:"}
+items_before: {es: "(antes {before})", en: "(was {before})", pt: "(antes {before})"}
+items_unchanged:
+  es: "Siguen igual {count} productos."
+  en: "{count} items stay as they were."
+  pt: "Continuam iguais {count} produtos."
+items_as_confirmed:
+  es: "Quedan {count} productos tal como se confirmaron."
+  en: "{count} items are as you confirmed them."
+  pt: "Ficam {count} produtos como foram confirmados."
+
+# In a confirmation
+quote_approximate:
+  es: "El total es aproximado: se ajusta al pesar."
+  en: "The total is approximate until we weigh it."
+  pt: "O total é aproximado: será ajustado na pesagem."
+order_ready_notice: {es: "Te avisamos cuando esté listo.", en: "We'll tell you when it's ready.", pt: "Avisamos quando estiver pronto."}
+order_sent_notice: {es: "Te avisamos cuando salga.", en: "We'll tell you when it leaves.", pt: "Avisamos quando sair."}
+order_hours_today: {es: "Horario de hoy: {hours}.", en: "Today's hours: {hours}.", pt: "Horário de hoje: {hours}."}
+order_ready_for: {es: "Puedes retirarlo el {when}.", en: "You can pick it up on {when}.", pt: "Você pode retirar {when}."}
+order_sent_for: {es: "Lo enviamos el {when}.", en: "We'll send it on {when}.", pt: "Enviamos {when}."}
 order_ready_on:
   es: "Ahora estamos cerrados. Puedes retirarlo el {when}."
   en: "We're closed now. You can pick it up on {when}."

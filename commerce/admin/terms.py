@@ -100,7 +100,17 @@ class DeliveryOptionAdmin(AmountColumns, WarnsOfStaleFigures, LocalNumbers, Samp
     fieldsets = [
         (
             None,
-            {"fields": [("name", "code"), ("price", "free_from"), "minimum", "needs_address", "places", "within_km"]},
+            {
+                "fields": [
+                    ("name", "code"),
+                    ("price", "free_from"),
+                    "minimum",
+                    "needs_address",
+                    "pickup_address",
+                    "places",
+                    "within_km",
+                ]
+            },
         ),
         (_("When"), {"fields": ["minutes", "days", "slots", ("cutoff", "notice_days")]}),
     ]

@@ -43,7 +43,7 @@ class DeliveryOptionSerializer(OwnersSerializer):
         model = DeliveryOption
         fields = [
             "id", "code", "name", "price", "free_from", "minimum", "needs_address", "places", "days", "slots", "cutoff",
-            "notice_days", "minutes", "within_km",
+            "notice_days", "minutes", "within_km", "pickup_address",
         ]  # fmt: skip
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:

@@ -82,8 +82,9 @@ def _delivery(option: DeliveryOption, business: Business) -> str:
         parts.append(business.say("about_minutes", minutes=option.minutes))
     if option.is_scheduled and (dates := delivery.next_dates(option, business, most=1)):
         parts.append(business.say("about_next_date", day=handover.day_in_words(dates[0], business.reply_language)))
-    places = f" ({', '.join(option.places)})" if option.places else ""
-    return f"• {option.name}{places}: {'; '.join(parts)}"
+    where = option.pickup_address if option.is_pickup else ", ".join(option.places)
+    name = f"{option.name} ({where})" if where else option.name
+    return f"• {name}: {'; '.join(parts)}"
 
 
 def _method(method: PaymentMethod, business: Business) -> str:

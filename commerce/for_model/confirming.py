@@ -13,7 +13,7 @@ from commerce.payments import deposits, wording
 from common.text import join_filled
 from conversations import transitions
 from conversations.context import TurnContext
-from conversations.models import Business, Conversation, Reason
+from conversations.models import Conversation, Reason
 from skills_app.tools import ErrorType, Json, Staged, ToolError
 
 
@@ -77,14 +77,17 @@ def over_the_limit(ctx: TurnContext, quote: Quote) -> Json:
 def confirmation(ctx: TurnContext, order: Order, quote: Quote) -> Staged:
     business = ctx.business
     key = "order_amended" if quote.amends_id else "order_created"
-    text = business.say(key, ref=order.ref, total=order.money(order.total, business))
-    when = _when_if_closed(order, business) or handover.progress(order, business)
+    parts = [
+        business.say(key, ref=order.ref, total=order.money(order.total, business)),
+        summaries.weighing(quote, order.lines.select_related("product"), business),
+        summaries.money_left(order, business),
+        summaries.cash_and_change(order, business),
+        handover.where_and_when(order, business),
+    ]
     pays_now = order.is_paid_upfront or (deposits.awaited(order) and not order.must_be_paid_in_person)
     can_pay_now = order.is_payable and pays_now and ctx.offers("payments")
     return Staged(
-        join_filled(
-            "\n", [text, summaries.money_left(order, business), summaries.cash_and_change(order, business), when]
-        ),
+        join_filled("\n", parts),
         [wording.pay_button(order, business)] if can_pay_now else [],
         topic=summaries.CONFIRMATION,
         durable=True,
@@ -112,10 +115,3 @@ def add_details(ctx: TurnContext, order: Order, *, note: str, payment: str, pays
         lines += [method, summaries.cash_and_change(order, business)]
     ctx.stage(Staged(join_filled("\n", lines), durable=True))
     return results.order(ctx, order) | {"note": "They are being told. Do not repeat it."}
-
-
-def _when_if_closed(order: Order, business: Business) -> str:
-    if not (order.delivery_date and business.is_closed()):
-        return ""
-    key = "order_ready_on" if order.is_pickup else "order_sent_on"
-    return business.say(key, when=handover.when(order, business.reply_language))

@@ -112,6 +112,8 @@ def _delivery(option: DeliveryOption, business: Business) -> str:
         parts.append(f"minimum order {business.money(option.minimum)}")
     if option.needs_address:
         parts.append("needs an address")
+    if option.is_pickup and option.pickup_address:
+        parts.append(f"collected at [{option.pickup_address}]")
     if option.places:
         parts.append(f"covers [{', '.join(option.places)}]")
     if option.within_km:

@@ -115,6 +115,12 @@ class DeliveryOption(models.Model):
         _("minimum order"), least=Decimal(0), null=True, blank=True, help_text=_("Of the goods, after offers.")
     )
     needs_address = models.BooleanField(_("needs an address"), default=True)
+    pickup_address = models.CharField(
+        _("where to collect"),
+        max_length=200,
+        blank=True,
+        help_text=_("For a pickup: the address that the customer is given when they confirm."),
+    )
     places = ArrayField(models.CharField(max_length=60), size=200, verbose_name=_("places"), default=list, blank=True)
     within_km: Decimal | None = models.DecimalField(  # type: ignore[assignment]
         _("distance from the shop (km)"),

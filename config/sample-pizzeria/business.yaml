@@ -20,7 +20,12 @@ shop:
   bank_details: "Alias: ESQUINA.DE.TITO (cuenta de ejemplo: no envíes dinero)"
 
 delivery:
-  - {code: retiro, name: Retiro por el local, price: 0, needs_address: false, minutes: 20}
+  - code: retiro
+    name: Retiro por el local
+    price: 0
+    needs_address: false
+    pickup_address: Pasaje del Horno 210, Almagro
+    minutes: 20
   - code: moto
     name: Envío en moto
     price: 1500

@@ -24,7 +24,11 @@ shop:
     CBU: 0000000000000000000000
 
 delivery:
-  - {code: pickup, name: Retiro en el depósito, price: 0, needs_address: false}
+  - code: pickup
+    name: Retiro en el depósito
+    price: 0
+    needs_address: false
+    pickup_address: Pasaje del Ceibo 1450, Avellaneda
   - code: caba
     name: Envío a CABA y zona sur
     price: 9500

@@ -4,9 +4,34 @@ from datetime import date, datetime
 
 from babel.dates import format_date, format_skeleton
 
-from commerce.models import Order, Quote
+from commerce.models import DeliveryOption, Order, Quote
 from common.text import join_filled
+from conversations import hours
 from conversations.models import Business
+
+
+def where_and_when(order: Order, business: Business) -> str:
+    """For a confirmation."""
+    place = order.address
+    if order.is_pickup and (option := DeliveryOption.objects.filter(code=order.delivery_code).first()):
+        place = option.pickup_address
+    where = f"📍 {join_filled(': ', [order.delivery_name, place])}" if place else ""
+    return join_filled("\n", [where, _expected(order, business)])
+
+
+def _expected(order: Order, business: Business) -> str:
+    way = "ready" if order.is_pickup else "sent"
+    day = order.delivery_date
+    is_for_a_later_opening = day and business.is_closed()
+    if not is_for_a_later_opening and (due := progress(order, business)):
+        return due
+    open_that_day = hours.shown(business.schedule.shifts_on(day or business.now().date()))
+    pickup_hours = open_that_day if order.is_pickup and any(business.schedule.week) else ""
+    if day is None:
+        today = business.say("order_hours_today", hours=pickup_hours) if pickup_hours else ""
+        return join_filled(" ", [business.say(f"order_{way}_notice"), today])
+    moment = join_filled(" · ", [day_in_words(day, business.reply_language), order.delivery_slot or pickup_hours])
+    return business.say(f"order_{way}_on" if is_for_a_later_opening else f"order_{way}_for", when=moment)
 
 
 def progress(order: Order, business: Business) -> str:

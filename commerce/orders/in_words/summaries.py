@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from babel.dates import format_skeleton
+from django.utils import timezone
 
 from commerce import quantities
-from commerce.models import Account, Order, Quote, Shop, SoldLine
-from commerce.orders.in_words import handover
+from commerce.models import Account, Line, Order, Quote, Shop, SoldLine
+from commerce.orders.in_words import handover, items
 from commerce.payments import deposits
 from common.text import join_filled
 from conversations import options
-from conversations.models import Business
+from conversations.models import Business, Message
 from skills_app.tools import Option, Staged, Topic
 
 # Its kind is a quote's, so it takes the place of a summary that was staged earlier in the turn.
@@ -19,34 +20,9 @@ CONFIRMATION = Topic(Quote.TOPIC, "confirmed")
 
 
 def priced_lines(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
-    """The items, each saving, how it is paid and delivered, and last the total. `lines` are for an unsaved quote."""
-    sale = quote
-    parts = [text for line in (sale.lines.all() if lines is None else lines) for text in _item(sale, line, business)]
-    parts += [f"🏷️ {saving.name}: -{sale.money(saving.amount, business)}" for saving in sale.savings]
-    if sale.payment_name:
-        parts.append(business.say("quote_payment", payment=_payment(sale, business)))
-    if paying := cash_and_change(sale, business):
-        parts.append(paying)
-    if deposit := deposits.awaited(sale):
-        now, later = (sale.money(amount, business) for amount in (deposit, sale.total - deposit))
-        parts.append(business.say("quote_deposit", total=now, due=later))
-    if sale.discount_lost:
-        parts.append(business.say("quote_discount_lost"))
-    if sale.delivery_name:
-        charge = sale.money(sale.delivery_price, business) if sale.delivery_price else business.say("quote_free")
-        parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))
-    if sale.address:
-        parts.append(f"📍 {sale.address}" + (f" ({business.say('quote_pin')})" if sale.pin else ""))
-    if moment := handover.when(sale, business.reply_language):
-        parts.append(f"🗓️ {moment}")
-    if sale.minutes and not sale.due_at and not sale.delivery_slot:
-        parts.append(business.say("quote_minutes", minutes=sale.minutes))
-    elif sale.due_at and (at := f"{sale.due_at.astimezone(business.zone):%H:%M}") != sale.delivery_slot:
-        parts.append(business.say("quote_due", time=at))
-    if sale.note:
-        parts.append(f"📝 {sale.note}")
-    parts.append(business.say("quote_total", total=sale.money(sale.total, business)))
-    return parts
+    """The items, the terms, and last the total. `lines` are for an unsaved quote."""
+    sold = list(quote.lines.all() if lines is None else lines)
+    return [*items.listed(quote, sold, business), *_terms(quote, business), _total(quote, business)]
 
 
 def for_staff(quote: Quote | Order, business: Business, lines: Iterable[SoldLine] | None = None) -> list[str]:
@@ -64,7 +40,11 @@ def summary(quote: Quote, business: Business) -> Staged:
     else:
         title = business.say("quote_title", ref=quote.ref)
         question = business.say("quote_question", until=deadline)
-    text = join_filled("\n", [title, *priced_lines(quote, business), Shop.current().quote_note, question])
+    lines = list(quote.lines.select_related("product"))
+    goods = [title, *_items_of(quote, lines, business)]
+    notes = [weighing(quote, lines, business), Shop.current().quote_note]
+    closing = [*_terms(quote, business), _total(quote, business), *notes, question]
+    text = "\n\n".join(join_filled("\n", paragraph) for paragraph in (goods, closing))
     return Staged(text, _buttons(quote, business), topic=quote.topic)
 
 
@@ -72,8 +52,14 @@ def asked_again(quote: Quote, business: Business) -> Staged:
     """For somebody who gave no clear answer. It has the lines, because they may believe that one has changed."""
     key = "quote_amends_again" if quote.amends_id else "quote_again"
     question = business.say(key, ref=quote.amends_id or quote.ref, total=quote.money(quote.total, business))
-    *lines, _total = priced_lines(quote, business)
-    return Staged("\n".join([*lines, question]), _buttons(quote, business), topic=quote.topic)
+    lines = list(quote.lines.select_related("product"))
+    parts = [
+        *items.listed(quote, lines, business),
+        *_terms(quote, business),
+        weighing(quote, lines, business),
+        question,
+    ]
+    return Staged(join_filled("\n", parts), _buttons(quote, business), topic=quote.topic)
 
 
 def reminder(quote: Quote, business: Business) -> Staged:
@@ -90,9 +76,19 @@ def change_id(quote: Quote) -> str:
 
 
 def news(order: Order, heading: str, business: Business) -> str:
-    """The whole order as it now stands, under the fixed reply with that key."""
-    parts = [business.say(heading, ref=order.ref), *priced_lines(order, business), money_left(order, business)]
-    return join_filled("\n", parts)
+    """The order as it now stands, under the fixed reply with that key."""
+    lines = list(order.lines.all())
+    agreed = order.last_agreed()
+    has_read_it = order.conversation.messages.filter(topic=agreed.topic, status__in=Message.HAS_LEFT).exists()
+    goods = items.changed(order, lines, agreed, business) if has_read_it else items.listed(order, lines, business)
+    closing = [*_terms(order, business), _total(order, business), money_left(order, business)]
+    return join_filled("\n", [business.say(heading, ref=order.ref), *goods, *closing])
+
+
+def weighing(quote: Quote, lines: Iterable[SoldLine], business: Business) -> str:
+    """Says that the total is approximate, if something is yet to be weighed. Staff quote exact weights."""
+    to_weigh = any(line.measure == "kg" and line.is_weighed and not line.asked_quantity for line in lines)
+    return business.say("quote_approximate") if to_weigh and not quote.user_id else ""
 
 
 def money_left(order: Order, business: Business) -> str:
@@ -125,9 +121,57 @@ def _buttons(quote: Quote, business: Business) -> list[Option]:
     return [confirm, {"id": change_id(quote), "title": business.say("quote_change")}]
 
 
-def _item(sale: Quote | Order, line: SoldLine, business: Business) -> list[str]:
-    each = join_filled("/", [sale.money(line.unit_price, business), line.measure])
-    return [f"• {line.described(business.locale)} ({each}): {sale.money(line.total, business)}", *line.details]
+def _terms(sale: Quote | Order, business: Business) -> list[str]:
+    """Each saving, and how it is paid and delivered."""
+    parts = [f"🏷️ {saving.name}: -{sale.money(saving.amount, business)}" for saving in sale.savings]
+    if sale.payment_name:
+        parts.append(business.say("quote_payment", payment=_payment(sale, business)))
+    if paying := cash_and_change(sale, business):
+        parts.append(paying)
+    if deposit := deposits.awaited(sale):
+        now, later = (sale.money(amount, business) for amount in (deposit, sale.total - deposit))
+        parts.append(business.say("quote_deposit", total=now, due=later))
+    if sale.discount_lost:
+        parts.append(business.say("quote_discount_lost"))
+    if sale.delivery_name:
+        charge = sale.money(sale.delivery_price, business) if sale.delivery_price else business.say("quote_free")
+        parts.append(business.say("quote_delivery", delivery=f"{sale.delivery_name} ({charge})"))
+    if sale.address:
+        parts.append(f"📍 {sale.address}" + (f" ({business.say('quote_pin')})" if sale.pin else ""))
+    if moment := handover.when(sale, business.reply_language):
+        parts.append(f"🗓️ {moment}")
+    if sale.minutes and not sale.due_at and not sale.delivery_slot:
+        parts.append(business.say("quote_minutes", minutes=sale.minutes))
+    elif sale.due_at and (at := f"{sale.due_at.astimezone(business.zone):%H:%M}") != sale.delivery_slot:
+        parts.append(business.say("quote_due", time=at))
+    if sale.note:
+        parts.append(f"📝 {sale.note}")
+    return parts
+
+
+def _total(sale: Quote | Order, business: Business) -> str:
+    return business.say("quote_total", total=sale.money(sale.total, business))
+
+
+def _last_read(quote: Quote) -> Quote | Order | None:
+    """The order that this quote changes, or the quote that it replaces if that summary reached them in this episode."""
+    if quote.amends:
+        return quote.amends
+    conversation = quote.conversation
+    sent = conversation.messages.filter(
+        pk__gt=conversation.episode_after, topic__regex=rf"^{Quote.TOPIC}:[0-9]+$", status__in=Message.HAS_LEFT
+    )
+    latest = sent.exclude(options=[]).order_by("pk").last()
+    replaced = conversation.quotes.filter(status=Quote.Status.VOID, amends=None, expires_at__gt=timezone.now())
+    return replaced.filter(ref=int(Topic(latest.topic).ref)).first() if latest else None
+
+
+def _items_of(quote: Quote, lines: list[Line], business: Business) -> list[str]:
+    """Quoting the very same again gives the whole list, which is how a customer gets to see it."""
+    earlier = _last_read(quote) if len(lines) >= items.FEWEST_LEFT_UNSAID else None
+    if earlier is None or priced_lines(earlier, business) == priced_lines(quote, business, lines):
+        return items.listed(quote, lines, business)
+    return items.changed(quote, lines, earlier, business)
 
 
 def _payment(sale: Quote | Order, business: Business) -> str:
