@@ -1,5 +1,7 @@
 action_question:
   es: "¿Confirmas esto?\n{details}"
+  vos: "¿Confirmás esto?\n{details}"
+  usted: "¿Confirma esto?\n{details}"
   en: "Do you confirm this?\n{details}"
   pt: "Você confirma isto?\n{details}"
 action_yes: {es: "Sí, confirmo", en: "Yes, go ahead", pt: "Sim, confirmo"}
@@ -16,10 +18,14 @@ action_declined:
   pt: "Tudo bem, não fiz nenhuma alteração."
 action_lapsed:
   es: "Esa pregunta ya no está vigente, así que no hice ningún cambio. Cuéntame qué necesitas y lo vemos de nuevo."
+  vos: "Esa pregunta ya no está vigente, así que no hice ningún cambio. Contame qué necesitás y lo vemos de nuevo."
+  usted: "Esa pregunta ya no está vigente, así que no hice ningún cambio. Cuénteme qué necesita y lo vemos de nuevo."
   en: "That question no longer applies, so I haven't changed anything. Tell me what you need and we'll start again."
   pt: "Essa pergunta não vale mais, então não fiz nenhuma alteração. Diga o que precisa e começamos de novo."
 action_refused:
   es: "No se pudo hacer. Cuéntame si quieres probar otra opción."
+  vos: "No se pudo hacer. Contame si querés probar otra opción."
+  usted: "No se pudo hacer. Cuénteme si quiere probar otra opción."
   en: "It couldn't be done. Tell me if you'd like to try something else."
   pt: "Não foi possível. Diga se quer tentar outra opção."
 action_failed:

@@ -17,10 +17,14 @@ def catalogue() -> dict[str, dict[str, str]]:
     return {key: texts for file in files if file.exists() for key, texts in yaml.safe_load(file.read_bytes()).items()}
 
 
-def default(key: str, language: str) -> str:
-    """In English where another app's phrases.yaml lacks that language."""
+def default(key: str, language: str, *, pronoun: str = "") -> str:
+    """In English where another app's phrases.yaml lacks that language.
+
+    Spanish is written with "tú". A phrase also has `vos` or `usted` where that pronoun changes it.
+    """
     texts = catalogue()[key]
-    return texts.get(language) or texts["en"]
+    with_that_pronoun = texts.get(pronoun) if language == "es" else None
+    return with_that_pronoun or texts.get(language) or texts["en"]
 
 
 def placeholders(text: str) -> set[str]:

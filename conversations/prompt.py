@@ -13,8 +13,9 @@ from skills_app.tools import ActiveGuide, Json, ToolContext
 LANGUAGES = {"es": "Spanish", "en": "English"}
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 RULES = """\
-- Answer in the customer's language, or in {language} when in doubt. Write as one does on WhatsApp: a few short \
-lines, one question at a time. Markdown is converted for you; use it sparingly.
+- Answer in the customer's language, or in {language} when in doubt. In Spanish, address them as "{pronoun}", as our \
+fixed replies do. Write as one does on WhatsApp: a few short lines, one question at a time. Markdown is converted for \
+you; use it sparingly.
 - Write tickets and summaries for staff in {language}.
 - Help only with this business. Decline anything else in one friendly line.
 - State only what this prompt, a tool or a member of staff gave you. If you do not know, say so. The catalogue and \
@@ -40,7 +41,7 @@ def static_block(business: Business, active: dict[str, ActiveGuide]) -> str:
     parts = [
         f"You answer the customers of {business.name or 'a small business'} on WhatsApp. You are an AI assistant.",
         business.persona,
-        "# Rules\n" + RULES.format(language=LANGUAGES[business.language]),
+        "# Rules\n" + RULES.format(language=LANGUAGES[business.language], pronoun=business.pronoun_in_use.label),
         "# Skills\n" + guides.describe(active),
         terms(business, active),
     ]

@@ -85,7 +85,7 @@ def empty_shop_rows(database, django_db_blocker):
         tables.put_back(dict.fromkeys(tables.names(), b""))
         guides.sync_from_disk("es")
         no_quiet_hours = {"quiet_from": None, "quiet_until": None}  # or tests would depend on when they are run
-        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", **no_quiet_hours)
+        Business.objects.create(pk=1, name="La Tienda", currency="ARS", locale="es_AR", pronoun="tu", **no_quiet_hours)
         # Or in each test a server would make a backup, and might fetch a failed file before the test does.
         for name in (nightly.NEXT_ATTEMPT, downloads.fetch_failed_again.marker):
             Marker.put(name, timezone.now() + timedelta(hours=1))

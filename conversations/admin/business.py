@@ -1,3 +1,4 @@
+import functools
 from datetime import date
 from typing import Any
 
@@ -38,7 +39,7 @@ class BusinessForm(forms.ModelForm):  # type: ignore[type-arg]
 class BusinessAdmin(LocalNumbers, SingletonAdmin):
     form = BusinessForm
     fieldsets = [
-        (None, {"fields": ["name", "persona", ("language", "time_zone"), ("currency", "locale")]}),
+        (None, {"fields": ["name", "persona", ("language", "pronoun"), ("currency", "locale"), "time_zone"]}),
         (
             _("Opening hours"),
             {
@@ -73,6 +74,8 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
         if before.currency != obj.currency and not before._state.adding:
             warning = _("Prices were not converted. What cost %(old)s now costs %(new)s. Check them all.")
             messages.warning(request, warning % {"old": f"100 {before.currency}", "new": f"100 {obj.currency}"})
+        if before.pronoun_in_use != obj.pronoun_in_use and FixedReply.objects.exists():
+            messages.warning(request, _("The replies that were reworded under Fixed replies keep their own words."))
         if changed_days := [day for day in DAYS if day in form.changed_data]:
             read = [f"{form[day].label}: {hours.as_read(getattr(obj, day))}" for day in changed_days]
             messages.info(request, _("The hours were read like this. %(days)s.") % {"days": "; ".join(read)})
@@ -113,7 +116,8 @@ class FixedReplyAdmin(SampleAdmin):
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "key":
-            language = Business.current().language
-            choices = [(key, f"{phrases.default(key, language)[:110]} ({key})") for key in phrases.catalogue()]
+            business = Business.current()
+            built_in = functools.partial(phrases.default, language=business.language, pronoun=business.pronoun_in_use)
+            choices = [(key, f"{built_in(key)[:110]} ({key})") for key in phrases.catalogue()]
             kwargs |= {"widget": UnfoldAdminSelectWidget(choices=choices), "help_text": _("The reply to reword.")}
         return super().formfield_for_dbfield(db_field, request, **kwargs)

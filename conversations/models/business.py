@@ -15,6 +15,9 @@ from django.utils.translation import gettext_lazy as _
 
 from conversations import hours, money, phrases
 
+# By region, where shops do not say "tú".
+USUAL_PRONOUNS = {"AR": "vos", "UY": "vos", "PY": "vos", "CO": "usted", "CR": "usted"}
+
 
 def _day(name: Any) -> "models.CharField[str, str]":
     return models.CharField(name, max_length=100, blank=True, validators=[hours.validate_shifts])
@@ -27,6 +30,13 @@ class Business(models.Model):
         AUTO = "auto", _("Go out by themselves")
         APPROVE = "approve", _("Wait for staff to approve them")
 
+    class Pronoun(models.TextChoices):
+        TU = "tu", "tú"
+        VOS = "vos", "vos"
+        USTED = "usted", "usted"
+
+        __empty__ = _("As is usual in the region")
+
     name = models.CharField(_("name"), max_length=120)
     persona = models.TextField(
         _("persona"), blank=True, max_length=4000, help_text=_("What the business does and how the agent should speak.")
@@ -37,6 +47,16 @@ class Business(models.Model):
         choices=[("es", "Español"), ("en", "English")],
         default="es",
         help_text=_("Of alerts, and of fixed replies until a customer writes in another."),
+    )
+    pronoun = models.CharField(
+        _("address customers as"),
+        max_length=5,
+        choices=Pronoun,
+        blank=True,
+        help_text=_(
+            "In Spanish, for the agent and the fixed replies. The usual is vos in Argentina, Uruguay and Paraguay, "
+            "usted in Colombia and Costa Rica, and tú elsewhere."
+        ),
     )
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[hours.validate_zone])
     currency = models.CharField(
@@ -164,6 +184,10 @@ class Business(models.Model):
         return self.locale.partition("_")[2]
 
     @property
+    def pronoun_in_use(self) -> Pronoun:
+        return self.Pronoun(self.pronoun or USUAL_PRONOUNS.get(self.region, self.Pronoun.TU))
+
+    @property
     def week(self) -> tuple[str, ...]:
         """Each day's hours, as they were typed."""
         return (self.monday, self.tuesday, self.wednesday, self.thursday, self.friday, self.saturday, self.sunday)
@@ -246,7 +270,8 @@ class Business(models.Model):
             own = self._own_replies.get(key)
         else:
             own = FixedReply.objects.filter(key=key).values_list("text", flat=True).first()
-        return phrases.fill(own or phrases.default(key, self.reply_language), {"business": self.name, **values})
+        text = own or phrases.default(key, self.reply_language, pronoun=self.pronoun_in_use)
+        return phrases.fill(text, {"business": self.name, **values})
 
 
 class FixedReply(models.Model):

@@ -18,11 +18,13 @@ def _catalogue() -> dict[str, dict[str, Any]]:
 
 
 def unsaved() -> list[Template]:
+    """The Spanish ones address the customer as the business does."""
+    pronoun = Business.current().pronoun_in_use
     return [
         Template(
             name=f"{purpose}_{language}",
             language=language,
-            body=written["body"],
+            body=written.get(pronoun, written["body"]),
             variables=rules.variables_in(written["body"]),
             samples="\n".join(written["samples"]),
             status=Template.Status.DRAFT,

@@ -1,11 +1,18 @@
 # By Template.Purpose. A template that staff write for the same purpose must have the same variables.
+# A Spanish `body` says "tú", and has its forms for `vos` and `usted` beside it.
 # WhatsApp rejects samples that have # or $.
 order_news: # the order's number, and the news
   es:
     body: >-
       Hola, te escribimos por tu pedido número {{1}}. Esta es la novedad: {{2}} Si tienes alguna duda, responde a este
       mensaje.
-    samples: ["5012", "Tu pedido va en camino."]
+    vos: >-
+      Hola, te escribimos por tu pedido número {{1}}. Esta es la novedad: {{2}} Si tenés alguna duda, respondé a este
+      mensaje.
+    usted: >-
+      Hola, le escribimos por su pedido número {{1}}. Esta es la novedad: {{2}} Si tiene alguna duda, responda a este
+      mensaje.
+    samples: ["5012", "El pedido va en camino."]
   en:
     body: >-
       Hello, this is about your order number {{1}}. Here is the news: {{2}} If you have any question, reply to this
@@ -17,6 +24,12 @@ payment_reminder: # the order's number, and what is left to pay
     body: >-
       Hola, te recordamos que tu pedido número {{1}} tiene pendiente un pago de {{2}}. Responde a este mensaje para
       pagarlo, o avísanos si ya lo hiciste.
+    vos: >-
+      Hola, te recordamos que tu pedido número {{1}} tiene pendiente un pago de {{2}}. Respondé a este mensaje para
+      pagarlo, o avisanos si ya lo hiciste.
+    usted: >-
+      Hola, le recordamos que su pedido número {{1}} tiene pendiente un pago de {{2}}. Responda a este mensaje para
+      pagarlo, o avísenos si ya lo hizo.
     samples: ["5012", "33.600,00 ARS"]
   en:
     body: >-
@@ -29,7 +42,13 @@ charge_news: # the charge's reference, and the news
     body: >-
       Hola, te escribimos por el cargo con referencia {{1}}. Esta es la novedad: {{2}} Si tienes alguna duda, responde a
       este mensaje.
-    samples: ["F-2291", "Recibimos tu pago."]
+    vos: >-
+      Hola, te escribimos por el cargo con referencia {{1}}. Esta es la novedad: {{2}} Si tenés alguna duda, respondé a
+      este mensaje.
+    usted: >-
+      Hola, le escribimos por el cargo con referencia {{1}}. Esta es la novedad: {{2}} Si tiene alguna duda, responda a
+      este mensaje.
+    samples: ["F-2291", "Recibimos el pago."]
   en:
     body: >-
       Hello, this is about the charge with reference {{1}}. Here is the news: {{2}} If you have any question, reply to
@@ -41,6 +60,12 @@ charge_reminder: # the charge's reference, and what is left to pay
     body: >-
       Hola, te recordamos que el cargo con referencia {{1}} tiene pendiente un pago de {{2}}. Responde a este mensaje
       para pagarlo, o avísanos si ya lo hiciste.
+    vos: >-
+      Hola, te recordamos que el cargo con referencia {{1}} tiene pendiente un pago de {{2}}. Respondé a este mensaje
+      para pagarlo, o avisanos si ya lo hiciste.
+    usted: >-
+      Hola, le recordamos que el cargo con referencia {{1}} tiene pendiente un pago de {{2}}. Responda a este mensaje
+      para pagarlo, o avísenos si ya lo hizo.
     samples: ["F-2291", "33.600,00 ARS"]
   en:
     body: >-
@@ -53,6 +78,12 @@ balance_reminder: # all that they owe
     body: >-
       Hola, te recordamos que tu cuenta tiene un saldo pendiente de {{1}}. Responde a este mensaje si tienes alguna
       duda, o avísanos si ya lo pagaste.
+    vos: >-
+      Hola, te recordamos que tu cuenta tiene un saldo pendiente de {{1}}. Respondé a este mensaje si tenés alguna duda,
+      o avisanos si ya lo pagaste.
+    usted: >-
+      Hola, le recordamos que su cuenta tiene un saldo pendiente de {{1}}. Responda a este mensaje si tiene alguna duda,
+      o avísenos si ya lo pagó.
     samples: ["184.300,00 ARS"]
   en:
     body: >-
@@ -64,6 +95,12 @@ answer_waiting: # which question: its ticket's number, or else its day
   es:
     body: >-
       Hola, ya tenemos la respuesta a tu consulta {{1}}, que nos hiciste por este chat. Responde a este mensaje y te la
+      enviamos.
+    vos: >-
+      Hola, ya tenemos la respuesta a tu consulta {{1}}, que nos hiciste por este chat. Respondé a este mensaje y te la
+      enviamos.
+    usted: >-
+      Hola, ya tenemos la respuesta a su consulta {{1}}, que nos hizo por este chat. Responda a este mensaje y se la
       enviamos.
     samples: ["número 1015"]
   en:
@@ -77,7 +114,13 @@ ticket_news: # the ticket's number, and the news
     body: >-
       Hola, te escribimos por tu consulta número {{1}}. Esta es la novedad: {{2}} Si necesitas algo más sobre esto,
       responde a este mensaje.
-    samples: ["1015", "Ya puedes volver a entrar en tu cuenta."]
+    vos: >-
+      Hola, te escribimos por tu consulta número {{1}}. Esta es la novedad: {{2}} Si necesitás algo más sobre esto,
+      respondé a este mensaje.
+    usted: >-
+      Hola, le escribimos por su consulta número {{1}}. Esta es la novedad: {{2}} Si necesita algo más sobre esto,
+      responda a este mensaje.
+    samples: ["1015", "Ya se puede volver a entrar en la cuenta."]
   en:
     body: >-
       Hello, this is about your request number {{1}}. Here is the news: {{2}} If you need anything more on it, reply to

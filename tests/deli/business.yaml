@@ -3,6 +3,7 @@ business:
   time_zone: America/Argentina/Buenos_Aires
   currency: ARS
   locale: es_AR
+  pronoun: tu
   monday: 08:00-18:00
   tuesday: 08:00-18:00
   wednesday: 08:00-18:00
