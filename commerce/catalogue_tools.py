@@ -13,7 +13,7 @@ from commerce.for_model import option_groups, results, seen
 from conversations.context import TurnContext
 from skills_app.tools import ErrorType, Json, Staged, StagedFile, ToolError, skill_tool, text_parameter
 
-MOST_PRODUCTS = 10
+MOST_PRODUCTS = 20
 MOST_QUERIES = 40
 MOST_FOR_A_LINE = 4
 SECTION = text_parameter("Only this section or subsection of the catalogue.", 100, nullable=True)
@@ -57,8 +57,9 @@ def search_products(
     max_price: float | None = None,
     page: int = 1,
 ) -> Json:
-    """Finds products, with this customer's unit prices by quantity. It tolerates typos and missing accents.
-    `remaining` says how many more there are, on later pages."""
+    """Finds products, with this customer's `price` for one `unit`. It tolerates typos and missing accents. With no
+    `step`, what is sold by the kg, litre or metre comes in any fraction, and the rest in whole units. With no `stock`,
+    it is available. `remaining` says how many more there are, on later pages."""
     limit = MOST_FOR_A_LINE if more_queries else MOST_PRODUCTS
     filters = SearchFilters(section or "", None if max_price is None else Decimal(str(max_price)), page, limit)
     queries = [query, *(more_queries or [])]
@@ -124,8 +125,8 @@ def _search(ctx: TurnContext, query: str, filters: SearchFilters) -> FoundProduc
 
 def _result(ctx: TurnContext, found: FoundProducts, listed: dict[int, listing.Listed], filters: SearchFilters) -> Json:
     remaining = filters.remaining(found)
-    products = [results.product(ctx, listed[product.pk]) for product in found.products]
-    return {"match": found.match, "products": products, "more": remaining > 0, "remaining": remaining}
+    shown = results.products(ctx, [listed[product.pk] for product in found.products])
+    return {"match": found.match, **shown, **({"remaining": remaining} if remaining else {})}
 
 
 def _section_counts() -> dict[str, int]:

@@ -11,6 +11,7 @@ from commerce.catalogue.how_sold import selling_hours
 from commerce.catalogue.listing import Listed
 from commerce.for_model import option_groups, seen, variants
 from commerce.models import Charge, Order, Product, Quote, SoldLine
+from commerce.models.catalogue import what_adds_to
 from commerce.orders.estimates import Estimate
 from commerce.payments import deposits
 from commerce.pricing import picks
@@ -29,36 +30,44 @@ def amount(business: Business, value: Decimal, currency: str | None = None) -> s
     return money.show(value, currency or business.currency, business.locale)
 
 
-def product(ctx: TurnContext, listed: Listed) -> Json:
-    """With this customer's prices."""
+def products(ctx: TurnContext, found: list[Listed]) -> Json:
+    """With this customer's prices. A section that they all have is given once."""
+    rows = [_product(ctx, listed) for listed in found]
+    shared = {}
+    for key in ("section", "subsection"):
+        if len(rows) > 1 and rows[0].get(key) and all(row.get(key) == rows[0][key] for row in rows):
+            shared[key] = rows[0][key]
+    return shared | {"products": [{key: value for key, value in row.items() if key not in shared} for row in rows]}
+
+
+def _product(ctx: TurnContext, listed: Listed) -> Json:
+    """Without what is empty, is usual, or is already in its name."""
+    business = ctx.business
     product = listed.product
-    tiers = product_prices.tiers(product, category_id=ctx.client.category_id, currency=ctx.business.currency)
-    sale_price = tags.of(product, ctx.client.category_id, ctx.business).sale_price
+    tag = tags.of(product, ctx.client.category_id, business)
+    brand, unit = what_adds_to(listed.name, product.brand, product.unit)
     optional = {
+        "brand": brand,
+        "unit": unit,
+        "on_offer_at": business.money(tag.sale_price) if tag.sale_price else "",
+        "prices": [
+            {"from_quantity": quantities.as_json(least), "unit_price": business.money(price)}
+            for least, price in tag.volume_prices
+        ],
+        "step": None if product.step == quantities.usual_step(product.unit) else quantities.as_json(product.step),
+        "minimum": None if product.minimum == product.step else quantities.as_json(product.minimum),
+        "section": product.section,
         "subsection": product.subsection,
         "description": product.description[:LONGEST_DESCRIPTION],
         "has_photo": product.has_photo,
-        "on_offer_at": amount(ctx.business, sale_price) if sale_price else "",
-        "when": "; ".join(when_it_is_sold(product, ctx.business)),
+        "when": "; ".join(when_it_is_sold(product, business)),
         "option_groups": option_groups.ids(listed.groups),
     }
-    row = {
-        "sku": product.sku,
-        "name": listed.name,
-        "brand": product.brand,
-        "section": product.section,
-        "unit": product.unit,
-        **how_it_is_sold(product, product.stock),
-        "prices": [
-            {"from_quantity": quantities.as_json(quantity), "unit_price": amount(ctx.business, price)}
-            for quantity, price in tiers
-        ],
-        **{name: value for name, value in optional.items() if value},
-    }
-    if listed.variants:
-        del row["stock"]  # each variant has its own
+    row: Json = {"sku": product.sku, "name": listed.name, "price": business.money(tag.price)}
+    row |= {name: value for name, value in optional.items() if value}
+    if listed.variants:  # each has its own stock
         return row | variants.of(ctx, listed)
-    return row
+    return row if product.stock is None else row | {"stock": quantities.as_json(product.stock)}
 
 
 def quote(business: Business, quote: Quote) -> Json:
@@ -207,7 +216,9 @@ def limits_in_words(limits: selling_hours.Limits) -> list[str]:
 
 def _item(line: SoldLine) -> Json:
     quantity = quantities.as_json(line.quantity)
-    item: Json = {"sku": line.sku, "name": line.name, "brand": line.brand, "unit": line.unit, "quantity": quantity}
+    item: Json = {"sku": line.sku, "name": line.name, "quantity": quantity}
+    brand, unit = what_adds_to(line.name, line.brand, line.unit)
+    item |= {name: value for name, value in (("brand", brand), ("unit", unit)) if value}
     if line.picks:
         item["options"] = [{"code": pick.code, "quantity": pick.quantity} for pick in line.picks]
         item["with"] = "; ".join(line.options_in_words)
