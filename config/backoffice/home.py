@@ -14,7 +14,7 @@ from config.demo import removal, sample_data
 from config.operations import nightly
 from conversations import channels
 from conversations.models import Business, Conversation, Credential
-from conversations.monitoring import incidents
+from conversations.monitoring import incidents, spending
 from conversations.turns import availability
 from conversations.workers import heartbeat
 from escalations.reports.dashboard import figures
@@ -32,6 +32,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         business = Business.current()
         context["period_form"] = PeriodForm(request.GET, business)
         context["figures"] = figures(business, context["period_form"].period)
+        context["spent"] = spending.this_month(business)
         context["sample_history"] = Conversation.objects.filter(sample=True).exists()
     if not request.user.has_perm(OWNER):
         return context

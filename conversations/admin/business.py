@@ -64,7 +64,7 @@ class BusinessAdmin(LocalNumbers, SingletonAdmin):
             },
         ),
         (_("How it did"), {"fields": ["ask_for_ratings", "digest_time"]}),
-        (_("Limits"), {"fields": ["paused", ("daily_cap", "retention_days")]}),
+        (_("Limits"), {"fields": ["paused", ("daily_cap", "message_rate"), "retention_days"]}),
         (_("Signing in"), {"fields": ["require_two_step"]}),
     ]
 

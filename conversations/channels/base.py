@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -160,6 +161,7 @@ class LiveChannel(Channel):
     provider: str  # its name, for staff
     needs: tuple[credentials.Needed, ...]
     causes: Mapping[int, StrOrPromise]  # what its error codes mean, for staff
+    fee_per_message = Decimal(0)  # its own, in USD and in either direction, on top of what Meta bills
 
     def is_connected(self) -> bool:
         """Whether all of its settings are there."""

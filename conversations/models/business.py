@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from babel import UnknownLocaleError
 from babel.dates import get_date_format
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -138,7 +138,22 @@ class Business(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(Decimal(0))],
-        help_text=_("Past it, customers are answered without the model until midnight. Empty: no cap."),
+        help_text=_(
+            "You are alerted when the model and the messages together reach it. If the model alone does, customers "
+            "are answered without it until midnight. Empty: no cap."
+        ),
+    )
+    message_rate = models.DecimalField(
+        _("price of a message (USD)"),
+        max_digits=5,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(1))],
+        help_text=_(
+            "What Meta bills you, for the estimate on Home. Empty: a reply's usual price in your region. "
+            "A campaign's messages cost more than that."
+        ),
     )
     retention_days = models.PositiveIntegerField(
         _("delete messages after (days)"),

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 
 from django.conf import settings
-from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.indexes import BrinIndex, GinIndex
 from django.db import connection, models
 from django.db.models import F, Q, Value
 from django.db.models.expressions import CombinedExpression
@@ -230,6 +230,7 @@ class Message(models.Model):
         indexes = [
             models.Index(fields=["conversation", "id"], name="message_thread"),
             GinIndex(MESSAGE_WORDS, name="message_words"),
+            BrinIndex(fields=["created_at", "attempted_at"], autosummarize=True, name="message_by_time"),
             models.Index(fields=["conversation"], condition=Q(pending=True), name="message_pending"),
             models.Index(
                 fields=["created_at"], include=["conversation"], condition=Q(author="staff"), name="message_by_staff"

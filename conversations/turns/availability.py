@@ -28,7 +28,8 @@ def backend_name(business: Business) -> str:
 
 
 def cap_reached(business: Business) -> bool:
-    return business.daily_cap is not None and spending.today(business) >= business.daily_cap
+    cap = business.daily_cap
+    return cap is not None and spending.on_the_model(business, since=business.now().date()) >= cap
 
 
 def model_is_usable(result: Result, *, scope: str) -> bool:

@@ -32,12 +32,12 @@ def ask_for(waiting, act, claude):
 
 def test_a_suggestion_may_read_but_not_write_and_is_never_sent(ask_for, customer, claude, yerba):
     customer.ask("¿Cuánto sale la yerba?")
-    spent = spending.today(Business.current())
+    spent = spending.today(Business.current()).model
     suggestion = ask_for("reply", TICKET, calls("search_products", query="yerba"), says("La yerba sale $ 1.234,50."))
     offered = {tool["name"] for tool in claude.last.body["tools"]}
     assert offered & {"create_ticket", "quote_order", "escalate_to_human", "check_payment_status"} == set()
     assert (suggestion.text, len(customer.texts), Ticket.objects.count()) == ("La yerba sale $ 1.234,50.", 1, 1)
-    assert spending.today(Business.current()) > spent
+    assert spending.today(Business.current()).model > spent
     assert customer.conversation.waiting_since
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from django.core.checks import CheckMessage
 from django.urls import URLPattern
@@ -13,6 +14,7 @@ from whatsapp.twilio import client, errors, lookups, recovery, sending, setup, s
 
 class Twilio(LiveChannel):
     provider = "Twilio"
+    fee_per_message = Decimal("0.005")
     needs = setup.NEEDS
     causes = errors.CAUSES
 

@@ -103,8 +103,8 @@ def test_a_long_prompt_costs_more_on_haiku():
 def test_starting_the_simulator_again_keeps_what_it_spent_until_midnight(owner, time_machine):
     owner.post("/admin/simulator/chat/", {"text": "Una consulta"})
     work()
-    spent = spending.today(Business.current())
+    spent = spending.today(Business.current()).model
     owner.post("/admin/simulator/")
-    assert spending.today(Business.current()) == spent > 0
+    assert spending.today(Business.current()).model == spent > 0
     time_machine.move_to(time.time() + 24 * 3600)
-    assert spending.today(Business.current()) == 0
+    assert spending.today(Business.current()).model == 0
