@@ -75,14 +75,16 @@ def rank(
     within: Ids | None = None,
     client: Client | None = None,
     by_family: bool = False,
+    cautiously: bool = False,
 ) -> list[Ranking]:
+    """Search `cautiously` for text that may not be about any product. It then guesses less."""
     index = indexing.current()
-    synonyms = terms.staffs_synonyms()
+    synonyms = terms.synonyms()
     with index.lock:
         if section:
             in_section = _in_section(section, index)
             within = in_section if within is None else within & in_section
-        searches = [_Search(query, index, synonyms, within) for query in queries]
+        searches = [_Search(query, index, synonyms, within, cautiously=cautiously) for query in queries]
     # Read with no lock held, and only if it can change an order.
     bought = _bought_by(client) if client and any(len(one.ids) > 1 for one in searches) else frozenset()
     with index.lock:
@@ -136,12 +138,15 @@ def named_in(text: str) -> list[int]:
 class _Search:
     """One query. Its methods need the index's lock."""
 
-    def __init__(self, text: str, index: Index, synonyms: terms.Synonyms, within: Ids | None) -> None:
+    def __init__(
+        self, text: str, index: Index, synonyms: terms.Synonyms, within: Ids | None, *, cautiously: bool
+    ) -> None:
         self.index = index
+        self.is_cautious = cautiously
         self.match = "all_terms"
         self.closest: list[Ids] = []  # preferences for how well the words fit
         self.query = _with_numbers_in_names(wording.of_query(text), index)
-        self.terms = terms.of(self.query.words[:MOST_WORDS], index, synonyms)
+        self.terms = terms.of(self.query.words[:MOST_WORDS], index, synonyms, most_slips=1 if cautiously else 2)
         self.ids: Ids = set(index.having(Part.CODE, wording.code(text)))
         if not self.ids:
             self.ids = self._by_size(self._by_words(within))
@@ -165,13 +170,36 @@ class _Search:
         each: list[Ids] = [term.ids(self.index, *WORD_PARTS) for term in self.terms]
         if within is not None:
             each = [ids & within for ids in each]
-        if with_all := functools.reduce(operator.and_, each):
+        with_all = functools.reduce(operator.and_, each)
+        of_that_kind = self.terms[0].kinds(self.index) & each[0]
+        if with_all and of_that_kind and not self._any_is_what_was_asked_for(with_all):
+            self.match = "any_term"
+            self.closest.append(of_that_kind)
+            return with_all | of_that_kind
+        if with_all:
             return with_all
         self.match = "any_term"
+        *by_two_or_more, _by_one = _by_how_many(each)
+        self.closest += by_two_or_more
         naming = [ids for term, ids in zip(self.terms, each, strict=True) if _names_something(term)]
-        self.closest += _by_how_many(each)[:-1]
         unwanted = [self.index.having(Part.NAME, term.absent) for term in self.terms if term.absent]
-        return set().union(*naming).difference(*unwanted)
+        found = set().union(*naming).difference(*unwanted)
+        return found & self._plainly_named().union(*by_two_or_more) if self.is_cautious else found
+
+    def _any_is_what_was_asked_for(self, ids: Ids) -> bool:
+        """A mayonnaise "con aceite de oliva" has every word of "aceite de oliva", and is no oil."""
+        index = self.index
+        in_that_section = set.intersection(*(term.ids(index, Part.SECTION) for term in self.terms))
+        return not ids.isdisjoint(
+            in_that_section.union(*(term.ids(index, Part.BRAND) | term.kinds(index) for term in self.terms))
+        )
+
+    def _plainly_named(self) -> set[int]:
+        """Those whose kind is among the words, or the whole of whose section or brand is."""
+        words = self.query.words[:MOST_WORDS]
+        runs = [" ".join(words[start:end]) for start, end in itertools.combinations(range(len(words) + 1), 2)]
+        named = [self.index.having(part, run) for run in runs for part in (Part.WHOLE_BRAND, Part.WHOLE_SECTION)]
+        return set().union(*named, *(term.kinds(self.index) for term in self.terms))
 
     def _by_size(self, ids: Ids) -> Ids:
         """Only those of the size that was asked for. If there is none, the other sizes are the next best thing."""
@@ -210,6 +238,7 @@ class _Search:
             kinds[0] | (sections[0] - in_its_name[0] if not kinds[0] else set()),
             set().union(*kinds),
             set.intersection(*in_its_name),
+            index.having(Part.WHOLE_SECTION, " ".join(self.query.words)),  # "Leches", before "Leches saborizadas"
             *sections,
             *brands,
         ]
@@ -263,7 +292,7 @@ def _in_order(ids: Ids, preferences: Sequence[Ids], index: Index, *, is_listing:
 def _in_section(name: str, index: Index) -> Ids:
     if exactly := index.having(Part.SECTION_NAME, plain(name)):
         return set(exactly)
-    each = [term.ids(index, Part.SECTION) for term in terms.of(wording.of_product(name).words, index, [])]
+    each = [term.ids(index, Part.SECTION) for term in terms.of(wording.of_product(name).words, index, {})]
     return set.intersection(*each) if each else set()
 
 

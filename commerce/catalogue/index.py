@@ -43,6 +43,9 @@ class Part(IntEnum):  # which is quicker to hash than an Enum
     SECTION = auto()  # a word of its section or subsection
     MENTION = auto()  # a word of its description or SKU
     SECTION_NAME = auto()
+    WHOLE_BRAND = auto()  # all of its words
+    WHOLE_SECTION = auto()  # all the words of its subsection, or else its section, but for any after "sin"
+    INITIALS = auto()  # "ddl", for a name that begins "dulce de leche"
     SIZE = auto()
     NUMBER = auto()
     CODE = auto()  # its SKU or its barcode
@@ -86,6 +89,11 @@ class Index:
 
     def knows(self, word: str) -> bool:
         return any(self.having(part, word) for part in WORD_PARTS)
+
+    def abbreviated_as(self, initials: str) -> list[tuple[str, ...]]:
+        """The pairs of words, at the start of some name, that these initials may stand for."""
+        names = {self._rows[pk].name for pk in self.having(Part.INITIALS, initials)}
+        return sorted({tuple(wording.of_product(name).words[:2]) for name in names})
 
     def catch_up(self) -> None:
         if self._is_up_to_date():
@@ -195,6 +203,10 @@ def _keys(row: _Row) -> list[Entry]:
             # Some lists put the brand first: "Natura aceite de girasol".
             kinds = named.words[:1] + [word for word in named.words if (Part.BRAND, word) not in brand][:1]
             keys += [(Part.KIND, word) for word in kinds] + _name_keys(named)
+    if row.subsection or row.section:
+        keys.append(_whole_section_key(row.subsection or row.section))
+    if initials := wording.initials(row.name):
+        keys.append((Part.INITIALS, initials))
     keys += _mention_keys(END_OF_SKU_PREFIX.split(row.sku, maxsplit=1)[0]) + _mention_keys(row.summary)
     keys += [(Part.CODE, wording.code(code)) for code in (row.sku, row.barcode) if code]
     if row.stock != 0:
@@ -215,7 +227,8 @@ def _name_keys(named: wording.Wording) -> list[Entry]:
 
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)
 def _brand_keys(brand: str) -> list[Entry]:
-    return [(part, word) for word in wording.of_product(brand).words for part in (Part.NAME, Part.BRAND)]
+    words = wording.of_product(brand).words
+    return [(Part.WHOLE_BRAND, " ".join(words)), *((part, word) for word in words for part in (Part.NAME, Part.BRAND))]
 
 
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)
@@ -228,6 +241,12 @@ def _unit_keys(unit: str) -> list[Entry]:
 def _section_keys(section: str) -> list[Entry]:
     words: list[Entry] = [(Part.SECTION, word) for word in wording.of_product(section).words]
     return [(Part.SECTION_NAME, plain(section)), *words] if section else []
+
+
+@functools.lru_cache(maxsize=TEXTS_REMEMBERED)
+def _whole_section_key(section: str) -> Entry:
+    words = wording.of_product(section).words
+    return Part.WHOLE_SECTION, " ".join(word for word in words if not word.startswith(wording.ABSENT))
 
 
 @functools.lru_cache(maxsize=TEXTS_REMEMBERED)

@@ -3,14 +3,17 @@
 import bisect
 import functools
 import re
+from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from uuid import UUID
 
+import yaml
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from commerce.catalogue import wording
-from commerce.catalogue.index import Index, Part
+from commerce.catalogue.index import WORD_PARTS, Index, Part
 from knowledge import vocabulary
 from knowledge.models import SynonymGroup
 
@@ -22,7 +25,7 @@ TWO_SLIPS_FROM = 8
 MOST_COMPLETIONS = 30
 MOST_CORRECTIONS = 5
 Phrase = tuple[str, ...]  # words that a product must all have
-Synonyms = list[list[Phrase]]
+Synonyms = dict[Phrase, list[Phrase]]  # what else each phrase may stand for
 
 
 @dataclass(frozen=True)
@@ -47,35 +50,39 @@ class Term:
         return word.removeprefix(wording.ABSENT) if word.startswith(wording.ABSENT) else ""
 
 
-def staffs_synonyms() -> Synonyms:
+def synonyms() -> Synonyms:
+    """The everyday ones, and those that staff added."""
     return _synonyms(vocabulary.current().version)
 
 
-def of(words: list[str], index: Index, synonyms: Synonyms) -> list[Term]:
+def of(words: list[str], index: Index, synonyms: Synonyms, *, most_slips: int = 2) -> list[Term]:
     terms = []
     while words:
-        length, others = _synonyms_at_start(words, synonyms)
-        if others:
-            terms.append(Term((tuple(words[:length]), *others)))
-        elif len(words) > 1 and index.knows(words[0] + words[1]) and not all(map(index.knows, words[:2])):
-            length = 2  # "presto pronta"
+        phrase, others = _synonyms_at_start(words, index, synonyms)
+        if len(phrase) > 1:
+            terms.append(Term((phrase, *others)))
+        elif (
+            not others and len(words) > 1 and index.knows(words[0] + words[1]) and not all(map(index.knows, words[:2]))
+        ):
+            phrase = (words[0], words[1])  # "presto pronta"
             terms.append(Term(((words[0] + words[1],),)))
         else:
-            terms.append(_term(words[0], index))
-        words = words[length:]
+            term = _term(words[0], index, most_slips=0 if others else most_slips)
+            terms.append(Term((*term.same, *others), term.alike))
+        words = words[len(phrase) :]
     return terms
 
 
-def _synonyms_at_start(words: list[str], synonyms: Synonyms) -> tuple[int, list[Phrase]]:
-    """How many words the longest entry that they begin with has, and the other entries of its group."""
-    found = [(entry, group) for group in synonyms for entry in group if tuple(words[: len(entry)]) == entry]
-    if not found:
-        return 1, []
-    entry, group = max(found, key=lambda match: len(match[0]))
-    return len(entry), [other for other in group if other != entry]
+def _synonyms_at_start(words: list[str], index: Index, synonyms: Synonyms) -> tuple[Phrase, list[Phrase]]:
+    """The longest phrase that they begin with and that has synonyms in this catalogue, or else their first word."""
+    for length in range(len(words), 0, -1):
+        phrase = tuple(words[:length])
+        if others := [other for other in synonyms.get(phrase, []) if Term((other,)).ids(index, *WORD_PARTS)]:
+            return phrase, others
+    return (words[0],), []
 
 
-def _term(word: str, index: Index) -> Term:
+def _term(word: str, index: Index, *, most_slips: int) -> Term:
     if not word.isalpha():
         return Term(((word,),))
     alike = [other for other in _other_forms(word) if index.knows(other)]
@@ -85,7 +92,9 @@ def _term(word: str, index: Index) -> Term:
     if not index.knows(word):
         if pieces := _run_together(word, index):
             return Term(((word,), pieces))
-        alike += _corrections(word, index)
+        if abbreviated := index.abbreviated_as(word):
+            return Term(((word,), *abbreviated))
+        alike += _corrections(word, index, most_slips)
         alike.append(wording.ABSENT + word)  # "tacc" is only ever written "sin TACC"
     return Term(((word,),), tuple((other,) for other in alike))
 
@@ -107,22 +116,30 @@ def _run_together(word: str, index: Index) -> Phrase:
     return ()
 
 
-def _corrections(word: str, index: Index) -> list[str]:
+def _corrections(word: str, index: Index, most_slips: int) -> list[str]:
     if len(word) < DROPPED_LETTER_FROM:
         return []
-    slips = 2 if len(word) >= TWO_SLIPS_FROM else 1
+    slips = min(most_slips, 2 if len(word) >= TWO_SLIPS_FROM else 1)
     near = process.extract(word, index.words, scorer=OSA.distance, score_cutoff=slips, limit=MOST_CORRECTIONS)
     found = [other for other, distance, _position in near if distance == near[0][1]]
     if len(word) < ONE_SLIP_FROM:
         found = [other for other in found if len(other) > len(word)]
     # An English "h" is heard as a "j", and `sound` drops it.
-    return found + _corrections(word[1:], index) if word.startswith("j") and not found else found
+    return found + _corrections(word[1:], index, most_slips) if word.startswith("j") and not found else found
 
 
 @functools.lru_cache(maxsize=1)
 def _synonyms(_version: UUID | None) -> Synonyms:
-    groups = []
-    for words in SynonymGroup.objects.values_list("words", flat=True):
-        entries = [tuple(wording.of_product(entry).words) for entry in re.split("[,;]", words)]
-        groups.append([entry for entry in entries if entry])
-    return groups
+    everyday = yaml.safe_load(Path(__file__).with_name("everyday_words.yaml").read_bytes())
+    found: Synonyms = defaultdict(list)
+    for group in map(_phrases, [*everyday["same"], *SynonymGroup.objects.values_list("words", flat=True)]):
+        for phrase in group:
+            found[phrase] += [other for other in group if other != phrase]
+    for general, kinds in everyday["kinds"].items():
+        found[_phrases(general)[0]] += _phrases(kinds)
+    return dict(found)
+
+
+def _phrases(written: str) -> list[Phrase]:
+    phrases = [tuple(wording.of_product(entry).words) for entry in re.split("[,;]", written)]
+    return [phrase for phrase in phrases if phrase]

@@ -17,11 +17,15 @@ IGNORED = (STOP_WORDS["spanish"] | {"the", "of", "and", "for", "with", "x"}) - {
 WITHOUT = ("sin", "without")
 ABSENT = "-"  # before a word, as in "-gas" for "sin gas"
 UNITS_SAID_ALONE = ("kilo", "litro", "metro")  # "yerba de kilo"
-PACKAGING = "caja cajon fardo bulto pack paquete bolsa bolson botella lata frasco sachet pote box bag bottle"
+PACKAGING = "caja cajon fardo bulto pack paquete paq bolsa bolson botella lata frasco sachet pote box bag bottle"
 SUM_OF_MONEY = re.compile(
     rf"{currencies.SIGN} ?(?P<after_a_sign>{numbers.DIGITS})"
     rf"|(?P<digits>{numbers.DIGITS}) ?(?:{currencies.SIGN}|{currencies.NAME}\b|(?P<thousands>{currencies.THOUSANDS})\b)"
 )
+# The grades of flour, as they are said: "cuatro ceros" and "triple cero".
+HOW_MANY_ZEROS = {"dos": 2, "doble": 2, "2": 2, "tres": 3, "triple": 3, "3": 3, "cuatro": 4, "4": 4}
+ZEROS = re.compile(rf"\b({'|'.join(HOW_MANY_ZEROS)}) ceros?\b")
+TWO_WORDS_JOINED = re.compile(r"([a-z])[a-z]+ (?:(d)el?|(y)|(c)on) ([a-z])")  # "dulce de leche", "jamon y queso"
 MAY_BE_MONEY_FROM = 1000  # with no unit: "5 mil de queso"
 # Spellings that are heard alike, mostly in words from English and Italian. `sound` has the Spanish ones.
 BY_EAR = [
@@ -80,6 +84,12 @@ def code(text: str) -> str:
     return re.sub(r"[\W_]+", "", fold(text))
 
 
+def initials(name: str) -> str:
+    """As they are heard, for a name that begins with two words and a joining one. Otherwise empty."""
+    start = TWO_WORDS_JOINED.match(fold(name))
+    return ear("".join(filter(None, start.groups()))) if start else ""
+
+
 def of_product(text: str) -> Wording:
     wording = Wording()
     said = tokens(text)
@@ -91,7 +101,7 @@ def of_product(text: str) -> Wording:
 
 
 def of_query(text: str) -> Query:
-    folded = fold(text)
+    folded = ZEROS.sub(lambda said: "0" * HOW_MANY_ZEROS[said[1]], fold(text))
     said = tokens(units.fractions_in_digits(SUM_OF_MONEY.sub(" ", number_words.in_digits(folded))))
     query = Query()
     first = next((place for place, token in enumerate(said) if token not in IGNORED), len(said))

@@ -35,7 +35,8 @@ BETWEEN_THINGS = re.compile(r"(?i)[\n;?!+]|[.,](?!\d)| (?:y|e|and) (?!medi[oa]\b
 # The words around the product in "hola, ¿tienen yerba?".
 FILLER = re.compile(
     r"\b(hola|buenas|buenos|buen dia|tardes|noches|che|lista|ver|venden|vendes|trabajan|saber|gracias|quedan?|stock"
-    r"|fotos?|hi|hello|what|is|are|list|do|does|you|have|sell|cost|please|some|any|thanks|photos?)\b"
+    r"|dale|porfa|por favor|fotos?"
+    r"|hi|hello|what|is|are|list|do|does|you|have|sell|cost|please|some|any|thanks|photos?)\b"
 )
 WANTING = re.compile(
     r"\b(quiero|queria|quisiera|necesito|dame|deme|me das|mandame|mandan?me|enviame|traeme|te pido|pedir|comprar|llevo"

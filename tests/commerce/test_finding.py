@@ -1,3 +1,4 @@
+import re
 import threading
 from decimal import Decimal
 
@@ -11,6 +12,7 @@ from common import transactions
 from conversations.models import ClientCategory
 from knowledge.models import SynonymGroup
 from tests.buyers import Buyer
+from tests.fakes.claude import says
 
 SHELF = """\
 alfajor  | Alfajor de arroz              | Chocolín  | Golosinas
@@ -121,12 +123,10 @@ def test_one_call_takes_a_list_filters_and_pages(twilio, claude):
     buyer = Buyer(twilio, claude)
     result = buyer.call("search_products", reply="Bien.", query="arroz", more_queries=["2 atunes", "zzz"])
     assert [(one["match"], len(one["products"])) for one in result["other_queries"]] == [("all_terms", 2), ("none", 0)]
+    stock_up(*((f"V{number}", f"Vela {number}", "", "") for number in range(6)))
     pages = [buyer.call("search_products", reply="Bien.", query="", page=page) for page in (1, 2)]
-    assert [(len(page["products"]), page["remaining"], page["more"]) for page in pages] == [
-        (10, 9, True),
-        (9, 0, False),
-    ]
-    assert len({one["sku"] for page in pages for one in page["products"]}) == 19
+    assert [(len(page["products"]), page.get("remaining")) for page in pages] == [(20, 5), (5, None)]
+    assert len({one["sku"] for page in pages for one in page["products"]}) == 25
     assert pages[0]["sections"]["Almacén"] == 5
     assert found("", section="almacen", max_price=Decimal(1100)) == ["arroz", "medio"]
 
@@ -183,3 +183,85 @@ def test_it_starts_again_when_the_changes_that_it_needs_are_gone():
     Product.objects.filter(sku="P-gato").update(name="Quinoa")
     ProductChange.objects.all().delete()
     assert found("quinoa") == ["gato"]
+
+
+def stock_up(*rows):
+    for sku, name, brand, subsection in rows:
+        Product.objects.create(sku=f"P-{sku}", name=name, brand=brand, subsection=subsection, price=900)
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("yogur", "natural"),  # its subsection adds nothing to the word
+        ("harina cuatro ceros", "0000"),
+        ("2 kilos de harina triple cero", "000"),
+        ("2 ddl", "ddl"),
+        ("empanada de jyq", "jyq"),
+        ("pasta de dientes", "dental"),
+        ("dentífrico brillo", "dental"),
+        ("vino blanco", "chardonnay"),
+        ("2 paq de harina 0000", "0000"),
+    ],
+)
+def test_what_customers_say_in_place_of_a_products_name(query, first):
+    stock_up(
+        ("bebible", "Yogur bebible", "", "Yogures bebibles"),
+        ("natural", "Yogur entero natural firme", "", "Yogures"),
+        ("000", "Harina de trigo 000", "", ""),
+        ("0000", "Harina de trigo 0000", "", ""),
+        ("integral", "Harina integral", "", ""),
+        ("carne", "Carne", "", "Empanadas"),
+        ("jyq", "Jamón y queso", "", "Empanadas"),
+        ("cepillo", "Cepillo dental", "Brillo", ""),
+        ("dental", "Crema dental con flúor", "Brillo", ""),
+        ("sidra", "Sidra etiqueta blanca", "", "Vinos"),
+        ("malbec", "Vino Malbec", "", "Vinos"),
+        ("chardonnay", "Vino Chardonnay", "", "Vinos"),
+    )
+    result = catalogue.search(query, limit=1)
+    assert (result.match, result.products[0].sku) == ("all_terms", f"P-{first}")
+
+
+def test_one_kind_of_wine_does_not_find_another():
+    stock_up(("malbec", "Vino Malbec", "", ""), ("merlot", "Vino Merlot", "", ""))
+    assert (found("malbec"), found("vino tinto")) == (["malbec"], ["malbec", "merlot"])
+
+
+def test_what_only_mentions_every_word_is_no_match_and_comes_after_the_thing_itself():
+    stock_up(("mayonesa", "Mayonesa con aceite de oliva", "", ""), ("girasol", "Aceite de girasol", "", ""))
+    assert (catalogue.search("aceite de oliva", limit=1).match, found("aceite de oliva")) == (
+        "any_term",
+        ["girasol", "mayonesa"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("said", "fetched"),
+    [
+        ("Quiero cancelar", []),
+        ("Thames 450, Villa Crespo", []),
+        ("Es la casa blanca de la esquina", []),
+        ("¿Tenés Cañuelas a buen precio hoy?", ["P-harina"]),
+        ("Un poco de arina para mañana", ["P-harina"]),
+    ],
+)
+def test_only_what_a_message_plainly_names_is_fetched_ahead(twilio, claude, said, fetched):
+    stock_up(("harina", "Harina 000", "Cañuelas", ""), ("soda", "Soda", "Villavicencio", ""))
+    claude.will(says("Bien."))
+    Buyer(twilio, claude).ask(said)
+    assert re.findall(r"(P-\w+) \| ", claude.seen[-1].everything) == fetched
+
+
+def test_twenty_products_fit_one_short_page_with_nothing_empty_or_usual(twilio, claude):
+    Product.objects.bulk_create(
+        Product(sku=f"T{n}", name=f"Té en hebras {n}", unit="unidad", section="Infusiones", price=900)
+        for n in range(21)
+    )
+    Product.objects.filter(sku="T0").update(stock=0, brand="Del Monte")
+    result = Buyer(twilio, claude).call("search_products", reply="Hay varios.", query="te en hebras")
+    assert (len(result["products"]), result["remaining"], result["section"]) == (20, 1, "Infusiones")
+    assert result["products"][0] == {"sku": "T1", "name": "Té en hebras 1", "price": "$ 900"}
+    last = Buyer(twilio, claude).call("search_products", reply="Uno.", query="te en hebras", page=2)
+    sold_out = {"sku": "T0", "name": "Té en hebras 0", "price": "$ 900", "brand": "Del Monte", "stock": 0}
+    assert last == {"match": "all_terms", "products": [sold_out | {"section": "Infusiones"}]}
