@@ -16,6 +16,22 @@ from tests.fakes.twilio import Twilio
 PROVIDERS = {"twilio": Twilio, "meta": Meta}
 
 
+def add_comparison(parser):
+    parser.add_argument("--beside", type=Path, help="another installed checkout, to measure in turns with this one")
+    parser.add_argument("--rounds", type=int, default=1)
+
+
+def checkouts(options):
+    """Each one's folder, by its name. This one needs none."""
+    return {"this checkout": None} | ({options.beside.name: options.beside.resolve()} if options.beside else {})
+
+
+def spread(values, form):
+    """The median, and the range if there are several."""
+    extremes = f" ({min(values):{form}} to {max(values):{form}})" if len(values) > 1 else ""
+    return f"{statistics.median(values):{form}}{extremes}"
+
+
 def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(len(values) * share))]
 

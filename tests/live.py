@@ -47,7 +47,10 @@ def is_alive(pid):
 
 
 class Server:
-    def __init__(self, data_dir, claude, provider, *arguments, **env):
+    def __init__(self, data_dir, claude, provider, *arguments, checkout=None, **env):
+        """`checkout` is another one than this, with its own .venv."""
+        self.checkout = checkout
+        self.command = [str(checkout / ".venv/bin/python"), "manage.py"] if checkout else MANAGE
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url, self.arguments, self.process = f"http://127.0.0.1:{self.port}", arguments, None
@@ -69,8 +72,8 @@ class Server:
     def start(self):
         POSTGRES_SERVERS.append(PrivateCluster(Path(self.env["DATA_DIR"])))
         with self.log.open("a") as log:
-            command = [*MANAGE, "serve", "--port", str(self.port), *self.arguments]
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+            command = [*self.command, "serve", "--port", str(self.port), *self.arguments]
+            self.process = subprocess.Popen(command, env=self.env, cwd=self.checkout, stdout=log, stderr=log)
         return self
 
     def __enter__(self):
