@@ -63,7 +63,7 @@ opted_in:
 unreadable_audio:
   es: "No puedo escuchar ese audio. ¿Me lo escribes, por favor?"
   vos: "No puedo escuchar ese audio. ¿Me lo escribís, por favor?"
-  usted: "No puedo escuchar ese audio. ¿Me lo escribe, por favor?"
+  usted: "No puedo escuchar ese audio. ¿Me lo puede escribir, por favor?"
   en: "I can't listen to that voice note. Could you type it, please?"
   pt: "Não consigo ouvir esse áudio. Pode escrever, por favor?"
 unreadable:

@@ -36,9 +36,9 @@
             deposit: 200
             note: Paga el resto el viernes
           given: [a deposit of 20% or more]
-      hears: ["Anticipo: $200.00 ahora, y $699.00 después"]
+      hears: ["Anticipo: $200 ahora, y $699 después"]
     - {taps: Confirmar}
-    - {taps: Pagar, hears: [transfiere $200.00, quedan $699.00]}
+    - {taps: Pagar, hears: [transfiere $200, quedan $699]}
 - id: a parcel and its tracking number
   order: {total: 1407, status: shipped}
   lines: [[MAR-BLA-G, 1], [RIO-AZUOSC-28, 1]]

@@ -63,7 +63,7 @@ def test_take_an_order_by_hand_correct_its_weight_print_the_day_and_record_part_
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Picking list").click()
     sheet = opened.value
-    expect(sheet.locator("#picks b")).to_have_text(["2", "0,52 kg"])
+    expect(sheet.locator("#picks b")).to_have_text(["2", "520 g"])
     sheet.evaluate("() => { window.print = () => document.title = 'printed' }")
     sheet.get_by_role("button", name="Print").click()
     expect(sheet).to_have_title("printed")

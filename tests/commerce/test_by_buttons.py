@@ -26,8 +26,8 @@ def test_a_whole_order_by_browsing(buyer):
     assert titles(buyer) == ["Almacén", "Bebidas", "Cervezas", "Fiambres", "Lácteos", "Vinos", "Ofertas"]
     assert "2. Mortadela · Doña Rita · Kilo: $ 8.900" in tap(buyer, "Fiambres")
     tap(buyer, "Jamón")
-    assert titles(buyer) == ["0,25 kg", "0,5 kg", "1 kg"]
-    assert "0,3 kg × Jamón cocido" in buyer.ask("300 gramos")
+    assert titles(buyer) == ["250 g", "500 g", "1 kg"]
+    assert "300 g Jamón cocido" in buyer.ask("300 gramos")
     tap(buyer, "Agregar más", "Bebidas")
     buyer.ask("1")
     buyer.ask("dos botellas")
@@ -163,13 +163,13 @@ def test_looking_at_prices_after_a_summary_keeps_its_goods(buyer):
 def test_a_sum_of_money_is_never_a_quantity(buyer, money, as_an_answer):
     if as_an_answer:
         buyer.ask("quiero mortadela")
-    assert "Con $ 5.000 llevas 0,561 kg" in buyer.ask(money if as_an_answer else f"quiero {money} de mortadela")
-    assert "0,561 kg × Mortadela" in tap(buyer, "0,561")
+    assert "Con $ 5.000 llevas 561 g" in buyer.ask(money if as_an_answer else f"quiero {money} de mortadela")
+    assert "561 g Mortadela" in tap(buyer, "561 g")
 
 
 @pytest.mark.parametrize(
     ("asked", "offered"),
-    [("$5 de mortadela", ["0,25 kg", "0,5 kg", "1 kg"]), ("5 mil de rubia", ["3", "5000"]), ("$5000 de rubia", ["3"])],
+    [("$5 de mortadela", ["250 g", "500 g", "1 kg"]), ("5 mil de rubia", ["3", "5000"]), ("$5000 de rubia", ["3"])],
 )
 def test_a_sum_that_buys_nothing_or_could_be_a_count_is_asked_about(buyer, asked, offered):
     buyer.ask(f"quiero {asked}")
@@ -225,10 +225,9 @@ def test_the_offers_and_a_photo_are_reached_by_buttons(buyer):
     buyer.ask("hola")
     listed = tap(buyer, "Ver precios", "Ofertas")
     assert listed.splitlines()[1:] == [
-        "• *Pan dulce 2x1*: 2x1 en Pan dulce · Don Bruno · unidad; hasta el domingo, 7 de marzo",
+        "• *Pan dulce 2x1*: 2x1 en Pan dulce · Don Bruno; hasta el domingo, 7 de marzo",
         "• *Cervezas por 24*: 15% de descuento en cervezas; llevando 24 o más",
-        "• *Combo fernet*: 1 × Fernet 750 ml · Serrano · unidad"
-        " + 2 × Gaseosa cola 2,25 L · Burbuja · unidad por $ 19.900",
+        "• *Combo fernet*: 1 × Fernet 750 ml · Serrano + 2 × Gaseosa cola 2,25 L · Burbuja por $ 19.900",
     ]
     assert listed in buyer.ask("ofertas")
     buyer.ask("foto del pan dulce")

@@ -46,7 +46,7 @@ def test_the_picking_list_sums_the_filtered_orders_by_product(day, owner):
     picks = owner.get(ORDERS + "picking/?day=tomorrow").context["picks"]
     assert [(pick.quantity, pick.line.label) for pick in picks] == [
         ("1,75 kg", "Jamón cocido · Doña Rita"),
-        ("2", "Vino Malbec 750 ml · Río Manso · unidad"),
+        ("2", "Vino Malbec 750 ml · Río Manso"),
     ]
 
 
@@ -106,7 +106,7 @@ def test_a_correction_over_a_colleagues_is_refused_once_and_keeps_what_was_typed
     url = f"/admin/sales/correct/{buyer.order({'JAMON': 0.5}).ref}/"
     owner.post(url, sale("0,52"))
     page = owner.post(url, sale("0,6")).text
-    assert all(part in page for part in ("Somebody changed", "0,52 kg", 'value="0,6"', 'name="version" value="2"'))
+    assert all(part in page for part in ("Somebody changed", "520 g", 'value="0,6"', 'name="version" value="2"'))
     assert Order.objects.get().total == 7696
     owner.post(url, sale("0,6", version=2))
     assert Order.objects.get().total == 8880

@@ -171,7 +171,7 @@ def test_a_sale_price_is_an_offer_until_an_import_ends_it(twilio, claude):
     load(listed)
     buyer = Buyer(twilio, claude)
     reply = "El mate está en oferta a $ 7.000."
-    assert buyer.call("price_items", reply=reply, items=items({"A": 2, "B": 0.5}))["total"] == "$ 17.000,00"
+    assert buyer.call("price_items", reply=reply, items=items({"A": 2, "B": 0.5}))["total"] == "$ 17.000"
     assert (buyer.texts, "Oferta de" in claude.last.static, Price.objects.count()) == ([reply], False, 0)
     assert "(en oferta a $ 7.000,00)" in tags.line(
         catalogue.search("mate", limit=1).products[0], None, Business.current()
@@ -324,6 +324,6 @@ def test_a_sale_price_by_the_kilo_is_exact_for_any_weight_and_yields_to_a_better
     load("código;nombre;rubro;unidad;precio;precio oferta\nB;Queso;Quesos;kg;18990;13333")
     buyer = Buyer(twilio, claude)
     totals = [buyer.call("price_items", items=items({"B": kilos}))["total"] for kilos in (0.3, 1, 12.5)]
-    assert totals == ["$ 3.999,90", "$ 13.333,00", "$ 166.662,50"]
+    assert totals == ["$ 3.999,90", "$ 13.333", "$ 166.662,50"]
     Promotion.objects.create(name="Mitad", percent=50, section="Quesos")
     assert buyer.call("price_items", items=items({"B": 1.5}))["total"] == "$ 14.242,50"

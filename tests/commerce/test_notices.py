@@ -91,7 +91,7 @@ def test_a_correction_gives_its_total_now_and_its_lines_when_they_write(
     four = [dataclasses.replace(wanted.items[0], quantity=Decimal(4))]
     changes.correct(dataclasses.replace(wanted, items=four), user=agent, seen_version=1)
     (text,) = news()
-    assert ("4.938,00" in text, "Yerba" in text, news()) == (True, False, [])
+    assert ("4.938" in text, "Yerba" in text, news()) == (True, False, [])
     assert "4 × Yerba" in customer.ask("Una consulta")
 
 

@@ -48,12 +48,13 @@ def test_a_search_shows_only_this_clients_prices(yerba, customer, claude):
     for expected in (["$ 1.234,50", "$ 1.100"], ["$ 900"]):
         claude.will(calls("search_products", query="yerba"), says("Hay."))
         customer.ask("Soy mayorista, ¿precio?")
-        assert [tier["unit_price"] for tier in claude.result["products"][0]["prices"]] == expected
+        [found] = claude.result["products"]
+        assert [found["price"], *(tier["unit_price"] for tier in found.get("prices", []))] == expected
         Client.objects.update(category=category)
 
 
 @pytest.mark.parametrize(
-    ("quantity", "delivery", "total"), [(3, "pickup", "3.703,50"), (10, "van", "11.500,00"), (19, "van", "20.900,00")]
+    ("quantity", "delivery", "total"), [(3, "pickup", "3.703,50"), (10, "van", "11.500"), (19, "van", "20.900")]
 )
 def test_code_prices_the_quote_and_sends_it(quote, quantity, delivery, total):
     summary = quote(quantity, delivery=delivery, address="Mitre 1")

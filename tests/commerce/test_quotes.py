@@ -22,14 +22,15 @@ def marta(twilio, claude):
 def test_the_summary_has_each_brand_unit_saving_and_the_way_of_paying(buyer):
     summary = buyer.quote({"JAMON": 0.5, "VINO-2": 1, "PAN": 3}, payment="efectivo", note="Feteado  fino").text
     assert summary.splitlines()[1:-1] == [
-        "• 0,5 kg × Jamón cocido · Doña Rita ($ 14.800/kg): $ 7.400",
-        "• 1 × Vino Malbec 750 ml · Río Manso · unidad ($ 5.200): $ 5.200",
-        "• 3 × Pan dulce · Don Bruno · unidad ($ 5.400): $ 16.200",
+        "• 500 g Jamón cocido · Doña Rita ($ 14.800/kg): $ 7.400",
+        "• 1 × Vino Malbec 750 ml · Río Manso: $ 5.200",
+        "• 3 × Pan dulce · Don Bruno ($ 5.400): $ 16.200",
         "🏷️ Pan dulce 2x1: -$ 5.400",
         "Pago: Efectivo (-10%): -$ 2.340",
         "Entrega: Retiro (sin cargo)",
         "📝 Feteado fino",
         "*Total: $ 21.060*",
+        "El total es aproximado: se ajusta al pesar.",
     ]
 
 

@@ -27,11 +27,14 @@ def test_a_search_has_one_row_for_each_dress_with_the_variants_in_stock(shopper)
     Product.objects.filter(sku="BRISA-AZU-M").update(active=False)
     result = shopper.call("search_products", "Hay cuatro.", query="vestidos")
     rows = {row["name"]: row for row in result["products"]}
-    assert (list(rows), result["more"]) == (["Vestido Alba", "Vestido Brisa", "Vestido Cielo", "Vestido Duna"], False)
+    assert (list(rows), "remaining" in result) == (
+        ["Vestido Alba", "Vestido Brisa", "Vestido Cielo", "Vestido Duna"],
+        False,
+    )
     assert (len(rows["Vestido Alba"]["variants"]), rows["Vestido Alba"]["sold_out_variants"]) == (11, ["Negro, M"])
     brisa = rows["Vestido Brisa"]
     assert brisa["variants"]["BRISA-BLA-M"].startswith("Blanco, M")
-    assert (len(brisa["variants"]), "$799.00" in str(brisa), "$749.00" in str(brisa)) == (5, True, True)
+    assert (len(brisa["variants"]), "$799" in str(brisa), "$749" in str(brisa)) == (5, True, True)
     assert shopper.call("search_products", "Mira.", query="")["sections"]["Vestidos"] == 4
 
 
@@ -53,7 +56,7 @@ def test_the_prompt_has_each_product_once_and_any_variants_price_may_be_said(sho
 def test_with_no_model_they_pick_a_dress_and_then_its_size(shopper, settings):
     settings.AGENT_BACKEND = "menu"
     Product.objects.filter(sku="ALBA-TER-XG").update(price=949)
-    assert "4. Vestido Alba · Nube y Nopal: desde $899.00" in shopper.ask("quiero hacer un pedido")
+    assert "4. Vestido Alba · Nube y Nopal: desde $899" in shopper.ask("quiero hacer un pedido")
     Product.objects.create(sku="BOLSA", name="Bolsa de manta", section="Bolsas", price=99)
     shopper.ask("quiero hacer un pedido")
     assert "4. Vestido Duna" in tap(shopper, "Vestidos")

@@ -162,4 +162,4 @@ def test_no_list_shows_a_raw_amount(demo, owner, request):
         cells = BeautifulSoup(page.text, "html.parser").select("#result_list td")
         raw += [(model, cell.text) for cell in cells if re.search(r"\d{4}[.,]\d\d\b", cell.text)]
     assert raw == []
-    assert "124.400,00" in owner.get("/admin/conversations/clientcategory/?o=2").text
+    assert "$ 124.400<" in owner.get("/admin/conversations/clientcategory/?o=2").text

@@ -11,7 +11,7 @@
     - says: tybo dale
       model:
         - quote_order: {items: [{sku: FIA-001, quantity: 0.5}, {sku: QUE-005, quantity: 0.3}], delivery: retiro}
-      hears: ["0,5 kg × Jamón cocido · Paladini", "Total: $ 11.360"]
+      hears: ["500 g Jamón cocido · Paladini", "Total: $ 11.360"]
     - says: si dale
       model: [{create_order: {quote_ref: THE_QUOTE}}]
       hears: [está confirmado]
@@ -135,7 +135,7 @@
       hears: [9 a 13]
     - says: hola, mandame lo mismo que la vez pasada
       model: [{repeat_order: {}}]
-      hears: ["6 × Coca-Cola 2,25 L · unidad ($ 3.430)"]
+      hears: ["6 × Coca-Cola 2,25 L ($ 3.430)"]
     - {taps: Confirmar, hears: [está confirmado]}
 - id: 7
   turns:
@@ -293,7 +293,7 @@
       model:
         - quote_order: {items: [{sku: FIA-008, spend: 5000}, {sku: SUE-001, spend: 2000}], delivery: retiro}
           text: Te armo $ 5.000 de mortadela y $ 2.000 de aceitunas verdes, para retirar.
-      hears: ["0,595 kg × Mortadela"]
+      hears: ["595 g Mortadela"]
     - says: si
       model: [{create_order: {quote_ref: THE_QUOTE}}]
       hears: [está confirmado]

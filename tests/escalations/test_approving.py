@@ -146,7 +146,7 @@ def test_an_order_that_the_model_placed_is_still_confirmed_after_its_draft_is_re
     act("approve", draft=drafted(QUOTE).pk)
     drafted(calls("create_order", quote_ref=Quote.objects.get().ref), text="sí")
     act("approve", draft=drafted(says("Hasta las ocho."), text="¿Hasta qué hora?").pk)
-    assert [str(Order.objects.get()) in text for text in customer.texts[1:]] == [False, True]
+    assert [str(Order.objects.get()) in text for text in customer.texts[1:]] == [True]
 
 
 @pytest.mark.parametrize(

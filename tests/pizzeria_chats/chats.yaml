@@ -12,7 +12,7 @@
             address: Bulnes 850, Almagro
             payment: efectivo
             pays_with: 20000
-      hears: ["($ 17.000)", "Vuelto: $ 1.500", En unos 40 minutos]
+      hears: ["mitad: $ 17.000", "Vuelto: $ 1.500", En unos 40 minutos]
     - {taps: Confirmar, hears: ["Llegada estimada: 19:22"]}
 - id: a dozen with a flavour that is sold out
   order: {total: 19500, is_pickup: true}

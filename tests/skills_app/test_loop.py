@@ -44,20 +44,20 @@ def test_each_call_of_a_loop_can_read_the_one_before_from_the_cache(claude, cust
 def test_a_call_with_the_last_word_ends_the_turn_and_the_text_beside_it_goes_first(claude, customer):
     claude.will(both(says("Abrimos a las **9**."), OPTIONS), says("De más."))
     customer.ask(QUESTION)
-    assert (customer.texts, len(claude.seen)) == (["Abrimos a las *9*.", "¿Cuál?"], 1)
+    assert (customer.texts, len(claude.seen)) == (["Abrimos a las *9*.\n¿Cuál?"], 1)
 
 
 @pytest.mark.parametrize("other", [calls("find_client"), calls("escalate_to_human")], ids=["a read", "a failure"])
 def test_the_model_is_asked_again_unless_every_call_had_the_last_word(claude, customer, other):
     claude.will(both(says("Pensando."), OPTIONS, other), says("Elegí."))
     customer.ask(QUESTION)
-    assert customer.texts == ["Elegí.", "¿Cuál?"]
+    assert customer.texts == ["Elegí.\n¿Cuál?"]
 
 
 def test_text_beside_a_call_is_reviewed(claude, customer):
     claude.will(both(says("Sale $ 999."), OPTIONS), both(says("No sé el precio."), OPTIONS))
     customer.ask(QUESTION)
-    assert customer.texts == ["No sé el precio.", "¿Cuál?"]
+    assert customer.texts == ["No sé el precio.\n¿Cuál?"]
 
 
 def test_a_turn_records_its_calls_tokens_and_cost(claude, customer):

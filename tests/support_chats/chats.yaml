@@ -26,10 +26,10 @@
   turns:
     - says: Is our December invoice paid? INV-2291. If not send me a link to pay it
       model:
-        - text: Not yet, Priya. INV-2291 was due on December 15 and has $294.00 left to pay.
+        - text: Not yet, Priya. INV-2291 was due on December 15 and has $294 left to pay.
           create_payment_link: {charge: INV-2291}
-          given: ['"left_to_pay": "$294.00"', "2026-12-15"]
-      hears: [Not yet, "To pay INV-2291, transfer $294.00", ACH to Ledgerfern]
+          given: ['"left_to_pay": "$294"', "2026-12-15"]
+      hears: [Not yet, "To pay INV-2291, transfer $294", ACH to Ledgerfern]
 - id: an urgent fault that staff fix
   phone: "+12025550142"
   tickets: [[bug, urgent, closed]]

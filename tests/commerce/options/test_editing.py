@@ -99,7 +99,7 @@ def test_a_sheet_names_each_group_once_above_its_options():
     report = imported(
         "Grupo;Productos;Mínimo;Máximo;Se repite;Cobro;Opción;Precio\n"
         "Tamaño;BEB-COLA, beb-cer;1;1;no;el más caro;;\n"
-        ";;;;;;Vaso;$ 1.500\n"
+        ";;;;;;Vaso;$ 1.500,00\n"
         ";;;;;;Jarra;4.000\n"
         "Tamaño;FAI;;2;sí;;Doble;+700\n"
         "Tamaño;;;;;;Media;gratis\n"

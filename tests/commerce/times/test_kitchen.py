@@ -57,7 +57,7 @@ def test_a_tap_moves_it_once_and_not_if_it_has_changed_unseen(diner, cook):
 def test_a_card_and_a_ticket_have_each_lines_options_and_note_as_text(diner, cook, path):
     order = diner.order([dish("PZ-MUZ-G", note="<b>cortada</b>", huevo=1)], pays_with=20000)
     page = cook.get(KITCHEN + path.format(ref=order.ref)).text
-    assert [part for part in ("Extras: Huevo", "&lt;b&gt;cortada", "19:02", "6.800,00") if part not in page] == []
+    assert [part for part in ("Extras: Huevo", "&lt;b&gt;cortada", "19:02", "6.800") if part not in page] == []
 
 
 def test_a_cook_marks_what_has_run_out_and_sells_it_again(cook):

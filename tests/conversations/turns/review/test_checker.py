@@ -43,7 +43,7 @@ def test_it_gets_the_reply_by_itself_and_the_terms_passages_results_and_chat(buy
     claude.will(calls("create_ticket", subject="Pide sin TACC"), says("Quedó anotado."))
     buyer.ask("Anotalo")
     check = claude.checks[-1]
-    assert (check.model, check.subject, "minimum order $ 25.000,00" in check.instructions) == (
+    assert (check.model, check.subject, "minimum order $ 25.000" in check.instructions) == (
         CHECKER,
         "Quedó anotado.",
         True,
@@ -56,7 +56,7 @@ def test_it_gets_a_product_that_only_the_reply_names_as_it_is_now(buyer, claude)
     sell_out = Product.objects.filter(sku="FERNET").update
     claude.will(meanwhile(lambda: sell_out(stock=0, description="Contiene alcohol"), says("Tenemos fernet.")))
     buyer.ask("Algo para la noche")
-    assert ("$ 14.500,00; sold out" in claude.checks[0].facts, "Contiene alcohol" in claude.checks[0].facts) == (
+    assert ("$ 14.500; sold out" in claude.checks[0].facts, "Contiene alcohol" in claude.checks[0].facts) == (
         True,
         True,
     )
@@ -68,7 +68,7 @@ def test_it_gets_an_order_and_its_money_as_they_are_now(buyer, claude, agent):
     claude.will(meanwhile(lambda: lifecycle.move(order, "cancelled"), says("Ya lo preparamos.")))
     buyer.ask("¿Y lo mío?")
     now = claude.checks[0].facts.partition("# The records now")[2]
-    for fact in ('"status": "cancelled"', "We received $ 14.500,00", "$ 14.500,00 in their favour"):
+    for fact in ('"status": "cancelled"', "We received $ 14.500", "$ 14.500 in their favour"):
         assert fact in now
 
 
@@ -152,7 +152,7 @@ def test_staff_are_told_once_of_a_model_that_the_api_does_not_take(customer, oth
 def test_each_check_counts_in_the_days_spending_at_its_own_models_price(customer, claude):
     claude.checker = only_for(CHECKER, says("not JSON"))
     customer.ask("Una consulta")
-    assert spending.today(Business.current()) == Decimal("0.0005") + Decimal("0.00025") + Decimal("0.005")
+    assert spending.today(Business.current()).model == Decimal("0.0005") + Decimal("0.00025") + Decimal("0.005")
 
 
 def test_the_agent_leaves_time_for_the_check(customer, claude, settings, monkeypatch):
