@@ -1,7 +1,10 @@
 """The entry point behind `manage.py` and `mostrador`."""
 
 import contextlib
+import ctypes
+import gc
 import os
+import platform
 import signal
 import sys
 
@@ -17,11 +20,15 @@ from config.runtime.postgres import PostgresError, PrivateCluster
 
 WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "collectstatic", "spectacular"}
 WITHOUT_TABLES = {"serve", "prepare", "migrate", "makemigrations", "makemessages", "backup", "restore"}
+FORK_SAFETY = "OBJC_DISABLE_INITIALIZE_FORK_SAFETY"  # without it, macOS crashes a forked worker's first HTTP call
+M_ARENA_MAX = -8
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command == "serve":
+        _set_up_for_serving()
     # By default SIGTERM ends a process with no clean-up, which would leave the private Postgres running.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
@@ -44,6 +51,14 @@ def main() -> None:
         if isinstance(error.__cause__, PoolTimeout):
             sys.exit("Error: the database does not answer. `doctor` says why.")
         raise
+
+
+def _set_up_for_serving() -> None:
+    if sys.platform == "darwin" and FORK_SAFETY not in os.environ:  # it is read only when a program starts
+        os.execve(sys.executable, sys.orig_argv, {**os.environ, FORK_SAFETY: "YES"})
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)  # or it would keep a heap for every few threads
+    gc.disable()  # until the product is loaded, because nearly all that loading makes is kept
 
 
 def _load_credentials() -> None:

@@ -97,15 +97,17 @@ class Server:
             return requests.get(f"{self.url}/health", timeout=15)
 
     def pids(self, named=""):
+        """`serve` names its children "web" and "worker", and their own children have the same name."""
+
         def matches(pid):
             with contextlib.suppress(OSError):
-                return named.encode() in Path(f"/proc/{pid}/cmdline").read_bytes()
+                return named in Path(f"/proc/{pid}/comm").read_text()
 
         return [pid for pid in [self.process.pid, *descendants(self.process.pid)] if matches(pid)]
 
     def workers(self):
         """The cluster's processes, once it has all of them."""
-        found = self.pids("qcluster")
+        found = self.pids("worker")
         return found if len(found) >= CLUSTER_PROCESSES else []
 
     def signal(self, pids, number):
@@ -147,7 +149,7 @@ def frozen_in_a_commit(servers, connect, write):
         assert write()
         (name,) = eventually(lambda: watcher.execute(held_up).fetchone())
         frozen = int(name.removeprefix("mostrador "))
-        assert any(frozen in server.pids("qcluster") for server in servers)
+        assert any(frozen in server.pids("worker") for server in servers)
         os.kill(frozen, signal.SIGSTOP)
     try:
         yield frozen

@@ -111,7 +111,7 @@ def killed_after_a_write(stage):
             stage.model.on_request = None
             stage.model.rewords = True
             for server in (stage.first, stage.second):
-                server.kill(server.pids("qcluster"))
+                server.kill(server.pids("worker"))
             stage.faults["aimed kills"] += 1
 
     customer = Customer(stage)

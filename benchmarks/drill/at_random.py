@@ -47,7 +47,7 @@ def wreck(stage, count):
             time.sleep(SECONDS_A_FAULT)
         server = dice.choice([stage.first, stage.second])
         action, target = dice.choice(FAULTS)
-        cluster = eventually(lambda server=server: server.pids("qcluster"), 90)
+        cluster = eventually(lambda server=server: server.pids("worker"), 90)
         victims = cluster if target == "a cluster" else [dice.choice(cluster)]
         if action == "freeze":
             server.signal(victims, signal.SIGSTOP)

@@ -1,21 +1,42 @@
-"""gunicorn's settings under `serve`."""
+"""The web server under `serve`."""
 
 import threading
 import time
 from typing import Any
 
-# In a burst, a second process takes webhooks no sooner, and takes the processor from the turns that answer them.
-workers = 1
-worker_class = "gthread"
-threads = 12
-graceful_timeout = 10
-timeout = 120
-loglevel = "warning"
-control_socket_disable = True
+from gunicorn.app.base import BaseApplication
 
 
-def post_fork(_server: Any, worker: Any) -> None:
-    """Tells gunicorn that the worker is alive while it loads, or a slow start would be killed at `timeout` forever."""
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, address: str) -> None:
+        self.address = address
+        super().__init__()
+
+    def load_config(self) -> None:
+        settings = {
+            "bind": self.address,
+            # In a burst, a second process takes webhooks no sooner, and takes the processor from the turns.
+            "workers": 1,
+            "worker_class": "gthread",
+            "threads": 12,
+            "graceful_timeout": 10,
+            "timeout": 120,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "post_fork": _keep_alive_while_loading,
+        }
+        for name, value in settings.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        """Runs in gunicorn's worker, because importing this starts threads."""
+        from config.wsgi import application
+
+        return application
+
+
+def _keep_alive_while_loading(_server: Any, worker: Any) -> None:
+    """Tells gunicorn that the worker is alive, or a slow start would be killed at `timeout` forever."""
 
     def notify() -> None:
         while not worker.booted:

@@ -66,7 +66,7 @@ def test_one_reply_and_one_ticket_through_crashes_then_a_backup_round_trip(tmp_p
         assert requests.get(f"{server.url}/health", timeout=120).json()["ok"]
         assert server.deliver(customer.address, "Me falta una caja", **customer.file_fields(picture(), "image/png"))
         eventually(thinking.is_set)
-        server.kill([*server.pids("qcluster"), server.postgres_pid()])
+        server.kill([*server.pids("worker"), server.postgres_pid()])
         dead.set()
         eventually(lambda: customer.texts, 90)
         nightly = eventually(lambda: list((tmp_path / "data/backups").glob("nightly-*.tar")))
@@ -116,7 +116,7 @@ def test_the_quick_way_to_set_up_a_new_database_gives_what_the_migrations_do(tmp
 
 def test_a_stalled_cluster_is_restarted(migrated, claude, twilio, customer):
     with Server(migrated, claude, twilio) as server:
-        server.signal(server.pids("qcluster"), signal.SIGSTOP)
+        server.signal(server.pids("worker"), signal.SIGSTOP)
         assert server.deliver(customer.address, "Una consulta")
         eventually(lambda: customer.texts == ["Con gusto."], 90)
     assert not PrivateCluster(migrated).is_running()
@@ -127,7 +127,7 @@ def test_a_bare_qcluster_keeps_its_postgres_until_it_is_told_to_stop(migrated, c
     server, postgres = Server(migrated, claude, twilio), PrivateCluster(migrated)
     with subprocess.Popen([*MANAGE, "qcluster"], env=server.env, stderr=subprocess.DEVNULL) as server.process:
         try:
-            eventually(lambda: postgres.is_running() and len(server.pids("qcluster")) >= processes, 60)
+            eventually(lambda: postgres.is_running() and len(server.pids()) >= processes, 60)
             time.sleep(0.5)
             assert postgres.is_running()
         finally:

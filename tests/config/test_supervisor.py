@@ -1,8 +1,10 @@
 """With real child processes, and with seconds in place of minutes."""
 
+import functools
 import os
 import signal
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,12 +18,13 @@ BEATS = "import pathlib, time\nwhile True: pathlib.Path({path!r}).touch(); time.
 def child(tmp_path, monkeypatch):
     """Call it with what a worker does before its first beat."""
     monkeypatch.setattr(supervisor, "IDLE_SECONDS_TO_START", 20)
-    monkeypatch.setattr(supervisor, "_log_error", lambda event, **fields: logged.append(fields))
+    monkeypatch.setattr(supervisor, "log", SimpleNamespace(error=lambda event, **fields: logged.append(fields)))
     logged, started = [], []
 
     def start(first=""):
         program = f"{first}\n{BEATS.format(path=str(tmp_path / 'pulse'))}"
-        started.append(one := supervisor.Child("worker", [sys.executable, "-c", program], {}, tmp_path / "pulse"))
+        run = functools.partial(os.execv, sys.executable, [sys.executable, "-c", program])
+        started.append(one := supervisor.Child("worker", run, tmp_path / "pulse"))
         one.logged = logged
         one.start()
         return one

@@ -13,13 +13,13 @@ from skills_app.backends import messages_api, model_calls  # noqa: F401 (the fir
 
 class Command(broker.ClusterCommand):
     def handle(self, *args: Any, **options: Any) -> None:
-        _load_before_forking()
+        load_before_forking()
         # Threads that wait for the interpreter wake at this interval to ask for it, and a worker has a hundred.
         sys.setswitchinterval(0.05)
         super().handle(*args, **options)
 
 
-def _load_before_forking() -> None:
+def load_before_forking() -> None:
     """So that the workers share this memory, and their first turn is not slow."""
     import_string(broker.TICK)
     loader.installed()

@@ -1,19 +1,22 @@
-import os
-import signal
+import contextlib
+import functools
+import gc
+import math
 import socket
 import sys
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 
-from common.text import join_filled
 from config import environment
 from config.demo import sample_data
 from config.operations import first_run
 from config.runtime import supervisor
-from config.runtime.db.base import close_pools
+from config.runtime.postgres import PrivateCluster
 
 
 class Command(BaseCommand):
@@ -34,27 +37,46 @@ class Command(BaseCommand):
     def handle(self, demo: str | None, host: str, port: int, only: str | None, **options: Any) -> None:
         if only != "worker":
             _check_port(host, port)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        settings.PUBLIC_BASE_URL = environment.origin("PUBLIC_BASE_URL", f"http://127.0.0.1:{port}")
+        supervisor.treat_stop_signals_as_ctrl_c()
+        # In a process of its own, so that it runs while this one loads, and its memory goes with it.
+        preparing = supervisor.Child("prepare", functools.partial(self._prepare, demo))
+        with contextlib.suppress(KeyboardInterrupt):
+            try:
+                preparing.start()
+                programs = _load(f"[{host}]:{port}" if ":" in host else f"{host}:{port}", only)
+                preparing.wait(until=math.inf)
+            finally:
+                preparing.kill()
+            if not preparing.has_succeeded:
+                sys.exit(1)
+            supervisor.run(programs, PrivateCluster(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else None)
+
+    def _prepare(self, demo: str | None) -> None:
+        gc.enable()
         try:
             with translation.override("en"):
                 notes = first_run.prepare(demo=demo)
-        except KeyboardInterrupt:
-            return
-        close_pools()
-        origin = environment.origin("PUBLIC_BASE_URL", f"http://127.0.0.1:{port}")
-        self.stdout.write("\n".join([f"\nMostrador: {origin}/admin/", *notes, "Ctrl-C stops it.\n"]))
-        self.stdout.flush()
-        os.environ["PUBLIC_BASE_URL"] = origin
-        _become_the_supervisor(host, port, only)
+        except CommandError as error:
+            sys.exit(f"CommandError: {error}")
+        self.stdout.write("\n".join([f"\nMostrador: {settings.PUBLIC_BASE_URL}/admin/", *notes, "Ctrl-C stops it.\n"]))
 
 
-def _become_the_supervisor(host: str, port: int, only: str | None) -> NoReturn:
-    """The same process goes on, without the 70 MB of Django that it no longer needs."""
-    root = str(settings.CONFIG_DIR.parent)
-    os.environ["PYTHONPATH"] = join_filled(os.pathsep, [root, os.environ.get("PYTHONPATH", "")])
-    address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    data_dir = str(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else ""
-    os.execv(sys.executable, [*supervisor.PYTHON, "config.runtime.supervisor", address, only or "", data_dir])
+def _load(address: str, only: str | None) -> dict[str, Callable[[], object]]:
+    """Imports what the children need, and returns what each of them runs."""
+    programs: dict[str, Callable[[], object]] = {}
+    if only != "worker":
+        from config.runtime.gunicorn import WebServer
+
+        programs["web"] = WebServer(address).run
+    if only != "web":
+        from config.management.commands import qcluster
+
+        qcluster.load_before_forking()
+        programs[supervisor.WORKER] = functools.partial(call_command, "qcluster")
+    gc.freeze()  # or each child's garbage collector would write to these pages, and so copy them
+    gc.enable()
+    return programs
 
 
 def _check_port(host: str, port: int) -> None:
