@@ -88,7 +88,7 @@ class Dates(NamedTuple):
         return self.first if self.first == self.last else f"{self.first} to {self.last}"
 
     def includes(self, day: date) -> bool:
-        written = f"{day:%m-%d}" if len(self.first) == YEARLY else day.isoformat()
+        written = day.isoformat()[-len(self.first) :]  # without its year, for those of every year
         if self.first > self.last:  # over New Year, such as 12-24..01-02
             return written >= self.first or written <= self.last
         return self.first <= written <= self.last

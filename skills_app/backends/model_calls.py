@@ -11,6 +11,7 @@ import anthropic
 import structlog
 from anthropic.types import Message
 from django.conf import settings
+from pydantic_core import to_json
 
 from common import credentials
 from skills_app import breakers
@@ -34,6 +35,7 @@ log = structlog.get_logger()
 def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Message:
     """Waits out any rate limit, and tries again after a passing fault. Raises CallFailed."""
     shared_pause = PAUSE.format(model=request["model"])
+    body = to_json(request)  # `messages.create` would copy every tool's schema first, which slows a burst
     failed_attempts = 0
     while True:
         _wait_for_the_rate_limit(shared_pause, budget)
@@ -41,7 +43,7 @@ def create(request: Json, budget: Budget, *, attempts: int = ATTEMPTS) -> Messag
             raise _out_of_time(budget, CallFailed(ModelFailure.DEADLINE))
         asked_for = 0.0
         try:
-            response = client().messages.create(**request, timeout=budget.seconds)
+            response = client().post("/v1/messages", content=body, cast_to=Message, options={"timeout": budget.seconds})
             if isinstance(response, Message) and response.usage:
                 budget.usage.count(response.usage.model_dump())
                 return response
@@ -83,9 +85,9 @@ def client() -> anthropic.Anthropic:
 
 
 def warm_up() -> None:
-    """The SDK imports its resources, and builds the parsers for a response, on first use."""
+    """The SDK builds the parsers for a response on first use."""
     if credentials.get("ANTHROPIC_API_KEY"):
-        client().messages  # noqa: B018
+        client()
         blocks: Any = [{"type": "thinking"}, {"type": "text", "text": ""}, {"type": "tool_use", "input": {}}]
         Message.construct(content=blocks, usage={"input_tokens": 0, "output_tokens": 0}).to_param()
 

@@ -16,6 +16,7 @@ class Command(broker.ClusterCommand):
         load_before_forking()
         # Threads that wait for the interpreter wake at this interval to ask for it, and a worker has a hundred.
         sys.setswitchinterval(0.05)
+        gc.set_threshold(10_000)  # at the default, a burst's turns are gone over again and again while they wait
         super().handle(*args, **options)
 
 
