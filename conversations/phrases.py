@@ -14,7 +14,8 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 @functools.cache
 def catalogue() -> dict[str, dict[str, str]]:
     files = [Path(app.path, "phrases.yaml") for app in apps.get_app_configs()]
-    return {key: texts for file in files if file.exists() for key, texts in yaml.safe_load(file.read_bytes()).items()}
+    each = [yaml.load(file.read_bytes(), yaml.CSafeLoader) for file in files if file.exists()]
+    return {key: texts for of_one_app in each for key, texts in of_one_app.items()}
 
 
 def default(key: str, language: str, *, pronoun: str = "") -> str:

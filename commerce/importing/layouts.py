@@ -14,7 +14,7 @@ from common.reading.files import UnreadableFile
 from common.reading.tables import Cell, Fields, Row, header_key
 from common.text import plain
 
-_DATA = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+_DATA = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.CSafeLoader)
 WORDS: dict[str, list[str]] = _DATA["words"]
 IGNORE = "ignore"
 
