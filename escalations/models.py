@@ -1,12 +1,13 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import connection, models
+from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from commerce.models import Order
+from common import prepared
 from conversations.models import Conversation, Reason, Ticket, Turn
 
 
@@ -61,8 +62,7 @@ class PresenceQuerySet(models.QuerySet["Presence"]):
                    WHERE user_id = %(user)s AND conversation_id = %(chat)s AND seen_at > %(now)s - interval '3 s')
                  ON CONFLICT (user_id) DO UPDATE
                  SET conversation_id = excluded.conversation_id, seen_at = excluded.seen_at"""
-        with connection.cursor() as cursor:
-            cursor.execute(sql, {"user": user_id, "chat": conversation_id, "now": timezone.now()})
+        prepared.run(sql, {"user": user_id, "chat": conversation_id, "now": timezone.now()})
 
 
 class Presence(models.Model):

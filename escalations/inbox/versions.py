@@ -8,12 +8,12 @@ import re
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from common import prepared
 from escalations.inbox.forms import ShownForm
 from escalations.models import Presence
 
@@ -25,9 +25,9 @@ _LIST = {
     "drafts": "conversations_draft WHERE status = 'pending'",
     "unsent": "conversations_message WHERE status IN ('queued', 'sending', 'unknown') AND author = 'staff'",
     "retried": "conversations_message WHERE status IN ('queued', 'unknown') AND attempts > 0",
-    "latest": "conversations_conversation ORDER BY last_message_at DESC LIMIT %(rows)s",
+    "latest": "conversations_conversation ORDER BY last_message_at DESC LIMIT {rows:d}",
 }
-_LATEST_MESSAGES = "conversations_message WHERE conversation_id = %(chat)s ORDER BY id DESC LIMIT %(messages)s"
+_LATEST_MESSAGES = "conversations_message WHERE conversation_id = %(chat)s ORDER BY id DESC LIMIT {messages:d}"
 _ITS_CLIENT = "(SELECT client_id FROM conversations_conversation WHERE id = %(chat)s)"
 _ITS_TICKETS = "conversations_ticket WHERE conversation_id = %(chat)s"
 _CHAT = {
@@ -78,16 +78,11 @@ def etag(request: HttpRequest, shown: ShownForm, user_id: int) -> str:
     sums = [
         f"(SELECT sum(xmin::text::bigint) FROM (SELECT xmin FROM {rows}) AS {name})" for name, rows in sources.items()
     ]
-    values = {
-        "user": user_id,
-        "chat": shown.value("chat"),
-        "rows": shown.how_many("rows"),
-        "messages": shown.how_many("messages"),
-        "present_since": now - Presence.LASTS,
-    }
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join([*sums, _OTHERS_PRESENT])}", values)
-        written = cursor.fetchone()
+    # The limits are in the text, or Postgres would plan it again each time.
+    limits = {name: shown.how_many(name) for name in ("rows", "messages")}
+    sql = f"SELECT {', '.join([*sums, _OTHERS_PRESENT])}".format(**limits)
+    values = {"user": user_id, "chat": shown.value("chat"), "present_since": now - Presence.LASTS}
+    written = prepared.run(sql, values).fetchone()
     cookies = [request.COOKIES.get(name) for name in (settings.SESSION_COOKIE_NAME, settings.LANGUAGE_COOKIE_NAME)]
     state = (written, request.get_full_path(), user_id, cookies, f"{now:%Y%m%d%H%M}")
     return f'W/"{user_id}-{salted_hmac("inbox-poll", repr(state), algorithm="sha256").hexdigest()}"'

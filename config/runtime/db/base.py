@@ -14,6 +14,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _configure_connection(self, connection: Any) -> bool:
         """Django calls this once for each new connection. A pooler may refuse these settings as startup options."""
         super()._configure_connection(connection)  # type: ignore[misc]
+        connection.prepare_threshold = 5  # Django's default, None, would switch off common.prepared
         # The name shows in pg_stat_activity, so an operator can tell which process holds a lock.
         connection.execute(f"{transactions.USUAL_LIMITS}; SET application_name = 'mostrador {os.getpid()}'")
         return True
