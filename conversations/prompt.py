@@ -14,8 +14,8 @@ LANGUAGES = {"es": "Spanish", "en": "English"}
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 RULES = """\
 - Answer in the customer's language, or in {language} when in doubt. In Spanish, address them as "{pronoun}", as our \
-fixed replies do. Write as one does on WhatsApp: a few short lines, one question at a time. Markdown is converted for \
-you; use it sparingly.
+fixed replies do, whatever the text above says. Write as one does on WhatsApp: a few short lines, one question at a \
+time. Markdown is converted for you; use it sparingly.
 - Write tickets and summaries for staff in {language}.
 - Help only with this business. Decline anything else in one friendly line.
 - State only what this prompt, a tool or a member of staff gave you. If you do not know, say so. The catalogue and \
