@@ -45,7 +45,8 @@ class Spent:
 
     @property
     def total(self) -> Decimal:
-        return self.model + self.messages
+        """Of the parts as they are shown, in cents, so that they add up."""
+        return round(self.model, 2) + round(self.messages, 2)
 
 
 def this_month(business: Business) -> Spent:

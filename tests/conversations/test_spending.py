@@ -52,7 +52,7 @@ def test_home_shows_both_costs_at_the_owners_rate(chat, owner, typed):
     change(owner, Business.current()).save(message_rate=typed)
     page = BeautifulSoup(owner.get("/admin/").text, "html.parser")
     spent, billed = (page.select_one(card).get_text(" ", strip=True) for card in ("#spent", "#billed"))
-    assert spent == "Spent this month USD 9.25 the model: 1.50 messages, estimated: 7.75"
+    assert spent == "Spent this month USD 9.25 the model, tests included: 1.50 messages, estimated: 7.75"
     assert billed.startswith("Messages billed this month 98 of 99 sent, at USD 0.074 each plus USD 0.50")
 
 
