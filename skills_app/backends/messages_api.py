@@ -30,9 +30,9 @@ class MessagesApi:
                 outcomes = registry.dispatch_all([Call(call.name, call.input) for call in calls], ctx)
                 if all(outcome.had_last_word for outcome in outcomes):
                     return Result(_text_of(response))
-                request["messages"] += [response.to_param(), {"role": "user", "content": _results(calls, outcomes)}]
+                request["messages"] += [_as_sent_back(response), {"role": "user", "content": _results(calls, outcomes)}]
             elif stop == "pause_turn":
-                request["messages"].append(response.to_param())
+                request["messages"].append(_as_sent_back(response))
             elif stop in ("end_turn", "stop_sequence"):
                 return Result(_text_of(response))
             elif stop in ("max_tokens", "schema_enforcement_failed") and stop not in resent:
@@ -43,6 +43,11 @@ class MessagesApi:
                 log.warning("model_stopped", stop_reason=stop)
                 return Result(failure=ModelFailure.REFUSAL if stop == "refusal" else ModelFailure.INCOMPLETE)
         return Result(failure=ModelFailure.CAP)
+
+
+def _as_sent_back(response: Message) -> Json:
+    """With exactly the fields that it came with."""
+    return {"role": "assistant", "content": [block.to_dict(mode="json") for block in response.content]}
 
 
 def _results(calls: list[ToolUseBlock], outcomes: list[Outcome]) -> list[Json]:

@@ -89,7 +89,7 @@ def warm_up() -> None:
     if credentials.get("ANTHROPIC_API_KEY"):
         client()
         blocks: Any = [{"type": "thinking"}, {"type": "text", "text": ""}, {"type": "tool_use", "input": {}}]
-        Message.construct(content=blocks, usage={"input_tokens": 0, "output_tokens": 0}).to_param()
+        Message.construct(content=blocks, usage={"input_tokens": 0, "output_tokens": 0})
 
 
 @functools.cache
