@@ -187,12 +187,11 @@ class _Search:
         return found & self._plainly_named().union(*by_two_or_more) if self.is_cautious else found
 
     def _any_is_what_was_asked_for(self, ids: Ids) -> bool:
-        """A mayonnaise "con aceite de oliva" has every word of "aceite de oliva", and is no oil."""
+        """A "Sidra etiqueta blanca" that is shelved under "Vinos" has both words of "vino blanco", and is no wine."""
         index = self.index
         in_that_section = set.intersection(*(term.ids(index, Part.SECTION) for term in self.terms))
-        return not ids.isdisjoint(
-            in_that_section.union(*(term.ids(index, Part.BRAND) | term.kinds(index) for term in self.terms))
-        )
+        kinds = [term.kinds(index) for term in self.terms]
+        return not ids.isdisjoint(in_that_section.union(self.terms[0].ids(index, Part.NAME), *kinds))
 
     def _plainly_named(self) -> set[int]:
         """Those whose kind is among the words, or the whole of whose section or brand is."""

@@ -173,9 +173,7 @@ def test_a_sale_price_is_an_offer_until_an_import_ends_it(twilio, claude):
     reply = "El mate está en oferta a $ 7.000."
     assert buyer.call("price_items", reply=reply, items=items({"A": 2, "B": 0.5}))["total"] == "$ 17.000"
     assert (buyer.texts, "Oferta de" in claude.last.static, Price.objects.count()) == ([reply], False, 0)
-    assert "(en oferta a $ 7.000,00)" in tags.line(
-        catalogue.search("mate", limit=1).products[0], None, Business.current()
-    )
+    assert "(en oferta a $ 7.000)" in tags.line(catalogue.search("mate", limit=1).products[0], None, Business.current())
     assert load(listed).updated == 0
     assert load(header + "A;Mate;;9500;;\n").changes == [["A · Mate", "sale price", "7000.00", "—"]]
     assert [offer.sale_of.sku for offer in Promotion.objects.all()] == ["B"]

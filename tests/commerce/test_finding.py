@@ -228,12 +228,14 @@ def test_one_kind_of_wine_does_not_find_another():
     assert (found("malbec"), found("vino tinto")) == (["malbec"], ["malbec", "merlot"])
 
 
-def test_what_only_mentions_every_word_is_no_match_and_comes_after_the_thing_itself():
-    stock_up(("mayonesa", "Mayonesa con aceite de oliva", "", ""), ("girasol", "Aceite de girasol", "", ""))
-    assert (catalogue.search("aceite de oliva", limit=1).match, found("aceite de oliva")) == (
-        "any_term",
-        ["girasol", "mayonesa"],
-    )
+def test_what_is_only_shelved_with_the_thing_is_no_match_and_comes_after_it():
+    stock_up(("sidra", "Sidra rosada", "", "Vinos"), ("malbec", "Vino Malbec", "", "Vinos"))
+    assert (catalogue.search("vino rosado", limit=1).match, found("vino rosado")) == ("any_term", ["malbec", "sidra"])
+
+
+def test_a_name_need_not_begin_with_what_it_is():
+    stock_up(("mini", "Mini alfajor de nuez", "", ""))
+    assert (catalogue.search("alfajor de nuez", limit=1).match, found("alfajor de nuez")) == ("all_terms", ["mini"])
 
 
 @pytest.mark.parametrize(
