@@ -18,7 +18,7 @@ from rest_framework.authtoken.models import Token
 from commerce.models import DeliveryOption, Price, Product, ProductChange, Shop
 from common import credentials
 from config.demo import sample_data
-from config.operations import nightly
+from config.operations import new_database, nightly
 from config.runtime.db.base import close_pools
 from config.runtime.postgres import PrivateCluster
 from conversations import channels
@@ -71,10 +71,11 @@ def database(django_db_blocker):
     POSTGRES_SERVERS.append(postgres := PrivateCluster(django_settings.DATA_DIR))
     with postgres.in_use():
         with django_db_blocker.unblock():
-            call_command("migrate", verbosity=0)
             with connection.cursor() as cursor:  # no test of this database outlives a crash
                 cursor.execute("ALTER SYSTEM SET fsync = off")
                 cursor.execute("SELECT pg_reload_conf()")
+            new_database.create_tables()
+            call_command("migrate", verbosity=0)
         yield
         close_pools()
 

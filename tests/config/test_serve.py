@@ -28,7 +28,7 @@ def migrated(tmp_path_factory, stand_ins):
     """A data folder that is set up, and whose Postgres is stopped."""
     claude, twilio, _ = stand_ins
     data_dir = tmp_path_factory.mktemp("migrated") / "data"
-    assert Server(data_dir, claude, twilio).manage("migrate").returncode == 0
+    assert Server(data_dir, claude, twilio).manage("prepare").returncode == 0
     return data_dir
 
 
