@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from commerce import quantities
 from commerce.models.fields import price_field, quantity_field
 from commerce.quantities import Quantity
-from common import units
+from common import prepared, units
 from common.text import join_filled, plain
 from conversations.models import ClientCategory
 
@@ -201,7 +201,7 @@ class ProductChangeQuerySet(models.QuerySet["ProductChange"]):
     def ids_since(self, pk: int, *, also: list[int]) -> list[int]:
         """That one included."""
         sql = "SELECT id FROM commerce_productchange WHERE id >= %s OR id = ANY(%s::bigint[])"
-        return [change.pk for change in self.raw(sql, [pk, also])]
+        return [change.pk for change in prepared.rows(self.model, sql, [pk, also])]
 
 
 class ProductChange(models.Model):

@@ -16,6 +16,7 @@ from commerce.models.fields import optional_total_field, total_field
 from commerce.models.owed import Owed
 from commerce.models.terms import ANOTHER_WAY, PaymentMethod
 from commerce.pricing.offers import STORED_OFFERS, STORED_SAVINGS, Offer, Saving
+from common import prepared
 from common.text import join_filled
 from conversations import money
 from conversations.models import Business, Conversation
@@ -124,7 +125,7 @@ class QuoteQuerySet(models.QuerySet["Quote"]):
         """The one that this customer can still confirm."""
         sql = """SELECT * FROM commerce_quote
                  WHERE conversation_id = %s AND status = 'open' AND expires_at > %s AND NOT ended_by_a_restore"""
-        return next(iter(self.raw(sql, [conversation.pk, timezone.now()])), None)
+        return prepared.first(self.model, sql, [conversation.pk, timezone.now()])
 
 
 class Quote(Sale):
@@ -198,7 +199,7 @@ class OrderQuerySet(models.QuerySet["Order"]):
         """First those that were placed since then and are still under way, and then the rest. None is cancelled."""
         sql = """SELECT * FROM commerce_order WHERE conversation_id = %s AND status <> 'cancelled'
                  ORDER BY (status <> 'delivered' AND created_at >= %s) DESC, ref DESC LIMIT %s"""
-        return list(self.raw(sql, [conversation.pk, since, most]))
+        return prepared.rows(self.model, sql, [conversation.pk, since, most])
 
 
 class Order(Sale, Owed):

@@ -6,12 +6,13 @@ from typing import Self
 
 from django.conf import settings
 from django.contrib.postgres.indexes import BrinIndex, GinIndex
-from django.db import connection, models
+from django.db import models
 from django.db.models import F, Q, Value
 from django.db.models.expressions import CombinedExpression
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common import prepared
 from common.text import join_filled
 from conversations.models.conversation import Conversation
 from conversations.models.details import STORED_DETAILS, Choice, Details
@@ -27,7 +28,7 @@ MESSAGE_WORDS = words_of("text")
 # id when the report has it, because its SID may not be stored yet. With no SID we had only given up on it ourselves,
 # so any report is news.
 _REPORTED = """direction = 'out'
-    AND CASE WHEN %(pk)s IS NULL THEN sid = %(sid)s
+    AND CASE WHEN %(pk)s::bigint IS NULL THEN sid = %(sid)s
              ELSE id = %(pk)s AND attempts > 0 AND (sid IS NULL OR sid = %(sid)s) END
     AND (status = ANY(%(earlier)s) OR sid IS NULL)"""
 
@@ -69,29 +70,27 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """Those of the episode and any that are still pending, newest first."""
         sql = """SELECT * FROM conversations_message
                  WHERE conversation_id = %s AND (pending OR id > %s) ORDER BY id DESC LIMIT %s"""
-        return list(self.raw(sql, [conversation.pk, conversation.episode_after, most]))
+        return prepared.rows(self.model, sql, [conversation.pk, conversation.episode_after, most])
 
     def news_for_turn(self, conversation_id: int, *, after: int) -> list["Message"]:
         """What a turn has not seen and must heed: the customer's pending messages, staff's replies and hand-backs."""
         sql = """SELECT id, pending, kind FROM conversations_message
                  WHERE conversation_id = %s AND id > %s
                    AND (pending OR kind = 'handback' OR (author = 'staff' AND direction = 'out'))"""
-        return list(self.raw(sql, [conversation_id, after]))
+        return prepared.rows(self.model, sql, [conversation_id, after])
 
     def mark_answered(self, conversation_id: int, *, up_to: int, turn_id: int) -> int:
         """Returns how many were still pending."""
         sql = """UPDATE conversations_message SET pending = false, turn_id = %s
                  WHERE conversation_id = %s AND pending AND id <= %s"""
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [turn_id, conversation_id, up_to])
-            return int(cursor.rowcount)
+        return prepared.run(sql, [turn_id, conversation_id, up_to]).rowcount
 
     def lock_outbox(self, conversation_id: int) -> list["Message"]:
         """In sending order: one that may be on its way goes before an older one that was just released."""
         sql = """SELECT * FROM conversations_message
                  WHERE conversation_id = %s AND status IN ('queued', 'sending', 'unknown')
                  ORDER BY status = 'queued', id FOR NO KEY UPDATE"""
-        return list(self.raw(sql, [conversation_id]))
+        return prepared.rows(self.model, sql, [conversation_id])
 
     def conversations_due_to_send(self, *, most: int, horizon: datetime) -> list[int]:
         """The ids of those whose next message nobody has leased or postponed, the oldest message first."""
@@ -100,7 +99,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
                    WHERE status IN ('queued', 'sending', 'unknown') ORDER BY conversation_id, status = 'queued', id
                  ) AS next_of_each
                  WHERE lease_until IS NULL OR lease_until <= %s OR lease_until > %s ORDER BY id LIMIT %s"""
-        return [message.conversation_id for message in self.raw(sql, [timezone.now(), horizon, most])]
+        return [message.conversation_id for message in prepared.rows(self.model, sql, [timezone.now(), horizon, most])]
 
     def begin_request(self, message: "Message", *, lease_until: datetime, may_arrive_until: datetime) -> bool:
         """Renews its lease. False if that was lost, or if it is the bot's and a person has taken the chat."""
@@ -108,9 +107,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
                  FROM conversations_conversation AS chat
                  WHERE message.id = %s AND message.lease = %s AND chat.id = message.conversation_id
                    AND NOT (message.author = 'bot' AND chat.state = 'human')"""
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [lease_until, may_arrive_until, message.pk, message.lease])
-            return bool(cursor.rowcount)
+        return prepared.run(sql, [lease_until, may_arrive_until, message.pk, message.lease]).rowcount > 0
 
     def advance(self, status: str, *, pk: int | None, sid: str | None) -> "Message | None":
         """Records a provider's report, unless the message has already got further.
@@ -122,14 +119,14 @@ class MessageQuerySet(models.QuerySet["Message"]):
                       lease = NULL, lease_until = NULL
                   WHERE {_REPORTED}
                   RETURNING id, author, (SELECT status FROM conversations_message WHERE id = message.id) AS status"""
-        moved = self.raw(sql, {"status": status, "pk": pk, "sid": sid, "earlier": _before(status)})
+        moved = prepared.rows(self.model, sql, {"status": status, "pk": pk, "sid": sid, "earlier": _before(status)})
         # The subquery reads the row as it was before the update.
         return next((message for message in moved if message.status not in Message.HAS_LEFT), None)
 
     def not_yet_failed(self, *, pk: int | None, sid: str | None) -> "Message | None":
         """The message that a report of a failure is about, if that is news for it."""
         values = {"pk": pk, "sid": sid, "earlier": _before(Message.Status.FAILED)}
-        return next(iter(self.raw(f"SELECT * FROM conversations_message WHERE {_REPORTED}", values)), None)
+        return prepared.first(self.model, f"SELECT * FROM conversations_message WHERE {_REPORTED}", values)
 
     def cancel(self) -> int:
         return self.update(status=Message.Status.CANCELLED)

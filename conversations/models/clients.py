@@ -5,6 +5,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from common import prepared
 from common.text import fold
 
 
@@ -33,19 +34,21 @@ class ClientCategory(models.Model):
 
 class ClientQuerySet(models.QuerySet["Client"]):
     def is_blocked(self, pk: int) -> bool:
-        return bool(self.raw("SELECT id FROM conversations_client WHERE id = %s AND blocked", [pk]))
+        return bool(prepared.rows(self.model, "SELECT id FROM conversations_client WHERE id = %s AND blocked", [pk]))
 
     def by_id(self, pk: int) -> "Client":
-        return self.raw("SELECT * FROM conversations_client WHERE id = %s", [pk])[0]
+        return prepared.rows(self.model, "SELECT * FROM conversations_client WHERE id = %s", [pk])[0]
 
     def known_as(self, *, phone: str | None, user_id: str | None) -> list["Client"]:
         """Up to two, when the phone and the user id have been seen apart."""
-        return list(self.raw("SELECT * FROM conversations_client WHERE phone = %s OR user_id = %s", [phone, user_id]))
+        return prepared.rows(
+            self.model, "SELECT * FROM conversations_client WHERE phone = %s OR user_id = %s", [phone, user_id]
+        )
 
     def also_known_as(self, *, phone: str | None, user_id: str | None) -> "Client | None":
         sql = """SELECT * FROM conversations_client
                  WHERE id = (SELECT client_id FROM conversations_alias WHERE key IN (%s, %s) LIMIT 1)"""
-        return next(iter(self.raw(sql, [phone, user_id])), None)
+        return prepared.first(self.model, sql, [phone, user_id])
 
 
 class Client(models.Model):

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common import prepared
 from conversations.models.clients import Client
 
 
@@ -57,12 +58,12 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
     def still_leased(self, pk: int, token: uuid.UUID) -> "Conversation | None":
         """None if another worker has claimed it since."""
         sql = "SELECT * FROM conversations_conversation WHERE id = %s AND lease = %s"
-        return next(iter(self.raw(sql, [pk, token])), None)
+        return prepared.first(self.model, sql, [pk, token])
 
     def lock_of(self, client: Client) -> "Conversation | None":
         """As Conversation.lock, by client."""
         sql = "SELECT * FROM conversations_conversation WHERE client_id = %s FOR NO KEY UPDATE"
-        conversation = next(iter(self.raw(sql, [client.pk])), None)
+        conversation = prepared.first(self.model, sql, [client.pk])
         if conversation:
             conversation.client = client
         return conversation
@@ -156,7 +157,7 @@ class Conversation(models.Model):
     @classmethod
     def lock(cls, pk: int) -> "Conversation":
         """Whoever changes a conversation, or adds to it, takes this lock before any other."""
-        found = cls.objects.raw("SELECT * FROM conversations_conversation WHERE id = %s FOR NO KEY UPDATE", [pk])
+        found = prepared.rows(cls, "SELECT * FROM conversations_conversation WHERE id = %s FOR NO KEY UPDATE", [pk])
         if not found:
             raise cls.DoesNotExist
         return found[0]

@@ -2,11 +2,12 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db import connection, models
+from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common import prepared
 from conversations.models.conversation import Conversation
 
 
@@ -58,8 +59,7 @@ class IncidentQuerySet(models.QuerySet["Incident"]):
         """In SQL, and waiting for no lock, because it runs after every send."""
         sql = """DELETE FROM conversations_incident
                  WHERE kind IN (SELECT kind FROM conversations_incident WHERE kind = ANY(%s) FOR UPDATE SKIP LOCKED)"""
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [kinds])
+        prepared.run(sql, [kinds])
 
 
 class Incident(models.Model):

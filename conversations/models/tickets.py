@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from common import prepared
 from conversations.models.conversation import Conversation, Reason
 from conversations.models.words import words_of
 
@@ -74,7 +75,7 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
                  WHERE conversation_id = %s AND (status <> 'closed' OR (updated_at >= %s AND (kind <> 'handoff'
                    OR EXISTS (SELECT FROM conversations_ticketnote WHERE ticket_id = ref AND public))))
                  ORDER BY updated_at DESC, ref DESC LIMIT %s"""
-        return list(self.raw(sql, [conversation.pk, since, most]))
+        return prepared.rows(self.model, sql, [conversation.pk, since, most])
 
 
 class Ticket(models.Model):
