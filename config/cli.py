@@ -36,7 +36,8 @@ def main() -> None:
             if settings.PRIVATE_POSTGRES and command not in WITHOUT_DATABASE and "--help" not in sys.argv:
                 cluster = PrivateCluster(settings.DATA_DIR)
                 is_new = not cluster.exists
-                stack.enter_context(cluster.in_use())
+                # `serve` starts it by itself, while it loads.
+                stack.enter_context(cluster.claimed() if command == "serve" else cluster.in_use())
                 stack.callback(_disconnect)
                 if is_new and command not in WITHOUT_TABLES:
                     execute_from_command_line([sys.argv[0], "migrate", "--verbosity=0"])

@@ -161,3 +161,10 @@ def test_the_transcription_model_follows_the_host(host, model):
     env = os.environ | {"TRANSCRIPTION_URL": f"https://{host}/v1/audio/transcriptions"}
     program = "from config import settings; print(settings.TRANSCRIPTION_MODEL)"
     assert subprocess.check_output([sys.executable, "-c", program], env=env, cwd=ROOT, text=True).strip() == model
+
+
+def test_a_database_that_cannot_be_reached_stops_the_start_with_its_cause(tmp_path, claude, twilio):
+    nowhere = f"postgres:///shop?host={tmp_path}"
+    done = Server(tmp_path, claude, twilio, DATABASE_URL=nowhere).manage("serve", "--only", "worker")
+    assert (done.returncode, "Cannot connect to the database" in done.stderr) == (1, True), done.stderr
+    assert "Traceback" not in done.stderr

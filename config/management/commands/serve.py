@@ -16,7 +16,7 @@ from config import environment
 from config.demo import sample_data
 from config.operations import first_run
 from config.runtime import supervisor
-from config.runtime.postgres import PrivateCluster
+from config.runtime.postgres import PostgresError, PrivateCluster
 
 
 class Command(BaseCommand):
@@ -39,8 +39,9 @@ class Command(BaseCommand):
             _check_port(host, port)
         settings.PUBLIC_BASE_URL = environment.origin("PUBLIC_BASE_URL", f"http://127.0.0.1:{port}")
         supervisor.treat_stop_signals_as_ctrl_c()
+        postgres = PrivateCluster(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else None
         # In a process of its own, so that it runs while this one loads, and its memory goes with it.
-        preparing = supervisor.Child("prepare", functools.partial(self._prepare, demo))
+        preparing = supervisor.Child("prepare", functools.partial(self._prepare, postgres, demo))
         with contextlib.suppress(KeyboardInterrupt):
             try:
                 preparing.start()
@@ -50,15 +51,17 @@ class Command(BaseCommand):
                 preparing.kill()
             if not preparing.has_succeeded:
                 sys.exit(1)
-            supervisor.run(programs, PrivateCluster(settings.DATA_DIR) if settings.PRIVATE_POSTGRES else None)
+            supervisor.run(programs, postgres)
 
-    def _prepare(self, demo: str | None) -> None:
+    def _prepare(self, postgres: PrivateCluster | None, demo: str | None) -> None:
         gc.enable()
         try:
+            if postgres:
+                postgres.start()
             with translation.override("en"):
                 notes = first_run.prepare(demo=demo)
-        except CommandError as error:
-            sys.exit(f"CommandError: {error}")
+        except (CommandError, PostgresError) as error:
+            sys.exit(f"Error: {error}")
         self.stdout.write("\n".join([f"\nMostrador: {settings.PUBLIC_BASE_URL}/admin/", *notes, "Ctrl-C stops it.\n"]))
 
 
