@@ -61,16 +61,20 @@ def of(words: list[str], index: Index, synonyms: Synonyms, *, most_slips: int = 
         phrase, others = _synonyms_at_start(words, index, synonyms)
         if len(phrase) > 1:
             terms.append(Term((phrase, *others)))
-        elif (
-            not others and len(words) > 1 and index.knows(words[0] + words[1]) and not all(map(index.knows, words[:2]))
-        ):
-            phrase = (words[0], words[1])  # "presto pronta"
+        elif not others and _begins_with_a_split_word(words, index):
+            phrase = (words[0], words[1])
             terms.append(Term(((words[0] + words[1],),)))
         else:
+            # A word that has synonyms is no typo, even if no product has it.
             term = _term(words[0], index, most_slips=0 if others else most_slips)
             terms.append(Term((*term.same, *others), term.alike))
         words = words[len(phrase) :]
     return terms
+
+
+def _begins_with_a_split_word(words: list[str], index: Index) -> bool:
+    """As "presto pronta" does, where the catalogue has "Prestopronta"."""
+    return len(words) > 1 and index.knows(words[0] + words[1]) and not all(map(index.knows, words[:2]))
 
 
 def _synonyms_at_start(words: list[str], index: Index, synonyms: Synonyms) -> tuple[Phrase, list[Phrase]]:

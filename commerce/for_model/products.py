@@ -50,11 +50,9 @@ def _for_the_message(ctx: TurnContext) -> list[int]:
     ads = [message.info.ad.headline for message in ctx.pending if message.info.ad]
     chosen = [choice.option_id for message in ctx.pending if (choice := message.info.choice)]  # an id is often a SKU
     things = requests.things_named("\n".join([ctx.text, *ads]))[:MOST_THINGS]
-    rankings = (
-        catalogue.rank(things, most=MOST_FOR_ONE_THING, client=ctx.client, by_family=True, cautiously=True)
-        if things
-        else []
-    )
+    rankings = []
+    if things:
+        rankings = catalogue.rank(things, most=MOST_FOR_ONE_THING, client=ctx.client, by_family=True, cautiously=True)
     if any(ranking.match == "all_terms" for ranking in rankings):
         findings.record_answered_elsewhere(ctx)
     by_place = itertools.zip_longest(*(ranking.ids for ranking in rankings))

@@ -175,7 +175,7 @@ def _items_of(quote: Quote, lines: list[Line], business: Business) -> list[str]:
 
 
 def _payment(sale: Quote | Order, business: Business) -> str:
-    """Such as "Efectivo (-10%): -$ 980,00"."""
+    """Such as "Efectivo (-10%): -$ 980"."""
     if not sale.payment_adjustment:
         return sale.payment_name
     sign = "-" if sale.payment_adjustment < 0 else "+"
