@@ -4,11 +4,13 @@ import threading
 import time
 from typing import Any
 
+from django.utils.module_loading import import_string
 from gunicorn.app.base import BaseApplication
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, address: str) -> None:
+    def __init__(self, application: str, address: str) -> None:
+        self.application = application  # its dotted path
         self.address = address
         super().__init__()
 
@@ -29,10 +31,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        """Runs in gunicorn's worker, because importing this starts threads."""
-        from config.wsgi import application
-
-        return application
+        """Runs in gunicorn's worker, because importing the application starts threads."""
+        return import_string(self.application)
 
 
 def _keep_alive_while_loading(_server: Any, worker: Any) -> None:

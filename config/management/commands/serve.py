@@ -71,7 +71,7 @@ def _load(address: str, only: str | None) -> dict[str, Callable[[], object]]:
     if only != "worker":
         from config.runtime.gunicorn import WebServer
 
-        programs["web"] = WebServer(address).run
+        programs["web"] = WebServer("config.wsgi.application", address).run
     if only != "web":
         from config.management.commands import qcluster
 
