@@ -59,7 +59,9 @@ class Model:
             self.on_request(request)
         time.sleep(self.dice.uniform(0.1, 0.6))
         asked = next(m for m in reversed(request.messages) if m["role"] == "user" and m["content"][0]["type"] == "text")
-        tokens = TOKEN.findall(str(asked))
+        # Not in a remark, which may quote an earlier answer of ours.
+        said = [line for block in asked["content"] for line in block["text"].splitlines() if not line.startswith("[")]
+        tokens = TOKEN.findall(" ".join(said))
         question = tuple(tokens[:1])
         if self.misbehaves and self.dice.random() < 0.04 and self.faults_met[question] < MOST_FAULTS_A_QUESTION:
             self.faults_met[question] += 1
