@@ -10,14 +10,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from common.text import plain
-from conversations import transitions
+from conversations import phrases, transitions
 from conversations.channels.base import FailureReason, Listed
 from conversations.clients import identity
 from conversations.models import Business, Consent, Conversation, Message, Reason, Template
 from conversations.models.details import Details
 from conversations.receiving import inbound
 from conversations.transitions import consents
-from conversations.wording import intents, languages
+from conversations.wording import intents
 
 Status = Message.Status
 
@@ -151,5 +151,6 @@ def _shows_a_refusal(message: Listed, business: Business) -> bool:
 
 
 def _wordings(business: Business, key: str) -> set[str]:
-    """Returns one of our fixed replies in each language."""
-    return {plain(business.speaking(language).say(key)) for language in languages.WORDS} - {""}
+    """Returns a fixed reply as the owner words it, and in each language and with each pronoun."""
+    texts = [business.say(key), *phrases.catalogue()[key].values()]
+    return {plain(text) for text in texts} - {""}

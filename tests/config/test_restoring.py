@@ -109,6 +109,7 @@ def test_no_way_of_saying_no_is_forgotten_and_nobody_gets_the_campaign_twice(
     Business.objects.update(campaign_daily_limit=1)
     back_up()
     run(lane.send_due)
+    Business.objects.update(pronoun="usted")  # the backup does not know that our confirmations read like that
     by_word.ask("BAJA")
     claude.will(calls("opt_out"), calls("ask_about_offers"))
     by_model.ask("Ya no me interesa saber de ustedes")
