@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import pytest
+import time_machine
 from model_bakery import baker
 
 from commerce.models import DeliveryOption, Product, Quote
@@ -11,7 +12,7 @@ from commerce.orders import changes
 from commerce.orders.estimates import Request
 from commerce.orders.items import Wanted
 from conversations.models import Message
-from tests.buyers import dish, items
+from tests.buyers import at, dish, items
 from tests.customers import later, work
 
 LONG = {"JAMON": 0.5, "VINO-1": 1, "VINO-2": 2, "PAN": 1, "RUBIA": 6, "NEGRA": 6, "FERNET": 1, "COCA": 2}
@@ -78,6 +79,12 @@ def test_a_total_with_nothing_to_weigh_is_exact(buyer):
 def test_a_confirmation_says_where_and_when(buyer, arguments, said):
     DeliveryOption.objects.filter(code="retiro").update(pickup_address="Gascón 700")
     assert buyer.tap(buyer.quote({"FERNET": 2}, **arguments)).splitlines()[1:] == said
+
+
+def test_after_midnight_todays_hours_are_those_of_the_shift_that_is_running(buyer, business):
+    business(friday="20:00-02:00", saturday="12:00-15:00")
+    with time_machine.travel(at("Sat 00:30")):
+        assert buyer.tap(buyer.quote({"FERNET": 2})).endswith("Horario de hoy: 20:00-02:00.")
 
 
 def test_a_change_to_a_long_quote_shows_only_what_changed(buyer):

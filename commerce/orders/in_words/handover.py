@@ -25,7 +25,7 @@ def _expected(order: Order, business: Business) -> str:
     is_for_a_later_opening = day and business.is_closed()
     if not is_for_a_later_opening and (due := progress(order, business)):
         return due
-    open_that_day = hours.shown(business.schedule.shifts_on(day or business.now().date()))
+    open_that_day = hours.shown(business.schedule.shifts_on(day or business.schedule.day_of(business.now())))
     pickup_hours = open_that_day if order.is_pickup and any(business.schedule.week) else ""
     if day is None:
         today = business.say("order_hours_today", hours=pickup_hours) if pickup_hours else ""
