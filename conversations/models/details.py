@@ -159,7 +159,7 @@ class Details:
     stand_in: StandIn | None = None
     perishable: Perishable | None = None
     fact: str = ""  # what it says that may stop being true, for its topic's check in outbound/truth.py
-    aside: str = ""  # the part of its text that was joined to it, and stands whatever that check says
+    aside: str = ""  # the part of its text that was joined to it, and goes by itself if the rest cannot
     file_name: str = ""  # of a file that a tool sent
     retried: bool = False  # it failed, and a copy was sent
     request_digest: str = ""  # of all that was sent with its idempotency key, which may be several messages

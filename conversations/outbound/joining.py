@@ -51,6 +51,6 @@ def _take_in(message: Message, plain: Message, text: str) -> None:
     message.text = text
     if _is_plain(message):
         message.topic = ""  # it is no longer only a courtesy
-    elif message.topic:
+    else:
         aside = BETWEEN.join([message.info.aside, plain.text]).strip()
         message.details |= Details(aside=aside).stored()

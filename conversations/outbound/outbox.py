@@ -115,6 +115,14 @@ def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
     return messages
 
 
+def put_its_aside(conversation: Conversation, unsent: Message) -> None:
+    """Queues by itself any text that was only joined to a message that will not arrive."""
+    if aside := unsent.info.aside:
+        put(
+            conversation, rows(conversation, aside, business=Business.current(), author=unsent.author, turn=unsent.turn)
+        )
+
+
 @transaction.atomic
 def notify(
     conversation_id: int,

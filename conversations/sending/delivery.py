@@ -12,6 +12,7 @@ from conversations.events import StaffReplyMoved, StoppedByALimit
 from conversations.models import Business, Consent, Conversation, Incident, Message, Reason
 from conversations.models.details import Details
 from conversations.monitoring import incidents
+from conversations.outbound import outbox
 from conversations.templating import approved_templates, stand_ins
 from conversations.transitions import consents
 from conversations.workers import wakeups
@@ -98,6 +99,8 @@ def fail(conversation: Conversation, message: Message, failure: SendFailure) -> 
     if stand_ins.failed(conversation, message) or message.info.perishable:
         return
     conversation.messages.queued_bot_replies().cancel()
+    if failure.reason == FailureReason.REFUSED:  # the cause may be its photo or its button, and not those words
+        outbox.put_its_aside(conversation, message)
     with translation.override(Business.current().language):
         cause = channels.of(conversation).explain(failure.code)
         tried = _("A message could not be sent: %(cause)s") % {"cause": cause}

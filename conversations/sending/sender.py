@@ -135,11 +135,7 @@ def _drop_as_out_of_date(conversation: Conversation, message: Message) -> None:
         with translation.override(Business.current().language):
             tried = _("A reply was not sent, because it had stopped being true while it waited.")
         transitions.request_handoff(conversation, Reason.TOOL_FAILURE, tried)
-    if aside := message.info.aside:
-        business = Business.current()
-        outbox.put(
-            conversation, outbox.rows(conversation, aside, business=business, author=message.author, turn=message.turn)
-        )
+    outbox.put_its_aside(conversation, message)
 
 
 def _work_on(channel: Channel, message: Message) -> bool:

@@ -8,9 +8,9 @@ from model_bakery import baker
 
 from commerce.models import Product, Quote
 from conversations.channels.base import Limits
-from conversations.models import Draft, Message
+from conversations.models import Conversation, Draft, Message
 from conversations.outbound import layout
-from escalations import approving
+from escalations import approving, handoff
 from tests.buyers import items
 from tests.customers import work, work_through_backoffs
 from tests.fakes import twilio as fake
@@ -51,12 +51,41 @@ def test_the_buttons_of_a_long_summary_are_under_its_total(buyer, lines, message
     assert "\n".join(buyer.texts).count("Fideos") == lines
 
 
-def test_words_go_under_a_photo(buyer):
+def photo_with(buyer, words):
     Product.objects.filter(sku="PAN").update(photo_url="https://tienda.example/pan.jpg")
-    buyer.claude.will(both(says("Es este."), calls("send_product_photo", sku="PAN")))
-    buyer.ask("¿Cómo es el pan dulce?")
+    buyer.claude.will(both(says(words), calls("send_product_photo", sku="PAN")))
+    buyer.ask("¿Abren el sábado? ¿Cómo es el pan dulce?")
+
+
+def test_words_go_under_a_photo(buyer):
+    photo_with(buyer, WORDS)
     [sent] = buyer.received
-    assert (sent.text[:19], "MediaUrl" in sent.form) == ("Es este.\n\nPan dulce", True)
+    assert (sent.text.startswith(f"{WORDS}\n\nPan dulce"), "MediaUrl" in sent.form) == (True, True)
+
+
+def test_the_words_still_go_if_the_photo_is_refused(buyer, twilio):
+    twilio.faults = [fake.error(21620)]
+    photo_with(buyer, WORDS)
+    assert buyer.texts == [WORDS]
+    assert buyer.conversation.state == Conversation.State.WAITING
+
+
+def test_the_words_go_once_if_the_photo_fails_after_it_left(buyer):
+    photo_with(buyer, WORDS)
+    [photo] = buyer.received
+    for _repeated in range(2):
+        buyer.report(photo, "failed", ErrorCode="63019")
+        work()
+    assert buyer.texts[1:] == [WORDS]
+
+
+def test_the_words_stay_unsent_if_a_person_took_the_chat_before_the_photo_failed(buyer, agent):
+    photo_with(buyer, WORDS)
+    [photo] = buyer.received
+    handoff.take(buyer.conversation.pk, agent)
+    buyer.report(photo, "failed", ErrorCode="63019")
+    work()
+    assert WORDS not in buyer.texts
 
 
 def test_the_words_still_go_if_the_summary_runs_out_while_it_waits(buyer, twilio):
