@@ -8,15 +8,16 @@ from django.utils.translation import gettext as _
 
 from common import audit
 from common.text import clean
-from conversations import channels, transitions
+from conversations import transitions
 from conversations.models import Business, Conversation, Draft, Message
-from conversations.outbound import from_staff, joining, outbox, truth
+from conversations.outbound import from_staff, outbox, truth
 from conversations.outbound.from_staff import ReplyRefused
 from conversations.transitions import drafts, unanswered
 from conversations.turns.review import drafts as draft_review
 from escalations import replies
 from skills_app.tools import Staged
 
+Author = Message.Author
 Status = Draft.Status
 
 
@@ -46,11 +47,8 @@ def _send(draft: Draft, *, user: User, edited_text: str | None) -> None:
         draft.edited_text = edited.text if edited else ""
 
     business = Business.current().speaking(conversation.language)
-    rows = []
-    for message in messages:
-        author = Message.Author.STAFF if message is edited else Message.Author.BOT
-        rows += outbox.staged_rows(conversation, message, business=business, author=author, turn=draft.turn)
-    rows = joining.joined(rows, channels.of(conversation).limits)
+    by_author: list[tuple[str, Staged]] = [(Author.STAFF if one is edited else Author.BOT, one) for one in messages]
+    rows = outbox.rows_of_a_turn(conversation, by_author, business=business, turn=draft.turn)
     for row in rows:
         row.user = user
     from_staff.refuse_unless_sendable(rows[0], conversation)

@@ -1,4 +1,4 @@
-"""Puts messages in the outbox, the only way out. The caller holds the conversation's lock; sending.py sends."""
+"""Puts messages in the outbox, the only way out. The caller holds the conversation's lock."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from conversations import channels, transitions
 from conversations.models import Attachment, Business, Conversation, Message, Turn
 from conversations.models.details import Details, Layout, Link
 from conversations.options import Option
-from conversations.outbound import formatting, layout
+from conversations.outbound import formatting, joining, layout
 from skills_app.tools import Staged, StagedFile
 
 
@@ -58,7 +58,17 @@ def rows(
     return messages
 
 
-def staged_rows(
+def rows_of_a_turn(
+    conversation: Conversation, by_author: list[tuple[str, Staged]], *, business: Business, turn: Turn
+) -> list[Message]:
+    """The unsaved messages that carry what a turn staged, joined wherever one can hold two."""
+    messages = []
+    for author, staged in by_author:
+        messages += _staged_rows(conversation, staged, business=business, author=author, turn=turn)
+    return joining.joined(messages, channels.of(conversation).limits)
+
+
+def _staged_rows(
     conversation: Conversation, staged: Staged, *, business: Business, author: str, turn: Turn
 ) -> list[Message]:
     if staged.file:

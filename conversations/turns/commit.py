@@ -4,10 +4,10 @@ import dataclasses
 
 from django.db import transaction
 
-from conversations import channels, transitions
+from conversations import transitions
 from conversations.context import TurnContext
 from conversations.models import Conversation, Message, Turn
-from conversations.outbound import joining, outbox
+from conversations.outbound import outbox
 from conversations.sending import sender
 from conversations.transitions import drafts
 from conversations.turns.agent import Reply
@@ -125,9 +125,5 @@ def _notices(ctx: TurnContext, turn: Turn) -> list[Message]:
 
 
 def _rows(ctx: TurnContext, staged: list[Staged], author: str, turn: Turn) -> list[Message]:
-    rows = [
-        row
-        for message in staged
-        for row in outbox.staged_rows(ctx.conversation, message, business=ctx.business, author=author, turn=turn)
-    ]
-    return joining.joined(rows, channels.of(ctx.conversation).limits)
+    by_author = [(author, message) for message in staged]
+    return outbox.rows_of_a_turn(ctx.conversation, by_author, business=ctx.business, turn=turn)
