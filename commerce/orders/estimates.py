@@ -43,36 +43,27 @@ class Request:
     @classmethod
     def like(cls, order: Order, *, by_staff: bool = False) -> Self:
         """A change to this order that changes nothing yet."""
-        return cls(
-            items=[Wanted.like(line) for line in order.lines.all()],
-            delivery=order.delivery_code,
-            delivery_fee=order.delivery_fee,
-            address=order.address,
-            payment=order.payment_code,
-            pays_with=order.pays_with,
-            note=order.note,
-            day=order.delivery_date,
-            slot=order.delivery_slot,
-            changes=order,
-            by_staff=by_staff,
-        )
+        return replace(cls._as_sold(order), delivery_fee=order.delivery_fee, changes=order, by_staff=by_staff)
 
     @classmethod
     def again(cls, quote: Quote) -> Self:
         """What was asked for in that quote."""
+        fee = quote.delivery_fee if quote.amends else None
+        return replace(
+            cls._as_sold(quote), delivery_fee=fee, pin=quote.pin, deposit=quote.deposit, changes=quote.amends
+        )
+
+    @classmethod
+    def _as_sold(cls, sale: Quote | Order) -> Self:
         return cls(
-            items=[Wanted.like(line) for line in quote.lines.all()],
-            delivery=quote.delivery_code,
-            delivery_fee=quote.delivery_fee if quote.amends else None,
-            address=quote.address,
-            pin=quote.pin,
-            payment=quote.payment_code,
-            pays_with=quote.pays_with,
-            deposit=quote.deposit,
-            note=quote.note,
-            day=quote.delivery_date,
-            slot=quote.delivery_slot,
-            changes=quote.amends,
+            items=[Wanted.like(line) for line in sale.lines.all()],
+            delivery=sale.delivery_code,
+            address=sale.address,
+            payment=sale.payment_code,
+            pays_with=sale.pays_with,
+            note=sale.note,
+            day=sale.delivery_date,
+            slot=sale.delivery_slot,
         )
 
     def but(self, **changes: Any) -> Self:
