@@ -60,13 +60,14 @@ AN_ORDER = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
 
 def wanted(items: list[Json], *, changing: Sequence[Wanted] = ()) -> list[Wanted]:
     """The whole order. If it is `changing` some lines, each item takes the place of its like, or is added to them."""
-    named = _read(items)
     lines = {line.key: [line] for line in changing}
-    for one in named:
-        if not (one.quantity or one.amount):
+    named: dict[str, list[Wanted]] = {}  # an item may be named twice, and its quantities are added up later
+    for one in _read(items):
+        if one.quantity or one.amount:
+            named.setdefault(one.key, []).append(one)
+        else:
             del lines[_key_to_remove(one, lines)]
-    kept = [one for one in named if one.quantity or one.amount]
-    lines |= {one.key: [same for same in kept if same.key == one.key] for one in kept}
+    lines |= named
     if not lines:
         raise ToolError(ErrorType.BAD_ARGUMENTS, "An order needs at least one item.")
     if len(lines) > max(MOST_ITEMS, len(changing)):
