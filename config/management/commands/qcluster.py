@@ -1,3 +1,4 @@
+import functools
 import gc
 import sys
 from typing import Any
@@ -20,8 +21,12 @@ class Command(broker.ClusterCommand):
         super().handle(*args, **options)
 
 
+@functools.cache
 def load_before_forking() -> None:
-    """So that the workers share this memory, and their first turn is not slow."""
+    """Loads what a turn needs, so that the workers share that memory and their first turn is not slow.
+
+    `serve` calls this sooner, while Postgres starts, and then the command finds it done.
+    """
     import_string(broker.TICK)
     loader.installed()
     get_resolver().reverse_dict  # noqa: B018 (reading it builds it)
