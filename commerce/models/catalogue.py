@@ -201,7 +201,7 @@ class ProductChangeQuerySet(models.QuerySet["ProductChange"]):
     def ids_since(self, pk: int, *, also: list[int]) -> list[int]:
         """That one included."""
         sql = "SELECT id FROM commerce_productchange WHERE id >= %s OR id = ANY(%s::bigint[])"
-        return [change.pk for change in prepared.rows(self.model, sql, [pk, also])]
+        return [found for (found,) in prepared.run(sql, [pk, also])]
 
 
 class ProductChange(models.Model):
