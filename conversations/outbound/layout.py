@@ -1,5 +1,7 @@
 """Fits a text and its options into the messages that a channel can carry."""
 
+from typing import NamedTuple
+
 from common.text import one_line
 from conversations.channels.base import DEFAULT_LIMITS, Limits
 from conversations.models import Business
@@ -8,6 +10,13 @@ from conversations.outbound.formatting import pieces, size
 from skills_app.tools import Option
 
 CONTINUES_A_LINE = (" ", "↳")
+
+
+class _Cut(NamedTuple):
+    ahead: str
+    end: str
+    messages_ahead: int
+    is_inside_a_paragraph: bool
 
 
 def layout_for(options: list[Option], limits: Limits = DEFAULT_LIMITS) -> Layout:
@@ -40,8 +49,8 @@ def fits_body(text: str, limits: Limits = DEFAULT_LIMITS) -> bool:
 def split_for_options(text: str, limits: Limits = DEFAULT_LIMITS) -> tuple[str, str]:
     """Returns what has to go ahead, and the end of the text, which goes in one message with the options.
 
-    It cuts where that makes the fewest messages, and at an empty line if it can. If not even the last line fits, the
-    whole text goes ahead.
+    It cuts where that makes the fewest messages, at an empty line if it can, and otherwise as early as it can. If not
+    even the last line fits, the whole text goes ahead.
     """
     if fits_body(text, limits):
         return "", text
@@ -52,12 +61,11 @@ def split_for_options(text: str, limits: Limits = DEFAULT_LIMITS) -> tuple[str, 
         if not fits_body(end, limits):
             break
         if lines[cut] and not lines[cut].startswith(CONTINUES_A_LINE):
-            is_inside_a_paragraph = bool(lines[cut - 1])
-            cuts.append((len(pieces(ahead, limits.text)), is_inside_a_paragraph, ahead, end))
+            cuts.append(_Cut(ahead, end, len(pieces(ahead, limits.text)), is_inside_a_paragraph=bool(lines[cut - 1])))
     if not cuts:
         return text, ""
-    _messages, _is_inside_a_paragraph, ahead, end = min(cuts)
-    return ahead, end
+    best = min(cuts, key=lambda one: (one.messages_ahead, one.is_inside_a_paragraph, len(one.ahead)))
+    return best.ahead, best.end
 
 
 def numbered(text: str, options: list[Option], business: Business) -> str:
