@@ -94,12 +94,12 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
     def conversations_due_to_send(self, *, most: int, horizon: datetime) -> list[int]:
         """The ids of those whose next message nobody has leased or postponed, the oldest message first."""
-        sql = """SELECT id, conversation_id FROM (
+        sql = """SELECT conversation_id FROM (
                    SELECT DISTINCT ON (conversation_id) id, conversation_id, lease_until FROM conversations_message
                    WHERE status IN ('queued', 'sending', 'unknown') ORDER BY conversation_id, status = 'queued', id
                  ) AS next_of_each
                  WHERE lease_until IS NULL OR lease_until <= %s OR lease_until > %s ORDER BY id LIMIT %s"""
-        return [message.conversation_id for message in prepared.rows(self.model, sql, [timezone.now(), horizon, most])]
+        return [conversation_id for (conversation_id,) in prepared.run(sql, [timezone.now(), horizon, most])]
 
     def begin_request(self, message: "Message", *, lease_until: datetime, may_arrive_until: datetime) -> bool:
         """Renews its lease. False if that was lost, or if it is the bot's and a person has taken the chat."""

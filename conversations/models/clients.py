@@ -34,7 +34,7 @@ class ClientCategory(models.Model):
 
 class ClientQuerySet(models.QuerySet["Client"]):
     def is_blocked(self, pk: int) -> bool:
-        return bool(prepared.rows(self.model, "SELECT id FROM conversations_client WHERE id = %s AND blocked", [pk]))
+        return prepared.run("SELECT 1 FROM conversations_client WHERE id = %s AND blocked", [pk]).rowcount > 0
 
     def by_id(self, pk: int) -> "Client":
         return prepared.rows(self.model, "SELECT * FROM conversations_client WHERE id = %s", [pk])[0]

@@ -157,10 +157,10 @@ class Conversation(models.Model):
     @classmethod
     def lock(cls, pk: int) -> "Conversation":
         """Whoever changes a conversation, or adds to it, takes this lock before any other."""
-        found = prepared.rows(cls, "SELECT * FROM conversations_conversation WHERE id = %s FOR NO KEY UPDATE", [pk])
-        if not found:
+        found = prepared.first(cls, "SELECT * FROM conversations_conversation WHERE id = %s FOR NO KEY UPDATE", [pk])
+        if found is None:
             raise cls.DoesNotExist
-        return found[0]
+        return found
 
     @classmethod
     def lock_for(cls, record: Any) -> "Conversation":
