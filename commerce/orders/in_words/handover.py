@@ -25,13 +25,20 @@ def _expected(order: Order, business: Business) -> str:
     is_for_a_later_opening = day and business.is_closed()
     if not is_for_a_later_opening and (due := progress(order, business)):
         return due
-    open_that_day = hours.shown(business.schedule.shifts_on(day or business.schedule.day_of(business.now())))
-    pickup_hours = open_that_day if order.is_pickup and any(business.schedule.week) else ""
+    pickup_hours = _opening_hours(day, business) if order.is_pickup else ""
     if day is None:
         today = business.say("order_hours_today", hours=pickup_hours) if pickup_hours else ""
         return join_filled(" ", [business.say(f"order_{way}_notice"), today])
     moment = join_filled(" · ", [day_in_words(day, business.reply_language), order.delivery_slot or pickup_hours])
     return business.say(f"order_{way}_on" if is_for_a_later_opening else f"order_{way}_for", when=moment)
+
+
+def _opening_hours(day: date | None, business: Business) -> str:
+    """With no day, today's. After midnight, those are the hours of the shift that is still running."""
+    schedule = business.schedule
+    if not any(schedule.week):
+        return ""
+    return hours.shown(schedule.shifts_on(day or schedule.day_of(business.now())))
 
 
 def progress(order: Order, business: Business) -> str:
