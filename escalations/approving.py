@@ -47,7 +47,7 @@ def _send(draft: Draft, *, user: User, edited_text: str | None) -> None:
         draft.edited_text = edited.text if edited else ""
 
     business = Business.current().speaking(conversation.language)
-    by_author: list[tuple[str, Staged]] = [(Author.STAFF if one is edited else Author.BOT, one) for one in messages]
+    by_author = [(Author.STAFF if message is edited else Author.BOT, message) for message in messages]
     rows = outbox.rows_of_a_turn(conversation, by_author, business=business, turn=draft.turn)
     for row in rows:
         row.user = user

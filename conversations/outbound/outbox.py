@@ -59,7 +59,7 @@ def rows(
 
 
 def rows_of_a_turn(
-    conversation: Conversation, by_author: list[tuple[str, Staged]], *, business: Business, turn: Turn
+    conversation: Conversation, by_author: Sequence[tuple[str, Staged]], *, business: Business, turn: Turn
 ) -> list[Message]:
     """The unsaved messages that carry what a turn staged, joined wherever one can hold two."""
     messages = []
@@ -128,9 +128,8 @@ def put(conversation: Conversation, messages: list[Message]) -> list[Message]:
 def put_its_aside(conversation: Conversation, unsent: Message) -> None:
     """Queues by itself any text that was only joined to a message that will not arrive."""
     if aside := unsent.info.aside:
-        put(
-            conversation, rows(conversation, aside, business=Business.current(), author=unsent.author, turn=unsent.turn)
-        )
+        alone = rows(conversation, aside, business=Business.current(), author=unsent.author, turn=unsent.turn)
+        put(conversation, alone)
 
 
 @transaction.atomic

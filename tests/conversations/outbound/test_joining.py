@@ -51,27 +51,28 @@ def test_the_buttons_of_a_long_summary_are_under_its_total(buyer, lines, message
     assert "\n".join(buyer.texts).count("Fideos") == lines
 
 
-def photo_with(buyer, words):
+def answer_with_a_photo(buyer):
     Product.objects.filter(sku="PAN").update(photo_url="https://tienda.example/pan.jpg")
-    buyer.claude.will(both(says(words), calls("send_product_photo", sku="PAN")))
+    buyer.claude.will(both(says(WORDS), calls("send_product_photo", sku="PAN")))
     buyer.ask("¿Abren el sábado? ¿Cómo es el pan dulce?")
 
 
 def test_words_go_under_a_photo(buyer):
-    photo_with(buyer, WORDS)
+    answer_with_a_photo(buyer)
     [sent] = buyer.received
-    assert (sent.text.startswith(f"{WORDS}\n\nPan dulce"), "MediaUrl" in sent.form) == (True, True)
+    assert sent.text.startswith(f"{WORDS}\n\nPan dulce")
+    assert "MediaUrl" in sent.form
 
 
 def test_the_words_still_go_if_the_photo_is_refused(buyer, twilio):
     twilio.faults = [fake.error(21620)]
-    photo_with(buyer, WORDS)
+    answer_with_a_photo(buyer)
     assert buyer.texts == [WORDS]
     assert buyer.conversation.state == Conversation.State.WAITING
 
 
 def test_the_words_go_once_if_the_photo_fails_after_it_left(buyer):
-    photo_with(buyer, WORDS)
+    answer_with_a_photo(buyer)
     [photo] = buyer.received
     for _repeated in range(2):
         buyer.report(photo, "failed", ErrorCode="63019")
@@ -80,7 +81,7 @@ def test_the_words_go_once_if_the_photo_fails_after_it_left(buyer):
 
 
 def test_the_words_stay_unsent_if_a_person_took_the_chat_before_the_photo_failed(buyer, agent):
-    photo_with(buyer, WORDS)
+    answer_with_a_photo(buyer)
     [photo] = buyer.received
     handoff.take(buyer.conversation.pk, agent)
     buyer.report(photo, "failed", ErrorCode="63019")
